@@ -1,0 +1,83 @@
+package io.starwright.config.model;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * A dimension.
+ *
+ * @param inputs the first decides which members exist; the others add columns to them
+ * @param ignored differences that do not tell two keys apart
+ * @param members members that no source has, as the text of each column's value
+ */
+public record Dimension(
+    String name,
+    String table,
+    List<String> was,
+    List<Column> key,
+    List<Column> columns,
+    List<DimensionInput> inputs,
+    Deletes deletes,
+    Limit deleteLimit,
+    Tracking tracking,
+    Set<KeyDifference> ignored,
+    List<Map<String, String>> members,
+    Aliases aliases) {
+
+  /** What it means when a member is absent from an extract. */
+  public enum Deletes {
+    IGNORE,
+    TRACK
+  }
+
+  /** From when a member's scd 2 changes start versions. */
+  public enum Tracking {
+    ALWAYS,
+    AFTER_FIRST_FACT
+  }
+
+  /** A way in which two spellings of one key can differ. */
+  public enum KeyDifference {
+    CASE,
+    LEADING_ZEROS
+  }
+
+  /** The columns that the warehouse adds to every dimension, beside its keys. */
+  public static final List<String> SYSTEM_COLUMNS =
+      List.of("valid_from", "valid_to", "is_current", "is_inferred", "is_deleted", "load_id");
+
+  public DimensionInput mainInput() {
+    return inputs.get(0);
+  }
+
+  public String keyColumn() {
+    return name + "_key";
+  }
+
+  public String durableKeyColumn() {
+    return name + "_durable_key";
+  }
+
+  public List<Column> columnsWith(Scd scd) {
+    return columns.stream().filter(column -> column.scd() == scd).toList();
+  }
+
+  public boolean isVersioned() {
+    return !columnsWith(Scd.VERSIONED).isEmpty();
+  }
+
+  /** The names of all columns of the dimension's table, in order. */
+  public List<String> tableColumns() {
+    return Stream.of(
+            Stream.of(keyColumn()),
+            columns.stream().map(Column::name),
+            columnsWith(Scd.WITH_PREVIOUS).stream().map(Column::previousName),
+            SYSTEM_COLUMNS.stream(),
+            Stream.of(durableKeyColumn()))
+        .flatMap(Function.identity())
+        .toList();
+  }
+}

@@ -1,0 +1,2 @@
+/** The validated, immutable model of a project. */
+package io.starwright.config.model;

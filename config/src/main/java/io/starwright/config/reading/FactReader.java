@@ -1,0 +1,224 @@
+package io.starwright.config.reading;
+
+import io.starwright.config.model.CalendarColumn;
+import io.starwright.config.model.Column;
+import io.starwright.config.model.ColumnType;
+import io.starwright.config.model.Dimension;
+import io.starwright.config.model.Fact;
+import io.starwright.config.model.Input;
+import io.starwright.config.model.Origin;
+import io.starwright.config.model.Reference;
+import io.starwright.config.model.RowRules;
+import io.starwright.config.model.TimeFormat;
+import io.starwright.config.syntax.Entry;
+import io.starwright.config.syntax.Problems;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one entry of {@code facts}. */
+final class FactReader {
+
+  private static final String AS_OF = "as_of";
+
+  private final TableReader tables;
+  private final Catalog<Dimension> dimensions;
+  private final Problems problems;
+
+  FactReader(TableReader tables, Catalog<Dimension> dimensions, Problems problems) {
+    this.tables = tables;
+    this.dimensions = dimensions;
+    this.problems = problems;
+  }
+
+  Optional<Fact> read(Entry entry) {
+    String table = tables.tableName(entry, "fact_");
+    Columns columns = new Columns(entry.get("columns"), problems);
+    Optional<Input> input = tables.input(entry);
+    List<Column> key = columns.findAll(entry.get("key"));
+    List<Column> slice = columns.findAll(entry.get("slice"));
+    Fact.Mode mode = mode(entry);
+    RowRules rules = tables.rules(entry);
+    Origin changedAt = columns.time(entry.get("changed_at"));
+    List<Reference> references =
+        entry.get("references").children().stream()
+            .flatMap(role -> reference(role, columns).stream())
+            .toList();
+    Column at = at(entry, columns, references);
+    if (!entry.get("columns").isWritten() && !entry.get("references").isWritten()) {
+      problems.add(
+          entry.line(),
+          "'" + entry.name() + "' has no columns and no references",
+          "add 'columns' or 'references'");
+    }
+    if (mode == Fact.Mode.APPEND && entry.get("sql").isWritten()) {
+      problems.add(
+          entry.get("mode").line(),
+          "a query reads all its files again, so 'append' would count rows twice",
+          "give the fact a key, or use mode: replace");
+    }
+    if (input.isEmpty()
+        || !columns.areWhole()
+        || references.size() < entry.get("references").children().size()) {
+      return Optional.empty();
+    }
+    Fact fact =
+        new Fact(
+            entry.name(),
+            table,
+            entry.get("was").texts(),
+            input.get(),
+            key,
+            mode,
+            slice,
+            entry.get("resent").choiceOr(Fact.Resent.FAIL),
+            changedAt,
+            at,
+            entry.get("date_means").choiceOr(Fact.DateMeans.START_OF_DAY),
+            references,
+            columns.all(),
+            entry.get("delete_when").snippet().orElse(null),
+            tables.deleteLimit(entry),
+            rules);
+    Names.requireDistinctColumns(fact.tableColumns(), entry.get("columns"), problems);
+    return Optional.of(fact);
+  }
+
+  private Fact.Mode mode(Entry entry) {
+    boolean keyed = !entry.get("key").children().isEmpty();
+    Entry setting = entry.get("mode");
+    Fact.Mode mode = setting.choiceOr(Fact.Mode.UPSERT);
+    if (setting.isWritten() && setting.text().isEmpty()) {
+      return mode;
+    }
+    if (!keyed && mode == Fact.Mode.UPSERT) {
+      problems.add(
+          setting.line(),
+          "'" + entry.name() + "' has no key, so it must name a mode",
+          "add key: [the columns that identify a row], or mode: append, replace or slices");
+    } else if (!keyed) {
+      Stream.of("changed_at", "duplicates", "delete_when")
+          .forEach(name -> tables.refuse(entry.get(name), "a key"));
+    } else if (mode == Fact.Mode.APPEND) {
+      problems.add(
+          setting.line(),
+          "'append' is for rows with no key",
+          "remove 'mode': new keys are added anyway");
+    }
+    if (mode != Fact.Mode.APPEND) {
+      tables.refuse(entry.get("resent"), "mode: append");
+    }
+    if (mode != Fact.Mode.SLICES) {
+      tables.refuse(entry.get("slice"), "mode: slices");
+    } else if (entry.get("slice").children().isEmpty()) {
+      problems.add(
+          setting.line(),
+          "mode: slices needs 'slice'",
+          "add slice: [the columns whose values name a slice]");
+    }
+    if (mode == Fact.Mode.UPSERT || mode == Fact.Mode.APPEND) {
+      tables.refuse(entry.get("max_deletes"), "mode: replace or slices");
+    }
+    return mode;
+  }
+
+  private @Nullable Column at(Entry fact, Columns columns, List<Reference> references) {
+    Entry entry = fact.get("at");
+    for (Reference reference : references) {
+      if (!entry.isWritten()
+          && reference instanceof Reference.ToMember role
+          && role.dimension().isVersioned()) {
+        problems.add(
+            fact.line(),
+            "'"
+                + fact.name()
+                + "' needs 'at' to pick a version of "
+                + role.dimension().name()
+                + ", which has an scd 2 column",
+            "add at: and the column that holds the fact's time, or at: as_of");
+      }
+    }
+    boolean isAsOf =
+        entry.text().orElse(AS_OF).equals(AS_OF) && !fact.get("columns").get(AS_OF).isWritten();
+    Column at = isAsOf ? null : columns.find(entry).orElse(null);
+    if (at != null && !at.type().isTime()) {
+      problems.add(
+          entry.line(),
+          "'" + at.name() + "' is not a date or timestamp",
+          "name a column that holds the fact's time");
+    }
+    if (isAsOf || (at != null && !at.type().equals(ColumnType.DATE))) {
+      tables.refuse(fact.get("date_means"), "an 'at' of type date");
+    }
+    return at;
+  }
+
+  private Optional<Reference> reference(Entry entry, Columns columns) {
+    Names.requirePlain(entry, "reference", problems);
+    String name = entry.get("dimension").text().orElse(entry.name());
+    TimeFormat format = Sources.format(entry.get("format"), problems);
+    List<Origin> by =
+        entry.get("by").texts().stream()
+            .map(column -> columns.origin(List.of(column), format))
+            .toList();
+    if (name.equals(CalendarColumn.DIMENSION)) {
+      Stream.of("missing", "match")
+          .forEach(setting -> tables.refuse(entry.get(setting), "a declared dimension"));
+      if (entry.get("by").isWritten() && by.size() != 1) {
+        problems.add(
+            entry.get("by").line(),
+            "the calendar is looked up by one column",
+            "name a date or timestamp column");
+      }
+      return by.stream()
+          .findFirst()
+          .map(
+              day ->
+                  new Reference.ToDay(
+                      entry.name(),
+                      entry.get("was").texts(),
+                      columns.requireTime(day, entry.line())));
+    }
+    return dimensions
+        .find(name, entry.get("dimension").line(), CalendarColumn.DIMENSION)
+        .flatMap(dimension -> role(entry, dimension, by));
+  }
+
+  private Optional<Reference> role(Entry entry, Dimension dimension, List<Origin> by) {
+    List<Column> supplied = dimension.mainInput().columns();
+    List<Column> match = new ArrayList<>();
+    for (String name : entry.get("match").texts()) {
+      Column.find(supplied, name)
+          .ifPresentOrElse(
+              match::add,
+              () ->
+                  problems.unknown(
+                      entry.get("match").line(),
+                      "column of " + dimension.name(),
+                      name,
+                      supplied.stream().map(Column::name).toList()));
+    }
+    if (match.size() < entry.get("match").children().size()) {
+      return Optional.empty();
+    }
+    List<Column> compared = match.isEmpty() ? dimension.key() : List.copyOf(match);
+    boolean alternate = !compared.equals(dimension.key());
+    Reference.Missing missing =
+        entry
+            .get("missing")
+            .choiceOr(alternate ? Reference.Missing.UNKNOWN : Reference.Missing.INFER);
+    if (alternate && missing == Reference.Missing.INFER) {
+      problems.add(
+          entry.get("missing").line(),
+          "a placeholder needs the member's key, which an alternate key does not give",
+          "use missing: unknown or reject");
+    }
+    return tables.fitsKey(entry.get("by"), compared)
+        ? Optional.of(
+            new Reference.ToMember(
+                entry.name(), entry.get("was").texts(), dimension, by, compared, missing))
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,48 @@
+package io.starwright.config.reading;
+
+import io.starwright.config.syntax.Entry;
+import io.starwright.config.syntax.Problems;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Rules for the names that become tables and columns. */
+final class Names {
+
+  private Names() {}
+
+  static void requirePlain(Entry entry, String kind, Problems problems) {
+    if (!entry.name().matches("\\p{L}[\\p{L}\\p{M}\\p{N}_]*")) {
+      problems.add(
+          entry.line(),
+          "'" + entry.name() + "' cannot name a " + kind,
+          "use letters, digits and _, and start with a letter");
+    }
+  }
+
+  /** SQL does not tell names apart by their letter case. */
+  static void requireDistinct(List<Entry> entries, Problems problems) {
+    Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (Entry entry : entries) {
+      if (!seen.add(entry.name())) {
+        problems.add(
+            entry.line(),
+            "'" + entry.name() + "' differs from another name only in letter case",
+            "rename one of them");
+      }
+    }
+  }
+
+  /** Reports each name that a table would have twice, at the declared column if there is one. */
+  static void requireDistinctColumns(List<String> columns, Entry declarations, Problems problems) {
+    Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (String column : columns) {
+      if (!seen.add(column)) {
+        problems.add(
+            declarations.get(column).line(),
+            "the table would have two columns named '" + column + "'",
+            "give the declared column another name; 'from' can still name the source column");
+      }
+    }
+  }
+}

@@ -1,0 +1,188 @@
+package io.starwright.config.reading;
+
+import io.starwright.config.model.Aggregate;
+import io.starwright.config.model.Control;
+import io.starwright.config.model.Dimension;
+import io.starwright.config.model.Fact;
+import io.starwright.config.model.Hooks;
+import io.starwright.config.model.MailSettings;
+import io.starwright.config.model.Project;
+import io.starwright.config.model.Retention;
+import io.starwright.config.model.Snippet;
+import io.starwright.config.model.WarehouseSettings;
+import io.starwright.config.syntax.Entry;
+import io.starwright.config.syntax.Problems;
+import io.starwright.config.syntax.YamlReader;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a project's model file. */
+public final class ProjectReader {
+
+  private static final String DUCKDB = "jdbc:duckdb:";
+
+  /** Finds mistakes that take more than the file to see, such as those inside SQL. */
+  @FunctionalInterface
+  public interface Inspector {
+    /** The project holds only the tables that could be read; others have been reported. */
+    void inspect(Project project, Problems problems);
+  }
+
+  private final Map<String, String> environment;
+  private final Inspector inspector;
+
+  public ProjectReader(Map<String, String> environment, Inspector inspector) {
+    this.environment = environment;
+    this.inspector = inspector;
+  }
+
+  /**
+   * Reads {@code starwright.yaml} in a folder.
+   *
+   * @throws InvalidProjectException with every mistake that was found
+   */
+  public Project read(Path folder) {
+    return read(folder, folder.resolve(Project.FILE_NAME));
+  }
+
+  /** Reads a model that is kept outside its project's folder. */
+  public Project read(Path projectFolder, Path file) {
+    Path folder = projectFolder.toAbsolutePath().normalize();
+    String text = textOf(file);
+    Problems problems = new Problems();
+    Entry root = new YamlReader(environment, problems).read(text);
+    ZoneId zone = Sources.zone(root.get("timezone"), ZoneOffset.UTC, problems);
+    Sources sources = new Sources(root.get("sources"), folder, zone, problems);
+    TableReader tables = new TableReader(sources, problems);
+    Catalog<Dimension> dimensions =
+        new Catalog<>(
+            "dimension",
+            root.get("dimensions"),
+            problems,
+            new DimensionReader(tables, problems)::read);
+    Catalog<Fact> facts =
+        new Catalog<>(
+            "fact",
+            root.get("facts"),
+            problems,
+            new FactReader(tables, dimensions, problems)::read);
+    Catalog<Aggregate> aggregates =
+        new Catalog<>(
+            "aggregate",
+            root.get("aggregates"),
+            problems,
+            new AggregateReader(tables, facts, problems)::read);
+    Catalog<Control> controls =
+        new Catalog<>(
+            "control",
+            root.get("controls"),
+            problems,
+            new ControlReader(tables, facts, problems)::read);
+    Project project =
+        new Project(
+            root.get("name").text().orElse(""),
+            folder,
+            text,
+            warehouse(root.get("warehouse"), folder, problems),
+            zone,
+            mail(root.get("mail"), problems),
+            sources.tables(),
+            dimensions.all(),
+            facts.all(),
+            aggregates.all(),
+            controls.all(),
+            hooks(root.get("hooks")),
+            retention(root.get("retention")));
+    inspector.inspect(project, problems);
+    if (!problems.inFileOrder().isEmpty()) {
+      throw new InvalidProjectException(problems.inFileOrder());
+    }
+    return project;
+  }
+
+  private static String textOf(Path file) {
+    try {
+      return Files.readString(file);
+    } catch (NoSuchFileException e) {
+      throw new InvalidProjectException(
+          "There is no "
+              + Project.FILE_NAME
+              + " in "
+              + file.toAbsolutePath().normalize().getParent()
+              + ". Name the project's folder with --project.");
+    } catch (CharacterCodingException e) {
+      throw new InvalidProjectException(
+          file + " is not UTF-8 text. Save it with the encoding UTF-8.");
+    } catch (IOException e) {
+      throw new InvalidProjectException("Cannot read " + file + ": " + e);
+    }
+  }
+
+  private static WarehouseSettings warehouse(Entry entry, Path folder, Problems problems) {
+    String url = entry.get("url").text().orElse(DUCKDB + "warehouse.duckdb");
+    String file = url.startsWith(DUCKDB) ? url.substring(DUCKDB.length()) : "";
+    // A prefix such as md: or s3: would have DuckDB reach for the network. One letter is a drive.
+    if (file.isBlank() || file.matches("(\\w{2,})?:.*|.*[;?].*")) {
+      problems.add(
+          entry.get("url").line(),
+          "the warehouse must be a DuckDB file",
+          "write " + DUCKDB + "warehouse.duckdb, with no options");
+      file = "";
+    }
+    String schema = entry.get("schema").text().orElse("main");
+    if (schema.matches("(?i)etl(_undo)?|information_schema|pg_catalog|")) {
+      problems.add(
+          entry.get("schema").line(),
+          "the schema '" + schema + "' is reserved",
+          "choose another name");
+    }
+    return new WarehouseSettings(
+        folder.resolve(file).normalize(),
+        schema,
+        entry.get("memory").text().orElse("1200MB"),
+        entry.get("wait").duration().orElse(Duration.ofSeconds(30)));
+  }
+
+  private static Hooks hooks(Entry entry) {
+    Function<String, List<Snippet>> statements =
+        when ->
+            entry.get(when).children().stream()
+                .flatMap(statement -> statement.snippet().stream())
+                .toList();
+    return new Hooks(statements.apply("before"), statements.apply("after"));
+  }
+
+  private static Retention retention(Entry entry) {
+    Function<String, Duration> period =
+        setting -> entry.get(setting).duration().orElse(Duration.ofDays(90));
+    return new Retention(
+        entry.get("undo_loads").text().map(Integer::parseInt).orElse(30),
+        period.apply("archive"),
+        period.apply("quarantine"),
+        period.apply("workflow_history"));
+  }
+
+  private static @Nullable MailSettings mail(Entry entry, Problems problems) {
+    if (!entry.isWritten()) {
+      return null;
+    }
+    if (entry.get("to").isWritten() && entry.get("to").children().isEmpty()) {
+      problems.add(entry.get("to").line(), "mail has no recipient", "add an address to 'to'");
+    }
+    return new MailSettings(
+        entry.get("host").text().orElse(""),
+        entry.get("port").text().map(Integer::parseInt).orElse(25),
+        entry.get("from").text().orElse(""),
+        entry.get("to").texts());
+  }
+}

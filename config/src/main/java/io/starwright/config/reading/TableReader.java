@@ -1,0 +1,133 @@
+package io.starwright.config.reading;
+
+import static java.util.stream.Collectors.joining;
+
+import io.starwright.config.model.Attribute;
+import io.starwright.config.model.CalendarColumn;
+import io.starwright.config.model.Column;
+import io.starwright.config.model.Delivery;
+import io.starwright.config.model.Fact;
+import io.starwright.config.model.Input;
+import io.starwright.config.model.Limit;
+import io.starwright.config.model.RowRules;
+import io.starwright.config.model.Screen;
+import io.starwright.config.syntax.Entry;
+import io.starwright.config.syntax.Problems;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Reads the settings that dimensions, facts and aggregates share. */
+final class TableReader {
+
+  private final Sources sources;
+  private final Problems problems;
+  private final Set<String> tableNames = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+
+  TableReader(Sources sources, Problems problems) {
+    this.sources = sources;
+    this.problems = problems;
+    tableNames.add(CalendarColumn.TABLE);
+    sources.tables().stream()
+        .filter(table -> table.delivery().staging() == Delivery.Staging.PERSISTENT)
+        .forEach(table -> tableNames.add(table.stagingTable()));
+  }
+
+  Optional<Input> input(Entry section) {
+    return sources.input(section);
+  }
+
+  String tableName(Entry section, String prefix) {
+    String name = section.get("table").text().orElse(prefix + section.name());
+    if (name.isBlank() || !tableNames.add(name)) {
+      problems.add(
+          section.get("table").line(),
+          "the table name '" + name + "' is taken",
+          name.equals(CalendarColumn.TABLE)
+              ? "the date dimension is built in: refer to it with dimension: date"
+              : "choose another name");
+    }
+    return name;
+  }
+
+  RowRules rules(Entry section) {
+    List<Screen> screens = new ArrayList<>();
+    Set<String> names = new HashSet<>();
+    for (Entry entry : section.get("screens").children()) {
+      String name = entry.get("name").text().orElse("");
+      if (!names.add(name) && !name.isEmpty()) {
+        problems.add(entry.line(), "two screens are named '" + name + "'", "rename one of them");
+      }
+      entry
+          .get("check")
+          .snippet()
+          .ifPresent(
+              check ->
+                  screens.add(
+                      new Screen(name, check, entry.get("action").choiceOr(Screen.Action.TAG))));
+    }
+    return new RowRules(
+        List.copyOf(screens),
+        section.get("duplicates").choiceOr(RowRules.Duplicates.QUARANTINE),
+        limit(section.get("max_unreadable"), 5));
+  }
+
+  Limit deleteLimit(Entry section) {
+    return limit(section.get("max_deletes"), 25);
+  }
+
+  private static Limit limit(Entry entry, double defaultPercent) {
+    return new Limit(
+        entry.get("rows").text().map(Long::parseLong).orElse(10L),
+        entry.get("percent").text().map(Double::parseDouble).orElse(defaultPercent));
+  }
+
+  /** The columns of a fact's star that a list such as {@code by} names. */
+  List<Attribute> attributes(Entry paths, Fact fact) {
+    List<Attribute> available = Attribute.allOf(fact);
+    List<Attribute> found = new ArrayList<>();
+    for (String path : paths.texts()) {
+      available.stream()
+          .filter(attribute -> attribute.path().equals(path))
+          .findFirst()
+          .ifPresentOrElse(
+              found::add,
+              () ->
+                  problems.unknown(
+                      paths.line(),
+                      "column",
+                      path,
+                      available.stream().map(Attribute::path).toList()));
+    }
+    return List.copyOf(found);
+  }
+
+  /** Reports a setting that the rest of its section leaves without effect. */
+  void refuse(Entry setting, String onlyWith) {
+    if (setting.isWritten()) {
+      problems.add(
+          setting.line(),
+          "'" + setting.name() + "' goes only with " + onlyWith,
+          "remove it, or use " + onlyWith);
+    }
+  }
+
+  /** Whether a list has one entry for each part of a key. */
+  boolean fitsKey(Entry list, List<Column> key) {
+    if (list.isWritten() && list.children().size() != key.size()) {
+      problems.add(
+          list.line(),
+          "'"
+              + list.name()
+              + "' has "
+              + list.children().size()
+              + " parts, but the key has "
+              + key.size(),
+          "give one for each of: " + key.stream().map(Column::name).collect(joining(", ")));
+    }
+    return list.texts().size() == key.size();
+  }
+}

@@ -1,0 +1,100 @@
+package io.starwright.config.syntax;
+
+import io.starwright.config.model.Snippet;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A value of the model file that has the shape its setting asks for. A value that was left out or
+ * malformed is absent: it has no text and no children, so readers can carry on past a mistake.
+ */
+public final class Entry {
+
+  private final String name;
+  private final int line;
+  private final boolean written;
+  private final @Nullable String text;
+  private final List<Entry> children;
+
+  private Entry(
+      String name, int line, boolean written, @Nullable String text, List<Entry> children) {
+    this.name = name;
+    this.line = line;
+    this.written = written;
+    this.text = text;
+    this.children = children;
+  }
+
+  static Entry value(String name, int line, String text) {
+    return new Entry(name, line, true, text, List.of());
+  }
+
+  static Entry group(String name, int line, List<Entry> children) {
+    return new Entry(name, line, true, null, List.copyOf(children));
+  }
+
+  /** A value whose mistake has been reported. */
+  static Entry malformed(String name, int line) {
+    return group(name, line, List.of());
+  }
+
+  /** The key under which the value stands. */
+  public String name() {
+    return name;
+  }
+
+  /** The line of the value or, if it was left out, of the section that lacks it. */
+  public int line() {
+    return line;
+  }
+
+  /** Whether the user wrote the setting, well or not. */
+  public boolean isWritten() {
+    return written;
+  }
+
+  public Optional<String> text() {
+    return Optional.ofNullable(text);
+  }
+
+  public Optional<Snippet> snippet() {
+    return text().map(sql -> new Snippet(sql.strip().replaceFirst(";\\z", ""), line));
+  }
+
+  public List<Entry> children() {
+    return children;
+  }
+
+  public List<String> texts() {
+    return children.stream().flatMap(child -> child.text().stream()).toList();
+  }
+
+  public Entry get(String setting) {
+    return children.stream()
+        .filter(child -> child.name.equals(setting))
+        .findFirst()
+        .orElseGet(() -> new Entry(setting, line, false, null, List.of()));
+  }
+
+  public <E extends Enum<E>> Optional<E> choice(Class<E> type) {
+    return text().map(word -> Enum.valueOf(type, word.toUpperCase(Locale.ROOT)));
+  }
+
+  public <E extends Enum<E>> E choiceOr(E fallback) {
+    return choice(fallback.getDeclaringClass()).orElse(fallback);
+  }
+
+  /** The value of a setting such as {@code 90s} or {@code 26h}. */
+  public Optional<Duration> duration() {
+    return text()
+        .map(value -> value.replace(" ", ""))
+        .map(value -> Duration.parse(value.endsWith("d") ? "P" + value : "PT" + value));
+  }
+
+  public boolean isTrue() {
+    return Boolean.parseBoolean(text);
+  }
+}

@@ -1,0 +1,86 @@
+package io.starwright.config.syntax;
+
+import io.starwright.config.model.Project;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The {@link Grammar} as a JSON Schema, for completion and checking in editors. */
+public final class JsonSchema {
+
+  private static final JsonMapper JSON = new JsonMapper();
+
+  private JsonSchema() {}
+
+  public static String text() {
+    ObjectNode root =
+        JSON.createObjectNode()
+            .put("$schema", "http://json-schema.org/draft-07/schema#")
+            .put("title", Project.FILE_NAME);
+    root.setAll(of(Grammar.PROJECT));
+    return root.toPrettyString();
+  }
+
+  private static ObjectNode of(Shape shape) {
+    if (shape instanceof Shape.Section section) {
+      return of(section);
+    }
+    if (shape instanceof Shape.Named named) {
+      return typed("object").set("additionalProperties", of(named.entry()));
+    }
+    if (shape instanceof Shape.ListOf list) {
+      return either(typed("array").set("items", of(list.element())), of(list.element()));
+    }
+    if (shape instanceof Shape.Choice choice) {
+      ObjectNode words = JSON.createObjectNode();
+      choice.words().forEach(words.putArray("enum")::add);
+      return orVariable(words);
+    }
+    if (shape instanceof Shape.Formatted formatted) {
+      return orVariable(typed("string").put("pattern", "^(" + formatted.regex() + ")$"));
+    }
+    if (shape instanceof Shape.Quantity quantity) {
+      return orVariable(
+          typed(quantity.decimals() == 0 ? "integer" : "number")
+              .put("minimum", 0)
+              .put("maximum", quantity.maximum()));
+    }
+    if (shape instanceof Shape.Flag) {
+      return orVariable(typed("boolean"));
+    }
+    ObjectNode text = JSON.createObjectNode();
+    text.putArray("type").add("string").add("number").add("boolean").add("null");
+    return text;
+  }
+
+  private static ObjectNode of(Shape.Section section) {
+    ObjectNode full = typed("object").put("additionalProperties", false);
+    ObjectNode properties = full.putObject("properties");
+    ArrayNode required = full.putArray("required");
+    ObjectNode result = full;
+    for (Shape.Setting setting : section.settings()) {
+      properties.set(setting.name(), of(setting.shape()).put("description", setting.description()));
+      if (setting.required()) {
+        required.add(setting.name());
+      }
+      if (setting.name().equals(section.shortFor())) {
+        result = either(full, of(setting.shape()));
+      }
+    }
+    return result;
+  }
+
+  private static ObjectNode orVariable(ObjectNode value) {
+    return either(value, typed("string").put("pattern", YamlReader.VARIABLE));
+  }
+
+  private static ObjectNode either(ObjectNode first, ObjectNode second) {
+    ObjectNode node = JSON.createObjectNode();
+    node.putArray("anyOf").add(first).add(second);
+    return node;
+  }
+
+  private static ObjectNode typed(String type) {
+    return JSON.createObjectNode().put("type", type);
+  }
+}

@@ -1,0 +1,264 @@
+package io.starwright.config.syntax;
+
+import static java.util.Objects.requireNonNull;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+import org.snakeyaml.engine.v2.schema.CoreSchema;
+
+/**
+ * Reads YAML against the {@link Grammar}. Values stay text, so that {@code 007} and {@code no}
+ * survive.
+ */
+public final class YamlReader {
+
+  static final String VARIABLE = "\\$\\{([A-Za-z_][A-Za-z0-9_]*)(?::-([^}]*))?\\}";
+  private static final Pattern VARIABLES = Pattern.compile(VARIABLE);
+
+  private final Map<String, String> environment;
+  private final Problems problems;
+
+  public YamlReader(Map<String, String> environment, Problems problems) {
+    this.environment = environment;
+    this.problems = problems;
+  }
+
+  public Entry read(String yaml) {
+    LoadSettings settings =
+        LoadSettings.builder()
+            .setSchema(new CoreSchema())
+            .setMaxAliasesForCollections(1000)
+            .build();
+    try {
+      Optional<Node> root = new Compose(settings).composeString(yaml);
+      if (root.isPresent()) {
+        return read("the model", 1, root.get(), Grammar.PROJECT);
+      }
+      problems.add(
+          1, "the file is empty", "describe the project: name, sources, dimensions and facts");
+    } catch (MarkedYamlEngineException e) {
+      String context =
+          e.getContextMark()
+              .map(mark -> " (" + e.getContext() + " from line " + line(mark) + ")")
+              .orElse("");
+      problems.add(
+          e.getProblemMark().map(YamlReader::line).orElse(1),
+          "not valid YAML: " + e.getProblem() + context,
+          "indent with spaces, and put quotes around a value that holds any of : * { } [ ] #");
+    } catch (YamlEngineException e) {
+      problems.add(1, "not valid YAML: " + e.getMessage(), "save the file as plain UTF-8 text");
+    }
+    return Entry.malformed("the model", 1);
+  }
+
+  private Entry read(String name, int line, Node node, Shape shape) {
+    if (shape instanceof Shape.Section section) {
+      return section(name, line, node, section);
+    }
+    if (shape instanceof Shape.Named named) {
+      List<Entry> entries = new ArrayList<>();
+      for (Pair pair : pairs(name, line, node)) {
+        entries.add(read(pair.key(), pair.line(), pair.value(), named.entry()));
+      }
+      return Entry.group(name, line, entries);
+    }
+    if (shape instanceof Shape.ListOf list) {
+      List<Node> items =
+          node instanceof SequenceNode sequence
+              ? sequence.getValue()
+              : isBlank(node) ? List.of() : List.of(node);
+      return Entry.group(
+          name,
+          line,
+          items.stream().map(item -> read(name, line(item), item, list.element())).toList());
+    }
+    if (!(node instanceof ScalarNode scalar)) {
+      problems.add(
+          line,
+          "'" + name + "' takes a single value",
+          "put quotes around a value that starts with [ or {");
+      return Entry.malformed(name, line);
+    }
+    if (isBlank(node)) {
+      problems.add(line, "'" + name + "' has no value", "give it one, or remove the line");
+      return Entry.malformed(name, line);
+    }
+    return expand(scalar.getValue(), line)
+        .filter(text -> fits(name, line, text, shape))
+        .map(text -> Entry.value(name, line, text))
+        .orElseGet(() -> Entry.malformed(name, line));
+  }
+
+  private Entry section(String name, int line, Node node, Shape.Section section) {
+    Map<String, Shape.Setting> settings = new LinkedHashMap<>();
+    section.settings().forEach(setting -> settings.put(setting.name(), setting));
+    boolean isShort =
+        section.shortFor() != null && !(node instanceof MappingNode) && !isBlank(node);
+    List<Pair> pairs =
+        isShort
+            ? List.of(new Pair(requireNonNull(section.shortFor()), line, node))
+            : pairs(name, line, node);
+    List<Entry> entries = new ArrayList<>();
+    List<Entry> mistyped = new ArrayList<>();
+    for (Pair pair : pairs) {
+      Shape.Setting setting = settings.get(pair.key());
+      if (setting != null) {
+        entries.add(read(pair.key(), pair.line(), pair.value(), setting.shape()));
+      } else {
+        problems.unknown(pair.line(), section.title() + " setting", pair.key(), settings.keySet());
+        // The setting that was meant counts as written, so that one slip gives one message.
+        Problems.nearest(pair.key(), settings.keySet())
+            .filter(near -> Problems.isSlipFor(pair.key(), near))
+            .ifPresent(near -> mistyped.add(Entry.malformed(near, pair.line())));
+      }
+    }
+    entries.addAll(mistyped);
+    Entry entry = Entry.group(name, line, entries);
+    if (isShort || node instanceof MappingNode || isBlank(node)) {
+      for (Shape.Setting setting : section.settings()) {
+        if (setting.required() && !entry.get(setting.name()).isWritten()) {
+          problems.add(
+              line,
+              "'" + name + "' lacks '" + setting.name() + "'",
+              "add " + setting.name() + ": " + setting.description());
+        }
+      }
+    }
+    return entry;
+  }
+
+  private record Pair(String key, int line, Node value) {}
+
+  private List<Pair> pairs(String name, int line, Node node) {
+    if (!(node instanceof MappingNode mapping)) {
+      if (!isBlank(node)) {
+        problems.add(
+            line,
+            "'" + name + "' takes entries of the form name: value",
+            "write them indented below it, or inside { }");
+      }
+      return List.of();
+    }
+    Map<String, Pair> pairs = new LinkedHashMap<>();
+    @Nullable Pair previous = null;
+    for (NodeTuple tuple : mapping.getValue()) {
+      int keyLine = line(tuple.getKeyNode());
+      if (!(tuple.getKeyNode() instanceof ScalarNode key)) {
+        problems.add(keyLine, "a name must be a single value", "put quotes around it");
+        continue;
+      }
+      Pair pair = new Pair(key.getValue(), keyLine, tuple.getValueNode());
+      if (previous != null
+          && previous.line() == keyLine
+          && isBlank(pair.value())
+          && isCutAtComma(previous.value())) {
+        problems.add(
+            keyLine,
+            "inside { }, a comma ends the value of '" + previous.key() + "'",
+            "put quotes around the whole value, as in \"decimal(12,2)\"");
+        continue;
+      }
+      Pair first = pairs.putIfAbsent(pair.key(), pair);
+      if (first != null) {
+        problems.add(
+            keyLine,
+            "'" + pair.key() + "' is given twice, first on line " + first.line(),
+            "remove one of them");
+      }
+      previous = pair;
+    }
+    return List.copyOf(pairs.values());
+  }
+
+  private static boolean isCutAtComma(Node node) {
+    return node instanceof ScalarNode scalar
+        && scalar.isPlain()
+        && scalar.getValue().lastIndexOf('(') > scalar.getValue().lastIndexOf(')');
+  }
+
+  private Optional<String> expand(String text, int line) {
+    List<String> unset = new ArrayList<>();
+    String expanded =
+        VARIABLES
+            .matcher(text)
+            .replaceAll(
+                variable -> {
+                  String value = environment.get(variable.group(1));
+                  if ((value == null || value.isEmpty()) && variable.group(2) != null) {
+                    value = variable.group(2);
+                  } else if (value == null) {
+                    unset.add(variable.group(1));
+                    value = "";
+                  }
+                  return Matcher.quoteReplacement(value);
+                });
+    for (String variable : unset) {
+      problems.add(
+          line,
+          "the environment variable " + variable + " is not set",
+          "set it, or write ${" + variable + ":-default}");
+    }
+    return unset.isEmpty() ? Optional.of(expanded) : Optional.empty();
+  }
+
+  private boolean fits(String name, int line, String text, Shape shape) {
+    if (shape instanceof Shape.Choice choice
+        && choice.words().stream().noneMatch(text::equalsIgnoreCase)) {
+      problems.unknown(line, "value of '" + name + "':", text, choice.words());
+      return false;
+    }
+    @Nullable String expected = null;
+    if (shape instanceof Shape.Flag && !text.matches("(?i)true|false")) {
+      expected = "true or false";
+    } else if (shape instanceof Shape.Formatted formatted && !text.matches(formatted.regex())) {
+      expected = formatted.expected();
+    } else if (shape instanceof Shape.Quantity quantity && !isWithin(text, quantity)) {
+      expected =
+          (quantity.decimals() == 0 ? "a whole number" : "a number")
+              + " from 0"
+              + (quantity.maximum() == Long.MAX_VALUE ? " up" : " to " + quantity.maximum());
+    }
+    if (expected != null) {
+      problems.add(line, "'" + text + "' is not a valid '" + name + "'", "write " + expected);
+    }
+    return expected == null;
+  }
+
+  private static boolean isWithin(String text, Shape.Quantity quantity) {
+    if (!text.matches("\\d+(\\.\\d+)?")) {
+      return false;
+    }
+    BigDecimal number = new BigDecimal(text);
+    return number.scale() <= quantity.decimals()
+        && number.compareTo(BigDecimal.valueOf(quantity.maximum())) <= 0;
+  }
+
+  private static boolean isBlank(Node node) {
+    return node instanceof ScalarNode scalar && scalar.isPlain() && scalar.getValue().isEmpty();
+  }
+
+  private static int line(Node node) {
+    return node.getStartMark().map(YamlReader::line).orElse(1);
+  }
+
+  private static int line(Mark mark) {
+    return mark.getLine() + 1;
+  }
+}

@@ -1,0 +1,61 @@
+package io.starwright.ops;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.starwright.ops.bench.BenchCommand;
+import io.starwright.ops.cli.Cli;
+import io.starwright.ops.cli.Terminal;
+import io.starwright.ops.demo.DemoCommand;
+import io.starwright.workflows.Flow;
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/** The {@code starwright} command. */
+public final class Main {
+
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    Terminal terminal =
+        new Terminal(
+            writer(FileDescriptor.out),
+            writer(FileDescriptor.err),
+            System.getenv(),
+            Boolean.getBoolean("starwright.terminal"));
+    CompletableFuture<Integer> status = new CompletableFuture<>();
+    // On Ctrl-C or a stop request, a load gets to record its end, and its own status is the
+    // program's.
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () -> {
+                  if (!status.isDone() && terminal.interrupt()) {
+                    Runtime.getRuntime()
+                        .halt(status.completeOnTimeout(1, 60, TimeUnit.SECONDS).join());
+                  }
+                }));
+    status.complete(run(terminal, Flow.standard(), List.of(arguments)));
+    System.exit(status.join());
+  }
+
+  /** Runs one command, and returns its exit status. */
+  public static int run(Terminal terminal, Flow flow, List<String> arguments) {
+    Map<String, Supplier<Object>> commands = Cli.commands(terminal, flow);
+    commands.put("demo", () -> new DemoCommand(terminal, nested -> run(terminal, flow, nested)));
+    commands.put("bench", () -> new BenchCommand(terminal));
+    return Cli.execute(terminal, commands, arguments);
+  }
+
+  private static PrintWriter writer(FileDescriptor stream) {
+    return new PrintWriter(
+        new BufferedWriter(new OutputStreamWriter(new FileOutputStream(stream), UTF_8)));
+  }
+}

@@ -1,0 +1,303 @@
+package io.starwright.ops.bench;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.starwright.config.model.Project;
+import io.starwright.config.reading.InvalidProjectException;
+import io.starwright.ops.cli.Terminal;
+import io.starwright.ops.report.TextReport;
+import io.starwright.ops.report.TextTable;
+import io.starwright.routes.files.Disk;
+import io.starwright.warehouse.sql.Listing;
+import io.starwright.warehouse.sql.LoadFailure;
+import java.io.File;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/**
+ * Times cold runs of Starwright beside the same job as plain SQL, and checks the answers of both.
+ */
+@Command(
+    description = "Time the retail workload beside plain SQL, and check the answers.",
+    mixinStandardHelpOptions = true,
+    footer = {
+      "",
+      "Examples:",
+      "  starwright bench",
+      "  starwright bench --scale 10 --runs 3",
+      "  starwright bench --scale 10 --late-changes"
+    })
+public final class BenchCommand implements Callable<Integer> {
+
+  private static final List<String> TABLES = List.of("customers", "products", "sales");
+  private static final int LATE_CHANGES = 100;
+
+  private final Terminal terminal;
+
+  @Option(
+      names = "--scale",
+      paramLabel = "NUMBER",
+      description = "1 (default) is 2 million sales on day 1.")
+  double scale = 1;
+
+  @Option(
+      names = "--runs",
+      paramLabel = "COUNT",
+      description = "How often each program runs, in turns. Default: 5.")
+  int runs = 5;
+
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      description = "A folder with day1 and day2, to use in place of generated files.")
+  @Nullable Path data;
+
+  @Option(
+      names = "--baseline",
+      paramLabel = "FILE",
+      description = "An SQL file to run in place of the built-in baseline.")
+  @Nullable Path baseline;
+
+  @Option(
+      names = "--late-changes",
+      description =
+          "Instead, time 100 late changes against day 1's facts, beside a run with nothing new.")
+  boolean lateChanges;
+
+  public BenchCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    if (runs < 1 || scale < 0.001) {
+      throw new InvalidProjectException("--runs must be at least 1, and --scale at least 0.001.");
+    }
+    Path scratch = Files.createTempDirectory("starwright-bench");
+    try {
+      Path workload = data != null ? data.toAbsolutePath() : scratch.resolve("workload");
+      if (data == null) {
+        terminal.tell("Generating the workload.");
+        Workload.write(workload, scale);
+      }
+      terminal.print(
+          lateChanges ? timeLateChanges(workload, scratch) : timeDays(workload, scratch));
+      return 0;
+    } finally {
+      Disk.delete(scratch);
+    }
+  }
+
+  private String timeDays(Path workload, Path scratch) throws IOException, InterruptedException {
+    List<Answers> expected = Answers.expected(workload);
+    Path script =
+        baseline != null ? baseline.toAbsolutePath() : copyResource("baseline.sql", scratch);
+    List<List<Measurement>> ours = List.of(new ArrayList<>(), new ArrayList<>());
+    List<List<Measurement>> theirs = List.of(new ArrayList<>(), new ArrayList<>());
+    for (int run = 1; run <= runs; run++) {
+      Path project = scratch.resolve("project");
+      Path plain = project.resolve("baseline.duckdb");
+      copyResource(Project.FILE_NAME, project);
+      for (int day = 0; day < 2; day++) {
+        Path files = workload.resolve("day" + (day + 1));
+        deliver(files, project);
+        theirs
+            .get(day)
+            .add(Measurement.of(baselineCommand(plain, script), files, scratch.resolve("log")));
+        ours.get(day).add(starwright(project, "run", "--as-of", "2026-01-0" + (day + 2)));
+        check(
+            "The baseline",
+            Answers.of(plain, Answers.query("sk", "customer_sk")),
+            expected.get(day));
+        check(
+            "Starwright",
+            Answers.of(
+                project.resolve("warehouse.duckdb"), Answers.query("customer_key", "customer_key")),
+            expected.get(day));
+        terminal.tell(
+            String.format(
+                Locale.ROOT,
+                "Run %d, day %d: baseline %.2f s, Starwright %.2f s",
+                run,
+                day + 1,
+                theirs.get(day).get(run - 1).seconds(),
+                ours.get(day).get(run - 1).seconds()));
+      }
+      Disk.delete(project);
+    }
+    List<List<@Nullable String>> rows = new ArrayList<>();
+    for (int day = 0; day < 2; day++) {
+      double base = Measurement.medianSeconds(theirs.get(day));
+      double own = Measurement.medianSeconds(ours.get(day));
+      Answers answers = expected.get(day);
+      rows.add(
+          Arrays.asList(
+              String.valueOf(day + 1),
+              figure(base),
+              figure(own),
+              figure(own / base),
+              peak(ours.get(day)),
+              String.valueOf(answers.versions()),
+              String.valueOf(answers.facts()),
+              answers.amount().toPlainString(),
+              answers.marriedAmount().toPlainString()));
+    }
+    return TextTable.of(
+            new Listing(
+                List.of(
+                    "day",
+                    "baseline s",
+                    "starwright s",
+                    "ratio",
+                    "peak MiB",
+                    "versions",
+                    "facts",
+                    "amount",
+                    "of the married"),
+                rows))
+        + "\n\nMedians of "
+        + TextReport.counted(runs, "run")
+        + ". Both programs gave the right answers each time.";
+  }
+
+  /**
+   * Each round moves 100 other customers at noon of day 1, so that about half of their sales must
+   * follow.
+   */
+  private String timeLateChanges(Path workload, Path scratch)
+      throws IOException, InterruptedException {
+    Path project = scratch.resolve("project");
+    copyResource(Project.FILE_NAME, project);
+    deliver(workload.resolve("day1"), project);
+    starwright(project, "run", "--as-of", "2026-01-02");
+    List<Measurement> idle = new ArrayList<>();
+    List<Measurement> late = new ArrayList<>();
+    for (int run = 0; run < runs; run++) {
+      idle.add(starwright(project, "run", "--as-of", "2026-01-02"));
+      try (Stream<String> lines = Files.lines(workload.resolve("day1/customers.csv"))) {
+        Path file = project.resolve("data/customers.csv");
+        Disk.write(
+            file,
+            lines
+                .skip(1 + (long) run * LATE_CHANGES)
+                .limit(LATE_CHANGES)
+                .map(
+                    line ->
+                        line.replaceFirst(",City\\d+,(.),.*", ",Elsewhere,$1,2026-01-01 12:00:00"))
+                .collect(joining("\n", "code,name,email,city,marital_status,updated_at\n", "\n")));
+        Disk.backdate(file, Duration.ofMinutes(1));
+      }
+      late.add(starwright(project, "run", "--as-of", "2026-01-02"));
+    }
+    Answers moved =
+        Answers.of(
+            project.resolve("warehouse.duckdb"),
+            """
+        select count(distinct customer_key), count(*) filter (where (city = 'Elsewhere') <> (ts >= '2026-01-01 12:00:00')), count(*) filter (where city = 'Elsewhere'), 0.0, 0.0
+        from fact_sales join dim_customer using (customer_key) where code in (select code from dim_customer where city = 'Elsewhere')""");
+    if (moved.inferred() != 0 || moved.facts() == 0) {
+      throw new LoadFailure(
+          "After the late changes, "
+              + moved.inferred()
+              + " sales are with the wrong version, and "
+              + moved.facts()
+              + " have moved.");
+    }
+    double extra = Measurement.medianSeconds(late) - Measurement.medianSeconds(idle);
+    return "Nothing new: "
+        + figure(Measurement.medianSeconds(idle))
+        + " s. 100 late changes: "
+        + figure(Measurement.medianSeconds(late))
+        + " s, which is "
+        + figure(extra)
+        + " s more.\nMedians of "
+        + TextReport.counted(runs, "run")
+        + ". In all, "
+        + moved.facts()
+        + " sales moved, each to the right version.";
+  }
+
+  private static void check(String program, Answers actual, Answers expected) {
+    if (!actual.equals(expected)) {
+      throw new LoadFailure(
+          program + " gave " + actual + ", and the right answers are " + expected + ".");
+    }
+  }
+
+  /** The copies are written through and made older, so that neither program waits for them. */
+  private static void deliver(Path day, Path project) throws IOException {
+    for (String table : TABLES) {
+      Path file =
+          Files.copy(
+              day.resolve(table + ".csv"),
+              Disk.createFolder(project.resolve("data")).resolve(table + ".csv"),
+              StandardCopyOption.REPLACE_EXISTING);
+      try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
+        channel.force(false);
+      }
+      Disk.backdate(file, Duration.ofMinutes(1));
+    }
+  }
+
+  private static Measurement starwright(Path project, String... arguments)
+      throws IOException, InterruptedException {
+    return Measurement.of(
+        Stream.concat(Stream.of(launcher().toString()), Stream.of(arguments)).toList(),
+        project,
+        project.resolve("log"));
+  }
+
+  private static Path launcher() {
+    String launcher = System.getProperty("starwright.launcher");
+    if (launcher == null) {
+      throw new LoadFailure(
+          "Start the benchmark through the starwright launcher, which is what it times.");
+    }
+    return Path.of(launcher);
+  }
+
+  /** The driver is the one that Starwright uses, as its makers ship it. */
+  private static List<String> baselineCommand(Path database, Path script) {
+    Path app = Path.of(System.getProperty("java.class.path")).getParent();
+    return List.of(
+        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        "-cp",
+        requireNonNull(app).resolve("baseline")
+            + File.separator
+            + "*"
+            + File.pathSeparator
+            + app.resolve("lib/starwright.jar"),
+        Baseline.class.getName(),
+        database.toString(),
+        script.toString());
+  }
+
+  private static Path copyResource(String name, Path folder) {
+    Disk.copyResource(BenchCommand.class, name, folder.resolve(name));
+    return folder.resolve(name);
+  }
+
+  private static String peak(List<Measurement> measurements) {
+    long peak = measurements.stream().mapToLong(Measurement::peakMegabytes).max().orElse(0);
+    return peak == 0 ? "" : String.valueOf(peak);
+  }
+
+  private static String figure(double value) {
+    return String.format(Locale.ROOT, "%.2f", value);
+  }
+}

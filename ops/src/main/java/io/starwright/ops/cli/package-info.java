@@ -1,0 +1,2 @@
+/** The commands. Results go to standard output; progress and failures go to standard error. */
+package io.starwright.ops.cli;

@@ -1,0 +1,76 @@
+package io.starwright.ops.packaging;
+
+import static java.util.stream.Collectors.joining;
+
+import io.starwright.routes.files.Disk;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Locale;
+import java.util.jar.Attributes;
+import java.util.jar.JarOutputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import java.util.zip.ZipOutputStream;
+
+/** Arranges the jars of a build. Takes the folder whose {@code lib} holds them. */
+public final class Assembly {
+
+  private static final String NATIVE_PREFIX = "libduckdb_java.so_";
+
+  private Assembly() {}
+
+  public static void main(String[] arguments) throws IOException {
+    Path app = Path.of(arguments[0]);
+    Path lib = app.resolve("lib");
+    Path driver =
+        Disk.list(lib).stream()
+            .filter(jar -> jar.getFileName().toString().startsWith("duckdb_jdbc"))
+            .findFirst()
+            .orElseThrow();
+    unpackNativeLibrary(
+        Files.move(
+            driver, Disk.createFolder(app.resolve("baseline")).resolve(driver.getFileName())),
+        driver);
+    java.util.jar.Manifest manifest = new java.util.jar.Manifest();
+    manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+    manifest
+        .getMainAttributes()
+        .put(
+            Attributes.Name.CLASS_PATH,
+            Disk.list(lib).stream()
+                .map(jar -> "lib/" + jar.getFileName())
+                .filter(name -> name.endsWith(".jar"))
+                .collect(joining(" ")));
+    new JarOutputStream(Files.newOutputStream(app.resolve("starwright.jar")), manifest).close();
+  }
+
+  /**
+   * DuckDB's driver unpacks its library at every start, and leaves it behind when killed, unless
+   * its jar has none and one lies beside it.
+   */
+  private static void unpackNativeLibrary(Path shipped, Path slim) throws IOException {
+    String system = System.getProperty("os.name").toLowerCase(Locale.ROOT);
+    String ours =
+        NATIVE_PREFIX
+            + (system.startsWith("mac")
+                ? "macos"
+                : system.startsWith("windows") ? "windows" : system)
+            + (System.getProperty("os.arch").matches("aarch64|arm64") ? "_arm64" : "_amd64");
+    try (ZipFile jar = new ZipFile(shipped.toFile());
+        ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(slim))) {
+      for (ZipEntry entry : Collections.list(jar.entries())) {
+        try (InputStream in = jar.getInputStream(entry)) {
+          if (entry.getName().equals(ours)) {
+            Files.copy(in, slim.resolveSibling(ours));
+          } else if (!entry.getName().startsWith(NATIVE_PREFIX)) {
+            out.putNextEntry(new ZipEntry(entry.getName()));
+            in.transferTo(out);
+          }
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,182 @@
+package io.starwright.ops.report;
+
+import static java.util.stream.Collectors.joining;
+
+import io.starwright.config.model.Project;
+import io.starwright.config.model.Screen;
+import io.starwright.warehouse.ledger.Attention;
+import io.starwright.warehouse.ledger.Count;
+import io.starwright.warehouse.ledger.Findings;
+import io.starwright.warehouse.ledger.Load;
+import io.starwright.warehouse.ledger.Tally;
+import io.starwright.warehouse.sql.Listing;
+import io.starwright.workflows.LoadResult;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A load's report for people: its outcome first, then counts, then what needs a look. */
+public final class TextReport {
+
+  private static final int LISTED = 10;
+
+  private TextReport() {}
+
+  public static String of(Project project, LoadResult result) {
+    Load load = result.load();
+    List<String> paragraphs = new ArrayList<>();
+    String which =
+        "Load "
+            + load.id()
+            + " of "
+            + project.name()
+            + " (as of "
+            + project.format(load.asOf())
+            + ")";
+    switch (load.status()) {
+      case PUBLISHED -> {
+        paragraphs.addAll(findings(result.findings()));
+        paragraphs.add(
+            section(
+                "Missing members (see etl.missing_members)",
+                result.missing().stream().map(Attention.Missing::describe).toList()));
+        paragraphs.add(section("New in quarantine (see etl.quarantine)", result.quarantined()));
+        paragraphs.add(String.join("\n", result.remarks()));
+        paragraphs.add(which + " is published.");
+        paragraphs.add(counts(result.findings()));
+      }
+      case WAITING ->
+          paragraphs.addAll(
+              List.of(
+                  section(
+                      "Screens",
+                      screens(
+                          result.findings(), hit -> hit.screen().action() != Screen.Action.ASK)),
+                  waiting(project, load)));
+      case RUNNING, FAILED, UNDONE ->
+          paragraphs.addAll(
+              List.of(
+                  which + " failed. Nothing was published.",
+                  String.valueOf(load.error()),
+                  String.join("\n", result.remarks())));
+    }
+    return join(paragraphs);
+  }
+
+  public static String waiting(Project project, Load load) {
+    return "Load "
+        + load.id()
+        + " of "
+        + project.name()
+        + " (as of "
+        + project.format(load.asOf())
+        + ") waits for an operator. Nothing is published yet.\n\n"
+        + String.valueOf(load.question()).indent(2)
+        + "\nGo on with:   starwright tasks approve "
+        + load.id()
+        + "\nGive up with: starwright tasks abort "
+        + load.id();
+  }
+
+  static List<String> findings(Findings findings) {
+    return List.of(
+        section("Screens", screens(findings, hit -> true)),
+        section(
+            "Notes",
+            findings.notes().stream()
+                .filter(note -> !note.isWarning())
+                .map(Findings.Note::text)
+                .toList()),
+        section(
+            "Warnings",
+            findings.notes().stream()
+                .filter(Findings.Note::isWarning)
+                .map(Findings.Note::text)
+                .toList()));
+  }
+
+  private static List<String> screens(Findings findings, Predicate<Findings.ScreenHit> shown) {
+    return findings.screens().stream()
+        .filter(shown)
+        .map(
+            hit ->
+                "[" + hit.screen().action().name().toLowerCase(Locale.ROOT) + "] " + hit.describe())
+        .toList();
+  }
+
+  /** The counts of the rows that came, and below them what that did to the tables. */
+  static String counts(Findings findings) {
+    List<Count> flow =
+        Stream.of(
+                Count.READ,
+                Count.RELEASED,
+                Count.ADDED,
+                Count.CORRECTED,
+                Count.UNCHANGED,
+                Count.SUPERSEDED,
+                Count.VOIDED,
+                Count.QUARANTINED)
+            .filter(
+                count ->
+                    count == Count.READ
+                        || count == Count.ADDED
+                        || findings.tallies().stream().anyMatch(tally -> tally.get(count) > 0))
+            .toList();
+    List<List<@Nullable String>> rows = new ArrayList<>();
+    for (Tally tally : findings.tallies()) {
+      List<@Nullable String> row = new ArrayList<>(List.of(tally.label()));
+      flow.forEach(count -> row.add(tally.get(Count.GROUPS) > 0 ? null : number(tally.get(count))));
+      row.add(
+          Stream.of(Count.values())
+              .filter(count -> count.compareTo(Count.QUARANTINED) > 0 && tally.get(count) > 0)
+              .map(count -> effect(count, tally.get(count)))
+              .collect(joining(", ")));
+      rows.add(row);
+    }
+    return TextTable.of(
+        new Listing(
+            Stream.of(Stream.of("table"), flow.stream().map(Count::word), Stream.of("effect"))
+                .flatMap(Function.identity())
+                .toList(),
+            rows));
+  }
+
+  static String effect(Count count, long rows) {
+    return switch (count) {
+      case VERSIONS_OPENED -> counted(rows, "version") + " opened";
+      case VERSIONS_UPDATED -> counted(rows, "version") + " updated";
+      case VERSIONS_REMOVED -> counted(rows, "version") + " removed";
+      case INFERRED -> counted(rows, "member") + " inferred";
+      case REKEYED -> counted(rows, "fact") + " re-keyed";
+      case WITHDRAWN -> counted(rows, "observation") + " withdrawn";
+      case GROUPS -> counted(rows, "group");
+      case READ, RELEASED, ADDED, CORRECTED, UNCHANGED, SUPERSEDED, VOIDED, QUARANTINED, DELETED ->
+          number(rows) + " " + count.word();
+    };
+  }
+
+  static String section(String title, List<String> lines) {
+    return lines.isEmpty() ? "" : title + "\n" + String.join("\n", lines).indent(2).stripTrailing();
+  }
+
+  static String join(List<String> paragraphs) {
+    return paragraphs.stream().filter(paragraph -> !paragraph.isEmpty()).collect(joining("\n\n"));
+  }
+
+  public static String counted(long count, String noun) {
+    return number(count) + " " + noun + (count == 1 ? "" : "s");
+  }
+
+  public static String abridged(List<String> items) {
+    return items.stream().limit(LISTED).collect(joining(", "))
+        + (items.size() > LISTED ? " and " + number(items.size() - LISTED) + " more" : "");
+  }
+
+  private static String number(long count) {
+    return String.format(Locale.ROOT, "%,d", count);
+  }
+}

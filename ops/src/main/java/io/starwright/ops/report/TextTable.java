@@ -1,0 +1,52 @@
+package io.starwright.ops.report;
+
+import static java.util.stream.Collectors.joining;
+
+import io.starwright.warehouse.sql.Listing;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Lays rows out in columns, with numbers to the right. */
+public final class TextTable {
+
+  private static final Pattern NUMBER = Pattern.compile("-?\\d[\\d,]*(\\.\\d+)?|");
+
+  private TextTable() {}
+
+  public static String of(Listing listing) {
+    List<List<String>> rows = new ArrayList<>(List.of(listing.columns()));
+    listing
+        .rows()
+        .forEach(
+            row ->
+                rows.add(
+                    row.stream()
+                        .map(value -> value == null ? "" : value.replaceAll("\\s", " "))
+                        .toList()));
+    rows.add(1, new ArrayList<>());
+    List<StringBuilder> lines = rows.stream().map(row -> new StringBuilder()).toList();
+    for (int column = 0; column < listing.columns().size(); column++) {
+      int index = column;
+      int width =
+          rows.stream()
+              .filter(row -> !row.isEmpty())
+              .mapToInt(row -> width(row.get(index)))
+              .max()
+              .orElse(0);
+      boolean numeric =
+          rows.size() > 2
+              && rows.stream().skip(2).allMatch(row -> NUMBER.matcher(row.get(index)).matches());
+      for (int i = 0; i < rows.size(); i++) {
+        String value = i == 1 ? "-".repeat(width) : rows.get(i).get(column);
+        String padding = " ".repeat(width - width(value));
+        lines.get(i).append(numeric ? padding + value : value + padding).append("  ");
+      }
+    }
+    return lines.stream().map(line -> line.toString().stripTrailing()).collect(joining("\n"));
+  }
+
+  private static int width(String text) {
+    return text.codePointCount(0, text.length());
+  }
+}

@@ -1,0 +1,179 @@
+package io.starwright.routes;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.starwright.config.model.Project;
+import io.starwright.routes.extract.Extraction;
+import io.starwright.routes.files.Manifest;
+import io.starwright.routes.files.Shelf;
+import io.starwright.warehouse.StarLoad;
+import io.starwright.warehouse.Warehouse;
+import io.starwright.warehouse.dimension.Adoption;
+import io.starwright.warehouse.ledger.Findings;
+import io.starwright.warehouse.ledger.Load;
+import io.starwright.warehouse.sql.LoadFailure;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A load that this process is working on. It is the body of the messages that the routes pass on.
+ */
+public final class ActiveLoad {
+
+  /**
+   * How far the work in memory has come. After a wait or a crash it is done again, from the kept
+   * files.
+   */
+  enum Stage {
+    NEW,
+    EXTRACTED,
+    VALIDATED,
+    MERGED,
+    AGGREGATED,
+    RECONCILED
+  }
+
+  /** Whether a load is meant to be published, or only looked at. */
+  public enum Purpose {
+    PUBLISH,
+    PLAN
+  }
+
+  private final Project project;
+  private final Warehouse warehouse;
+  private final Load load;
+  private final Purpose purpose;
+  private final Path scratch;
+  private final Progress progress;
+  private final @Nullable Adoption adoption;
+  private final BooleanSupplier cancelled;
+  private final List<String> remarks = new ArrayList<>();
+  private @Nullable StarLoad star;
+  private Stage stage = Stage.NEW;
+  private List<String> questions = List.of();
+  private @Nullable Throwable failure;
+
+  /**
+   * Takes up a load.
+   *
+   * @param scratch a folder for files that the load needs only while it runs
+   */
+  public ActiveLoad(
+      Project project,
+      Warehouse warehouse,
+      Load load,
+      Purpose purpose,
+      Path scratch,
+      Progress progress,
+      @Nullable Adoption adoption,
+      BooleanSupplier cancelled) {
+    this.cancelled = cancelled;
+    this.project = project;
+    this.warehouse = warehouse;
+    this.load = load;
+    this.purpose = purpose;
+    this.scratch = scratch;
+    this.progress = progress;
+    this.adoption = adoption;
+  }
+
+  public Project project() {
+    return project;
+  }
+
+  public Warehouse warehouse() {
+    return warehouse;
+  }
+
+  public Load load() {
+    return load;
+  }
+
+  public Progress progress() {
+    return progress;
+  }
+
+  public StarLoad star() {
+    if (star == null) {
+      star = warehouse.start(project, load);
+      if (adoption != null) {
+        star.adopt(adoption);
+      }
+    }
+    return star;
+  }
+
+  /** What the load has met; nothing if it failed before it had begun. */
+  public Findings findings() {
+    return star == null ? new Findings() : star.findings();
+  }
+
+  /** What the last check wants an operator to decide. */
+  public List<String> questions() {
+    return questions;
+  }
+
+  /** What happened around the load, such as to its mail. */
+  public List<String> remarks() {
+    return remarks;
+  }
+
+  public Optional<Throwable> failure() {
+    return Optional.ofNullable(failure);
+  }
+
+  /** Records why the load cannot go on. The first cause counts. */
+  public void fail(Throwable cause) {
+    failure =
+        requireNonNullElse(
+            failure,
+            cancelled.getAsBoolean() ? new LoadFailure("The load was interrupted.", cause) : cause);
+  }
+
+  /** Work outside the database must look for itself whether the load was interrupted. */
+  void requireNotCancelled() {
+    if (cancelled.getAsBoolean()) {
+      throw new LoadFailure("Cancelled.");
+    }
+  }
+
+  boolean hasReached(Stage wanted) {
+    return stage.compareTo(wanted) >= 0;
+  }
+
+  void reach(Stage next, List<String> toAsk) {
+    stage = next;
+    questions = toAsk;
+  }
+
+  /** A plan keeps its copies to itself, so that it leaves no trace. */
+  Shelf shelf() {
+    return purpose == Purpose.PLAN && load.options().replays() == null
+        ? new Shelf(scratch.resolve("extracts"), scratch.resolve("checksums"))
+        : Shelf.of(project);
+  }
+
+  Extraction startExtraction(Shelf shelf) {
+    Integer replayed = load.options().replays();
+    Optional<Manifest> own =
+        purpose == Purpose.PLAN ? Optional.empty() : Manifest.of(project, load.id());
+    return new Extraction(
+        project,
+        star(),
+        shelf,
+        scratch,
+        warehouse.upkeep().heldFiles(),
+        own.or(() -> replayed == null ? Optional.empty() : Manifest.of(project, replayed)));
+  }
+
+  void keep(Manifest manifest, Shelf shelf) {
+    if (purpose == Purpose.PUBLISH) {
+      manifest.save(project, load.id());
+      shelf.saveStamps();
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package io.starwright.routes;
+
+import io.starwright.config.model.SourceTable;
+import io.starwright.routes.extract.Extraction;
+import io.starwright.routes.extract.Shipment;
+import io.starwright.routes.extract.Transfer;
+import io.starwright.routes.files.Shelf;
+import java.util.List;
+import org.apache.camel.Exchange;
+import org.apache.camel.builder.RouteBuilder;
+
+/** Finds a load's files, decodes those that need it, and moves their rows to the work area. */
+final class ExtractRoutes extends RouteBuilder {
+
+  @Override
+  public void configure() {
+    from("direct:extract")
+        .routeId("extract")
+        .process(ExtractRoutes::begin)
+        .doTry()
+        .to("direct:read-sources")
+        .doFinally()
+        .process(exchange -> extraction(exchange).close())
+        .end()
+        .process(exchange -> load(exchange).reach(ActiveLoad.Stage.EXTRACTED, List.of()));
+
+    from("direct:read-sources")
+        .routeId("read-sources")
+        .split(Exchanges.expression(exchange -> extraction(exchange).tables()))
+        .stopOnException()
+        .to("direct:find-files")
+        .end()
+        .process(
+            exchange ->
+                load(exchange)
+                    .keep(extraction(exchange).select(), Exchanges.attached(exchange, Shelf.class)))
+        .split(Exchanges.expression(exchange -> extraction(exchange).shipments()))
+        .stopOnException()
+        .to("direct:transfer")
+        .end();
+
+    from("direct:find-files")
+        .routeId("find-files")
+        .process(
+            exchange ->
+                extraction(exchange).findFiles(Exchanges.body(exchange, SourceTable.class)));
+
+    from("direct:transfer")
+        .routeId("transfer")
+        .split(Exchanges.expression(exchange -> Exchanges.body(exchange, Shipment.class).files()))
+        .stopOnException()
+        .to("direct:decode")
+        .end()
+        .process(
+            exchange ->
+                load(exchange)
+                    .progress()
+                    .detail(Exchanges.body(exchange, Shipment.class).deliver()));
+
+    from("direct:decode")
+        .routeId("decode")
+        .process(exchange -> load(exchange).requireNotCancelled())
+        .choice()
+        .when(exchange -> file(exchange).isRegular())
+        .process(exchange -> file(exchange).passOn())
+        .otherwise()
+        .process(exchange -> file(exchange).decode());
+  }
+
+  private static void begin(Exchange exchange) {
+    ActiveLoad load = Exchanges.body(exchange, ActiveLoad.class);
+    load.progress().step("extract");
+    Shelf shelf = load.shelf();
+    Exchanges.attach(exchange, ActiveLoad.class, load);
+    Exchanges.attach(exchange, Shelf.class, shelf);
+    Exchanges.attach(exchange, Extraction.class, load.startExtraction(shelf));
+  }
+
+  private static ActiveLoad load(Exchange exchange) {
+    return Exchanges.attached(exchange, ActiveLoad.class);
+  }
+
+  private static Extraction extraction(Exchange exchange) {
+    return Exchanges.attached(exchange, Extraction.class);
+  }
+
+  private static Transfer.Item file(Exchange exchange) {
+    return Exchanges.body(exchange, Transfer.Item.class);
+  }
+}

@@ -1,0 +1,116 @@
+package io.starwright.routes;
+
+import io.starwright.routes.ActiveLoad.Stage;
+import io.starwright.routes.files.Failures;
+import io.starwright.routes.files.KeptFiles;
+import io.starwright.warehouse.Warehouse;
+import io.starwright.warehouse.ledger.Load;
+import io.starwright.warehouse.sql.DatabaseFailure;
+import io.starwright.warehouse.sql.LoadFailure;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.camel.Processor;
+import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.model.ProcessorDefinition;
+
+/** The steps of a load that work in the warehouse. */
+final class WarehouseRoutes extends RouteBuilder {
+
+  @Override
+  public void configure() {
+    from("direct:prepare").routeId("prepare").process(on(WarehouseRoutes::prepare));
+
+    step("validate", Stage.EXTRACTED, "direct:extract")
+        .process(on(load -> load.reach(Stage.VALIDATED, load.star().validate())));
+
+    step("load", Stage.VALIDATED, "direct:validate")
+        .process(
+            on(
+                load -> {
+                  load.star().merge();
+                  load.reach(Stage.MERGED, List.of());
+                }));
+
+    step("aggregate", Stage.MERGED, "direct:load")
+        .process(
+            on(
+                load -> {
+                  load.star().aggregate();
+                  load.reach(Stage.AGGREGATED, List.of());
+                }));
+
+    step("reconcile", Stage.AGGREGATED, "direct:aggregate")
+        .process(on(load -> load.reach(Stage.RECONCILED, load.star().reconcile())));
+
+    step("publish", Stage.RECONCILED, "direct:reconcile")
+        .process(on(load -> load.star().publish()));
+
+    from("direct:finish").routeId("finish").process(on(WarehouseRoutes::finish));
+
+    from("direct:discard").routeId("discard").process(on(WarehouseRoutes::discard));
+  }
+
+  /**
+   * Starts a step's route. If the work before it was lost while the load waited, that is done again
+   * first.
+   */
+  private ProcessorDefinition<?> step(String name, Stage needed, String earlierStep) {
+    return from("direct:" + name)
+        .routeId(name)
+        .filter(exchange -> !Exchanges.body(exchange, ActiveLoad.class).hasReached(needed))
+        .to(earlierStep)
+        .end()
+        .process(on(load -> load.progress().step(name)));
+  }
+
+  private static Processor on(Consumer<ActiveLoad> work) {
+    return exchange -> work.accept(Exchanges.body(exchange, ActiveLoad.class));
+  }
+
+  private static void prepare(ActiveLoad load) {
+    if (load.load().kind() == Load.Kind.RUN) {
+      load.project().hooks().before().forEach(load.warehouse()::runHook);
+    }
+  }
+
+  /** The load is published by now, so nothing here may fail it. */
+  private static void finish(ActiveLoad load) {
+    Warehouse warehouse = load.warehouse();
+    warehouse.resume();
+    List<Runnable> chores = new ArrayList<>();
+    load.project().hooks().after().forEach(hook -> chores.add(() -> warehouse.runHook(hook)));
+    chores.add(() -> new KeptFiles(load.project(), warehouse).archive(load.load().id()));
+    chores.add(warehouse.upkeep()::prune);
+    boolean warned = false;
+    for (Runnable chore : chores) {
+      try {
+        chore.run();
+      } catch (LoadFailure | UncheckedIOException e) {
+        load.findings().warn("after publishing: " + Failures.describe(e));
+        warned = true;
+      }
+    }
+    if (warned) {
+      warehouse.save(load.findings(), load.load().id());
+    }
+  }
+
+  private static void discard(ActiveLoad load) {
+    Warehouse warehouse = load.warehouse();
+    int id = load.load().id();
+    warehouse.resume();
+    load.fail(
+        new LoadFailure(
+            "An operator aborted the load. It had waited because of:\n" + load.load().question()));
+    try {
+      warehouse.loads().fail(id, Failures.describe(load.failure().orElseThrow()));
+      warehouse.save(load.findings(), id);
+    } catch (DatabaseFailure e) {
+      load.remarks()
+          .add(
+              "The failure could not be recorded in the warehouse; the next command will do that.");
+    }
+  }
+}

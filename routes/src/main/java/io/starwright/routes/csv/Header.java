@@ -1,0 +1,172 @@
+package io.starwright.routes.csv;
+
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.CsvRecord;
+import io.starwright.warehouse.input.ColumnNames;
+import io.starwright.warehouse.sql.LoadFailure;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.StringReader;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.commons.io.IOUtils;
+
+/**
+ * The row of a file that names its columns.
+ *
+ * @param lastLine the line on which it ends, from 1
+ */
+public record Header(char separator, int lastLine, List<String> names) {
+
+  private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
+  private static final int LINES_SEARCHED = 200;
+
+  /**
+   * The first of a file's leading rows that name the most columns which the model reads.
+   *
+   * @param wanted the {@linkplain ColumnNames#fold folded} names of those columns
+   * @throws LoadFailure if the file has no text
+   */
+  public static Header find(CsvFile file, Set<String> wanted) {
+    List<String> lines = leadingLines(file);
+    Character given = file.table().separator();
+    Header best = null;
+    long bestMatches = -1;
+    for (int start = 0; start < lines.size() && bestMatches < wanted.size(); start++) {
+      Optional<Header> widest = Optional.empty();
+      long most = -1;
+      for (char separator : given != null ? List.of(given) : SEPARATORS) {
+        Optional<Header> candidate = parse(lines, start, separator);
+        long matches = candidate.map(header -> header.matches(wanted)).orElse(-1L);
+        if (matches > most
+            || (matches == most
+                && candidate.map(Header::width).orElse(0) > widest.map(Header::width).orElse(0))) {
+          widest = candidate;
+          most = matches;
+        }
+      }
+      if (most > bestMatches) {
+        best = widest.orElseThrow();
+        bestMatches = most;
+      }
+    }
+    if (best == null) {
+      throw new LoadFailure(file.name() + " is empty: it has no header that names its columns.");
+    }
+    String text = String.join("", best.names());
+    if (text.indexOf('\0') >= 0 && bestMatches == 0) {
+      throw new LoadFailure(
+          file.name()
+              + " is not "
+              + file.table().encoding()
+              + " text. If it is UTF-16, set encoding: UTF-16LE; save a workbook as CSV.");
+    }
+    file.requireDecoded(text, best.lastLine());
+    return best;
+  }
+
+  private static List<String> leadingLines(CsvFile file) {
+    try (BufferedReader text = file.open()) {
+      return new BufferedReader(new StringReader(readAtMost(text, 1 << 20)))
+          .lines()
+          .limit(LINES_SEARCHED)
+          .toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static String readAtMost(Reader text, int characters) throws IOException {
+    StringWriter start = new StringWriter();
+    IOUtils.copyLarge(text, start, 0, characters);
+    return start.toString();
+  }
+
+  /**
+   * The row that starts on a line, unless it is blank or broken. A quoted name may hold a line
+   * break.
+   */
+  private static Optional<Header> parse(List<String> lines, int start, char separator) {
+    StringBuilder row = new StringBuilder(lines.get(start));
+    for (int end = start + 1; ; end++) {
+      if (row.indexOf("\"") < 0) {
+        return of(
+            List.of(row.toString().split(Pattern.quote(String.valueOf(separator)), -1)),
+            separator,
+            end);
+      }
+      try (CsvReader<CsvRecord> records = CsvFile.parser(separator).ofCsvRecord(row.toString())) {
+        int lastLine = end;
+        return records.stream()
+            .findFirst()
+            .flatMap(record -> of(record.getFields(), separator, lastLine));
+      } catch (CsvParseException | IOException unclosedQuote) {
+        if (end == lines.size()
+            || end - start > 20
+            || row.chars().filter(c -> c == '"').count() % 2 == 0) {
+          return Optional.empty();
+        }
+        row.append('\n').append(lines.get(end));
+      }
+    }
+  }
+
+  private static Optional<Header> of(List<String> fields, char separator, int lastLine) {
+    return Optional.of(new Header(separator, lastLine, fields.stream().map(CsvFile::trim).toList()))
+        .filter(header -> header.namedWidth() > 0);
+  }
+
+  private long matches(Set<String> wanted) {
+    return names.stream().map(ColumnNames::fold).filter(wanted::contains).distinct().count();
+  }
+
+  public int width() {
+    return names.size();
+  }
+
+  /** The width up to the last name. Spreadsheets leave separators after it, on some rows or all. */
+  int namedWidth() {
+    int width = names.size();
+    while (width > 0 && names.get(width - 1).isEmpty()) {
+      width--;
+    }
+    return width;
+  }
+
+  public OptionalInt firstPosition(String name) {
+    return IntStream.range(0, names.size())
+        .filter(i -> ColumnNames.fold(names.get(i)).equals(ColumnNames.fold(name)))
+        .findFirst();
+  }
+
+  /**
+   * The position of the column with the first of some names that the header has.
+   *
+   * @throws LoadFailure if two columns have that name
+   */
+  public OptionalInt position(List<String> candidates, String fileName) {
+    List<String> folded = names.stream().map(ColumnNames::fold).toList();
+    for (String candidate : candidates) {
+      int first = folded.indexOf(ColumnNames.fold(candidate));
+      if (first >= 0 && first != folded.lastIndexOf(ColumnNames.fold(candidate))) {
+        throw new LoadFailure(
+            fileName
+                + " has two columns named '"
+                + candidate
+                + "'. Rename the one that is not meant.");
+      }
+      if (first >= 0) {
+        return OptionalInt.of(first);
+      }
+    }
+    return OptionalInt.empty();
+  }
+}

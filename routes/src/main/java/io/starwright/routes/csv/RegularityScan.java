@@ -1,0 +1,239 @@
+package io.starwright.routes.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.channels.FileChannel;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.LongStream;
+
+/**
+ * Tells whether DuckDB can read a large file where it lies and get exactly what {@link DecodedRows}
+ * would give: UTF-8, the header on line 1, each row whole on one line, and nothing to trim.
+ */
+public final class RegularityScan {
+
+  /** Below this, a statement of its own costs more than decoding does. */
+  private static final int SMALLEST_FILE = 256 << 10;
+
+  private static final int SEGMENT = 4 << 20;
+  private static final int LONGEST_LINE = 256 << 10;
+
+  /**
+   * What a regular file holds.
+   *
+   * @param hasQuotes whether any value is quoted, and so may hold a comma
+   */
+  public record Regular(long rows, boolean hasQuotes) {}
+
+  private final byte separator;
+  private final int width;
+  private final byte[] headerLine;
+  private final boolean[] isSpecial = new boolean[256];
+
+  private RegularityScan(Header header, byte[] headerLine) {
+    this.separator = (byte) header.separator();
+    this.width = header.width();
+    this.headerLine = headerLine;
+    Arrays.fill(isSpecial, 0x80, 0x100, true);
+    for (int special : new int[] {separator, '"', '\r', '\n', 0}) {
+      isSpecial[special] = true;
+    }
+  }
+
+  public static Optional<Regular> of(CsvFile file, Header header) {
+    boolean simple =
+        file.table().encoding().equals(UTF_8)
+            && header.lastLine() == 1
+            && header.separator() < 0x80
+            && header.separator() != ' '
+            && file.table().nulls().stream()
+                .noneMatch(word -> word.contains("\"") || word.indexOf(header.separator()) >= 0);
+    try (FileChannel channel = FileChannel.open(file.path())) {
+      long size = channel.size();
+      if (!simple || size < SMALLEST_FILE || mayEndInTotals(read(channel, size - 4096, 4096))) {
+        return Optional.empty();
+      }
+      byte[] start = read(channel, 0, LONGEST_LINE);
+      int headerEnd = afterLineEnd(start, 0, start.length);
+      int mark = start[0] == (byte) 0xEF && start[1] == (byte) 0xBB ? 3 : 0;
+      if (headerEnd < 2) {
+        return Optional.empty();
+      }
+      RegularityScan scan = new RegularityScan(header, Arrays.copyOfRange(start, mark, headerEnd));
+      if (scan.new Lines(scan.headerLine).next() < 0) {
+        return Optional.empty();
+      }
+      List<Optional<Regular>> segments =
+          LongStream.range(0, (size - headerEnd + SEGMENT - 1) / SEGMENT)
+              .parallel()
+              .mapToObj(segment -> scan.segment(channel, headerEnd + segment * SEGMENT, size))
+              .toList();
+      return segments.contains(Optional.<Regular>empty())
+          ? Optional.empty()
+          : segments.stream()
+              .flatMap(Optional::stream)
+              .reduce(
+                  (first, second) ->
+                      new Regular(
+                          first.rows() + second.rows(), first.hasQuotes() || second.hasQuotes()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static boolean mayEndInTotals(byte[] tail) {
+    return new String(tail, UTF_8)
+        .lines()
+        .reduce((first, second) -> second)
+        .filter(line -> DecodedRows.TOTALS.matcher(line).find())
+        .isPresent();
+  }
+
+  private static byte[] read(FileChannel channel, long position, int length) throws IOException {
+    ByteBuffer buffer = ByteBuffer.allocate(length);
+    fill(channel, position, buffer);
+    return buffer.array();
+  }
+
+  private static void fill(FileChannel channel, long position, ByteBuffer buffer)
+      throws IOException {
+    int count = 0;
+    while (buffer.hasRemaining() && count >= 0) {
+      count = channel.read(buffer, position + buffer.position());
+    }
+  }
+
+  private static int afterLineEnd(byte[] bytes, int from, int limit) {
+    for (int i = from; i < limit; i++) {
+      if (bytes[i] == '\n') {
+        return i + 1;
+      }
+    }
+    return -1;
+  }
+
+  /**
+   * Scans the lines that start in one segment. A regular row has no line break, so segments are
+   * independent.
+   */
+  private Optional<Regular> segment(FileChannel channel, long start, long size) {
+    int length = (int) Math.min(size - start + 1, 1 + SEGMENT + LONGEST_LINE);
+    byte[] bytes = new byte[length + 2];
+    try {
+      fill(channel, start - 1, ByteBuffer.wrap(bytes, 0, length));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    int limit = length;
+    if (start - 1 + length == size && bytes[length - 1] != '\n') {
+      System.arraycopy(
+          headerLine, headerLine.length - lineEndLength(), bytes, length, lineEndLength());
+      limit += lineEndLength();
+    }
+    int end = afterLineEnd(bytes, Math.min(SEGMENT, limit - 1), limit);
+    if (end < 0) {
+      return Optional.empty();
+    }
+    Lines lines = new Lines(bytes);
+    lines.position = afterLineEnd(bytes, 0, end);
+    int first = lines.position;
+    long rows = 0;
+    for (; lines.position < end; rows++) {
+      int from = lines.position;
+      int lineLength = lines.next();
+      if (lineLength < 0
+          || (lineLength == headerLine.length
+              && Arrays.equals(bytes, from, lines.position, headerLine, 0, lineLength))) {
+        return Optional.empty();
+      }
+    }
+    return lines.isAscii || isUtf8(bytes, first, end)
+        ? Optional.of(new Regular(rows, lines.hasQuotes))
+        : Optional.empty();
+  }
+
+  private int lineEndLength() {
+    return headerLine.length > 1 && headerLine[headerLine.length - 2] == '\r' ? 2 : 1;
+  }
+
+  private static boolean isUtf8(byte[] bytes, int from, int to) {
+    return !UTF_8
+        .newDecoder()
+        .decode(ByteBuffer.wrap(bytes, from, to - from), CharBuffer.allocate(to - from), true)
+        .isError();
+  }
+
+  /** A cursor over bytes in which every line has its end. */
+  private final class Lines {
+    private final byte[] bytes;
+    private final boolean endsWithReturn = lineEndLength() == 2;
+    private int position;
+    private boolean isAscii = true;
+    private boolean hasQuotes;
+
+    Lines(byte[] bytes) {
+      this.bytes = bytes;
+    }
+
+    /** Moves past a line, and returns its length, or -1 if it is not a regular row. */
+    int next() {
+      int start = position;
+      int at = start;
+      int fields = 0;
+      boolean hasValue = false;
+      do {
+        boolean quoted = bytes[at] == '"';
+        int from = quoted ? at + 1 : at;
+        int to = quoted ? endOfQuoted(from) : endOfPlain(from);
+        if (to < 0 || (to > from && hasSpaceAtEdge(from, to))) {
+          return -1;
+        }
+        hasValue |= to > from;
+        fields++;
+        at = quoted ? to + 2 : to + 1;
+      } while (bytes[at - 1] == separator);
+      if (endsWithReturn && bytes[at++ - 1] != '\r') {
+        return -1;
+      }
+      position = at;
+      return bytes[at - 1] == '\n' && fields == width && hasValue ? at - start : -1;
+    }
+
+    private int endOfPlain(int from) {
+      int at = from;
+      while (true) {
+        while (!isSpecial[bytes[at] & 0xFF]) {
+          at++;
+        }
+        if (bytes[at] >= 0) {
+          return at;
+        }
+        isAscii = false;
+        at++;
+      }
+    }
+
+    private int endOfQuoted(int from) {
+      hasQuotes = true;
+      int at = endOfPlain(from);
+      while (bytes[at] == separator || (bytes[at] == '"' && bytes[at + 1] == '"')) {
+        at = endOfPlain(at + (bytes[at] == separator ? 1 : 2));
+      }
+      return bytes[at] == '"' ? at : -1;
+    }
+
+    private boolean hasSpaceAtEdge(int from, int to) {
+      if (bytes[from] > ' ' && bytes[to - 1] > ' ') {
+        return false;
+      }
+      String value = new String(bytes, from, to - from, UTF_8);
+      return CsvFile.isSpace(value.charAt(0)) || CsvFile.isSpace(value.charAt(value.length() - 1));
+    }
+  }
+}

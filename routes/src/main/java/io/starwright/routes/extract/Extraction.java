@@ -1,0 +1,314 @@
+package io.starwright.routes.extract;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
+
+import io.starwright.config.model.Delivery;
+import io.starwright.config.model.Input;
+import io.starwright.config.model.Project;
+import io.starwright.config.model.SourceTable;
+import io.starwright.config.model.SqlWords;
+import io.starwright.routes.csv.CsvFile;
+import io.starwright.routes.csv.Header;
+import io.starwright.routes.files.Disk;
+import io.starwright.routes.files.FileFinder;
+import io.starwright.routes.files.FileSelection;
+import io.starwright.routes.files.Manifest;
+import io.starwright.routes.files.Shelf;
+import io.starwright.routes.files.SourceFile;
+import io.starwright.warehouse.StarLoad;
+import io.starwright.warehouse.input.ColumnNames;
+import io.starwright.warehouse.input.Extract;
+import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.ledger.HeldFile;
+import io.starwright.warehouse.ledger.LoadedFile;
+import io.starwright.warehouse.quality.Intake;
+import io.starwright.warehouse.sql.LoadFailure;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** One load's reading of its sources. */
+public final class Extraction implements AutoCloseable {
+
+  private final Project project;
+  private final StarLoad star;
+  private final Shelf shelf;
+  private final Path scratch;
+  private final List<HeldFile> held;
+  private final Optional<Manifest> kept;
+  private final Manifest manifest = new Manifest(new LinkedHashMap<>(), new HashSet<>());
+
+  private final Map<Intake, FileSelection> selections = new LinkedHashMap<>();
+  private final Map<SourceFile, Header> headers = new HashMap<>();
+  private final Map<SourceTable, Set<String>> words = new HashMap<>();
+  private final List<Transfer> transfers = new ArrayList<>();
+
+  /**
+   * Prepares to read.
+   *
+   * @param kept what an earlier attempt, or the load that is replayed, found; it stands in for the
+   *     sources
+   */
+  public Extraction(
+      Project project,
+      StarLoad star,
+      Shelf shelf,
+      Path scratch,
+      List<HeldFile> held,
+      Optional<Manifest> kept) {
+    this.project = project;
+    this.star = star;
+    this.shelf = shelf;
+    this.scratch = scratch;
+    this.held = held;
+    this.kept = kept;
+    for (Feed feed : Feed.allOf(project)) {
+      feed.input()
+          .tables()
+          .forEach(
+              table ->
+                  feed.words()
+                      .forEach(
+                          word ->
+                              words
+                                  .computeIfAbsent(table, key -> new HashSet<>())
+                                  .add(ColumnNames.fold(word))));
+    }
+  }
+
+  public List<SourceTable> tables() {
+    return star.intakes().stream()
+        .flatMap(intake -> intake.feed().input().tables().stream())
+        .distinct()
+        .toList();
+  }
+
+  public void findFiles(SourceTable table) {
+    List<SourceFile> earlier =
+        kept.map(found -> found.found().get(table.qualifiedName())).orElse(null);
+    if (earlier != null || star.load().options().replays() != null) {
+      manifest
+          .found()
+          .put(
+              table.qualifiedName(),
+              requireNonNullElse(earlier, List.of(SourceFile.leftOut(table, table.file()))));
+      return;
+    }
+    List<String> names = FileFinder.find(table);
+    if (names.isEmpty() && !table.optional()) {
+      throw new LoadFailure(
+          "No file matches "
+              + table.file()
+              + " in "
+              + table.folder()
+              + ", which "
+              + table.qualifiedName()
+              + " reads. If that is normal, set optional: true.");
+    }
+    List<SourceFile> files = new ArrayList<>();
+    manifest.found().put(table.qualifiedName(), files);
+    for (String name : names) {
+      Optional<SourceFile> file = shelf.identify(table, name);
+      Optional<HeldFile> hold =
+          held.stream()
+              .filter(
+                  other ->
+                      file.isPresent()
+                          && other.name().equals(name)
+                          && other.checksum().equals(file.get().checksum()))
+              .findFirst();
+      if (file.isEmpty()) {
+        star.findings().note(name + " is still being written, so it is left for the next load");
+      }
+      hold.ifPresent(
+          found ->
+              star.findings()
+                  .note(
+                      name
+                          + " is held since load "
+                          + found.loadId()
+                          + " was undone; mend it, or run: starwright files release"));
+      files.add(
+          file.filter(found -> hold.isEmpty()).orElseGet(() -> SourceFile.leftOut(table, name)));
+    }
+  }
+
+  /** Decides which files each feed reads, and returns all that the load has found. */
+  public Manifest select() {
+    for (Intake intake : star.intakes()) {
+      Feed feed = intake.feed();
+      List<SourceFile> found =
+          feed.input().tables().stream().flatMap(table -> filesOf(table).stream()).toList();
+      // An extract that lacks a part would pass for one whose members are gone.
+      if (!found.isEmpty()
+          && !(feed.reading() == Feed.Reading.WHOLE
+              && feed.input().tables().stream()
+                  .anyMatch(table -> listed(table).stream().anyMatch(SourceFile::isLeftOut)))) {
+        selections.put(
+            intake,
+            FileSelection.of(
+                found,
+                new FileSelection.Context(
+                    feed,
+                    feed.signature(project.timezone()),
+                    intake.history(),
+                    star.files(),
+                    shelf,
+                    this::keep,
+                    this::hasRows)));
+      }
+    }
+    return manifest;
+  }
+
+  private List<SourceFile> filesOf(SourceTable table) {
+    return listed(table).stream().filter(file -> !file.isLeftOut()).toList();
+  }
+
+  private List<SourceFile> listed(SourceTable table) {
+    return requireNonNull(manifest.found().get(table.qualifiedName()));
+  }
+
+  private void keep(SourceFile file) {
+    shelf.keep(tableOf(file), file);
+    manifest.read().add(file.checksum());
+  }
+
+  private boolean hasRows(SourceFile file) {
+    AtomicBoolean found = new AtomicBoolean();
+    csv(file)
+        .forEachRow(
+            header(file),
+            (line, values) -> {
+              found.set(true);
+              return false;
+            });
+    return found.get();
+  }
+
+  public List<Shipment> shipments() {
+    List<Shipment> shipments = new ArrayList<>();
+    selections.forEach(
+        (intake, selection) -> {
+          if (!selection.files().isEmpty()) {
+            shipments.add(shipment(intake, selection));
+          }
+        });
+    for (SourceTable table : tables()) {
+      List<SourceFile> read =
+          filesOf(table).stream()
+              .filter(file -> manifest.read().contains(file.checksum()))
+              .toList();
+      if (table.delivery().staging() == Delivery.Staging.PERSISTENT && !read.isEmpty()) {
+        List<FileSelection.Chosen> files =
+            IntStream.range(0, read.size())
+                .mapToObj(i -> new FileSelection.Chosen(read.get(i), i, 0))
+                .toList();
+        Layout layout =
+            Layout.ofAllColumns(table, columnsOf(files), List.of(), table.stagingTable());
+        shipments.add(
+            new Shipment(
+                table.stagingTable(),
+                List.of(transfer(layout, files, "")),
+                (rows, readings) -> star.keepStaged(rows.get(0), readings)));
+      }
+    }
+    return shipments;
+  }
+
+  private Shipment shipment(Intake intake, FileSelection selection) {
+    Feed feed = intake.feed();
+    List<Transfer> parts = new ArrayList<>();
+    for (SourceTable table : feed.input().tables()) {
+      List<FileSelection.Chosen> files =
+          selection.files().stream()
+              .filter(chosen -> chosen.file().sourceTable().equals(table.qualifiedName()))
+              .toList();
+      Layout layout =
+          feed.input() instanceof Input.Query query
+              ? Layout.ofAllColumns(
+                  table,
+                  files.isEmpty() ? guessColumns(table, query, feed, selection) : columnsOf(files),
+                  feed.words(),
+                  feed.table())
+              : Layout.ofFields(table, feed);
+      parts.add(transfer(layout, files, feed.signature(project.timezone())));
+    }
+    List<LoadedFile> superseded =
+        selection.superseded().stream().map(file -> file.inLoad(star.load().id())).toList();
+    return new Shipment(
+        intake.tally().label(),
+        parts,
+        (rows, readings) ->
+            intake.stage(
+                new Extract(
+                    rows,
+                    Stream.concat(superseded.stream(), readings.stream()).toList(),
+                    selection.replaced())));
+  }
+
+  /**
+   * An optional table with no file has no header, so it gets the columns that the query seems to
+   * ask of it.
+   */
+  private List<String> guessColumns(
+      SourceTable table, Input.Query query, Feed feed, FileSelection selection) {
+    Set<String> elsewhere =
+        columnsOf(selection.files()).stream().map(ColumnNames::fold).collect(toSet());
+    return Stream.concat(
+            new SqlWords(query.query().sql()).columnsOf(table).stream(),
+            feed.words().stream().filter(word -> !elsewhere.contains(ColumnNames.fold(word))))
+        .toList();
+  }
+
+  private List<String> columnsOf(List<FileSelection.Chosen> files) {
+    return files.stream()
+        .flatMap(chosen -> header(chosen.file()).names().stream())
+        .distinct()
+        .toList();
+  }
+
+  private Transfer transfer(Layout layout, List<FileSelection.Chosen> files, String signature) {
+    Transfer transfer =
+        new Transfer(
+            layout,
+            star.load().id(),
+            signature,
+            Disk.createFolder(scratch).resolve("decoded-" + transfers.size() + ".csv"));
+    transfers.add(transfer);
+    files.forEach(chosen -> transfer.add(chosen, csv(chosen.file()), header(chosen.file())));
+    return transfer;
+  }
+
+  private Header header(SourceFile file) {
+    return headers.computeIfAbsent(
+        file, key -> Header.find(csv(file), requireNonNull(words.get(tableOf(file)))));
+  }
+
+  private CsvFile csv(SourceFile file) {
+    return new CsvFile(tableOf(file), file.name(), shelf.pathOf(file));
+  }
+
+  private SourceTable tableOf(SourceFile file) {
+    return project.tables().stream()
+        .filter(table -> table.qualifiedName().equals(file.sourceTable()))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  @Override
+  public void close() {
+    transfers.forEach(Transfer::close);
+  }
+}

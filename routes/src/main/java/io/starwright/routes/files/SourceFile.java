@@ -1,0 +1,23 @@
+package io.starwright.routes.files;
+
+import io.starwright.config.model.SourceTable;
+
+/**
+ * One content of one file of a source table.
+ *
+ * @param name the path below the source's folder, with {@code /} between its parts
+ */
+public record SourceFile(String sourceTable, String name, String checksum, long bytes) {
+
+  /**
+   * A file that a load found and must not read. It is listed, so that a later attempt leaves it out
+   * too.
+   */
+  public static SourceFile leftOut(SourceTable table, String name) {
+    return new SourceFile(table.qualifiedName(), name, "", 0);
+  }
+
+  public boolean isLeftOut() {
+    return checksum.isEmpty();
+  }
+}

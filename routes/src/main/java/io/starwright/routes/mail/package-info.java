@@ -1,0 +1,2 @@
+/** The messages that loads send, and their way out. */
+package io.starwright.routes.mail;

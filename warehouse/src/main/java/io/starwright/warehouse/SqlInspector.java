@@ -1,0 +1,137 @@
+package io.starwright.warehouse;
+
+import static io.starwright.warehouse.sql.Sql.each;
+
+import io.starwright.config.model.Aggregate;
+import io.starwright.config.model.Input;
+import io.starwright.config.model.Project;
+import io.starwright.config.model.Screen;
+import io.starwright.config.model.Snippet;
+import io.starwright.config.reading.ProjectReader;
+import io.starwright.config.syntax.Problems;
+import io.starwright.warehouse.input.Expressions;
+import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.input.Field;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.DatabaseFailure;
+import io.starwright.warehouse.sql.DuckDb;
+import io.starwright.warehouse.sql.Sql;
+import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.star.StarQuery;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Has DuckDB check the SQL in a model, over empty tables in memory. */
+public final class SqlInspector implements ProjectReader.Inspector {
+
+  @Override
+  public void inspect(Project project, Problems problems) {
+    List<Feed> feeds = Feed.allOf(project);
+    boolean hasSql =
+        !project.aggregates().isEmpty()
+            || !project.controls().isEmpty()
+            || feeds.stream()
+                .anyMatch(
+                    feed ->
+                        feed.input() instanceof Input.Query
+                            || !feed.rules().screens().isEmpty()
+                            || !Expressions.inOrder(feed).isEmpty());
+    if (!hasSql) {
+      return;
+    }
+    try (Database database = DuckDb.inMemory()) {
+      DuckDb.confine(database);
+      Binder binder = new Binder(database, problems);
+      feeds.forEach(binder::check);
+      project.aggregates().stream().map(StarQuery::of).forEach(binder::check);
+      project.controls().stream().map(StarQuery::of).forEach(binder::check);
+    }
+  }
+
+  private record Binder(Database database, Problems problems) {
+
+    void check(Feed feed) {
+      if (feed.input() instanceof Input.Query query) {
+        parse(query.query());
+      }
+      List<SqlColumn> visible =
+          new ArrayList<>(
+              feed.sourceFields().stream().filter(Field::isDeclared).map(Field::column).toList());
+      for (Field field : Expressions.inOrder(feed)) {
+        Snippet expression = Expressions.expressionOf(field);
+        String what = field.isDeclared() ? "the sql of '" + field.name() + "'" : "delete_when";
+        bindOver(
+            visible,
+            expression,
+            what,
+            "try(cast(" + Sql.enclose(expression.sql()) + " as " + field.column().type() + "))");
+        if (field.isDeclared()) {
+          visible.add(field.column());
+        }
+      }
+      for (Screen screen : feed.rules().screens()) {
+        String what = "the check of '" + screen.name() + "'";
+        bindOver(visible, screen.check(), what, "try(" + Sql.enclose(screen.check().sql()) + ")")
+            .filter(type -> !type.equals("BOOLEAN"))
+            .ifPresent(
+                type ->
+                    problems.add(
+                        screen.check().line(),
+                        what + " gives " + type + ", not true or false",
+                        "write a condition, such as qty > 0"));
+      }
+    }
+
+    void check(StarQuery query) {
+      for (Aggregate.Measure measure : query.measures()) {
+        bind(
+            measure.expression(),
+            "the measure " + measure.expression().sql(),
+            new StarQuery(query.fact(), query.by(), List.of(measure)).overNothing(),
+            "write an aggregate such as sum(amount) over the fact's columns, or over reference.column");
+      }
+    }
+
+    private Optional<String> bindOver(
+        List<SqlColumn> columns, Snippet snippet, String what, String expression) {
+      return bind(
+          snippet,
+          what,
+          "select "
+              + expression
+              + (columns.isEmpty() ? "" : " from " + SqlColumn.noRows(columns) + " r"),
+          "write an expression on one row, over the declared columns: "
+              + each(columns, SqlColumn::name));
+    }
+
+    /** Returns the type of a query's last column, or reports why it has none. */
+    Optional<String> bind(Snippet snippet, String what, String query, String fix) {
+      try {
+        return database.describe(query).stream()
+            .map(SqlColumn::type)
+            .reduce((first, second) -> second);
+      } catch (DatabaseFailure e) {
+        problems.add(
+            snippet.line(),
+            what + " is not valid: " + e.getMessage().lines().findFirst().orElse(""),
+            fix);
+        return Optional.empty();
+      }
+    }
+
+    /** A query's columns come from its files, so only its syntax can be checked without them. */
+    private void parse(Snippet query) {
+      try {
+        database.describe("select * from " + Sql.enclose(query.sql()) + " q");
+      } catch (DatabaseFailure e) {
+        if (e.getMessage().startsWith("Parser Error")) {
+          problems.add(
+              query.line(),
+              "the query is not valid: " + e.getMessage().lines().findFirst().orElse(""),
+              "write one select statement in DuckDB's SQL");
+        }
+      }
+    }
+  }
+}

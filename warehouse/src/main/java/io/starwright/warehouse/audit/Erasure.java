@@ -1,0 +1,381 @@
+package io.starwright.warehouse.audit;
+
+import static io.starwright.warehouse.sql.Sql.asText;
+import static io.starwright.warehouse.sql.Sql.concat;
+import static io.starwright.warehouse.sql.Sql.each;
+import static io.starwright.warehouse.sql.Sql.literal;
+import static io.starwright.warehouse.sql.Sql.quote;
+import static io.starwright.warehouse.sql.Sql.sql;
+
+import io.starwright.config.model.Column;
+import io.starwright.config.model.Delivery;
+import io.starwright.config.model.Dimension;
+import io.starwright.config.model.Project;
+import io.starwright.warehouse.change.Journal;
+import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.ledger.Ledger;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.DuckDb;
+import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.TableName;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/**
+ * Erases one member's attributes from the warehouse, before-images included. Its keys and versions
+ * stay, so its facts and all totals stay too. It is no load, and cannot be undone.
+ */
+public final class Erasure {
+
+  /**
+   * What was erased, so that the same can be done to files.
+   *
+   * @param keys every key of the dimension's forgotten members, as the text of each part
+   * @param values the member's attribute values that are specific enough to be searched for in free
+   *     text
+   */
+  public record Erased(List<List<String>> keys, Set<String> values) {}
+
+  private static final String ERASED = "(forgotten)";
+
+  private final Database database;
+  private final Project project;
+  private final Dimension dimension;
+  private final StoredTarget target;
+  private final Set<String> kept = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+  private final Set<String> values = new HashSet<>();
+
+  public Erasure(Database database, Project project, Dimension dimension) {
+    this.database = database;
+    this.project = project;
+    this.dimension = dimension;
+    this.target = StoredTarget.of(database, "dimension", dimension.name());
+    kept.addAll(Dimension.SYSTEM_COLUMNS);
+    concat(List.of(dimension.name()), dimension.was())
+        .forEach(name -> kept.addAll(List.of(name + "_key", name + "_durable_key")));
+    dimension.key().forEach(part -> kept.addAll(concat(List.of(part.name()), part.was())));
+    // A key column has had other names, and a before-image may have it under any of them.
+    for (TableName definitions : Journal.copiesOf(database, Ledger.TARGETS.name())) {
+      database
+          .texts(
+              "select identity from " + definitions + " where target_id = " + literal(target.id()))
+          .forEach(key -> kept.addAll(key.lines().toList()));
+    }
+  }
+
+  /** Whether the warehouse has ever heard of a key. */
+  public boolean knows(List<String> key) {
+    return !target.keysOfMember(dimension, key).isEmpty()
+        || database.hasRows(
+            "etl.quarantined_rows",
+            "target_id = " + literal(target.id()) + " and row_key = " + typedKey(key));
+  }
+
+  private String typedKey(List<String> key) {
+    List<String> typed = StoredTarget.typed(dimension.key(), key);
+    return asText(
+        IntStream.range(0, key.size())
+            .mapToObj(
+                i -> Feed.normal(typed.get(i), dimension.key().get(i).type(), dimension.ignored()))
+            .toList());
+  }
+
+  /** Erases the member. The caller holds the transaction. */
+  public Erased erase(List<String> key) {
+    Rows keys = target.keysOfMember(dimension, key);
+    Rows texts =
+        database.work(
+            "keys",
+            "select "
+                + typedKey(key)
+                + " as natural_key union "
+                + StoredTarget.quarantineKeys(dimension, keys));
+    database.execute(
+        "insert into etl.forgotten select ?, natural_key, ? from "
+            + texts
+            + " where natural_key not in (select natural_key from etl.forgotten where target_id = ?)",
+        target.id(),
+        Instant.now(),
+        target.id());
+    String isItsKey = "_key_id in (select _key_id from " + keys + ")";
+    for (TableName table : starTables()) {
+      blank(
+          table,
+          columns ->
+              columns.stream()
+                  .filter(name -> name.endsWith("_durable_key") && kept.contains(name))
+                  .findFirst()
+                  .map(member -> quote(member) + " in (select _key_id from " + keys + ")")
+                  .orElseGet(() -> hasKey(columns, texts)));
+    }
+    for (TableName table : internalTables("observations%")) {
+      blank(table, columns -> isItsKey);
+    }
+    for (TableName table : internalTables("waiting%")) {
+      blank(table, columns -> hasKey(columns, texts));
+    }
+    eraseAlternateKeys(keys);
+    eraseRecords(texts);
+    List<List<String>> forgotten = eraseStaged();
+    StoredAggregates.eraseImages(database, target.table());
+    return new Erased(forgotten, values);
+  }
+
+  /** The dimension's table and its before-images, under every name that it has had. */
+  private List<TableName> starTables() {
+    return Journal.copiesOf(database, Ledger.TARGETS.name()).stream()
+        .flatMap(
+            definitions ->
+                database
+                    .list(
+                        "select table_schema, table_name from "
+                            + definitions
+                            + " where target_id = ?",
+                        row -> new TableName(row.getString(1), row.getString(2)),
+                        target.id())
+                    .stream())
+        .flatMap(name -> Journal.copiesOf(database, name).stream())
+        .distinct()
+        .filter(this::exists)
+        .toList();
+  }
+
+  private List<TableName> internalTables(String purpose) {
+    return database
+        .texts(
+            sql(
+                """
+        select distinct table_name from (select table_schema, table_name from etl.owned_tables union all select table_schema, lower(table_name) from etl.changes) t
+        where table_schema = 'etl' and starts_with(table_name, {prefix}) and substr(table_name, length({prefix}) + 1) like {purpose}""",
+                "prefix",
+                literal(target.id() + "__"),
+                "purpose",
+                literal(purpose)))
+        .stream()
+        .flatMap(name -> Journal.copiesOf(database, TableName.etl(name)).stream())
+        .filter(this::exists)
+        .toList();
+  }
+
+  private boolean exists(TableName table) {
+    return table.schema().equals("etl_undo") || DuckDb.tables(database).containsKey(table.folded());
+  }
+
+  /** True of a row whose key, under whichever names the table has it, is one of the member's. */
+  private String hasKey(List<String> columns, Rows texts) {
+    List<String> parts =
+        dimension.key().stream()
+            .flatMap(
+                part ->
+                    concat(List.of(part.name()), part.was()).stream()
+                        .filter(columns::contains)
+                        .limit(1)
+                        .map(
+                            name ->
+                                Feed.normal(
+                                    "cast(" + quote(name) + " as varchar)",
+                                    part.type(),
+                                    dimension.ignored())))
+            .toList();
+    return parts.size() < dimension.key().size()
+        ? "false"
+        : asText(parts) + " in (select natural_key from " + texts + ")";
+  }
+
+  /** Empties every column that is neither a key nor Starwright's own. */
+  private void blank(TableName table, Function<List<String>, String> isMember) {
+    List<SqlColumn> columns = database.describe("select * from " + table);
+    List<String> names = SqlColumn.namesOf(columns);
+    // An adopted table has columns of its own for keys and validity, which nothing here can tell
+    // from attributes.
+    List<SqlColumn> attributes =
+        columns.stream()
+            .filter(column -> !column.name().startsWith("_") && !kept.contains(column.name()))
+            .filter(
+                column ->
+                    names.contains("load_id")
+                        || names.contains("_read")
+                        || column.type().equals("VARCHAR")
+                        || Column.find(dimension.columns(), column.name()).isPresent())
+            .toList();
+    blank(table, attributes, isMember.apply(names));
+  }
+
+  private void blank(TableName table, List<SqlColumn> columns, String condition) {
+    for (SqlColumn column : columns) {
+      if (column.type().equals("VARCHAR")) {
+        values.addAll(
+            database.texts(
+                sql(
+                    "select distinct {column} from {table} where {condition} and length({column}) > 3",
+                    "column",
+                    quote(column.name()),
+                    "table",
+                    table,
+                    "condition",
+                    condition)));
+      }
+    }
+    if (!columns.isEmpty()) {
+      database.execute(
+          "update "
+              + table
+              + " set "
+              + each(columns, column -> quote(column.name()) + " = null")
+              + " where "
+              + condition);
+    }
+  }
+
+  /**
+   * An alternate key is an attribute too. Facts that named the member by it move to the unknown
+   * member at the next load.
+   */
+  private void eraseAlternateKeys(Rows keys) {
+    for (TableName owners : internalTables("by_%_owners")) {
+      String name = owners.name().replaceFirst("^load_\\d+_\\d+_", "").replaceFirst("_owners$", "");
+      for (TableName table :
+          Journal.copiesOf(database, TableName.etl(name)).stream().filter(this::exists).toList()) {
+        String owned =
+            "_key_id in (select _key_id from "
+                + owners
+                + " where _member_id in (select _key_id from "
+                + keys
+                + "))";
+        blank(
+            table,
+            database.describe("select * from " + table).stream()
+                .filter(column -> column.name().startsWith("_part"))
+                .toList(),
+            owned);
+        for (TableName missing : Journal.copiesOf(database, Ledger.MISSING_KEYS.name())) {
+          database.execute(
+              "update "
+                  + missing
+                  + " set natural_key = ? where dimension_id = ? and key_set <> '' and key_id in (select _key_id from "
+                  + table
+                  + " where "
+                  + owned
+                  + ")",
+              ERASED,
+              target.id());
+        }
+      }
+    }
+  }
+
+  /** Quarantined rows, screen events and messages quote source rows as text. */
+  private void eraseRecords(Rows texts) {
+    String keyParts = "(select string_split(natural_key, chr(31)) as parts from " + texts + ")";
+    UnaryOperator<String> mentions =
+        column ->
+            sql(
+                """
+        exists (select 1 from {keys} k where list_bool_and(list_transform(k.parts,
+          lambda part: regexp_matches({column}, '(^|[^\\pL\\pN])0*' || regexp_escape(part) || '($|[^\\pL\\pN])', 'i'))))""",
+                "keys",
+                keyParts,
+                "column",
+                column);
+    for (TableName table : Journal.copiesOf(database, Ledger.QUARANTINE.name())) {
+      database.execute(
+          sql(
+              """
+          update {table} set record = {erased}, reason = 'the row of a forgotten member'
+          where target_id = {id} and (row_key in (select natural_key from {texts}) or (kind = 'unreadable' and not starts_with(record, '{') and {mentions}))""",
+              "table",
+              table,
+              "erased",
+              literal(ERASED),
+              "id",
+              literal(target.id()),
+              "texts",
+              texts,
+              "mentions",
+              mentions.apply("record")));
+    }
+    for (TableName table : Journal.copiesOf(database, Ledger.SCREEN_EVENTS.name())) {
+      database.execute(
+          "update " + table + " set record = ? where target = ? and " + mentions.apply("record"),
+          ERASED,
+          dimension.table());
+    }
+    for (String column : List.of("error", "question")) {
+      database.execute(
+          "update etl.loads set "
+              + column
+              + " = ? where contains("
+              + column
+              + ", ?) and "
+              + mentions.apply(column),
+          ERASED,
+          dimension.table());
+    }
+    for (String value : values) {
+      database.execute(
+          "update etl.checks set breakdown = replace(breakdown, ?, ?) where contains(breakdown, ?)",
+          value,
+          ERASED,
+          value);
+      database.execute(
+          "update etl.load_notes set note = replace(note, ?, ?) where contains(note, ?)",
+          value,
+          ERASED,
+          value);
+    }
+  }
+
+  /**
+   * Erases all forgotten members from persistent staging, where a load may have brought them back,
+   * and returns their keys.
+   */
+  public List<List<String>> eraseStaged() {
+    List<List<String>> keys =
+        database
+            .texts(
+                "select natural_key from etl.forgotten where target_id = " + literal(target.id()))
+            .stream()
+            .map(text -> List.of(text.split("\u001f", -1)))
+            .toList();
+    for (PersonalColumns personal : PersonalColumns.of(project, dimension)) {
+      TableName staged = new TableName(target.table().schema(), personal.table().stagingTable());
+      if (personal.table().delivery().staging() != Delivery.Staging.PERSISTENT
+          || keys.isEmpty()
+          || !exists(staged)) {
+        continue;
+      }
+      for (TableName table : Journal.copiesOf(database, staged)) {
+        List<SqlColumn> columns =
+            database.describe("select * from " + table).stream()
+                .filter(column -> !column.name().startsWith("_"))
+                .toList();
+        List<String> names = SqlColumn.namesOf(columns);
+        Optional<List<Integer>> positions = personal.keyIn(names);
+        if (positions.isEmpty()) {
+          database.execute("delete from " + table);
+          continue;
+        }
+        blank(
+            table,
+            columns.stream().filter(column -> personal.isErased(column.name())).toList(),
+            asText(
+                    IntStream.range(0, positions.get().size())
+                        .mapToObj(
+                            i -> personal.normalInSql(quote(names.get(positions.get().get(i))), i))
+                        .toList())
+                + " in ("
+                + each(personal.normalKeys(keys), key -> literal(String.join("\u001f", key)))
+                + ")");
+      }
+    }
+    return keys;
+  }
+}

@@ -1,0 +1,136 @@
+package io.starwright.warehouse.audit;
+
+import static io.starwright.warehouse.sql.Sql.allOf;
+import static io.starwright.warehouse.sql.Sql.asText;
+import static io.starwright.warehouse.sql.Sql.concat;
+import static io.starwright.warehouse.sql.Sql.each;
+import static io.starwright.warehouse.sql.Sql.literal;
+import static io.starwright.warehouse.sql.Sql.sql;
+
+import io.starwright.config.model.Column;
+import io.starwright.config.model.Dimension;
+import io.starwright.config.model.DimensionInput;
+import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.DuckDb;
+import io.starwright.warehouse.sql.LoadFailure;
+import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.TableName;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/** A dimension or fact that has been loaded, with its tables. */
+record StoredTarget(Database database, String id, TableName table) {
+
+  static StoredTarget of(Database database, String kind, String name) {
+    return database
+        .list(
+            "select target_id, table_schema, table_name from etl.targets where kind = ? and name = ?",
+            row ->
+                new StoredTarget(
+                    database, row.getString(1), new TableName(row.getString(2), row.getString(3))),
+            kind,
+            name)
+        .stream()
+        .findFirst()
+        .orElseThrow(
+            () -> new LoadFailure("The " + kind + " " + name + " has not been loaded yet."));
+  }
+
+  /** One of its tables in {@code etl}, which exist only once they have had rows. */
+  Optional<TableName> internal(String purpose) {
+    TableName name = TableName.etl(id + "__" + purpose);
+    return Optional.of(name)
+        .filter(candidate -> DuckDb.tables(database).containsKey(candidate.folded()));
+  }
+
+  static String observationsOf(DimensionInput input) {
+    return input.isMain() ? "observations" : "observations_" + input.name();
+  }
+
+  /** The values of a key that a user typed, as typed SQL. */
+  static List<String> typed(List<Column> key, List<String> values) {
+    if (values.size() != key.size()) {
+      throw new LoadFailure(
+          "The key has "
+              + key.size()
+              + (key.size() == 1 ? " part" : " parts")
+              + ": "
+              + each(key, Column::name)
+              + ". Give one value for each.");
+    }
+    return IntStream.range(0, key.size())
+        .mapToObj(
+            i ->
+                "try_cast("
+                    + literal(values.get(i).strip())
+                    + " as "
+                    + SqlColumn.typeName(key.get(i).type())
+                    + ")")
+        .toList();
+  }
+
+  /**
+   * The relation of {@code _key_id}, the parts and {@code _member_id} of every key of the member
+   * that a key names.
+   */
+  Rows keysOfMember(Dimension dimension, List<String> values) {
+    List<String> wanted = typed(dimension.key(), values);
+    String redirects =
+        internal("redirects")
+            .map(TableName::toString)
+            .orElse(SqlColumn.noRows(SqlColumn.parse("_key_id bigint, _member_id bigint")));
+    String keys =
+        sql(
+            "(select k.*, coalesce(r._member_id, k._key_id) as _member_id from {keys} k left join {redirects} r on r._key_id = k._key_id)",
+            "keys",
+            internal("keys")
+                .map(TableName::toString)
+                .orElseGet(
+                    () ->
+                        SqlColumn.noRows(
+                            concat(
+                                SqlColumn.parse("_key_id bigint"),
+                                IntStream.range(0, wanted.size())
+                                    .mapToObj(
+                                        i ->
+                                            SqlColumn.of(
+                                                "_part" + (i + 1), dimension.key().get(i).type()))
+                                    .toList()))),
+            "redirects",
+            redirects);
+    String named =
+        allOf(
+            IntStream.range(0, wanted.size()).boxed().toList(),
+            i -> {
+              UnaryOperator<String> normal =
+                  value -> Feed.normal(value, dimension.key().get(i).type(), dimension.ignored());
+              return normal.apply("_part" + (i + 1)) + " = " + normal.apply(wanted.get(i));
+            });
+    return database.work(
+        "member",
+        sql(
+            "select * from {keys} a where _member_id in (select _member_id from {keys} b where {named})",
+            "keys",
+            keys,
+            "named",
+            named));
+  }
+
+  /** The query of the text under which the quarantine files each of a member's keys. */
+  static String quarantineKeys(Dimension dimension, Rows keys) {
+    return "select "
+        + asText(
+            IntStream.range(0, dimension.key().size())
+                .mapToObj(
+                    i ->
+                        Feed.normal(
+                            "_part" + (i + 1), dimension.key().get(i).type(), dimension.ignored()))
+                .toList())
+        + " from "
+        + keys;
+  }
+}

@@ -1,0 +1,186 @@
+package io.starwright.warehouse.change;
+
+import static io.starwright.warehouse.sql.Sql.concat;
+import static io.starwright.warehouse.sql.Sql.each;
+import static io.starwright.warehouse.sql.Sql.names;
+import static io.starwright.warehouse.sql.Sql.quote;
+import static io.starwright.warehouse.sql.Sql.sql;
+import static io.starwright.warehouse.sql.Sql.unionAll;
+import static io.starwright.warehouse.sql.Sql.without;
+
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.TableName;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The changes that a load has in store for one table. Nothing is written until it is published.
+ *
+ * <p>Rows to add and remove must come from the work area, never straight from a stored table: they
+ * are read while stored tables are changing.
+ */
+public final class Draft {
+
+  private final Database database;
+  private Table table;
+  private final int loadId;
+  private final @Nullable TableName storedAs;
+  private final List<String> additions = new ArrayList<>();
+  private final List<String> removals = new ArrayList<>();
+  private String stored;
+  private boolean rewritten;
+  private boolean startsEmpty;
+
+  Draft(Database database, Table table, int loadId, @Nullable TableName storedAs) {
+    this.database = database;
+    this.table = table;
+    this.loadId = loadId;
+    this.storedAs = storedAs;
+    this.stored = storedAs == null ? SqlColumn.noRows(table.columns()) : storedAs.toString();
+    this.startsEmpty = storedAs == null;
+  }
+
+  public Table table() {
+    return table;
+  }
+
+  /** The rows before the load, in the shape that the table will have. */
+  public String stored() {
+    return stored;
+  }
+
+  /** Whether it is known, without looking, that there are no stored rows. */
+  public boolean startsEmpty() {
+    return startsEmpty;
+  }
+
+  /** The stored rows that the load leaves alone. */
+  public String kept() {
+    return removals.isEmpty() ? stored : without(stored, removed(), table.identity());
+  }
+
+  /** The rows after the load. */
+  public String future() {
+    if (additions.isEmpty()) {
+      return kept();
+    }
+    return unionAll(
+        startsEmpty ? additions : concat(List.of("select * from " + kept() + " kept"), additions));
+  }
+
+  /** Adds the rows of a relation, which has the table's columns in any order. */
+  public void add(String relation) {
+    additions.add(
+        "select "
+            + each(
+                table.columns(),
+                column ->
+                    column.holding(
+                        column.name().equals(table.stamp())
+                            ? String.valueOf(loadId)
+                            : quote(column.name())))
+            + " from "
+            + relation
+            + " added");
+  }
+
+  public void add(Rows rows) {
+    if (!rows.isEmpty()) {
+      add(rows.relation());
+    }
+  }
+
+  /** Removes the stored rows that have the identity of one of these. */
+  public void remove(Rows rows) {
+    if (!rows.isEmpty() && !startsEmpty) {
+      removals.add("select " + names(table.identity()) + " from " + rows + " removed");
+    }
+  }
+
+  /** Adds rows, each in place of the stored row with its identity. */
+  public void put(Rows rows) {
+    remove(rows);
+    add(rows);
+  }
+
+  /**
+   * Makes the stored rows that meet a condition equal to a relation, and returns the rows that
+   * differ.
+   */
+  public Rows synchronize(String condition, Object wanted) {
+    String values = names(table.values());
+    String before = "select " + values + " from " + stored + " s where " + condition;
+    String after = "select " + values + " from " + wanted + " w";
+    Rows differing =
+        database.work(
+            "differing",
+            sql(
+                "select *, true as _wanted from ({after} except {before}) a union all select *, false from ({before} except {after}) b",
+                "before",
+                before,
+                "after",
+                after));
+    if (!differing.isEmpty()) {
+      remove(new Rows("(select * from " + differing + " where not _wanted)", differing.count()));
+      add("(select * from " + differing + " where _wanted)");
+    }
+    return differing;
+  }
+
+  /**
+   * Has the table written anew, with its stored rows passed through a function of their relation.
+   */
+  public void rewrite(UnaryOperator<String> transformation) {
+    if (!startsEmpty) {
+      stored =
+          "(select "
+              + names(table.columnNames())
+              + " from "
+              + transformation.apply(stored)
+              + " rewritten)";
+      rewritten = true;
+    }
+  }
+
+  /** Has the table written anew, in another shape and without its stored rows. */
+  public void startOver(Table shape) {
+    table = shape;
+    clear();
+    stored = SqlColumn.noRows(shape.columns());
+  }
+
+  /** Has the table written anew, without its stored rows. */
+  public void clear() {
+    rewrite(rows -> SqlColumn.noRows(table.columns()));
+    startsEmpty = true;
+  }
+
+  public boolean hasChanges() {
+    return rewritten || !additions.isEmpty() || !removals.isEmpty();
+  }
+
+  public boolean hasRemovals() {
+    return rewritten || !removals.isEmpty();
+  }
+
+  /** Where the rows are before the load; null if the table does not exist. */
+  public @Nullable TableName storedAs() {
+    return storedAs;
+  }
+
+  boolean isRewritten() {
+    return rewritten;
+  }
+
+  List<String> additions() {
+    return additions;
+  }
+
+  String removed() {
+    return unionAll(removals);
+  }
+}

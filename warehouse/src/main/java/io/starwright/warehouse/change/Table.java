@@ -1,0 +1,60 @@
+package io.starwright.warehouse.change;
+
+import static io.starwright.warehouse.sql.Sql.concat;
+import static io.starwright.warehouse.sql.Sql.each;
+import static io.starwright.warehouse.sql.Sql.matching;
+import static io.starwright.warehouse.sql.Sql.sql;
+
+import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.TableName;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The shape that a table has after a load.
+ *
+ * @param identity the columns that tell its rows apart
+ * @param stamp the column that says which load wrote a row, by which undo finds it; null for a
+ *     table that is only ever replaced whole
+ */
+public record Table(
+    TableName name, List<SqlColumn> columns, List<String> identity, @Nullable String stamp) {
+
+  /** The stamp of tables whose {@code load_id}, if they have one, means something else. */
+  public static final String WRITTEN = "_written";
+
+  /** A table with the given columns and a stamp of its own. */
+  public static Table stamped(TableName name, List<SqlColumn> columns, List<String> identity) {
+    return new Table(
+        name, concat(columns, List.of(new SqlColumn(WRITTEN, "INTEGER"))), identity, WRITTEN);
+  }
+
+  public List<String> columnNames() {
+    return SqlColumn.namesOf(columns);
+  }
+
+  /** The columns that a writer supplies. */
+  public List<String> values() {
+    return columnNames().stream().filter(column -> !column.equals(stamp)).toList();
+  }
+
+  String insert(String query) {
+    return "insert into " + name + "\n" + query;
+  }
+
+  /** The statement that deletes the rows with the identities in a relation. */
+  String delete(String identities) {
+    return sql(
+        "delete from {table} x where exists (select 1 from {identities} y where {match})",
+        "table",
+        name,
+        "identities",
+        identities,
+        "match",
+        matching("x", "y", identity));
+  }
+
+  public String create() {
+    return "create table " + name + " (" + each(columns, SqlColumn::definition) + ")";
+  }
+}

@@ -1,0 +1,317 @@
+package io.starwright.warehouse.dimension;
+
+import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
+import static io.starwright.warehouse.sql.Sql.concat;
+import static io.starwright.warehouse.sql.Sql.sql;
+import static io.starwright.warehouse.sql.Sql.unionAll;
+import static io.starwright.warehouse.sql.Sql.within;
+import static io.starwright.warehouse.sql.Sql.without;
+
+import io.starwright.config.model.Column;
+import io.starwright.config.model.Dimension;
+import io.starwright.config.model.DimensionInput;
+import io.starwright.config.model.Reference;
+import io.starwright.warehouse.change.Draft;
+import io.starwright.warehouse.evolution.Target;
+import io.starwright.warehouse.input.Field;
+import io.starwright.warehouse.ledger.Balance;
+import io.starwright.warehouse.ledger.Workspace;
+import io.starwright.warehouse.quality.Batch;
+import io.starwright.warehouse.quality.Intake;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.SqlColumn;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One dimension's part in a load. It first {@linkplain #observe observes}; then facts say what they
+ * need of it; then it {@linkplain #version derives versions}, which facts look up.
+ */
+public final class DimensionLoad {
+
+  private static final List<String> MEMBER = List.of("_member_id");
+
+  private final Workspace workspace;
+  private final Database database;
+  private final Target target;
+  private final Dimension dimension;
+  private final Versions versions;
+  private final KeyMap keys;
+  private final Members members;
+  private final AliasList aliases;
+  private final List<Observations> inputs;
+  private final NaturalKeys naturalKeys;
+  private final Map<List<Column>, AlternateKeys> alternateKeys = new LinkedHashMap<>();
+  private final @Nullable FirstFacts firstFacts;
+  private final @Nullable Draft snapshots;
+  private @Nullable Rows adopted;
+
+  public DimensionLoad(Workspace workspace, Target target, Dimension dimension) {
+    this.workspace = workspace;
+    this.database = workspace.database();
+    this.target = target;
+    this.dimension = dimension;
+    this.versions = new Versions(workspace, target, dimension);
+    this.keys = new KeyMap(database, target, dimension);
+    this.members = new Members(dimension, keys);
+    this.inputs =
+        dimension.inputs().stream()
+            .map(input -> new Observations(workspace, target, dimension, input, versions.draft()))
+            .toList();
+    this.aliases = new AliasList(workspace, target, dimension);
+    this.naturalKeys = new NaturalKeys(database, keys, () -> members.real(inputs.get(0)));
+    this.firstFacts =
+        dimension.tracking() == Dimension.Tracking.AFTER_FIRST_FACT ? new FirstFacts(target) : null;
+    this.snapshots =
+        tracksDeletes() && dimension.mainInput().input().hasFileTimes()
+            ? target.draft(
+                "snapshots",
+                SqlColumn.parse("_file integer, _at timestamp, _trusted boolean"),
+                List.of("_file"))
+            : null;
+  }
+
+  public Dimension dimension() {
+    return dimension;
+  }
+
+  public Target target() {
+    return target;
+  }
+
+  /** The changes to the dimension's table. */
+  public Draft draft() {
+    return versions.draft();
+  }
+
+  public List<Intake> intakes() {
+    return Stream.concat(inputs.stream().map(Observations::intake), aliases.intake().stream())
+        .toList();
+  }
+
+  /** The keys by which a reference names members. */
+  public MemberKeys keysFor(Reference.ToMember role) {
+    return role.usesAlternateKey()
+        ? alternateKeys.computeIfAbsent(
+            role.match(),
+            columns ->
+                new AlternateKeys(
+                    database, target, columns, () -> members.observed(inputs.get(0), null)))
+        : naturalKeys;
+  }
+
+  private boolean tracksDeletes() {
+    return dimension.deletes() == Dimension.Deletes.TRACK;
+  }
+
+  /** Whether the as-of can become the time of an observation, whatever the rows say. */
+  public boolean takesTimesFromAsOf() {
+    return (tracksDeletes() && snapshots == null)
+        || dimension.inputs().stream().anyMatch(input -> !input.isDated());
+  }
+
+  public void validate() {
+    for (Observations input : inputs) {
+      boolean complete = input.input().history() == DimensionInput.History.COMPLETE;
+      input
+          .intake()
+          .validate(complete ? Intake.Waiting.ENDS_WITH_EXTRACT : Intake.Waiting.OUTLIVES_EXTRACTS);
+      if (input.input().isMain() && tracksDeletes() && snapshots == null) {
+        input.intake().requireKeysInOnePart(List.of());
+      } else if (complete) {
+        input.intake().requireKeysInOnePart(List.of(Field.CHANGED_AT));
+      }
+    }
+    aliases.intake().ifPresent(intake -> intake.validate(Intake.Waiting.ENDS_WITH_EXTRACT));
+  }
+
+  /** Takes over the rows and keys of a table that something else has kept. */
+  public void adopt(Adoption adoption) {
+    adopted = adoption.takeOver(workspace, keys, inputs);
+  }
+
+  /** Merges the rows that were read into the retained observations. */
+  public void observe() {
+    for (Observations input : inputs) {
+      input.intake().batch().ifPresent(batch -> observe(input, batch));
+      input.intake().settle();
+    }
+    members.registerDeclared();
+    aliases.apply(keys);
+  }
+
+  private void observe(Observations input, Batch batch) {
+    ObservationMerge merge = new ObservationMerge(workspace, input, batch, keys);
+    Rows listed = merge.merge();
+    Absences absences = new Absences(workspace, dimension, input, batch, merge);
+    boolean fresh = input.intake().extract().isPresent();
+    if (fresh && input.input().history() == DimensionInput.History.COMPLETE) {
+      absences.withdraw(listed);
+    }
+    if (input.input().isMain() && snapshots != null) {
+      absences.deleteAtSnapshots(listed, snapshots);
+    } else if (input.input().isMain() && tracksDeletes() && fresh) {
+      absences.deleteAtAsOf(listed);
+    }
+  }
+
+  /** Derives the versions of the members that the load has touched. */
+  public void version(List<Demand> demands) {
+    Rows placeholders =
+        database.work(
+            "placeholders",
+            "select distinct _member_id from "
+                + unionAll(
+                    concat(
+                        List.of("select cast(null as bigint) as _member_id where false"),
+                        demands.stream()
+                            .flatMap(demand -> Stream.ofNullable(demand.placeholders()))
+                            .toList()))
+                + " p");
+    List<String> touched = touched(demands, placeholders);
+    Rows scope =
+        target.isRedefined()
+            ? null
+            : database.work(
+                "touched", "select distinct _member_id from " + unionAll(touched) + " t");
+    if (target.isRedefined()) {
+      versions.addSpecialMembers();
+    }
+    if (scope != null && scope.isEmpty()) {
+      return;
+    }
+    History history = new History(dimension, target);
+    String derived =
+        sql(
+            "(select *, false as is_inferred from {real} r union all select *, true from ({placeholders}) p)",
+            "real",
+            derive(history, scope),
+            "placeholders",
+            members.placeholders(
+                scope == null ? placeholders : within(placeholders, scope, MEMBER),
+                history.attributes()));
+    Rows old =
+        database.work(
+            "old",
+            "select * from "
+                + (scope == null ? versions.stored() : within(versions.stored(), scope, MEMBER))
+                + " o");
+    versions.replace(derived, old, adopted != null ? adopted : old);
+  }
+
+  /** Queries of the members whose versions may change. */
+  private List<String> touched(List<Demand> demands, Rows placeholders) {
+    String inferred = "(select _member_id from " + versions.stored() + " v where is_inferred)";
+    List<String> touched =
+        new ArrayList<>(
+            List.of(
+                "select _member_id from " + without(inferred, placeholders, MEMBER) + " unused",
+                "select _member_id from " + without(placeholders, inferred, MEMBER) + " wanted"));
+    for (Observations input : inputs) {
+      input
+          .touched()
+          .forEach(
+              query ->
+                  touched.add(
+                      "select _member_id from " + keys.withMembers("(" + query + ")") + " t"));
+      if (input.input().until() != null) {
+        touched.add(
+            sql(
+                "select _member_id from {rows} o where _until > {before} and _until <= {now}",
+                "rows",
+                keys.withMembers(input.draft().stored()),
+                "before",
+                workspace.previousHorizon(),
+                "now",
+                workspace.horizon()));
+      }
+    }
+    Rows redirected = naturalKeys.settle();
+    touched.add("select _member_id from " + redirected + " r");
+    touched.add("select _key_id from " + redirected + " r");
+    alternateKeys.values().forEach(AlternateKeys::settle);
+    if (firstFacts != null) {
+      touched.add("select _member_id from " + firstFacts.update(demands) + " f");
+    }
+    return touched;
+  }
+
+  private String derive(History history, @Nullable Rows scope) {
+    String since = firstFacts == null ? null : firstFacts.all();
+    if (!Timeline.isDirect(dimension)) {
+      return "("
+          + history.of(
+              timeline(inputs.stream().map(input -> keep(members.observed(input, scope))).toList())
+                  .combined(),
+              since)
+          + ")";
+    }
+    String observed = members.observed(inputs.get(0), scope);
+    Rows several =
+        database.work(
+            "several",
+            "select _member_id from " + observed + " o group by _member_id having count(*) > 1");
+    String single =
+        history.ofSingleRows(
+            timeline(List.of(several.isEmpty() ? observed : without(observed, several, MEMBER)))
+                .direct());
+    if (several.isEmpty()) {
+      return "(" + single + ")";
+    }
+    String rows = keep(within(observed, several, MEMBER));
+    Timeline timeline = timeline(List.of(rows));
+    return unionAll(
+        List.of(
+            single,
+            history.of(
+                database.hasRows(rows, "_state = 'deleted'")
+                    ? timeline.combined()
+                    : timeline.direct(),
+                since)));
+  }
+
+  private String keep(String rows) {
+    return database.work("observed", "select * from " + rows + " o").relation();
+  }
+
+  private Timeline timeline(List<String> observed) {
+    return new Timeline(dimension, observed, workspace.horizon());
+  }
+
+  /**
+   * The relation of each stored {@code _key_id} whose facts may need another surrogate key, from
+   * {@code _since} on.
+   */
+  public String unsettledKeys(MemberKeys memberKeys) {
+    return sql(
+        """
+        (select o._key_id, r._since from {owners} o join {reversioned} r on r._member_id = o._member_id
+         where o._key_id in (select _key_id from {stored} k)
+         union all select _key_id, {first} from {reassigned} a)""",
+        "owners",
+        memberKeys.owners(),
+        "reversioned",
+        versions.reversioned(),
+        "stored",
+        memberKeys.stored(),
+        "first",
+        FIRST_MOMENT,
+        "reassigned",
+        memberKeys.settle());
+  }
+
+  /** Whether a surrogate key that stored facts may have used is gone. */
+  public boolean hasLostKeys() {
+    return versions.hasLostKeys() || target.isLost();
+  }
+
+  /** What must agree once the load's rows are written. */
+  public List<Balance> balances() {
+    return inputs.stream().flatMap(input -> input.balance().stream()).toList();
+  }
+}

@@ -1,0 +1,167 @@
+package io.starwright.warehouse.dimension;
+
+import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
+import static io.starwright.warehouse.sql.Sql.LAST_MOMENT;
+import static io.starwright.warehouse.sql.Sql.concat;
+import static io.starwright.warehouse.sql.Sql.each;
+import static io.starwright.warehouse.sql.Sql.literal;
+import static io.starwright.warehouse.sql.Sql.names;
+import static io.starwright.warehouse.sql.Sql.quote;
+import static io.starwright.warehouse.sql.Sql.sql;
+import static io.starwright.warehouse.sql.Sql.unionAll;
+import static io.starwright.warehouse.sql.Sql.within;
+import static io.starwright.warehouse.sql.Sql.without;
+
+import io.starwright.config.model.Column;
+import io.starwright.config.model.ColumnType;
+import io.starwright.config.model.Dimension;
+import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.SqlColumn;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a dimension's observations by member: under all its keys, and with the members that the
+ * model declares.
+ */
+final class Members {
+
+  private static final List<String> MARKS =
+      List.of("_member_id", "_at", "_until", "_state", "_first", "_read");
+
+  private final Dimension dimension;
+  private final KeyMap keys;
+
+  Members(Dimension dimension, KeyMap keys) {
+    this.dimension = dimension;
+    this.keys = keys;
+  }
+
+  void registerDeclared() {
+    if (!dimension.members().isEmpty()) {
+      keys.register(
+          "(select " + KeyTable.asParts(keyColumns("")) + " from " + declaredValues() + " m)");
+    }
+  }
+
+  private List<String> keyColumns(String alias) {
+    return dimension.key().stream().map(part -> alias + quote(part.name())).toList();
+  }
+
+  private String declaredValues() {
+    return unionAll(
+        dimension.members().stream()
+            .map(
+                member ->
+                    "select "
+                        + each(
+                            dimension.columns(),
+                            column ->
+                                SqlColumn.of(column)
+                                    .holding(
+                                        member.containsKey(column.name())
+                                            ? literal(member.get(column.name()))
+                                            : "null")))
+            .toList());
+  }
+
+  private String declared() {
+    return sql(
+        "(select m.*, k._member_id from {values} m join {keys} k on {match} where k._same_as = k._member_id)",
+        "values",
+        declaredValues(),
+        "keys",
+        keys.all(),
+        "match",
+        KeyTable.holds(keyColumns("m.")));
+  }
+
+  /** The relation of each {@code _member_id} that is no mere placeholder; it may repeat. */
+  String real(Observations main) {
+    String observed =
+        "select _member_id from "
+            + keys.withMembers(main.draft().future())
+            + " o where _state <> 'unreadable'"
+            + (keys.isIdentity() ? "" : " and (_state = 'live' or _key_id = _member_id)");
+    return unionAll(
+        dimension.members().isEmpty()
+            ? List.of(observed)
+            : List.of(observed, "select _member_id from " + declared() + " m"));
+  }
+
+  /**
+   * An input's observations, one for each member and time.
+   *
+   * @param scope the members to read; null for all
+   */
+  String observed(Observations input, @Nullable Rows scope) {
+    UnaryOperator<String> scoped =
+        rows -> scope == null ? rows : within(rows, scope, List.of("_member_id"));
+    String columns = names(concat(MARKS, input.columns()));
+    String rows =
+        "(select * from "
+            + scoped.apply(keys.withMembers(input.draft().future()))
+            + " o where _state <> 'unreadable')";
+    if (!keys.isIdentity()) {
+      // The rows of an old key tell the member's story until its own begin. The end of the old key
+      // is not the member's end.
+      rows =
+          sql(
+              """
+          (select * from (
+             select *, min(case when _key_id = _member_id then _at end) over (partition by _member_id) as _own_since,
+               row_number() over (partition by _member_id, _at order by case when _key_id = _member_id then 0 else 1 end, _key_id desc) as _choice
+             from {rows} o where _key_id = _member_id or _state = 'live') n
+           where _choice = 1 and (_key_id = _member_id or _own_since is null or _at < _own_since))""",
+              "rows",
+              rows);
+    }
+    List<String> queries = new ArrayList<>(List.of("select " + columns + " from " + rows + " o"));
+    if (!dimension.members().isEmpty()) {
+      queries.add(
+          sql(
+              "select _member_id, {first}, null, 'live', {always}, {always}, {columns} from {declared} m",
+              "first",
+              FIRST_MOMENT,
+              "always",
+              Integer.MAX_VALUE,
+              "columns",
+              names(input.columns()),
+              "declared",
+              without(scoped.apply(declared()), rows, List.of("_member_id"))));
+    }
+    return unionAll(queries);
+  }
+
+  /** The query of a placeholder version for each {@code _member_id} in a relation. */
+  String placeholders(Object members, List<String> attributes) {
+    Function<String, String> value =
+        name -> {
+          Optional<Column> column = Column.find(dimension.columns(), name);
+          int part = column.map(dimension.key()::indexOf).orElse(-1);
+          return part >= 0
+              ? "k._part" + (part + 1)
+              : column.filter(found -> found.type().equals(ColumnType.TEXT)).isPresent()
+                  ? "'N/A'"
+                  : "null";
+        };
+    return sql(
+        """
+        select m._member_id, {first} as valid_from, {last} as valid_to, false as is_deleted, {values}
+        from {members} m join {keys} k on k._key_id = m._member_id""",
+        "first",
+        FIRST_MOMENT,
+        "last",
+        LAST_MOMENT,
+        "values",
+        each(attributes, name -> value.apply(name) + " as " + quote(name)),
+        "members",
+        members,
+        "keys",
+        keys.table().all());
+  }
+}

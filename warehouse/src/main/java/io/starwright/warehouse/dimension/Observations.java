@@ -1,0 +1,169 @@
+package io.starwright.warehouse.dimension;
+
+import static io.starwright.warehouse.sql.Sql.concat;
+import static io.starwright.warehouse.sql.Sql.literal;
+import static io.starwright.warehouse.sql.Sql.names;
+import static io.starwright.warehouse.sql.Sql.same;
+import static io.starwright.warehouse.sql.Sql.sql;
+
+import io.starwright.config.model.Column;
+import io.starwright.config.model.Dimension;
+import io.starwright.config.model.DimensionInput;
+import io.starwright.config.model.Origin;
+import io.starwright.warehouse.change.Draft;
+import io.starwright.warehouse.evolution.Target;
+import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.ledger.Balance;
+import io.starwright.warehouse.ledger.Workspace;
+import io.starwright.warehouse.quality.Intake;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.SqlColumn;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Everything that one input has said of a dimension's members, by key and time. An observation is
+ * {@code live}, {@code deleted}, or {@code unreadable}: a sign that a snapshot did list the member.
+ */
+final class Observations {
+
+  static final List<String> IDENTITY = List.of("_key_id", "_at");
+
+  /**
+   * {@code _first} is the load that first recorded the moment, {@code _read} the one that last read
+   * it, and {@code _load} the one that wrote its values. {@code _last_file} is the latest to repeat
+   * them.
+   */
+  private static final List<SqlColumn> BOOKKEEPING =
+      SqlColumn.parse(
+          """
+      _key_id bigint, _at timestamp, _until timestamp, _dated boolean, _state varchar,
+      _first integer, _read integer, _load integer, _file integer, _line bigint, _last_file integer""");
+
+  private final Workspace workspace;
+  private final Database database;
+  private final Target target;
+  private final DimensionInput input;
+  private final Draft draft;
+  private final Intake intake;
+  private final List<String> touched = new ArrayList<>();
+
+  Observations(
+      Workspace workspace, Target target, Dimension dimension, DimensionInput input, Draft star) {
+    this.workspace = workspace;
+    this.database = workspace.database();
+    this.target = target;
+    this.input = input;
+    this.draft =
+        target.draft(
+            input.isMain() ? "observations" : "observations_" + input.name(),
+            concat(BOOKKEEPING, input.columns().stream().map(SqlColumn::of).toList()),
+            IDENTITY);
+    Feed feed = Feed.of(workspace.project(), dimension, input);
+    List<String> identity = feed.normalKey();
+    this.intake =
+        new Intake(
+            workspace,
+            target,
+            feed,
+            new Intake.Keying(
+                identity,
+                identity,
+                "exists (select 1 from "
+                    + star.stored()
+                    + " d where not d.is_inferred and "
+                    + same("d", "s", columns())
+                    + ")"));
+    if (target.hasStaleExpressions()) {
+      draft.rewrite(intake.expressions()::recompute);
+    }
+  }
+
+  DimensionInput input() {
+    return input;
+  }
+
+  Intake intake() {
+    return intake;
+  }
+
+  Draft draft() {
+    return draft;
+  }
+
+  List<String> columns() {
+    return input.columns().stream().map(Column::name).toList();
+  }
+
+  /** The newest load that added one of this input's columns. Rows read before it lack a value. */
+  int lastAddition() {
+    return input.columns().stream()
+        .filter(column -> column.origin() instanceof Origin.Source)
+        .mapToInt(target::addedIn)
+        .max()
+        .orElse(0);
+  }
+
+  /** Adds observations, each in place of any with its key and time. */
+  void put(Rows rows) {
+    draft.put(rows);
+    touch(rows);
+  }
+
+  void withdraw(Rows rows) {
+    draft.remove(rows);
+    touch(rows);
+  }
+
+  private void touch(Rows rows) {
+    if (!rows.isEmpty()) {
+      touched.add("select _key_id from " + rows + " t");
+    }
+  }
+
+  /** Queries of each {@code _key_id} whose history may have changed. */
+  List<String> touched() {
+    return touched;
+  }
+
+  /**
+   * The select list of an observation that this load makes up, with the values of a row {@code o}.
+   */
+  String synthetic(String keyId, String at, String state, String file) {
+    return sql(
+        """
+        {key} as _key_id, {at} as _at, null as _until, false as _dated, {state} as _state, {load} as _first, {load} as _read,
+        {load} as _load, {file} as _file, null as _line, {file} as _last_file, {values}""",
+        "key",
+        keyId,
+        "at",
+        at,
+        "state",
+        literal(state),
+        "load",
+        workspace.load().id(),
+        "file",
+        file,
+        "values",
+        names("o", columns()));
+  }
+
+  /** After publishing: whether the rows that were read are all accounted for. */
+  Optional<Balance> balance() {
+    return intake
+        .batch()
+        .map(
+            batch ->
+                Balance.ofRows(
+                    intake.tally(),
+                    !draft.hasChanges()
+                        ? 0
+                        : database.number(
+                            "select count(*) from "
+                                + draft.table().name()
+                                + " where _state = 'live' and _load = "
+                                + workspace.load().id())));
+  }
+}

@@ -1,0 +1,156 @@
+package io.starwright.warehouse.dimension;
+
+import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
+import static io.starwright.warehouse.sql.Sql.each;
+import static io.starwright.warehouse.sql.Sql.names;
+import static io.starwright.warehouse.sql.Sql.quote;
+import static io.starwright.warehouse.sql.Sql.sql;
+import static io.starwright.warehouse.sql.Sql.unionAll;
+
+import io.starwright.config.model.Column;
+import io.starwright.config.model.Dimension;
+import io.starwright.config.model.DimensionInput;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Lays the observations of all of a dimension's inputs side by side: one row for each member and
+ * moment, with what every column then held.
+ *
+ * <p>A row has {@code _member_id}, {@code _at}, {@code _deleted}, the declared columns, and for
+ * input number 0, 1, ... the {@code _read0}, {@code _first0} and {@code _ended0} of the observation
+ * behind it.
+ */
+final class Timeline {
+
+  private final Dimension dimension;
+  private final List<String> observed;
+  private final String horizon;
+
+  /**
+   * Takes each input's observations by member, and the time up to which ends have been reached: an
+   * end that is still to come must not make a member's current version empty.
+   */
+  Timeline(Dimension dimension, List<String> observed, String horizon) {
+    this.dimension = dimension;
+    this.observed = observed;
+    this.horizon = horizon;
+  }
+
+  /** The number of the input that supplies a column. */
+  static int inputOf(Dimension dimension, Column column) {
+    return IntStream.range(0, dimension.inputs().size())
+        .filter(i -> Column.find(dimension.inputs().get(i).columns(), column.name()).isPresent())
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** Whether each observation is a row of the timeline as it stands, unless it is a deletion. */
+  static boolean isDirect(Dimension dimension) {
+    return dimension.inputs().size() == 1 && dimension.mainInput().until() == null;
+  }
+
+  String direct() {
+    return sql(
+        "(select _member_id, _at, _state = 'deleted' as _deleted, {columns}, _read as _read0, _first as _first0, false as _ended0 from {observed} o)",
+        "columns",
+        names(dimension.columns().stream().map(Column::name).toList()),
+        "observed",
+        observed.get(0));
+  }
+
+  String combined() {
+    List<String> moments = new ArrayList<>();
+    List<String> pointers = new ArrayList<>();
+    List<String> carried = new ArrayList<>();
+    List<String> marks = new ArrayList<>();
+    StringBuilder joins = new StringBuilder();
+    for (int i = 0; i < observed.size(); i++) {
+      DimensionInput input = dimension.inputs().get(i);
+      String rows = observed.get(i);
+      // A deletion carries the last values before it; it has its own only in case there are none.
+      moments.add(
+          sql(
+              """
+          select _member_id, _at, case when _state = 'live' or _at = min(_at) over (partition by _member_id) then {i} end as _input,
+            case when {i} = 0 then _state end as _state
+          from {rows} o""",
+              "i",
+              i,
+              "rows",
+              rows));
+      if (input.until() != null) {
+        moments.add(
+            sql(
+                "select _member_id, _until, null, null from {rows} o where _until > _at and _until <= {horizon}",
+                "rows",
+                rows,
+                "horizon",
+                horizon));
+      }
+      boolean reachesBack = input.isMain() || !input.isDated();
+      if (!reachesBack) {
+        moments.add(
+            sql(
+                "select distinct _member_id, {first}, null, null from {rows} o",
+                "first",
+                FIRST_MOMENT,
+                "rows",
+                rows));
+      }
+      pointers.add(sql("max(case when _input = {i} then _at end) as _at{i}", "i", i));
+      carried.add(
+          sql(
+              reachesBack
+                  ? "coalesce(max(_at{i}) over so_far, min(_at{i}) over whole) as _at{i}"
+                  : "max(_at{i}) over so_far as _at{i}",
+              "i",
+              i));
+      marks.add(
+          sql(
+              "o{i}._read as _read{i}, o{i}._first as _first{i}, coalesce(o{i}._until <= least(c._at, {horizon}), false) as _ended{i}",
+              "i",
+              i,
+              "horizon",
+              horizon));
+      joins
+          .append(
+              sql(
+                  "{kind} join {rows} o{i} on o{i}._member_id = c._member_id and o{i}._at = c._at{i}",
+                  "kind",
+                  i == 0 ? "inner" : "left",
+                  "rows",
+                  rows,
+                  "i",
+                  i))
+          .append('\n');
+    }
+    return sql(
+        """
+        (with moments as (
+           select _member_id, _at, {pointers},
+             max(case when _state = 'live' then _at end) as _live_at, max(case when _state = 'deleted' then _at end) as _deleted_at
+           from {moments} m group by _member_id, _at),
+         carried as (
+           select _member_id, _at, {carried}, max(_live_at) over so_far as _live_at, max(_deleted_at) over so_far as _deleted_at
+           from moments window whole as (partition by _member_id), so_far as (partition by _member_id order by _at))
+         select c._member_id, c._at, coalesce(c._deleted_at > c._live_at, c._deleted_at is not null) as _deleted, {columns}, {marks}
+         from carried c
+         {joins})""",
+        "pointers",
+        String.join(", ", pointers),
+        "moments",
+        unionAll(moments),
+        "carried",
+        String.join(", ", carried),
+        "columns",
+        each(
+            dimension.columns(),
+            column -> "o" + inputOf(dimension, column) + "." + quote(column.name())),
+        "marks",
+        String.join(", ", marks),
+        "joins",
+        joins);
+  }
+}

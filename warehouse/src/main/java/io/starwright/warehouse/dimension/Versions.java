@@ -1,0 +1,255 @@
+package io.starwright.warehouse.dimension;
+
+import static io.starwright.warehouse.sql.Sql.LAST_MOMENT;
+import static io.starwright.warehouse.sql.Sql.concat;
+import static io.starwright.warehouse.sql.Sql.literal;
+import static io.starwright.warehouse.sql.Sql.names;
+import static io.starwright.warehouse.sql.Sql.quote;
+import static io.starwright.warehouse.sql.Sql.same;
+import static io.starwright.warehouse.sql.Sql.sql;
+import static io.starwright.warehouse.sql.Sql.within;
+import static io.starwright.warehouse.sql.Sql.without;
+
+import io.starwright.config.model.Column;
+import io.starwright.config.model.ColumnType;
+import io.starwright.config.model.Dimension;
+import io.starwright.config.model.Scd;
+import io.starwright.warehouse.change.Draft;
+import io.starwright.warehouse.change.Table;
+import io.starwright.warehouse.evolution.Target;
+import io.starwright.warehouse.ledger.Count;
+import io.starwright.warehouse.ledger.Ledger;
+import io.starwright.warehouse.ledger.Tally;
+import io.starwright.warehouse.ledger.Workspace;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.SqlColumn;
+import java.util.List;
+
+/**
+ * The dimension's table in the star: gives derived versions their surrogate keys, and finds what
+ * changed.
+ */
+final class Versions {
+
+  private final Workspace workspace;
+  private final Database database;
+  private final Target target;
+  private final Dimension dimension;
+  private final Draft draft;
+  private final String key;
+  private final String member;
+  private String reversioned =
+      SqlColumn.noRows(SqlColumn.parse("_member_id bigint, _since timestamp"));
+  private boolean lostKeys;
+
+  Versions(Workspace workspace, Target target, Dimension dimension) {
+    this.workspace = workspace;
+    this.database = workspace.database();
+    this.target = target;
+    this.dimension = dimension;
+    this.key = quote(dimension.keyColumn());
+    this.member = quote(dimension.durableKeyColumn());
+    List<SqlColumn> columns =
+        concat(
+            List.of(SqlColumn.of(dimension.keyColumn(), ColumnType.INTEGER)),
+            dimension.columns().stream().map(SqlColumn::of).toList(),
+            dimension.columnsWith(Scd.WITH_PREVIOUS).stream()
+                .map(column -> SqlColumn.of(column.previousName(), column.type()))
+                .toList(),
+            SpecialMembers.SYSTEM_COLUMNS,
+            List.of(SqlColumn.of(dimension.durableKeyColumn(), ColumnType.INTEGER)));
+    this.draft =
+        target.draft(new Table(target.table(), columns, List.of(dimension.keyColumn()), "load_id"));
+  }
+
+  Draft draft() {
+    return draft;
+  }
+
+  /**
+   * The stored versions of real members and placeholders, with {@code _key} and {@code _member_id}.
+   */
+  String stored() {
+    return sql(
+        "(select *, {key} as _key, {member} as _member_id from {stored} d where {key} > 0)",
+        "key",
+        key,
+        "member",
+        member,
+        "stored",
+        draft.stored());
+  }
+
+  /**
+   * Puts derived versions in place of old ones.
+   *
+   * @param derived a relation of {@link History} rows with {@code is_inferred}
+   * @param old the stored versions of the members that were derived, or that are to go
+   * @param heirlooms the versions whose keys the derived ones may keep: the old ones, or adopted
+   *     ones
+   */
+  void replace(String derived, Rows old, Rows heirlooms) {
+    Rows keyed = withKeys(derived, heirlooms);
+    Tally tally = workspace.findings().tally(dimension.table());
+    Rows changed = keyed;
+    Rows gone = old;
+    if (!old.isEmpty()) {
+      changed =
+          database.work(
+              "changed",
+              sql(
+                  "select * from {keyed} n where not exists (select 1 from {old} o where o._key = n._key and {same})",
+                  "keyed",
+                  keyed,
+                  "old",
+                  old,
+                  "same",
+                  same("o", "n", draft.table().values())));
+      gone = database.work("gone", "select * from " + without(old, keyed, List.of("_key")) + " g");
+      draft.remove(changed);
+      draft.remove(gone);
+    }
+    draft.add(changed);
+    lostKeys = !gone.isEmpty();
+    String added = old.isEmpty() ? changed.relation() : without(changed, old, List.of("_key"));
+    long inferred = database.number("select count(*) from " + added + " n where is_inferred");
+    long updated = old.isEmpty() ? 0 : database.count(within(changed, old, List.of("_key")));
+    tally.add(Count.INFERRED, inferred, shown(added, "is_inferred"));
+    tally.add(
+        Count.VERSIONS_OPENED,
+        changed.count() - updated - inferred,
+        shown(added, "not is_inferred"));
+    tally.add(
+        Count.VERSIONS_UPDATED, updated, shown(within(changed, old, List.of("_key")), "true"));
+    tally.add(Count.VERSIONS_REMOVED, gone.count(), shown(gone, "true"));
+    tally.illustrate(Count.DELETED, shown(changed, "is_deleted and is_current"));
+    reversioned =
+        sql(
+            """
+        (select _member_id, min(valid_from) as _since from (
+           select _member_id, valid_from from {changed} n where not exists (
+             select 1 from {old} o
+             where o._key = n._key and o.is_inferred = n.is_inferred and o.valid_from <= n.valid_from and o.valid_to >= n.valid_to)
+           union all select _member_id, valid_from from {gone} g) spans
+         group by _member_id)""",
+            "changed",
+            changed,
+            "old",
+            old,
+            "gone",
+            gone);
+  }
+
+  private String shown(Object versions, String condition) {
+    return "(select "
+        + names(
+            concat(
+                dimension.columns().stream().map(Column::name).toList(),
+                List.of("valid_from", "valid_to")))
+        + " from "
+        + versions
+        + " v where "
+        + condition
+        + ")";
+  }
+
+  /** A version keeps the key of the earliest old one that it overlaps and agrees with. */
+  private Rows withKeys(String derived, Rows heirlooms) {
+    Draft counters = workspace.ledger(Ledger.KEY_COUNTERS);
+    long last =
+        Math.max(
+            database.number(
+                "select max(last_key) from "
+                    + counters.stored()
+                    + " c where target_id = "
+                    + literal(target.id())),
+            database.number("select max(_key) from " + heirlooms + " h"));
+    String rows = "(select *, cast(null as bigint) as _kept from " + derived + " n)";
+    if (!heirlooms.isEmpty()) {
+      List<String> compared =
+          dimension.isVersioned()
+              ? concat(
+                  dimension.columnsWith(Scd.VERSIONED).stream().map(Column::name).toList(),
+                  List.of("is_deleted"))
+              : List.of();
+      rows =
+          sql(
+              """
+          (with offers as (
+             select n._member_id, n.valid_from, o._key, o.valid_from as _old_from, row_number() over (partition by o._key order by n.valid_from) as _nth
+             from {derived} n join {old} o on o._member_id = n._member_id and o.valid_from < n.valid_to and n.valid_from < o.valid_to
+             where o.is_inferred or n.is_inferred or {same}),
+           taken as (select *, row_number() over (partition by _member_id, valid_from order by _old_from) as _choice from offers where _nth = 1)
+           select n.*, t._key as _kept
+           from {derived} n left join taken t on t._member_id = n._member_id and t.valid_from = n.valid_from and t._choice = 1)""",
+              "derived",
+              database.work("derived", "select * from " + derived + " d"),
+              "old",
+              heirlooms,
+              "same",
+              same("o", "n", compared));
+    }
+    Rows keyed =
+        database.work(
+            "versions",
+            sql(
+                "select *, coalesce(_kept, {last} + row_number() over (order by {order})) as _key from {rows} n",
+                "last",
+                last,
+                "rows",
+                rows,
+                "order",
+                heirlooms.isEmpty()
+                    ? "_member_id, valid_from"
+                    : "_kept nulls first, _member_id, valid_from"));
+    long highest = database.number("select max(_key) from " + keyed);
+    if (highest > last || (last > 0 && draft.startsEmpty())) {
+      counters.put(
+          database.upload(
+              "counter",
+              SqlColumn.parse("target_id varchar, last_key bigint"),
+              List.of(List.of(target.id(), Math.max(highest, last)))));
+    }
+    return new Rows(
+        sql(
+            "(select *, _key as {key}, _member_id as {member}, valid_to = {end} as is_current from {keyed} k)",
+            "key",
+            key,
+            "member",
+            member,
+            "end",
+            LAST_MOMENT,
+            "keyed",
+            keyed),
+        keyed.count());
+  }
+
+  /** Writes the rows -1 and -2. */
+  void addSpecialMembers() {
+    List<String> labelled =
+        dimension.columns().stream()
+            .filter(
+                column ->
+                    column.type().equals(ColumnType.TEXT) && !dimension.key().contains(column))
+            .map(Column::name)
+            .toList();
+    draft.synchronize(
+        key + " < 0",
+        SpecialMembers.of(
+            draft.table(), List.of(dimension.keyColumn(), dimension.durableKeyColumn()), labelled));
+  }
+
+  /**
+   * The relation of each {@code _member_id} whose facts may need another key, from {@code _since}
+   * on.
+   */
+  String reversioned() {
+    return reversioned;
+  }
+
+  /** Whether a surrogate key that facts may have used is gone. */
+  boolean hasLostKeys() {
+    return lostKeys;
+  }
+}

@@ -1,0 +1,146 @@
+package io.starwright.warehouse.fact;
+
+import static io.starwright.warehouse.sql.Sql.concat;
+import static io.starwright.warehouse.sql.Sql.each;
+import static io.starwright.warehouse.sql.Sql.quote;
+import static io.starwright.warehouse.sql.Sql.sql;
+
+import io.starwright.config.model.Column;
+import io.starwright.config.model.ColumnType;
+import io.starwright.config.model.Reference;
+import io.starwright.warehouse.change.Draft;
+import io.starwright.warehouse.change.Table;
+import io.starwright.warehouse.dimension.Calendar;
+import io.starwright.warehouse.ledger.Balance;
+import io.starwright.warehouse.ledger.Count;
+import io.starwright.warehouse.ledger.Tally;
+import io.starwright.warehouse.ledger.Workspace;
+import io.starwright.warehouse.quality.Batch;
+import io.starwright.warehouse.quality.Intake;
+import io.starwright.warehouse.sql.Database;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Compares what was written to a fact's table with what was read, inside the publishing
+ * transaction.
+ */
+final class FactBalances {
+
+  private final Database database;
+  private final int loadId;
+  private final FactTable table;
+  private final Draft draft;
+  private final Intake intake;
+  private final String name;
+
+  FactBalances(Workspace workspace, FactTable table, Draft draft, Intake intake) {
+    this.database = workspace.database();
+    this.loadId = workspace.load().id();
+    this.table = table;
+    this.draft = draft;
+    this.intake = intake;
+    this.name = table.fact().table();
+  }
+
+  List<Balance> of(List<Role> roles, Calendar calendar, long storedRows) {
+    List<Balance> balances = new ArrayList<>();
+    intake.batch().ifPresent(batch -> balances.addAll(rowsAndSums(batch)));
+    if (draft.hasChanges()) {
+      Tally tally = intake.tally();
+      balances.add(
+          Balance.of(
+              name,
+              "rows in the table",
+              storedRows + tally.get(Count.ADDED) - tally.get(Count.DELETED),
+              database.count(draft.table().name())));
+    }
+    for (Role role : roles) {
+      if (draft.hasChanges() || role.dimension().hasLostKeys()) {
+        balances.add(
+            dangling(
+                role.reference(),
+                role.dimension().draft(),
+                role.dimension().hasLostKeys() ? "true" : isWrittenNow()));
+      }
+    }
+    if (draft.hasChanges()) {
+      table.days().forEach(day -> balances.add(dangling(day, calendar.draft(), isWrittenNow())));
+    }
+    return balances;
+  }
+
+  private String isWrittenNow() {
+    return Table.WRITTEN + " = " + loadId;
+  }
+
+  /** Sums of doubles depend on their order, so only exact numbers are compared. */
+  private List<Balance> rowsAndSums(Batch batch) {
+    List<Column> measures =
+        table.fact().columns().stream()
+            .filter(
+                column ->
+                    column.type().equals(ColumnType.INTEGER)
+                        || (column.type().kind() == ColumnType.Kind.DECIMAL
+                            && column.type().precision() <= 28))
+            .toList();
+    List<BigDecimal> read = totals(measures, batch.written());
+    List<BigDecimal> written =
+        totals(
+            measures,
+            "(select * from " + draft.table().name() + " where load_id = " + loadId + ")");
+    List<Balance> balances =
+        new ArrayList<>(List.of(Balance.ofRows(intake.tally(), written.get(0).longValueExact())));
+    for (int i = 0; i < measures.size(); i++) {
+      balances.add(
+          Balance.of(
+              name, "sum(" + measures.get(i).name() + ")", read.get(i + 1), written.get(i + 1)));
+    }
+    return balances;
+  }
+
+  private List<BigDecimal> totals(List<Column> measures, String rows) {
+    List<String> totals =
+        concat(
+            List.of("count(*)"),
+            measures.stream()
+                .map(column -> "coalesce(sum(" + quote(column.name()) + "), 0)")
+                .toList());
+    return database
+        .list(
+            "select "
+                + each(totals, total -> "cast(" + total + " as varchar)")
+                + " from "
+                + rows
+                + " r",
+            row -> {
+              List<BigDecimal> values = new ArrayList<>();
+              for (int i = 1; i <= totals.size(); i++) {
+                values.add(new BigDecimal(row.getString(i)));
+              }
+              return values;
+            })
+        .get(0);
+  }
+
+  private Balance dangling(Reference reference, Draft dimension, String rows) {
+    return Balance.of(
+        name,
+        "rows whose " + reference.keyColumn() + " points at no row",
+        0,
+        database.number(
+            sql(
+                "select count(*) from {facts} f where {rows} and not exists (select 1 from {dimension} d where d.{key} = f.{column})",
+                "facts",
+                draft.table().name(),
+                "rows",
+                rows,
+                "dimension",
+                dimension.table().name(),
+                "key",
+                quote(dimension.table().identity().get(0)),
+                "column",
+                quote(reference.keyColumn()))));
+  }
+}

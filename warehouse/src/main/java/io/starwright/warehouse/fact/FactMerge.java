@@ -1,0 +1,362 @@
+package io.starwright.warehouse.fact;
+
+import static io.starwright.warehouse.sql.Sql.concat;
+import static io.starwright.warehouse.sql.Sql.joined;
+import static io.starwright.warehouse.sql.Sql.literal;
+import static io.starwright.warehouse.sql.Sql.matching;
+import static io.starwright.warehouse.sql.Sql.names;
+import static io.starwright.warehouse.sql.Sql.quote;
+import static io.starwright.warehouse.sql.Sql.same;
+import static io.starwright.warehouse.sql.Sql.sql;
+import static io.starwright.warehouse.sql.Sql.unionAll;
+import static io.starwright.warehouse.sql.Sql.within;
+import static java.util.Objects.requireNonNull;
+
+import io.starwright.config.model.Fact;
+import io.starwright.config.model.Reference;
+import io.starwright.warehouse.change.Draft;
+import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.input.Field;
+import io.starwright.warehouse.ledger.Count;
+import io.starwright.warehouse.ledger.Workspace;
+import io.starwright.warehouse.quality.Batch;
+import io.starwright.warehouse.quality.Intake;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.SqlColumn;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Decides what becomes of each row of a batch, and of the stored facts that it meets. */
+final class FactMerge {
+
+  /**
+   * What a merge leaves to be written.
+   *
+   * @param incoming the rows to add, in the shape of the batch
+   * @param confirmed stored rows that a later row repeats, with its {@code _by_file} and {@code
+   *     _by_time}
+   */
+  record Result(String incoming, Rows confirmed) {}
+
+  private static final String OLD_ROW =
+      "_old_read as _read, _old_file as _file, _old_line as _line";
+
+  private final Workspace workspace;
+  private final Database database;
+  private final FactTable table;
+  private final List<Role> roles;
+  private final Intake intake;
+  private final Batch batch;
+  private final Draft draft;
+  private final @Nullable Draft tombstones;
+  private final Precedence precedence;
+
+  FactMerge(
+      Workspace workspace,
+      FactTable table,
+      List<Role> roles,
+      Intake intake,
+      Draft draft,
+      @Nullable Draft tombstones) {
+    this.workspace = workspace;
+    this.database = workspace.database();
+    this.table = table;
+    this.roles = roles;
+    this.intake = intake;
+    this.batch = intake.batch().orElseThrow();
+    this.draft = draft;
+    this.tombstones = tombstones;
+    this.precedence =
+        new Precedence(table.isDated(), table.feed().reading() == Feed.Reading.CHANGED);
+  }
+
+  Result merge() {
+    Replacement replacement = new Replacement(workspace, table, batch, draft.stored());
+    Optional<String> scope =
+        intake.extract().flatMap(replacement::scope).filter(rows -> !draft.startsEmpty());
+    boolean keyed = !table.key().isEmpty();
+    if (keyed) {
+      scope.ifPresent(rows -> delete(replacement.absentKeys(rows, intake.fileNames())));
+    }
+    String live =
+        "(select * from " + batch.remaining() + " r where not " + table.feed().isVoid() + ")";
+    roles.forEach(role -> role.meet(live));
+    Rows matched = keyed ? matchByKey() : matchByValues(scope);
+    if (keyed) {
+      setAsideOutdated(matched);
+    }
+    holdOrphans();
+    if (!matched.isEmpty()) {
+      matched =
+          database.work(
+              "matched", "select * from " + within(matched, batch.remaining(), Batch.ROW) + " m");
+    }
+    if (!keyed) {
+      String kept = "(select " + OLD_ROW + " from " + matched + " m)";
+      scope.ifPresent(rows -> delete(replacement.absentRows(rows, kept)));
+    }
+    return settle(matched);
+  }
+
+  /** Adds to incoming rows what stored ones have in place of natural keys. */
+  private String identified() {
+    List<String> columns = new ArrayList<>(List.of("s.*"));
+    StringBuilder joins = new StringBuilder();
+    for (Role role : roles) {
+      String key = "k" + roles.indexOf(role);
+      columns.add(table.keyId("s", role.reference(), key + "._key_id") + " as " + role.idColumn());
+      joins.append(
+          "\nleft join " + role.keys().all() + " " + key + " on " + role.isNamedBy("s", key));
+    }
+    table
+        .days()
+        .forEach(day -> columns.add(table.dayKey("s", day) + " as " + quote(day.keyColumn())));
+    return "(select "
+        + String.join(", ", columns)
+        + " from "
+        + batch.remaining()
+        + " s"
+        + joins
+        + ")";
+  }
+
+  private Rows matchByKey() {
+
+    return match(identified(), draft.stored(), matching("s", "f", table.key()));
+  }
+
+  /**
+   * With no key, the second of two equal incoming rows meets the second of two equal stored ones.
+   */
+  private Rows matchByValues(Optional<String> scope) {
+    UnaryOperator<String> numberEquals =
+        rows ->
+            "(select *, row_number() over (partition by "
+                + names(table.values())
+                + " order by _read, _file, _line) as _nth from "
+                + rows
+                + " r)";
+    return scope
+        .map(
+            rows ->
+                match(
+                    numberEquals.apply(identified()),
+                    numberEquals.apply(rows),
+                    same("s", "f", concat(table.values(), List.of("_nth")))))
+        .orElseGet(() -> match(identified(), draft.stored(), "false"));
+  }
+
+  private Rows match(String incoming, String stored, String condition) {
+    return database.work(
+        "matched",
+        sql(
+            """
+        select s._read, s._file, s._line, f._read as _old_read, f._file as _old_file, f._line as _old_line, f._as_of as _old_as_of,
+          {time} as _by_time, {newer} or {retimed} as _is_newer,
+          case when {older} then 'SUPERSEDED' when {void} then 'VOIDED' when {same} then 'UNCHANGED' else 'CORRECTED' end as _outcome
+        from {incoming} s join {stored} f on {condition}""",
+            "time",
+            table.isDated() ? "s._changed_at" : "cast(null as timestamp)",
+            "newer",
+            precedence.isNewer(),
+            "retimed",
+            table.isDated() ? "s._changed_at is distinct from f._changed_at" : "false",
+            "older",
+            replacesAll() ? "false" : precedence.isOlder(),
+            "void",
+            table.feed().isVoid(),
+            "same",
+            same("s", "f", table.values()),
+            "incoming",
+            incoming,
+            "stored",
+            stored,
+            "condition",
+            condition));
+  }
+
+  private boolean replacesAll() {
+    return table.fact().mode() == Fact.Mode.REPLACE;
+  }
+
+  /**
+   * Sets aside each row that a stored fact, a tombstone or a later row of the batch has overtaken.
+   */
+  private void setAsideOutdated(Rows matched) {
+    if (!matched.isEmpty()) {
+      batch.setAside("(select * from " + matched + " where _outcome = 'SUPERSEDED')");
+    }
+    if (tombstones != null && !tombstones.startsEmpty() && !replacesAll()) {
+      batch.setAside(
+          Batch.Outcome.SUPERSEDED,
+          sql(
+              "(select s.* from {rows} s join {tombstones} f on {match} where {older})",
+              "rows",
+              batch.remaining(),
+              "tombstones",
+              tombstones.stored(),
+              "match",
+              matching("s", "f", table.key()),
+              "older",
+              precedence.isOlder()));
+    }
+    if (!batch.repeatedKeys().isEmpty()) {
+      // While the latest row waits for its member, the latest one that can load does.
+      batch.setAside(
+          Batch.Outcome.SUPERSEDED,
+          sql(
+              """
+          (select * from (
+             select *, row_number() over (partition by {key} order by {latestFirst}) as _overall,
+               row_number() over (partition by {key}, _waits order by {latestFirst}) as _among_alike
+             from (select *, {waits} as _waits from {rows} r) w) n
+           where _among_alike > 1 or (_waits and _overall > 1))""",
+              "key",
+              names(batch.identity()),
+              "latestFirst",
+              precedence.latestFirst(),
+              "rows",
+              within(batch.remaining(), batch.repeatedKeys(), batch.identity()),
+              "waits",
+              rejected()
+                  .map(
+                      rows ->
+                          "exists (select 1 from "
+                              + rows
+                              + " o where "
+                              + matching("o", "r", Batch.ROW)
+                              + ")")
+                  .orElse("false")));
+    }
+  }
+
+  /** The rows that must wait for a member, each with a {@code _reason} for each such member. */
+  private Optional<String> rejected() {
+    List<String> queries =
+        roles.stream()
+            .filter(role -> role.reference().missing() == Reference.Missing.REJECT)
+            .flatMap(
+                role ->
+                    role
+                        .orphans()
+                        .map(
+                            rows ->
+                                sql(
+                                    "select _read, _file, _line, {before} || {key} || {after} as _reason from {rows} o",
+                                    "before",
+                                    literal(
+                                        "waits for " + role.reference().dimension().name() + " '"),
+                                    "key",
+                                    joined(role.keys().parts(), ", "),
+                                    "after",
+                                    literal(
+                                        "', which "
+                                            + role.reference().dimension().table()
+                                            + " does not have"),
+                                    "rows",
+                                    rows))
+                        .stream())
+            .toList();
+    return queries.isEmpty() ? Optional.empty() : Optional.of(unionAll(queries));
+  }
+
+  private void holdOrphans() {
+    rejected()
+        .ifPresent(
+            rows ->
+                batch.quarantine(
+                    Batch.Cause.MISSING_MEMBER,
+                    sql(
+                        """
+        (select r.*, o._reason from {remaining} r
+         join (select _read, _file, _line, string_agg(distinct _reason, '; ' order by _reason) as _reason from {rows} o group by _read, _file, _line) o on {match})""",
+                        "remaining",
+                        batch.remaining(),
+                        "rows",
+                        rows,
+                        "match",
+                        matching("r", "o", Batch.ROW))));
+  }
+
+  private Result settle(Rows matched) {
+    String columns = names(concat(Batch.ROW, table.feed().fieldNames()));
+    List<String> incoming = new ArrayList<>();
+    if (table.feed().has(Field.VOID)) {
+      Rows voided =
+          database.work(
+              "voided",
+              "select *, _file as _last_file from "
+                  + batch.remaining()
+                  + " r where "
+                  + table.feed().isVoid());
+      batch.setAside(Batch.Outcome.VOIDED, voided);
+      requireNonNull(tombstones).put(voided);
+    }
+    Rows confirmed =
+        Rows.none(
+            SqlColumn.parse(
+                "_read integer, _file integer, _line bigint, _by_file integer, _by_time timestamp"));
+    if (!matched.isEmpty()) {
+      Rows corrections =
+          database.work(
+              "corrections",
+              sql(
+                  "select {columns}, m._old_as_of as _as_of from {rows} s join {matched} m using (_read, _file, _line) where m._outcome = 'CORRECTED'",
+                  "columns",
+                  columns,
+                  "rows",
+                  batch.all(),
+                  "matched",
+                  matched));
+      incoming.add("select * from " + corrections + " c");
+      batch.setAside("(select * from " + matched + " where _outcome <> 'VOIDED')");
+      Rows replaced =
+          database.work(
+              "replaced",
+              "select " + OLD_ROW + " from " + matched + " m where _outcome <> 'UNCHANGED'");
+      draft.remove(replaced);
+      intake
+          .tally()
+          .add(
+              Count.DELETED,
+              replaced.count() - corrections.count(),
+              table.shown(
+                  within(
+                      draft.stored(),
+                      "(select " + OLD_ROW + " from " + matched + " m where _outcome = 'VOIDED')",
+                      Batch.ROW)));
+      confirmed =
+          database.work(
+              "confirmed",
+              "select "
+                  + OLD_ROW
+                  + ", m._file as _by_file, _by_time from "
+                  + matched
+                  + " m where _outcome = 'UNCHANGED' and _is_newer");
+    }
+    incoming.add("select " + columns + ", _as_of from " + batch.remaining() + " r");
+    if (tombstones != null && !tombstones.startsEmpty()) {
+      tombstones.remove(
+          database.work(
+              "revived",
+              "select * from "
+                  + within(tombstones.stored(), batch.remaining(), table.key())
+                  + " t"));
+    }
+    return new Result(unionAll(incoming), confirmed);
+  }
+
+  private void delete(Rows absent) {
+    draft.remove(absent);
+    if (!absent.isEmpty()) {
+      intake.tally().add(Count.DELETED, absent.count(), table.shown(absent));
+    }
+    if (tombstones != null) {
+      tombstones.put(absent);
+    }
+  }
+}

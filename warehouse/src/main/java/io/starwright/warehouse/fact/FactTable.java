@@ -1,0 +1,159 @@
+package io.starwright.warehouse.fact;
+
+import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
+import static io.starwright.warehouse.sql.Sql.allOf;
+import static io.starwright.warehouse.sql.Sql.concat;
+import static io.starwright.warehouse.sql.Sql.names;
+import static io.starwright.warehouse.sql.Sql.quote;
+import static io.starwright.warehouse.sql.Sql.sql;
+
+import io.starwright.config.model.Column;
+import io.starwright.config.model.ColumnType;
+import io.starwright.config.model.Fact;
+import io.starwright.config.model.Reference;
+import io.starwright.warehouse.change.Table;
+import io.starwright.warehouse.dimension.Calendar;
+import io.starwright.warehouse.dimension.SpecialMembers;
+import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.input.Field;
+import io.starwright.warehouse.quality.Batch;
+import io.starwright.warehouse.sql.DuckDb;
+import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.TableName;
+import java.util.List;
+
+/**
+ * The shape of a fact's table. Beside the columns that users read, a row keeps where it came from
+ * and the id of each natural key that it named, so that it can be keyed again without its source.
+ */
+record FactTable(Fact fact, Feed feed) {
+
+  Table table(TableName name) {
+    return Table.stamped(
+        name,
+        concat(
+            fact.references().stream()
+                .map(reference -> SqlColumn.of(reference.keyColumn(), ColumnType.INTEGER))
+                .toList(),
+            fact.columns().stream().map(SqlColumn::of).toList(),
+            SqlColumn.parse("load_id integer"),
+            roles().stream().map(role -> SqlColumn.of(idColumn(role), ColumnType.INTEGER)).toList(),
+            isDated() ? SqlColumn.parse("_changed_at timestamp") : List.of(),
+            SqlColumn.parse(
+                "_as_of timestamp, _read integer, _file integer, _line bigint, _last_file integer")),
+        Batch.ROW);
+  }
+
+  List<Reference.ToMember> roles() {
+    return fact.references().stream()
+        .filter(Reference.ToMember.class::isInstance)
+        .map(Reference.ToMember.class::cast)
+        .toList();
+  }
+
+  List<Reference> days() {
+    return fact.references().stream().filter(Reference.ToDay.class::isInstance).toList();
+  }
+
+  List<String> declared() {
+    return fact.columns().stream().map(Column::name).toList();
+  }
+
+  List<String> key() {
+    return fact.mode() == Fact.Mode.APPEND ? List.of("_file", "_line") : feed.key();
+  }
+
+  /** The columns in which two facts must agree to be the same. */
+  List<String> values() {
+    return concat(
+        declared(),
+        roles().stream().map(FactTable::idColumn).toList(),
+        days().stream().map(Reference::keyColumn).toList());
+  }
+
+  /** Stored rows as a plan shows them. */
+  String shown(Object rows) {
+    return "(select " + names(fact.tableColumns()) + " from " + rows + " f)";
+  }
+
+  boolean isDated() {
+    return feed.has(Field.CHANGED_AT);
+  }
+
+  static String idColumn(Reference role) {
+    return "_" + role.name() + "_id";
+  }
+
+  /** The fields of an incoming row that hold a reference's natural key. */
+  List<String> parts(String alias, Reference reference) {
+    return Feed.fieldsOf(fact, reference).stream()
+        .map(field -> alias + "." + quote(field.name()))
+        .toList();
+  }
+
+  /** The calendar key of an incoming row. */
+  String dayKey(String alias, Reference day) {
+    return Calendar.keyOf(parts(alias, day).get(0));
+  }
+
+  /** The id of an incoming row's natural key, given the id that a join found for it, if any. */
+  String keyId(String alias, Reference role, String found) {
+    return sql(
+        "coalesce({found}, case when {empty} then {none} else {unknown} end)",
+        "found",
+        found,
+        "empty",
+        allOf(parts(alias, role), part -> part + " is null"),
+        "none",
+        SpecialMembers.NONE,
+        "unknown",
+        SpecialMembers.UNKNOWN);
+  }
+
+  /**
+   * A cheap test that holds of every row whose time is at or after a moment, so that older blocks
+   * are skipped unread.
+   */
+  String mayBeAfter(String alias, String moment) {
+    Column at = fact.at();
+    if (moment.equals(FIRST_MOMENT)) {
+      return "true";
+    }
+    // Two days cover any zone, and a date that means its end.
+    return at == null
+        ? alias + "._as_of >= " + moment
+        : sql(
+            "({at} >= cast({moment} - interval '2' day as {type}) or {at} is null)",
+            "at",
+            alias + "." + quote(at.name()),
+            "moment",
+            moment,
+            "type",
+            SqlColumn.typeName(at.type()));
+  }
+
+  /** The moment that picks a row's versions, kept within the time that versions cover. */
+  String time(String alias) {
+    Column at = fact.at();
+    if (at == null) {
+      return alias + "._as_of";
+    }
+    String value = alias + "." + quote(at.name());
+    if (at.type().equals(ColumnType.DATE)) {
+      value =
+          fact.dateMeans() == Fact.DateMeans.END_OF_DAY
+              ? "("
+                  + DuckDb.midnight(value + " + 1", fact.input().timezone())
+                  + " - interval '1 microsecond')"
+              : DuckDb.midnight(value, fact.input().timezone());
+    }
+    return sql(
+        "least(greatest(coalesce({value}, {alias}._as_of), {first}), timestamp '9999-12-30 00:00:00')",
+        "value",
+        value,
+        "alias",
+        alias,
+        "first",
+        FIRST_MOMENT);
+  }
+}

@@ -1,0 +1,106 @@
+package io.starwright.warehouse.fact;
+
+import static io.starwright.warehouse.sql.Sql.concat;
+import static io.starwright.warehouse.sql.Sql.names;
+import static io.starwright.warehouse.sql.Sql.quote;
+import static io.starwright.warehouse.sql.Sql.sql;
+import static java.util.stream.Collectors.joining;
+
+import io.starwright.warehouse.input.Field;
+import io.starwright.warehouse.quality.Batch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** Gives rows the surrogate key of each reference: the version that is valid at the fact's time. */
+final class KeyLookup {
+
+  private final FactTable table;
+  private final List<Role> roles;
+
+  KeyLookup(FactTable table, List<Role> roles) {
+    this.table = table;
+    this.roles = roles;
+  }
+
+  /** Incoming rows, found by their natural keys, in the shape of the fact's table. */
+  String forIncoming(String rows, int loadId) {
+    List<String> columns =
+        new ArrayList<>(
+            List.of(
+                names(
+                    "s",
+                    concat(
+                        table.declared(),
+                        Batch.ROW,
+                        table.isDated() ? List.of("_as_of", Field.CHANGED_AT) : List.of("_as_of"))),
+                loadId + " as load_id",
+                "s._file as _last_file"));
+    table
+        .days()
+        .forEach(day -> columns.add(table.dayKey("s", day) + " as " + quote(day.keyColumn())));
+    for (Role role : roles) {
+      columns.add(
+          table.keyId("s", role.reference(), span(role) + "._key_id") + " as " + role.idColumn());
+      columns.add(
+          table.keyId("s", role.reference(), span(role) + "._surrogate")
+              + " as "
+              + role.keyColumn());
+    }
+    return select(columns, rows, role -> role.isNamedBy("s", span(role)));
+  }
+
+  /** Stored rows, found again by the ids of their natural keys. */
+  String forStored(String rows, List<String> allColumns) {
+    List<String> columns =
+        new ArrayList<>(
+            List.of(
+                names(
+                    "s",
+                    allColumns.stream()
+                        .filter(
+                            column ->
+                                roles.stream()
+                                    .noneMatch(role -> role.reference().keyColumn().equals(column)))
+                        .toList())));
+    // The ids of an empty and of an incomplete key are the special members' keys.
+    roles.forEach(
+        role ->
+            columns.add(
+                "coalesce("
+                    + span(role)
+                    + "._surrogate, s."
+                    + role.idColumn()
+                    + ") as "
+                    + role.keyColumn()));
+    return select(columns, rows, role -> span(role) + "._key_id = s." + role.idColumn());
+  }
+
+  private String select(List<String> columns, String rows, Function<Role, String> isKeyOfRow) {
+    return sql(
+        "(select {columns} from (select r.*, {time} as _time from {rows} r) s{joins})",
+        "columns",
+        String.join(", ", columns),
+        "time",
+        table.time("r"),
+        "rows",
+        rows,
+        "joins",
+        roles.stream()
+            .map(
+                role ->
+                    "\nleft join "
+                        + role.lookup()
+                        + " "
+                        + span(role)
+                        + " on "
+                        + isKeyOfRow.apply(role)
+                        + " and "
+                        + role.covers(span(role), "s._time"))
+            .collect(joining()));
+  }
+
+  private String span(Role role) {
+    return "k" + roles.indexOf(role);
+  }
+}

@@ -1,0 +1,212 @@
+package io.starwright.warehouse.fact;
+
+import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
+import static io.starwright.warehouse.sql.Sql.allOf;
+import static io.starwright.warehouse.sql.Sql.matching;
+import static io.starwright.warehouse.sql.Sql.names;
+import static io.starwright.warehouse.sql.Sql.quote;
+import static io.starwright.warehouse.sql.Sql.sql;
+import static io.starwright.warehouse.sql.Sql.timestamp;
+import static io.starwright.warehouse.sql.Sql.within;
+import static io.starwright.warehouse.sql.Sql.without;
+import static java.util.stream.Collectors.joining;
+
+import io.starwright.config.model.Dimension;
+import io.starwright.config.model.Reference;
+import io.starwright.warehouse.dimension.DimensionLoad;
+import io.starwright.warehouse.dimension.MemberKeys;
+import io.starwright.warehouse.dimension.SpecialMembers;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.Rows;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One reference from a fact to a declared dimension, during a load. */
+final class Role {
+
+  private final Database database;
+  private final FactTable table;
+  private final Reference.ToMember reference;
+  private final DimensionLoad dimension;
+  private final MemberKeys keys;
+  private @Nullable Rows strangers;
+  private @Nullable Rows lookup;
+
+  Role(Database database, FactTable table, Reference.ToMember reference, DimensionLoad dimension) {
+    this.database = database;
+    this.table = table;
+    this.reference = reference;
+    this.dimension = dimension;
+    this.keys = dimension.keysFor(reference);
+  }
+
+  Reference.ToMember reference() {
+    return reference;
+  }
+
+  DimensionLoad dimension() {
+    return dimension;
+  }
+
+  MemberKeys keys() {
+    return keys;
+  }
+
+  String keyColumn() {
+    return quote(reference.keyColumn());
+  }
+
+  String idColumn() {
+    return quote(FactTable.idColumn(reference));
+  }
+
+  /** True where an incoming row holds the natural key of a row of keys. */
+  String isNamedBy(String row, String key) {
+    List<String> parts = table.parts(row, reference);
+    return allOf(
+        IntStream.range(0, parts.size()).boxed().toList(),
+        i -> key + "." + keys.parts().get(i) + " = " + parts.get(i));
+  }
+
+  /** Finds the rows that name no known member, and gives their keys ids. */
+  void meet(String rows) {
+    List<String> parts = table.parts("s", reference);
+    strangers =
+        database.work(
+            "strangers",
+            sql(
+                """
+        select s._read, s._file, s._line, {parts} from {rows} s
+        where {complete} and not exists (select 1 from {known} k where {match})""",
+                "parts",
+                IntStream.range(0, parts.size())
+                    .mapToObj(i -> parts.get(i) + " as " + keys.parts().get(i))
+                    .collect(joining(", ")),
+                "rows",
+                rows,
+                "complete",
+                allOf(parts, part -> part + " is not null"),
+                "known",
+                keys.absent().isEmpty()
+                    ? keys.all()
+                    : without(keys.all(), keys.absent(), List.of("_key_id")),
+                "match",
+                isNamedBy("s", "k")));
+    if (!strangers.isEmpty()) {
+      keys.register(strangers);
+    }
+  }
+
+  /** The incoming rows whose member is missing, with the key's parts and {@code _listed_id}. */
+  Optional<String> orphans() {
+    return Optional.ofNullable(strangers)
+        .filter(rows -> !rows.isEmpty())
+        .map(
+            rows ->
+                sql(
+                    "(select s.*, a._listed_id from {strangers} s join {keys} k on {match} join {absent} a on a._key_id = k._key_id)",
+                    "strangers",
+                    rows,
+                    "keys",
+                    keys.all(),
+                    "match",
+                    matching("s", "k", keys.parts()),
+                    "absent",
+                    keys.absent()));
+  }
+
+  /** Whether a fact's time has any bearing on its key. */
+  private boolean dependsOnTime() {
+    return reference.dimension().isVersioned() || keys.changesHands();
+  }
+
+  /** True where a span of the {@link #lookup} holds a time. */
+  String covers(String span, String time) {
+    return dependsOnTime()
+        ? sql("{time} >= {span}._from and {time} < {span}._to", "time", time, "span", span)
+        : "true";
+  }
+
+  /** The surrogate key that each natural key has from {@code _from} until {@code _to}. */
+  Rows lookup() {
+    if (lookup == null) {
+      lookup = database.work("lookup", spans(keys.owners()));
+    }
+    return lookup;
+  }
+
+  private String spans(String owners) {
+    Dimension model = reference.dimension();
+    return sql(
+        """
+        select o._key_id, {parts}, coalesce(v._key, {unknown}) as _surrogate,
+          greatest(o._since, coalesce(v.valid_from, o._since)) as _from, least(o._until, coalesce(v.valid_to, o._until)) as _to
+        from {owners} o
+        left join (select {key} as _key, {member} as _member_id, valid_from, valid_to from {versions} d where {counts}) v
+          on v._member_id = o._member_id and {overlaps}""",
+        "parts",
+        names("o", keys.parts()),
+        "unknown",
+        SpecialMembers.UNKNOWN,
+        "owners",
+        owners,
+        "key",
+        quote(model.keyColumn()),
+        "member",
+        quote(model.durableKeyColumn()),
+        "versions",
+        dimension.draft().future(),
+        "counts",
+        reference.missing() == Reference.Missing.INFER ? "true" : "not is_inferred",
+        "overlaps",
+        keys.changesHands() ? "v.valid_from < o._until and o._since < v.valid_to" : "true");
+  }
+
+  /**
+   * The query of the stored rows that point to another version than they should; none if all are
+   * right.
+   */
+  Optional<String> misplaced(String rows, boolean redefined) {
+    Object spans;
+    String since = FIRST_MOMENT;
+    if (redefined || dimension.target().isLost()) {
+      spans = lookup();
+    } else {
+      Rows unsettled =
+          database.work("unsettled", "select * from " + dimension.unsettledKeys(keys) + " u");
+      if (unsettled.isEmpty()) {
+        return Optional.empty();
+      }
+      spans = database.work("spans", spans(within(keys.owners(), unsettled, List.of("_key_id"))));
+      if (!database.hasRows(unsettled, "_since = " + FIRST_MOMENT)) {
+        since =
+            timestamp(
+                database
+                    .list(
+                        "select min(_since) as since from " + unsettled,
+                        row -> Database.instant(row, "since"))
+                    .get(0));
+      }
+    }
+    return Optional.of(
+        sql(
+            """
+        select f._read, f._file, f._line from {rows} f
+        join {spans} m on m._key_id = f.{id} and {covers}
+        where f.{key} <> m._surrogate and {recent}""",
+            "rows",
+            rows,
+            "spans",
+            spans,
+            "id",
+            idColumn(),
+            "covers",
+            covers("m", table.time("f")),
+            "key",
+            keyColumn(),
+            "recent",
+            table.mayBeAfter("f", since)));
+  }
+}

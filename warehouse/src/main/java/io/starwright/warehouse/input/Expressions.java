@@ -1,0 +1,164 @@
+package io.starwright.warehouse.input;
+
+import static io.starwright.warehouse.sql.Sql.literal;
+import static io.starwright.warehouse.sql.Sql.quote;
+import static io.starwright.warehouse.sql.Sql.sql;
+
+import io.starwright.config.model.Column;
+import io.starwright.config.model.ColumnType;
+import io.starwright.config.model.Origin;
+import io.starwright.config.model.Snippet;
+import io.starwright.config.model.SqlWords;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.DuckDb;
+import io.starwright.warehouse.sql.Sql;
+import io.starwright.warehouse.sql.SqlColumn;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The computed fields of a feed, as layers of SQL over its other fields. */
+public final class Expressions {
+
+  private final Database database;
+  private final Feed feed;
+  private final PlainSpelling spelling;
+
+  public Expressions(Database database, Feed feed, ZoneId projectZone) {
+    this.database = database;
+    this.feed = feed;
+    this.spelling = new PlainSpelling(feed.input().timezone(), projectZone);
+  }
+
+  /** The computed columns, each after those that it reads. Columns in a cycle come last. */
+  public static List<Field> inOrder(Feed feed) {
+    List<Field> pending =
+        new ArrayList<>(
+            feed.fields().stream()
+                .filter(field -> field.origin() instanceof Origin.Computed)
+                .toList());
+    List<Field> ordered = new ArrayList<>();
+    while (!pending.isEmpty()) {
+      Field next =
+          pending.stream()
+              .filter(
+                  field ->
+                      pending.stream()
+                          .noneMatch(other -> !other.equals(field) && reads(field, other)))
+              .findFirst()
+              .orElse(pending.get(0));
+      pending.remove(next);
+      ordered.add(next);
+    }
+    return ordered;
+  }
+
+  private static boolean reads(Field field, Field other) {
+    return new SqlWords(expressionOf(field).sql())
+        .all().stream().anyMatch(other.name()::equalsIgnoreCase);
+  }
+
+  public static Snippet expressionOf(Field field) {
+    return ((Origin.Computed) field.origin()).expression();
+  }
+
+  /**
+   * Adds the computed fields to rows that have a {@code _problem}, which an expression that fails
+   * sets.
+   */
+  String addTo(String rows) {
+    String result = rows;
+    for (Field field : inOrder(feed)) {
+      // try() gives null for an error; the struct tells that from a value that is null.
+      result =
+          sql(
+              """
+          (select * exclude (_attempt, _problem), _attempt.v as {name},
+             coalesce(_problem, case when _attempt is null then {problem} end) as _problem
+           from (select *, try(struct_pack(v := {value})) as _attempt from {rows} r) attempted)""",
+              "name",
+              quote(field.name()),
+              "value",
+              value(field, result),
+              "rows",
+              result,
+              "problem",
+              literal(
+                  field.label()
+                      + ": "
+                      + expressionOf(field).sql()
+                      + " gives no "
+                      + field.type()
+                      + " for this row"));
+    }
+    for (Field field : feed.fields()) {
+      if (field.origin() instanceof Origin.Declared declared) {
+        result =
+            "(select *, "
+                + converted(declared.column(), field)
+                + " as "
+                + quote(field.name())
+                + " from "
+                + result
+                + " r)";
+      }
+    }
+    return result;
+  }
+
+  /**
+   * Computes the computed columns of stored rows again. An expression that fails fails the load.
+   */
+  public String recompute(String rows) {
+    String result = rows;
+    for (Field field : inOrder(feed).stream().filter(Field::isDeclared).toList()) {
+      result =
+          "(select * replace ("
+              + value(field, result)
+              + " as "
+              + quote(field.name())
+              + ") from "
+              + result
+              + " r)";
+    }
+    return result;
+  }
+
+  private String value(Field field, String rows) {
+    String expression = Sql.enclose(expressionOf(field).sql());
+    String given = database.describe("select " + expression + " from " + rows + " r").get(0).type();
+    String type = SqlColumn.typeName(field.type());
+    return sql(
+        switch (field.type().kind()) {
+          case TEXT -> "nullif(trim(cast({value} as varchar)), '')";
+          // The cast alone would round 1.5 to an integer. This one fails on the text instead.
+          case INTEGER ->
+              given.matches("U?[A-Z]*INT(EGER)?|BOOLEAN")
+                  ? "cast({value} as bigint)"
+                  : "cast(case when cast({value} as decimal(38,12)) % 1 <> 0 then 'a fraction' else cast({value} as varchar) end as bigint)";
+          // By way of its shortest text, a double of 1.005 rounds up as the decimal would.
+          case DECIMAL ->
+              given.equals("DOUBLE")
+                  ? "cast(cast({value} as varchar) as {type})"
+                  : "cast({value} as {type})";
+          case DOUBLE, BOOLEAN, DATE, TIMESTAMP -> "cast({value} as {type})";
+        },
+        "value",
+        expression,
+        "type",
+        type);
+  }
+
+  private String converted(Column column, Field field) {
+    String value = quote(column.name());
+    if (column.type().equals(ColumnType.DATE) && field.type().equals(ColumnType.TIMESTAMP)) {
+      return DuckDb.midnight(
+          field.meaning() == Field.Meaning.END ? value + " + 1" : value, spelling.sourceZone());
+    }
+    if (column.type().equals(ColumnType.TIMESTAMP)
+        && field.meaning() == Field.Meaning.CALENDAR_DAY) {
+      return spelling.calendarDay(value);
+    }
+    return "cast(" + value + " as " + SqlColumn.typeName(field.type()) + ")";
+  }
+}

@@ -1,0 +1,38 @@
+package io.starwright.warehouse.input;
+
+import io.starwright.config.model.SourceTable;
+import io.starwright.warehouse.ledger.LoadedFile;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a load has read for one feed.
+ *
+ * @param tables the rows of each source table that the feed's input names
+ * @param replaced the ids of loaded files whose rows are to go, because they were sent again
+ */
+public record Extract(List<Table> tables, List<LoadedFile> files, List<Integer> replaced) {
+
+  /**
+   * The rows of one source table.
+   *
+   * @param columns what each value of a row is called
+   * @param punctuation by file id
+   */
+  public record Table(
+      SourceTable source,
+      List<String> columns,
+      List<Part> parts,
+      Map<Integer, Punctuation> punctuation) {}
+
+  /** What a file's separator and quotes say of its numbers, in rising order of doubt. */
+  public enum Punctuation {
+    /** No value holds a comma, so {@code 1.234} has a decimal point. */
+    NO_COMMAS,
+    /** Commas separate fields, as where decimal points are the custom. */
+    COMMA_SEPARATED,
+    OTHERWISE_SEPARATED,
+    /** Semicolons separate fields, as where decimal commas are the custom. */
+    SEMICOLON_SEPARATED
+  }
+}

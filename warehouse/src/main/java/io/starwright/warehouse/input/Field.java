@@ -1,0 +1,60 @@
+package io.starwright.warehouse.input;
+
+import io.starwright.config.model.Column;
+import io.starwright.config.model.ColumnType;
+import io.starwright.config.model.Origin;
+import io.starwright.warehouse.sql.SqlColumn;
+
+/**
+ * One typed value of an incoming row. A name that starts with {@code _} is not a declared column.
+ */
+public record Field(String name, ColumnType type, Origin origin, Meaning meaning) {
+
+  /** When a row changed, in a feed whose rows say so. */
+  public static final String CHANGED_AT = "_changed_at";
+
+  /** When a row's values stop being true. */
+  public static final String UNTIL = "_until";
+
+  /** Whether a row says that the fact with its key is to go. */
+  public static final String VOID = "_void";
+
+  /** How a time is taken, where a date and a timestamp can both occur. */
+  public enum Meaning {
+    AS_WRITTEN,
+    /** A date stays as it is, and a timestamp gives its day in the project's zone. */
+    CALENDAR_DAY,
+    /** A date includes its whole day. */
+    END
+  }
+
+  static Field of(Column column) {
+    return new Field(column.name(), column.type(), column.origin(), Meaning.AS_WRITTEN);
+  }
+
+  public SqlColumn column() {
+    return SqlColumn.of(name, type);
+  }
+
+  public boolean isDeclared() {
+    return !name.startsWith("_");
+  }
+
+  /** The name under which the user knows the value. */
+  public String label() {
+    if (isDeclared()) {
+      return name;
+    }
+    if (name.equals(VOID)) {
+      return "delete_when";
+    }
+    return origin instanceof Origin.Declared declared
+        ? declared.column().name()
+        : source().names().get(0);
+  }
+
+  /** The source column of a field that is read rather than computed. */
+  public Origin.Source source() {
+    return (Origin.Source) origin;
+  }
+}

@@ -1,0 +1,247 @@
+package io.starwright.warehouse.input;
+
+import static io.starwright.warehouse.sql.Sql.anyOf;
+import static io.starwright.warehouse.sql.Sql.concat;
+import static io.starwright.warehouse.sql.Sql.literal;
+import static io.starwright.warehouse.sql.Sql.names;
+import static io.starwright.warehouse.sql.Sql.numbered;
+import static io.starwright.warehouse.sql.Sql.sql;
+import static io.starwright.warehouse.sql.Sql.unionAll;
+import static java.util.stream.Collectors.joining;
+
+import io.starwright.config.model.ColumnType;
+import io.starwright.config.model.DecimalMark;
+import io.starwright.config.model.Input;
+import io.starwright.config.model.TimeFormat;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.DuckDb;
+import io.starwright.warehouse.sql.LoadFailure;
+import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.SqlColumn;
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Types an extract's rows. One parallel pass reads all plain values; only rows with another kind of
+ * value get a {@linkplain Respelling second look}.
+ */
+public final class Staging {
+
+  private final Database database;
+  private final Feed feed;
+  private final PlainSpelling plain;
+  private final List<Field> fields;
+  private final List<String> texts;
+
+  public Staging(Database database, Feed feed, ZoneId projectZone) {
+    this.database = database;
+    this.feed = feed;
+    this.plain = new PlainSpelling(feed.input().timezone(), projectZone);
+    this.fields = feed.sourceFields();
+    this.texts = numbered("_t", fields.size());
+  }
+
+  /**
+   * The relation of {@code _file}, {@code _line} and the feed's fields. A row that cannot be read
+   * has a {@code _problem}, its {@code _record} as it came, and {@code _is_ragged} if that is why.
+   */
+  public Rows stage(Extract extract) {
+    TextRows input =
+        feed.input() instanceof Input.Query query
+            ? new SourceQuery(database, feed).run(query.query(), extract)
+            : TextRows.ofFiles(extract);
+    Rows typed = firstLook(input);
+    String columns = names(fields.stream().map(Field::name).toList());
+    String rows =
+        sql(
+            """
+        select _file, rowid + _shift as _line, {columns}, cast(null as varchar) as _problem,
+          cast(null as varchar) as _record, false as _is_ragged
+        from {typed}""",
+            "columns",
+            columns,
+            "typed",
+            typed);
+    String all =
+        database.hasRows(typed, "_doubt is not null")
+            ? unionAll(
+                List.of(
+                    rows + " where _doubt is null", "select * from " + secondLook(typed, input)))
+            : "(" + rows + ")";
+    return new Rows(new Expressions(database, feed, plain.projectZone()).addTo(all), typed.count());
+  }
+
+  /**
+   * Numbering rows as they are read would take a core away, so lines come from the table's row ids.
+   */
+  private Rows firstLook(TextRows input) {
+    Rows typed =
+        database.upload(
+            "typed",
+            concat(
+                SqlColumn.parse("_file integer, _shift bigint"),
+                fields.stream().map(Field::column).toList(),
+                SqlColumn.parse("_doubt varchar[]")),
+            List.of());
+    for (TextRows.Chunk chunk : input.chunks()) {
+      long before = typed.count();
+      typed =
+          database.extend(
+              typed,
+              sql(
+                  """
+          select _file, _shift - {before}, {values},
+            case when _ragged is not null or {doubtful} then [_ragged, _text, {texts}] end
+          from {rows} r""",
+                  "before",
+                  before,
+                  "values",
+                  eachField(i -> texts.get(i) + "_value"),
+                  "texts",
+                  String.join(", ", texts),
+                  "rows",
+                  withValues("(" + chunk.query() + ")", ""),
+                  "doubtful",
+                  anyOf(
+                      IntStream.range(0, fields.size()).boxed().toList(),
+                      i -> isDoubtful(i, input, chunk.mayHaveDecimalCommas()))));
+      if (typed.count() - before != chunk.rows()) {
+        throw new LoadFailure(
+            feed.table()
+                + ": "
+                + chunk.rows()
+                + " rows were counted in the files, but "
+                + (typed.count() - before)
+                + " arrived.");
+      }
+    }
+    return typed;
+  }
+
+  private Rows secondLook(Rows typed, TextRows input) {
+    Rows doubtful =
+        database.work(
+            "doubtful",
+            sql(
+                "select _file, rowid + _shift as _line, _doubt[1] as _ragged, _doubt[2] as _text, {texts} from {typed} where _doubt is not null",
+                "typed",
+                typed,
+                "texts",
+                eachField(i -> "_doubt[" + (i + 3) + "] as " + texts.get(i))));
+    String respelled =
+        new Respelling(database, feed, input)
+            .respell(
+                withValues(doubtful.relation(), ""),
+                IntStream.range(0, fields.size())
+                    .mapToObj(
+                        i ->
+                            new Respelling.Text(
+                                texts.get(i),
+                                fields.get(i),
+                                mark(i, input),
+                                isDoubtful(i, input, true)))
+                    .toList());
+    Map<String, String> record = new LinkedHashMap<>();
+    Map<String, String> problems = new LinkedHashMap<>();
+    for (int i = 0; i < fields.size(); i++) {
+      Field field = fields.get(i);
+      record.putIfAbsent(field.label(), texts.get(i));
+      String problem =
+          sql(
+              "case when {text} is not null and {text}_plain_value is null then {before} || left({text}, 200) || {after} end",
+              "text",
+              texts.get(i),
+              "before",
+              literal(field.label() + ": '"),
+              "after",
+              literal("' is not " + expected(field)));
+      problems.merge(
+          field.label(), problem, (first, second) -> "coalesce(" + first + ", " + second + ")");
+    }
+    Rows reread =
+        database.work(
+            "reread",
+            sql(
+                """
+        select _file, _line, {values}, _problem,
+          case when _problem is not null then coalesce(_text, {record}) end as _record, _ragged is not null as _is_ragged
+        from (select *, coalesce(_ragged, nullif(concat_ws('; ', {problems}), '')) as _problem from {rows} r) judged""",
+                "values",
+                eachField(i -> fields.get(i).column().holding(texts.get(i) + "_plain_value")),
+                "record",
+                DuckDb.json(record),
+                "problems",
+                String.join(", ", problems.values()),
+                "rows",
+                withValues(respelled, "_plain")));
+    database.discard(doubtful);
+    return reread;
+  }
+
+  /** Adds a column {@code _t1_value} for each text column {@code _t1}, both with a suffix. */
+  private String withValues(String rows, String suffix) {
+    IntFunction<String> text = i -> texts.get(i) + suffix;
+    return sql(
+        "(select *, {values} from (select *, {casts} from {rows} r) c)",
+        "rows",
+        rows,
+        "casts",
+        eachField(i -> plain.cast(fields.get(i), text.apply(i)) + " as " + text.apply(i) + "_cast"),
+        "values",
+        eachField(
+            i ->
+                plain.value(fields.get(i), text.apply(i), text.apply(i) + "_cast")
+                    + " as "
+                    + text.apply(i)
+                    + "_value"));
+  }
+
+  private String isDoubtful(int index, TextRows input, boolean mayHaveDecimalCommas) {
+    Field field = fields.get(index);
+    String text = texts.get(index);
+    if (field.type().equals(ColumnType.TEXT)) {
+      return "false";
+    }
+    if (field.type().isTime() && field.source().format() != null && !input.typed().contains(text)) {
+      return text + " is not null";
+    }
+    String unread = "(" + text + "_value is null and " + text + " is not null)";
+    DecimalMark mark = mark(index, input);
+    if (!field.type().isNumber()
+        || mark == DecimalMark.POINT
+        || (mark == null && !mayHaveDecimalCommas)) {
+      return unread;
+    }
+    return "("
+        + unread
+        + " or "
+        + (mark == DecimalMark.COMMA
+            ? "contains(" + text + ", '.')"
+            : PlainSpelling.mayBeGrouped(text))
+        + ")";
+  }
+
+  private @Nullable DecimalMark mark(int index, TextRows input) {
+    if (input.typed().contains(texts.get(index))) {
+      return DecimalMark.POINT;
+    }
+    DecimalMark own = fields.get(index).source().decimal();
+    return own != null ? own : feed.input().tables().get(0).decimal();
+  }
+
+  private static String expected(Field field) {
+    TimeFormat format = field.source().format();
+    return (field.type().equals(ColumnType.INTEGER) ? "an " : "a ")
+        + field.type()
+        + (format == null ? "" : " in the format " + format.pattern());
+  }
+
+  private String eachField(IntFunction<String> item) {
+    return IntStream.range(0, fields.size()).mapToObj(item).collect(joining(", "));
+  }
+}

@@ -1,0 +1,63 @@
+package io.starwright.warehouse.input;
+
+import static io.starwright.warehouse.sql.Sql.unionAll;
+import static java.util.Objects.requireNonNull;
+
+import io.starwright.warehouse.ledger.LoadedFile;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A feed's rows as text: {@code _file, _shift, _ragged, _text} and a column {@code _t1...} for each
+ * of its source fields.
+ *
+ * @param typed the text columns that a query wrote from typed values, so that they need no guessing
+ */
+record TextRows(
+    List<Chunk> chunks,
+    Map<Integer, Extract.Punctuation> punctuations,
+    List<LoadedFile> files,
+    Set<String> typed) {
+
+  /**
+   * A query whose rows come in order, such that a row's line is its position plus its {@code
+   * _shift}.
+   */
+  record Chunk(String query, long rows, boolean mayHaveDecimalCommas) {}
+
+  static TextRows ofFiles(Extract extract) {
+    Extract.Table table = extract.tables().get(0);
+    List<Chunk> chunks = new ArrayList<>();
+    for (Part part : table.parts()) {
+      Collection<Extract.Punctuation> punctuation =
+          part instanceof Part.Regular file
+              ? List.of(requireNonNull(table.punctuation().get(file.fileId())))
+              : table.punctuation().values();
+      chunks.add(
+          new Chunk(
+              part.select(),
+              part.rows(),
+              punctuation.stream().anyMatch(kind -> kind != Extract.Punctuation.NO_COMMAS)));
+    }
+    return new TextRows(chunks, table.punctuation(), extract.files(), Set.of());
+  }
+
+  String all() {
+    return unionAll(chunks.stream().map(Chunk::query).toList());
+  }
+
+  Extract.Punctuation punctuation(int file) {
+    return punctuations.getOrDefault(file, Extract.Punctuation.NO_COMMAS);
+  }
+
+  String fileName(int id) {
+    return files.stream()
+        .filter(file -> file.id() == id)
+        .map(LoadedFile::name)
+        .findFirst()
+        .orElse("the query's result");
+  }
+}

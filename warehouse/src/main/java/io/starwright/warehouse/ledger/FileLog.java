@@ -1,0 +1,119 @@
+package io.starwright.warehouse.ledger;
+
+import static io.starwright.warehouse.sql.Sql.literal;
+import static io.starwright.warehouse.sql.Sql.sql;
+import static java.util.stream.Collectors.toSet;
+
+import io.starwright.warehouse.change.Draft;
+import io.starwright.warehouse.sql.Database;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** {@code etl.files}: which files each table has read. */
+public final class FileLog {
+
+  private final Database database;
+  private final Draft files;
+  private int lastId;
+
+  FileLog(Database database, Draft files) {
+    this.database = database;
+    this.files = files;
+    this.lastId = Math.toIntExact(database.number("select max(file_id) from " + files.stored()));
+  }
+
+  /** The id for a name that arrives now. */
+  public int nextId() {
+    return ++lastId;
+  }
+
+  /** The newest reading of each content that each file has had, oldest first. */
+  public List<LoadedFile> history(String targetId, String input) {
+    return database.list(
+        """
+        select * from (
+          select *, row_number() over (partition by file_id, checksum order by load_id desc) as newest
+          from etl.files where target_id = ? and input = ?) f
+        where newest = 1 order by load_id, file_id""",
+        row ->
+            new LoadedFile(
+                row.getInt("file_id"),
+                row.getInt("load_id"),
+                row.getString("source_table"),
+                row.getString("name"),
+                row.getString("checksum"),
+                row.getLong("bytes"),
+                row.getString("signature"),
+                row.getLong("lines"),
+                row.getLong("skipped_lines")),
+        targetId,
+        input);
+  }
+
+  public void record(String targetId, String input, List<LoadedFile> readings) {
+    Set<List<Object>> known =
+        history(targetId, input).stream()
+            .map(file -> List.<Object>of(file.id(), file.checksum()))
+            .collect(toSet());
+    files.add(
+        database.upload(
+            "files",
+            Ledger.FILES.columns().subList(0, Ledger.FILES.values().size()),
+            readings.stream()
+                .map(
+                    file ->
+                        List.of(
+                            targetId,
+                            input,
+                            file.loadId(),
+                            file.id(),
+                            file.sourceTable(),
+                            file.name(),
+                            file.checksum(),
+                            file.bytes(),
+                            file.signature(),
+                            file.lines(),
+                            file.skippedLines(),
+                            !known.contains(List.of(file.id(), file.checksum()))))
+                .toList()));
+  }
+
+  /**
+   * The as-of at which each source last brought new content, by the source's name; empty for a load
+   * that is only planned.
+   */
+  public Map<String, Optional<Instant>> lastNews() {
+    Map<String, Optional<Instant>> news = new HashMap<>();
+    database
+        .list(
+            "select split_part(f.source_table, '.', 1) as source, l.as_of from (select source_table, max(load_id) as load_id from "
+                + files.future()
+                + " n where is_new group by source_table) f left join etl.loads l on l.load_id = f.load_id order by f.load_id",
+            row ->
+                Map.entry(
+                    row.getString("source"),
+                    row.getObject("as_of") == null
+                        ? Optional.<Instant>empty()
+                        : Optional.of(Database.instant(row, "as_of"))))
+        .forEach(source -> news.put(source.getKey(), source.getValue()));
+    return news;
+  }
+
+  /**
+   * The relation of {@code _file} and {@code _source}: the name of each file that a table has read.
+   */
+  public String names(String targetId) {
+    return sql(
+        "(select distinct file_id as _file, name as _source from {files} f where target_id = {target} union all select {query}, 'sql')",
+        "files",
+        files.future(),
+        "target",
+        literal(targetId),
+        "query",
+        LoadedFile.QUERY_RESULT);
+  }
+}

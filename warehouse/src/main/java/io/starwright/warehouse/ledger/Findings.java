@@ -1,0 +1,161 @@
+package io.starwright.warehouse.ledger;
+
+import static java.util.stream.Collectors.joining;
+
+import io.starwright.config.model.DimensionInput;
+import io.starwright.config.model.Screen;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.SqlColumn;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** What a load has met so far, for its report. */
+public final class Findings {
+
+  /**
+   * A screen that rows have failed.
+   *
+   * @param samples where a few of them are, and what they hold
+   */
+  public record ScreenHit(String table, Screen screen, long rows, List<String> samples) {
+    public String describe() {
+      return "screen "
+          + screen.name()
+          + " on "
+          + table
+          + ": "
+          + rows
+          + (rows == 1 ? " row fails " : " rows fail ")
+          + screen.check().sql()
+          + samples.stream().map(sample -> "\n    " + sample).collect(joining());
+    }
+  }
+
+  /**
+   * Something that the user should know and that no count tells.
+   *
+   * @param isWarning whether it is worth a mail
+   */
+  public record Note(String text, boolean isWarning) {}
+
+  private final Map<List<String>, Tally> tallies = new LinkedHashMap<>();
+  private final List<ScreenHit> screens = new ArrayList<>();
+  private final List<Note> notes = new ArrayList<>();
+  private final List<Balance> balances = new ArrayList<>();
+
+  public Tally tally(String table, String input) {
+    return tallies.computeIfAbsent(List.of(table, input), key -> new Tally(table, input));
+  }
+
+  public Tally tally(String table) {
+    return tally(table, DimensionInput.MAIN);
+  }
+
+  public List<Tally> tallies() {
+    return List.copyOf(tallies.values());
+  }
+
+  public void add(ScreenHit hit) {
+    screens.add(hit);
+  }
+
+  public List<ScreenHit> screens() {
+    return List.copyOf(screens);
+  }
+
+  public List<ScreenHit> screens(Screen.Action action) {
+    return screens.stream().filter(hit -> hit.screen().action() == action).toList();
+  }
+
+  public void note(String text) {
+    notes.add(new Note(text, false));
+  }
+
+  public void warn(String text) {
+    notes.add(new Note(text, true));
+  }
+
+  public List<Note> notes() {
+    return List.copyOf(notes);
+  }
+
+  public void add(List<Balance> compared) {
+    balances.addAll(compared);
+  }
+
+  public List<Balance> balances() {
+    return List.copyOf(balances);
+  }
+
+  /**
+   * Records the findings, in place of those of an earlier stage or attempt. The caller holds the
+   * transaction.
+   */
+  public void save(Database database, int loadId) {
+    List<List<Object>> counts = new ArrayList<>();
+    for (Tally tally : tallies.values()) {
+      Stream.of(Count.values())
+          .filter(count -> tally.get(count) != 0)
+          .forEach(
+              count ->
+                  counts.add(
+                      List.of(tally.table(), tally.input(), count.word(), tally.get(count))));
+    }
+    replace(
+        database,
+        "load_counts",
+        loadId,
+        "target varchar, input varchar, measure varchar, rows bigint",
+        counts);
+    replace(
+        database,
+        "load_notes",
+        loadId,
+        "position integer, note varchar, is_warning boolean",
+        IntStream.range(0, notes.size())
+            .mapToObj(i -> List.<Object>of(i + 1, notes.get(i).text(), notes.get(i).isWarning()))
+            .toList());
+    replace(
+        database,
+        "checks",
+        loadId,
+        "target varchar, name varchar, breakdown varchar, expected varchar, actual varchar, difference varchar, passed boolean",
+        balances.stream()
+            .map(
+                balance ->
+                    List.<Object>of(
+                        balance.table(),
+                        balance.name(),
+                        balance.breakdown(),
+                        storable(balance.expected()),
+                        storable(balance.actual()),
+                        storable(balance.difference()),
+                        balance.holds()))
+            .toList());
+  }
+
+  /** The figure as {@code etl.checks} can hold it; the check itself has seen all its digits. */
+  private static String storable(BigDecimal figure) {
+    BigDecimal largest = BigDecimal.TEN.pow(28).subtract(BigDecimal.ONE);
+    return figure.min(largest).max(largest.negate()).toPlainString();
+  }
+
+  private static void replace(
+      Database database, String table, int loadId, String columns, List<List<Object>> rows) {
+    database.execute("delete from etl." + table + " where load_id = " + loadId);
+    if (!rows.isEmpty()) {
+      database.execute(
+          "insert into etl."
+              + table
+              + " select "
+              + loadId
+              + ", * from "
+              + database.upload(table, SqlColumn.parse(columns), rows));
+    }
+  }
+}

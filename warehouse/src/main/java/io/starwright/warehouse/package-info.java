@@ -1,0 +1,2 @@
+/** The warehouse, and the steps of a load as the rest of the product calls them. */
+package io.starwright.warehouse;

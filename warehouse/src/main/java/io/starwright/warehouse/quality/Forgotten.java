@@ -1,0 +1,61 @@
+package io.starwright.warehouse.quality;
+
+import static io.starwright.warehouse.sql.Sql.asText;
+import static io.starwright.warehouse.sql.Sql.literal;
+import static io.starwright.warehouse.sql.Sql.quote;
+import static io.starwright.warehouse.sql.Sql.sql;
+
+import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.DuckDb;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * {@code etl.forgotten}: members whose attributes must not come back, whatever their source still
+ * holds.
+ */
+public final class Forgotten {
+
+  private Forgotten() {}
+
+  /** Empties the attributes of staged rows that describe a forgotten member. */
+  static String blank(Database database, String targetId, Feed feed, String rows) {
+    String ours = "target_id = " + literal(targetId);
+    if (feed.key().isEmpty() || !database.hasRows("etl.forgotten", ours)) {
+      return rows;
+    }
+    Map<String, String> key = new LinkedHashMap<>();
+    feed.key().forEach(part -> key.put(feed.field(part).label(), quote(part)));
+    List<String> values =
+        new ArrayList<>(
+            List.of(
+                "case when _forgotten and _problem is not null then 'the row of a forgotten member cannot be read' else _problem end as _problem",
+                "case when _forgotten and _record is not null then "
+                    + DuckDb.json(key)
+                    + " else _record end as _record"));
+    feed.fields().stream()
+        .filter(field -> field.isDeclared() && !feed.key().contains(field.name()))
+        .forEach(
+            field ->
+                values.add(
+                    sql(
+                        "case when not _forgotten then {name} end as {name}",
+                        "name",
+                        quote(field.name()))));
+    return sql(
+        """
+        (select * exclude (_forgotten) replace ({values})
+         from (select *, coalesce({key} in (select natural_key from etl.forgotten where {ours}), false) as _forgotten from {rows} r) f)""",
+        "values",
+        String.join(", ", values),
+        "key",
+        asText(feed.normalKey()),
+        "ours",
+        ours,
+        "rows",
+        rows);
+  }
+}

@@ -1,0 +1,309 @@
+package io.starwright.warehouse.quality;
+
+import static io.starwright.warehouse.sql.Sql.allOf;
+import static io.starwright.warehouse.sql.Sql.anyOf;
+import static io.starwright.warehouse.sql.Sql.asText;
+import static io.starwright.warehouse.sql.Sql.concat;
+import static io.starwright.warehouse.sql.Sql.each;
+import static io.starwright.warehouse.sql.Sql.joined;
+import static io.starwright.warehouse.sql.Sql.literal;
+import static io.starwright.warehouse.sql.Sql.names;
+import static io.starwright.warehouse.sql.Sql.quote;
+import static io.starwright.warehouse.sql.Sql.sql;
+import static io.starwright.warehouse.sql.Sql.within;
+import static java.util.stream.Collectors.joining;
+
+import io.starwright.warehouse.change.Draft;
+import io.starwright.warehouse.evolution.Target;
+import io.starwright.warehouse.input.Expressions;
+import io.starwright.warehouse.input.Extract;
+import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.input.Field;
+import io.starwright.warehouse.input.Staging;
+import io.starwright.warehouse.ledger.Count;
+import io.starwright.warehouse.ledger.LoadedFile;
+import io.starwright.warehouse.ledger.Tally;
+import io.starwright.warehouse.ledger.Workspace;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.LoadFailure;
+import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.SqlColumn;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes one feed's rows from the extract to the point where its dimension or fact can merge them.
+ */
+public final class Intake {
+
+  /**
+   * What the table that is fed knows of its rows.
+   *
+   * @param identity expressions that are equal for rows with the same key
+   * @param supersedingKey expressions that are equal for a quarantined row and a row that makes it
+   *     obsolete
+   * @param isStored true of a row {@code s} that the table already has
+   */
+  public record Keying(List<String> identity, List<String> supersedingKey, String isStored) {}
+
+  private final Workspace workspace;
+  private final Database database;
+  private final Target target;
+  private final Feed feed;
+  private final Keying keying;
+  private final Draft waiting;
+  private final Batch batch;
+  private @Nullable Extract extract;
+  private boolean hasRows;
+
+  public Intake(Workspace workspace, Target target, Feed feed, Keying keying) {
+    this.workspace = workspace;
+    this.database = workspace.database();
+    this.target = target;
+    this.feed = feed;
+    this.keying = keying;
+    this.waiting =
+        target.draft(
+            "waiting_" + feed.name(),
+            concat(
+                SqlColumn.parse("_read integer, _file integer, _line bigint, _as_of timestamp"),
+                feed.fields().stream().map(Field::column).toList()),
+            Batch.ROW);
+    if (target.hasStaleExpressions()) {
+      waiting.rewrite(expressions()::recompute);
+    }
+    this.batch = new Batch(workspace, feed, keying.identity(), asText(keying.supersedingKey()));
+    // Reports list tables in the model's order, whether or not they have rows.
+    tally();
+  }
+
+  public Feed feed() {
+    return feed;
+  }
+
+  public Expressions expressions() {
+    return new Expressions(database, feed, workspace.project().timezone());
+  }
+
+  public Tally tally() {
+    return workspace.findings().tally(feed.table(), feed.name());
+  }
+
+  /**
+   * The files that this feed has read before. If its table is lost, they must all be read again.
+   */
+  public List<LoadedFile> history() {
+    return workspace.files().history(target.id(), feed.name()).stream()
+        .map(file -> target.isLost() ? file.withSignature("lost") : file)
+        .toList();
+  }
+
+  /** What this load has read, if anything. */
+  public Optional<Extract> extract() {
+    return Optional.ofNullable(extract);
+  }
+
+  /** The rows to merge; empty if nothing was read and nothing waits. */
+  public Optional<Batch> batch() {
+    return hasRows ? Optional.of(batch) : Optional.empty();
+  }
+
+  public void stage(Extract read) {
+    extract = read;
+    hasRows = true;
+    workspace.files().record(target.id(), feed.name(), read.files());
+    Rows staged = new Staging(database, feed, workspace.project().timezone()).stage(read);
+    batch.addFresh(
+        new Rows(Forgotten.blank(database, target.id(), feed, staged.relation()), staged.count()),
+        workspace.asOf());
+  }
+
+  /** Sets aside the rows that cannot or must not load, and brings back the ones that wait. */
+  public void validate(Waiting keepsWaiting) {
+    if (extract != null) {
+      setAsideSkipped(extract);
+      quarantineUnreadable();
+      new Screening(workspace, batch, fileNames()).apply(keying.isStored());
+    }
+    if (!waiting.startsEmpty() && (extract == null || keepsWaiting == Waiting.OUTLIVES_EXTRACTS)) {
+      List<Integer> replaced = extract == null ? List.of() : extract.replaced();
+      Rows rows =
+          database.work(
+              "waiting",
+              "select * from "
+                  + waiting.stored()
+                  + " w where not "
+                  + anyOf(replaced, file -> "_file = " + file));
+      if (!rows.isEmpty()) {
+        batch.addWaiting(rows);
+        hasRows = true;
+      }
+    }
+    if (hasRows && !batch.identity().isEmpty()) {
+      new Duplicates(database, batch).resolve();
+    }
+  }
+
+  /** What a new extract does to rows that wait in quarantine. */
+  public enum Waiting {
+    OUTLIVES_EXTRACTS,
+    ENDS_WITH_EXTRACT
+  }
+
+  private void setAsideSkipped(Extract read) {
+    List<LoadedFile> skipping =
+        read.files().stream().filter(file -> file.skippedLines() > 0).toList();
+    if (!skipping.isEmpty()) {
+      batch.setAside(
+          Batch.Outcome.UNCHANGED,
+          "(select * from "
+              + batch.all()
+              + " b where "
+              + anyOf(
+                  skipping,
+                  file -> "(_file = " + file.id() + " and _line <= " + file.skippedLines() + ")")
+              + ")");
+    }
+    if (feed.sharesRows()) {
+      // A sale with no customer is a fine row of a wide table, and says nothing of any customer.
+      batch.discount(
+          batch.setAside(
+              Batch.Outcome.BLANK,
+              "(select * from "
+                  + batch.all()
+                  + " b where _problem is null and "
+                  + allOf(
+                      feed.sourceFields().stream().filter(Field::isDeclared).toList(),
+                      field -> quote(field.name()) + " is null")
+                  + ")"));
+    }
+  }
+
+  private void quarantineUnreadable() {
+    String emptyKey =
+        feed.key().stream()
+            .map(
+                part ->
+                    ", case when "
+                        + quote(part)
+                        + " is null then "
+                        + literal(feed.field(part).label() + ": the key is empty")
+                        + " end")
+            .collect(joining());
+    long unreadable =
+        batch.quarantine(
+            Batch.Cause.UNREADABLE,
+            sql(
+                "(select *, coalesce(_problem{emptyKey}) as _reason from {rows} r where _problem is not null or {keyless})",
+                "emptyKey",
+                emptyKey,
+                "rows",
+                batch.remaining(),
+                "keyless",
+                anyOf(feed.key(), part -> quote(part) + " is null")));
+    if (unreadable > 0
+        && (unreadable == batch.read()
+            || feed.rules().unreadable().isExceeded(unreadable, batch.read()))) {
+      List<String> samples =
+          database.texts(
+              sql(
+                  "select _source || ' line ' || _line || ': ' || _reason from {rows} q join {files} f using (_file) order by _file, _line limit 5",
+                  "rows",
+                  batch.quarantined(),
+                  "files",
+                  fileNames()));
+      throw new LoadFailure(
+          feed.table()
+              + ": "
+              + unreadable
+              + " of "
+              + batch.read()
+              + " rows cannot be read"
+              + (unreadable == batch.read() ? "" : ", which is more than max_unreadable allows")
+              + ". The first:\n  "
+              + String.join("\n  ", samples));
+    }
+  }
+
+  /**
+   * Fails if a key is in two files of a whole extract: they look like snapshots of different days.
+   */
+  public void requireKeysInOnePart(List<String> alsoBy) {
+    if (batch.repeatedKeys().isEmpty()) {
+      return;
+    }
+    List<String> found =
+        database.texts(
+            sql(
+                """
+        select {key} || ' is in both ' || min(_source) || ' and ' || max(_source)
+        from {rows} r join {files} f using (_file) where {fresh}
+        group by {columns} having min(_file) <> max(_file) order by 1 limit 1""",
+                "key",
+                joined(batch.identity(), ", "),
+                "rows",
+                within(batch.remaining(), batch.repeatedKeys(), batch.identity()),
+                "files",
+                fileNames(),
+                "fresh",
+                batch.isFresh(),
+                "columns",
+                names(concat(batch.identity(), alsoBy))));
+    if (!found.isEmpty()) {
+      throw new LoadFailure(
+          feed.table()
+              + ": the key "
+              + found.get(0)
+              + ". The files are read as parts of one extract, but they look like dated"
+              + " snapshots. Keep only the newest, or give the source table a file_time.");
+    }
+  }
+
+  /** The relation of {@code _file} and {@code _source}. */
+  public String fileNames() {
+    return workspace.files().names(target.id());
+  }
+
+  /** Once every row has its outcome: brings the quarantine up to date, and counts. */
+  public void settle() {
+    if (!hasRows) {
+      return;
+    }
+    new Quarantine(workspace, target.id(), batch, extract).update();
+    String held =
+        "(select * from " + batch.quarantined() + " q where _kind in " + Batch.Cause.WAITING + ")";
+    if (!waiting.startsEmpty()
+        || (!batch.quarantined().isEmpty() && database.hasRows(held, "true"))) {
+      waiting.synchronize(
+          "true",
+          database.work("held", "select * from " + within(batch.all(), held, Batch.ROW) + " h"));
+    }
+    batch.count(tally());
+    UnaryOperator<String> shown =
+        rows ->
+            "(select _source as file, _line as line, "
+                + each(
+                    feed.sourceFields(),
+                    field -> quote(field.name()) + " as " + quote(field.label()))
+                + " from "
+                + rows
+                + " r join "
+                + fileNames()
+                + " f using (_file))";
+    tally().illustrate(Count.ADDED, shown.apply(batch.remaining()));
+    tally()
+        .illustrate(
+            Count.CORRECTED,
+            shown.apply(within(batch.all(), batch.setAsideAs(Batch.Outcome.CORRECTED), Batch.ROW)));
+    tally()
+        .illustrate(
+            Count.QUARANTINED,
+            "(select _source as file, _line as line, _reason as reason from "
+                + batch.quarantined()
+                + " q join "
+                + fileNames()
+                + " f using (_file))");
+  }
+}

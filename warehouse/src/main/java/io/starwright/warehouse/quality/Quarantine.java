@@ -1,0 +1,163 @@
+package io.starwright.warehouse.quality;
+
+import static io.starwright.warehouse.sql.Sql.anyOf;
+import static io.starwright.warehouse.sql.Sql.each;
+import static io.starwright.warehouse.sql.Sql.literal;
+import static io.starwright.warehouse.sql.Sql.sql;
+
+import io.starwright.warehouse.change.Draft;
+import io.starwright.warehouse.input.Extract;
+import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.ledger.Checksums;
+import io.starwright.warehouse.ledger.Ledger;
+import io.starwright.warehouse.ledger.LoadedFile;
+import io.starwright.warehouse.ledger.Workspace;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.SqlColumn;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Adds a batch's quarantined rows to {@code etl.quarantine}, and resolves the entries that it
+ * settles.
+ */
+final class Quarantine {
+
+  private final Workspace workspace;
+  private final Database database;
+  private final String targetId;
+  private final Batch batch;
+  private final @Nullable Extract extract;
+  private final Draft entries;
+  private final String ours;
+
+  Quarantine(Workspace workspace, String targetId, Batch batch, @Nullable Extract extract) {
+    this.workspace = workspace;
+    this.database = workspace.database();
+    this.targetId = targetId;
+    this.batch = batch;
+    this.extract = extract;
+    this.entries = workspace.ledger(Ledger.QUARANTINE);
+    this.ours = "target_id = " + literal(targetId) + " and input = " + literal(batch.feed().name());
+  }
+
+  void update() {
+    if (batch.quarantined().isEmpty()
+        && !database.hasRows(entries.stored(), ours + " and status = 'open'")) {
+      return;
+    }
+    Rows checksums = checksums();
+    Rows candidates = candidates(checksums);
+    String isLater =
+        batch.feed().reading() == Feed.Reading.WHOLE
+            ? "not c.seen and g.fresh_file is not null"
+            : "(g.last_file > c.last_file_id or (not c.seen and g.fresh_file = c.last_file_id))";
+    Rows judged =
+        database.work(
+            "entries",
+            sql(
+                """
+        select c.* exclude (status, superseded_by),
+          case when c.kind not in {waiting} and {isLater} and not coalesce(g.changed_at < c.changed_at, false) then g.last_file end as superseded_by_now,
+          superseded_by_now as superseded_by,
+          case when superseded_by_now is not null or (not c.seen and (c.kind in {waiting} or k.checksum is not null or {replaced}))
+            then 'resolved' else 'open' end as status
+        from {candidates} c
+        left join (
+          select _key, max(_file) as last_file, max(case when {fresh} then _file end) as fresh_file, max(_time) as changed_at
+          from (select *, {key} as _key, {time} as _time from {good} r) keyed
+          where _key in (select row_key from {candidates}) group by _key) g on g._key = c.row_key
+        left join {checksums} k on k.file_id = c.last_file_id and k.checksum = c.checksum""",
+                "waiting",
+                Batch.Cause.WAITING,
+                "isLater",
+                isLater,
+                "candidates",
+                candidates,
+                "fresh",
+                batch.isFresh(),
+                "key",
+                batch.supersedingKey(),
+                "time",
+                batch.changedAt(),
+                "good",
+                batch.except(Batch.Outcome.QUARANTINED, Batch.Outcome.BLANK),
+                "checksums",
+                checksums,
+                "replaced",
+                anyOf(
+                    extract == null ? List.of() : extract.replaced(),
+                    file -> "c.last_file_id = " + file)));
+    entries.synchronize(ours + " and status = 'open'", judged);
+  }
+
+  /**
+   * The content of each file just read. If the same content no longer gives a bad row, the row has
+   * loaded.
+   */
+  private Rows checksums() {
+    List<LoadedFile> files = extract == null ? List.of() : extract.files();
+    List<List<Object>> rows = new ArrayList<>();
+    files.forEach(file -> rows.add(List.of(file.id(), file.checksum())));
+    if (extract != null) {
+      rows.add(List.of(LoadedFile.QUERY_RESULT, Checksums.of(each(files, LoadedFile::checksum))));
+    }
+    return database.upload("checksums", SqlColumn.parse("file_id integer, checksum varchar"), rows);
+  }
+
+  /** The open entries and the new ones, each with whether this load has {@code seen} its row. */
+  private Rows candidates(Rows checksums) {
+    // Appended rows have no key, so an equal row in another file is another row.
+    String scope = batch.feed().reading() == Feed.Reading.APPENDED ? "{file}" : "0";
+    return database.work(
+        "candidates",
+        sql(
+            """
+        with numbered as (
+          select *, {freshScope} as scope, row_number() over (partition by _record, _read, _file order by _line) as nth from {quarantined} q),
+        met as (
+          select * from (
+            select *, max(_file) over twins as last_file_id, row_number() over (twins order by _file, _read desc) as twin
+            from numbered window twins as (partition by _record, scope, nth)) n
+          where twin = 1),
+        open_entries as (
+          select *, {storedScope} as scope, row_number() over (partition by record, {storedScope} order by load_id, file_id, line) as nth
+          from {entries} e where {ours} and status = 'open')
+        select {target} as target_id, {input} as input, coalesce(o.load_id, {load}) as load_id,
+          coalesce(o.file_id, m._file) as file_id, coalesce(o.line, m._line) as line, coalesce(o.source, f._source) as source,
+          coalesce(m._kind, o.kind) as kind, coalesce(m._reason, o.reason) as reason, coalesce(o.record, m._record) as record,
+          'open' as status, coalesce(m._row_key, o.row_key) as row_key, coalesce(m._row_time, o.changed_at) as changed_at,
+          greatest(coalesce(m.last_file_id, 0), coalesce(o.last_file_id, 0)) as last_file_id, coalesce(k.checksum, o.checksum) as checksum,
+          null as superseded_by, m._record is not null as seen
+        from open_entries o
+        full join met m on m._record = o.record and m.scope = o.scope and m.nth = o.nth
+        left join {files} f on f._file = m._file
+        left join {checksums} k on k.file_id = m.last_file_id
+        where o.record is not null or not exists (
+          select 1 from {entries} e where {ours} and e.record = m._record and e.superseded_by > m.last_file_id and {ordered})""",
+            "freshScope",
+            sql(scope, "file", "_file"),
+            "storedScope",
+            sql(scope, "file", "file_id"),
+            "quarantined",
+            batch.quarantined(),
+            "entries",
+            entries.stored(),
+            "ours",
+            ours,
+            "target",
+            literal(targetId),
+            "input",
+            literal(batch.feed().name()),
+            "load",
+            workspace.load().id(),
+            "files",
+            workspace.files().names(targetId),
+            "checksums",
+            checksums,
+            "ordered",
+            batch.feed().reading() != Feed.Reading.WHOLE));
+  }
+}

@@ -1,0 +1,133 @@
+package io.starwright.warehouse.quality;
+
+import static io.starwright.warehouse.sql.Sql.anyOf;
+import static io.starwright.warehouse.sql.Sql.each;
+import static io.starwright.warehouse.sql.Sql.literal;
+import static io.starwright.warehouse.sql.Sql.sql;
+
+import io.starwright.config.model.Screen;
+import io.starwright.config.model.Snippet;
+import io.starwright.warehouse.ledger.Findings;
+import io.starwright.warehouse.ledger.Ledger;
+import io.starwright.warehouse.ledger.Workspace;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.Sql;
+import java.util.List;
+import java.util.Locale;
+
+/** Runs a feed's screens over its fresh rows, all in one pass. */
+public final class Screening {
+
+  private final Workspace workspace;
+  private final Database database;
+  private final Batch batch;
+  private final String fileNames;
+  private final List<Screen> screens;
+
+  Screening(Workspace workspace, Batch batch, String fileNames) {
+    this.workspace = workspace;
+    this.database = workspace.database();
+    this.batch = batch;
+    this.fileNames = fileNames;
+    this.screens = batch.feed().rules().screens();
+  }
+
+  /** True of a row for which a check is false, or cannot be worked out. Null passes. */
+  public static String fails(Snippet check) {
+    return "(not coalesce(try(coalesce(" + Sql.enclose(check.sql()) + ", true)), false))";
+  }
+
+  void apply(String isStored) {
+    if (screens.isEmpty()) {
+      return;
+    }
+    // A row that was let in once is not asked about again when its file is read again.
+    Rows failing =
+        database.work(
+            "failing",
+            sql(
+                "select s.*, {isStored} as _is_stored from (select * from (select *, {flags} from {rows} r) f where {any} and not {void}) s",
+                "isStored",
+                isStored,
+                "flags",
+                each(screens, screen -> fails(screen.check()) + " as " + flag(screen)),
+                "rows",
+                batch.remaining(),
+                "any",
+                anyOf(screens, this::flag),
+                "void",
+                batch.feed().isVoid()));
+    if (failing.isEmpty()) {
+      return;
+    }
+    screens.forEach(screen -> record(screen, failing));
+    List<Screen> rejecting =
+        screens.stream().filter(screen -> screen.action() == Screen.Action.REJECT).toList();
+    if (!rejecting.isEmpty()) {
+      batch.quarantine(
+          Batch.Cause.SCREEN,
+          sql(
+              "(select *, concat_ws('; ', {reasons}) as _reason from {failing} f where {any})",
+              "reasons",
+              each(
+                  rejecting,
+                  screen ->
+                      "case when "
+                          + flag(screen)
+                          + " then "
+                          + literal(
+                              "fails the screen " + screen.name() + ": " + screen.check().sql())
+                          + " end"),
+              "failing",
+              failing,
+              "any",
+              anyOf(rejecting, this::flag)));
+    }
+  }
+
+  private void record(Screen screen, Rows failing) {
+    String table = batch.feed().table();
+    Rows events =
+        database.work(
+            "events",
+            sql(
+                """
+        select _read as load_id, {table} as target, {screen} as screen, {action} as action, _source as source, _line as line, {record} as record
+        from {failing} r join {files} f using (_file) where {flag} and {counts}""",
+                "table",
+                literal(table),
+                "screen",
+                literal(screen.name()),
+                "action",
+                literal(screen.action().name().toLowerCase(Locale.ROOT)),
+                "record",
+                batch.record(),
+                "failing",
+                failing,
+                "files",
+                fileNames,
+                "flag",
+                flag(screen),
+                "counts",
+                screen.action() == Screen.Action.REJECT ? "true" : "not _is_stored"));
+    if (!events.isEmpty()) {
+      workspace.ledger(Ledger.SCREEN_EVENTS).add(events);
+      workspace
+          .findings()
+          .add(
+              new Findings.ScreenHit(
+                  table,
+                  screen,
+                  events.count(),
+                  database.texts(
+                      "select source || ' line ' || line || ': ' || left(record, 300) from "
+                          + events
+                          + " order by source, line limit 3")));
+    }
+  }
+
+  private String flag(Screen screen) {
+    return "_fails" + screens.indexOf(screen);
+  }
+}

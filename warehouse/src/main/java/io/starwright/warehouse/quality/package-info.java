@@ -1,0 +1,2 @@
+/** Accounts for every incoming row: screens, duplicates, the quarantine and reconciliation. */
+package io.starwright.warehouse.quality;

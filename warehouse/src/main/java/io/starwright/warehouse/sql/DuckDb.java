@@ -1,0 +1,191 @@
+package io.starwright.warehouse.sql;
+
+import static io.starwright.warehouse.sql.Sql.each;
+import static io.starwright.warehouse.sql.Sql.literal;
+import static io.starwright.warehouse.sql.Sql.quote;
+import static io.starwright.warehouse.sql.Sql.sql;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+
+/** The dialect of DuckDB: how it is opened, and the SQL that other databases spell differently. */
+public final class DuckDb {
+
+  /** No source can have this name, so {@code source.table} in a user's SQL is never ambiguous. */
+  public static final String CATALOG = quote("starwright.warehouse");
+
+  private DuckDb() {}
+
+  /** An empty database that is gone when it closes. It never loads or downloads an extension. */
+  public static Database inMemory() {
+    Properties settings = new Properties();
+    settings.setProperty("autoinstall_known_extensions", "false");
+    settings.setProperty("autoload_known_extensions", "false");
+    settings.setProperty("jdbc_stream_results", "true");
+    try {
+      Database database =
+          new Database((DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings));
+      database.execute("set TimeZone = 'UTC'");
+      database.execute("set Calendar = 'gregorian'");
+      return database;
+    } catch (SQLException e) {
+      throw new DatabaseFailure(e, "connect");
+    }
+  }
+
+  /** Bounds the memory in use, and says where the rest goes. */
+  public static void limitMemory(Database database, String memory, Path spillFolder) {
+    database.execute("set memory_limit = " + literal(memory));
+    database.execute("set temp_directory = " + literal(spillFolder.toString()));
+  }
+
+  /** Whether a file is opened to be changed, which no other process may do or watch meanwhile. */
+  public enum Access {
+    READ,
+    WRITE
+  }
+
+  /** Makes a warehouse file the default catalog. A new file is one that DuckDB 1.5 can open. */
+  public static void attach(Database database, Path file, Access access) {
+    database.execute(
+        sql(
+            "attach {file} as {catalog} (type duckdb, {option})",
+            "file",
+            literal(file.toString()),
+            "catalog",
+            CATALOG,
+            "option",
+            access == Access.READ
+                ? "read_only"
+                : Files.exists(file) ? "read_write" : "storage_version 'v1.5.0'"));
+    database.execute("use " + CATALOG);
+  }
+
+  /** Makes an empty warehouse in memory the default catalog. */
+  public static void attachEmpty(Database database) {
+    detach(database);
+    database.execute("attach ':memory:' as " + CATALOG);
+    database.execute("use " + CATALOG);
+  }
+
+  /** Lets go of the warehouse file. */
+  public static void detach(Database database) {
+    database.execute("use memory");
+    database.execute("detach database if exists " + CATALOG);
+  }
+
+  /**
+   * Writes the warehouse to a new file, which has no free blocks and so no trace of deleted values.
+   */
+  public static void copyTo(Database database, Path file) {
+    database.execute(
+        "attach "
+            + literal(file.toString())
+            + " as \"starwright.copy\" (type duckdb, storage_version 'v1.5.0')");
+    database.execute("copy from database " + CATALOG + " to \"starwright.copy\"");
+    database.execute("detach \"starwright.copy\"");
+  }
+
+  /** Who has the file open, if that is why an attempt to attach it failed. */
+  public static Optional<String> holder(DatabaseFailure failure) {
+    Matcher named =
+        Pattern.compile("(?:held|already open) in\\s+(.+?\\(PID \\d+\\))", Pattern.DOTALL)
+            .matcher(failure.getMessage());
+    if (named.find()) {
+      return Optional.of(named.group(1));
+    }
+    return Optional.of("another program")
+        .filter(
+            holder ->
+                failure
+                    .getMessage()
+                    .matches("(?s).*(Could not set lock|used by another process).*"));
+  }
+
+  /** Keeps later statements away from every file but the warehouse's. */
+  public static void confine(Database database) {
+    database.execute("set enable_external_access = false");
+    database.execute("set lock_configuration = true");
+  }
+
+  /** The columns of every table in the warehouse, by {@linkplain TableName#folded folded} name. */
+  public static Map<TableName, List<SqlColumn>> tables(Database database) {
+    Map<TableName, List<SqlColumn>> tables = new HashMap<>();
+    database
+        .list(
+            """
+        select schema_name, table_name, column_name, data_type from duckdb_columns()
+        where database_name = current_database() and not internal and schema_name <> 'etl_undo'
+        order by column_index""",
+            row ->
+                Map.entry(
+                    new TableName(row.getString(1), row.getString(2)).folded(),
+                    new SqlColumn(row.getString(3), row.getString(4))))
+        .forEach(
+            column ->
+                tables
+                    .computeIfAbsent(column.getKey(), name -> new ArrayList<>())
+                    .add(column.getValue()));
+    return tables;
+  }
+
+  /** A zone's wall-clock time as UTC. An hour that occurs twice is taken as the first. */
+  public static String toUtc(String local, ZoneId zone) {
+    if (zone.normalized() instanceof ZoneOffset offset) {
+      return shift(local, -offset.getTotalSeconds());
+    }
+    // DuckDB picks the second occurrence, so yesterday's offset is tried first.
+    UnaryOperator<String> convert =
+        time -> "make_timestamp(epoch_us(timezone(" + literal(zone.getId()) + ", " + time + ")))";
+    String byYesterday = "(" + convert.apply(local + " - interval 1 day") + " + interval 1 day)";
+    return sql(
+        "case when {back} = {local} then {first} else {plain} end",
+        "back",
+        toLocal(byYesterday, zone),
+        "local",
+        local,
+        "first",
+        byYesterday,
+        "plain",
+        convert.apply(local));
+  }
+
+  /** A UTC timestamp as a zone's wall-clock time. */
+  public static String toLocal(String utc, ZoneId zone) {
+    return zone.normalized() instanceof ZoneOffset offset
+        ? shift(utc, offset.getTotalSeconds())
+        : "timezone(" + literal(zone.getId()) + ", make_timestamptz(epoch_us(" + utc + ")))";
+  }
+
+  /** The moment in UTC at which a date begins in a zone. */
+  public static String midnight(String date, ZoneId zone) {
+    return toUtc("cast(" + date + " as timestamp)", zone);
+  }
+
+  private static String shift(String time, int seconds) {
+    return seconds == 0 ? time : "(" + time + " + to_seconds(" + seconds + "))";
+  }
+
+  /** A JSON object, as text, from keys and the expressions of their values. */
+  public static String json(Map<String, String> values) {
+    return "cast(json_object("
+        + each(
+            values.entrySet(),
+            value -> literal(value.getKey()) + ", cast(" + value.getValue() + " as varchar)")
+        + ") as varchar)";
+  }
+}

@@ -1,0 +1,56 @@
+package io.starwright.warehouse.sql;
+
+import static io.starwright.warehouse.sql.Sql.each;
+import static io.starwright.warehouse.sql.Sql.quote;
+
+import io.starwright.config.model.Column;
+import io.starwright.config.model.ColumnType;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** A column as the database has it. The type is spelled as the database's catalog spells it. */
+public record SqlColumn(String name, String type) {
+
+  public static SqlColumn of(String name, ColumnType type) {
+    return new SqlColumn(name, typeName(type));
+  }
+
+  public static SqlColumn of(Column column) {
+    return of(column.name(), column.type());
+  }
+
+  /** Columns from a list such as {@code "_line bigint, _reason varchar"}. */
+  public static List<SqlColumn> parse(String definitions) {
+    return Stream.of(definitions.strip().split(",\\s*"))
+        .map(definition -> definition.split(" ", 2))
+        .map(words -> new SqlColumn(words[0], words[1].toUpperCase(Locale.ROOT)))
+        .toList();
+  }
+
+  public static String typeName(ColumnType type) {
+    return switch (type.kind()) {
+      case TEXT -> "VARCHAR";
+      case INTEGER -> "BIGINT";
+      case DECIMAL, DOUBLE, BOOLEAN, DATE, TIMESTAMP -> type.toString().toUpperCase(Locale.ROOT);
+    };
+  }
+
+  public static List<String> namesOf(List<SqlColumn> columns) {
+    return columns.stream().map(SqlColumn::name).toList();
+  }
+
+  /** A relation with these columns and no rows. */
+  public static String noRows(List<SqlColumn> columns) {
+    return "(select " + each(columns, column -> column.holding("null")) + " where false)";
+  }
+
+  /** An item of a select list that gives this column a value. */
+  public String holding(String expression) {
+    return "cast(" + expression + " as " + type + ") as " + quote(name);
+  }
+
+  public String definition() {
+    return quote(name) + " " + type;
+  }
+}

@@ -1,0 +1,34 @@
+package io.starwright.workflows;
+
+import io.starwright.warehouse.ledger.Load;
+import io.starwright.warehouse.sql.LoadFailure;
+
+/** Another load is running or waiting, so nothing was started. */
+public final class LoadInTheWay extends LoadFailure {
+
+  private static final long serialVersionUID = 1L;
+
+  private final boolean waiting;
+
+  private LoadInTheWay(String message, boolean waiting) {
+    super(message);
+    this.waiting = waiting;
+  }
+
+  static LoadInTheWay running(String owner) {
+    return new LoadInTheWay(
+        "Nothing was started: " + owner + " is running in this project.", false);
+  }
+
+  static LoadInTheWay waiting(Load load) {
+    return new LoadInTheWay(
+        "Nothing was started: load "
+            + load.id()
+            + " is waiting for an operator. See why with: starwright tasks",
+        true);
+  }
+
+  public boolean isWaiting() {
+    return waiting;
+  }
+}

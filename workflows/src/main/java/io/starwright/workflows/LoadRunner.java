@@ -1,0 +1,222 @@
+package io.starwright.workflows;
+
+import io.starwright.config.model.Project;
+import io.starwright.config.reading.ProjectReader;
+import io.starwright.routes.ActiveLoad;
+import io.starwright.routes.extract.FileErasure;
+import io.starwright.routes.files.Disk;
+import io.starwright.routes.files.Failures;
+import io.starwright.routes.files.KeptFiles;
+import io.starwright.routes.files.Manifest;
+import io.starwright.warehouse.Warehouse;
+import io.starwright.warehouse.dimension.Adoption;
+import io.starwright.warehouse.ledger.Attention;
+import io.starwright.warehouse.ledger.Load;
+import io.starwright.warehouse.ledger.LoadLog;
+import io.starwright.warehouse.ledger.LoadOptions;
+import io.starwright.warehouse.sql.DatabaseFailure;
+import io.starwright.warehouse.sql.LoadFailure;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Starts loads, and takes up those that wait or have failed. */
+public final class LoadRunner {
+
+  /** A load that waits for a person, and the name of the task that it waits at. */
+  public record Task(Load load, String name) {}
+
+  private final Session session;
+  private final Project project;
+
+  public LoadRunner(Session session) {
+    this.session = session;
+    this.project = session.project();
+  }
+
+  /**
+   * Runs a load that reads the sources.
+   *
+   * @param asOf null for now or, in a replay, for the as-of of the load that is replayed
+   * @throws LoadInTheWay if another load waits
+   */
+  public LoadResult run(@Nullable Instant asOf, LoadOptions options) {
+    LoadLog loads = open();
+    return start(Planner.next(project, loads, Load.Kind.RUN, asOf, options), null);
+  }
+
+  /** Derives tables again from what the warehouse retains. */
+  public LoadResult rebuild(LoadOptions options) {
+    LoadLog loads = open();
+    return start(Planner.next(project, loads, Load.Kind.REBUILD, null, options), null);
+  }
+
+  public LoadResult adopt(Adoption adoption) {
+    LoadLog loads = open();
+    return start(
+        Planner.next(
+            project,
+            loads,
+            Load.Kind.ADOPT,
+            null,
+            new LoadOptions(Set.of(), Set.of(adoption.dimension().table()), null)),
+        adoption);
+  }
+
+  /**
+   * Makes another attempt at the newest load, if that failed, from the files that it had extracted.
+   */
+  public LoadResult retry(Set<LoadOptions.Permission> permissions) {
+    LoadLog loads = open();
+    Load failed =
+        loads
+            .newest()
+            .filter(load -> load.status() == Load.Status.FAILED && load.kind() != Load.Kind.ADOPT)
+            .orElseThrow(
+                () ->
+                    new LoadFailure(
+                        "There is nothing to retry: only the newest load can be, and only if it failed."));
+    return execute(
+        project,
+        loads.reopen(failed, failed.options().permitting(permissions), project),
+        null,
+        this::startProcess);
+  }
+
+  public Optional<Task> waitingTask() {
+    return session
+        .waitingLoad()
+        .map(load -> new Task(load, session.engine().taskName(load.id()).orElse("")));
+  }
+
+  /**
+   * Answers a task. The load goes on under the model that it began with, whatever the file says
+   * now.
+   */
+  public LoadResult decide(Task task, Decision decision, ProjectReader reader) {
+    Path kept = Manifest.folderOf(project, task.load().id()).resolve(Project.FILE_NAME);
+    Project model =
+        decision == Decision.APPROVE && Files.exists(kept)
+            ? reader.read(project.folder(), kept)
+            : project;
+    return execute(model, task.load(), null, load -> session.engine().complete(load, decision));
+  }
+
+  private LoadLog open() {
+    session.startEngines();
+    try {
+      session.warehouse();
+    } catch (LoadFailure e) {
+      // Nobody may be watching, and no load exists yet whose failure would be mailed.
+      session.routes().report(project, e.getMessage(), session.progress()::notice);
+      throw e;
+    }
+    session.requireNoWaitingLoad();
+    return session.warehouse().loads();
+  }
+
+  private LoadResult start(Load load, @Nullable Adoption adoption) {
+    Disk.delete(Manifest.folderOf(project, load.id()));
+    session.warehouse().loads().begin(load, project);
+    return execute(project, load, adoption, this::startProcess);
+  }
+
+  private void startProcess(ActiveLoad load) {
+    session.engine().retain(Set.of());
+    session.engine().start(load);
+  }
+
+  private LoadResult execute(
+      Project model, Load load, @Nullable Adoption adoption, Consumer<ActiveLoad> process) {
+    Warehouse warehouse = session.warehouse();
+    ActiveLoad active =
+        new ActiveLoad(
+            model,
+            warehouse,
+            load,
+            ActiveLoad.Purpose.PUBLISH,
+            session.scratch(),
+            session.progress(),
+            adoption,
+            session::isCancelled);
+    try {
+      session.announce(load);
+      process.accept(active);
+      session.engine().taskName(load.id()).ifPresent(task -> hold(active, task));
+      session.engine().pruneHistory(project.retention().workflowHistory());
+    } catch (RuntimeException e) {
+      active.fail(e);
+    }
+    warehouse.resume();
+    return conclude(active);
+  }
+
+  private void hold(ActiveLoad active, String task) {
+    int id = active.load().id();
+    Disk.write(Manifest.folderOf(project, id).resolve(Project.FILE_NAME), active.project().text());
+    active.warehouse().save(active.findings(), id);
+    active
+        .warehouse()
+        .loads()
+        .hold(id, active.questions().isEmpty() ? task : String.join("\n", active.questions()));
+  }
+
+  /**
+   * Looks the outcome up rather than assuming it: the commit may have gone through before something
+   * else failed.
+   */
+  private LoadResult conclude(ActiveLoad active) {
+    int id = active.load().id();
+    Load load;
+    Warehouse warehouse;
+    try {
+      warehouse = active.warehouse();
+      load = warehouse.loads().get(id);
+    } catch (DatabaseFailure invalidated) {
+      warehouse =
+          session.reopenWarehouse(id, Failures.describe(active.failure().orElse(invalidated)));
+      load = warehouse.loads().get(id);
+    }
+    if (load.status() == Load.Status.RUNNING) {
+      active.fail(new LoadFailure("The workflow ended without publishing the load."));
+      session.routes().call("direct:discard", active);
+      session.routes().call("direct:notify", active);
+      load = warehouse.loads().get(id);
+    }
+    List<String> remarks = new ArrayList<>(active.remarks());
+    boolean published = load.status() == Load.Status.PUBLISHED;
+    if (published) {
+      active
+          .failure()
+          .ifPresent(failure -> remarks.add("After publishing: " + Failures.describe(failure)));
+    }
+    KeptFiles kept = new KeptFiles(project, warehouse);
+    try {
+      remarks.addAll(kept.reminders());
+      kept.prune();
+      warehouse
+          .upkeep()
+          .keepForgotten()
+          .forEach(
+              (dimension, members) ->
+                  remarks.addAll(new FileErasure(project, dimension, members).erase(List.of(id))));
+    } catch (LoadFailure | UncheckedIOException e) {
+      remarks.add("Old copies of source files could not be cleared away: " + Failures.describe(e));
+    }
+    Attention attention = warehouse.attention(id);
+    return new LoadResult(
+        load,
+        active.findings(),
+        published ? attention.missing() : List.of(),
+        published ? attention.quarantineSamples() : List.of(),
+        remarks,
+        load.status() == Load.Status.FAILED ? active.failure().orElse(null) : null);
+  }
+}
