@@ -9,6 +9,7 @@ import io.starwright.routes.files.Shelf;
 import io.starwright.warehouse.StarLoad;
 import io.starwright.warehouse.Warehouse;
 import io.starwright.warehouse.dimension.Adoption;
+import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.ledger.Findings;
 import io.starwright.warehouse.ledger.Load;
 import io.starwright.warehouse.sql.LoadFailure;
@@ -53,6 +54,7 @@ public final class ActiveLoad {
   private final BooleanSupplier cancelled;
   private final List<String> remarks = new ArrayList<>();
   private @Nullable StarLoad star;
+  private @Nullable Shelf shelf;
   private Stage stage = Stage.NEW;
   private List<String> questions = List.of();
   private @Nullable Throwable failure;
@@ -152,28 +154,46 @@ public final class ActiveLoad {
 
   /** A plan keeps its copies to itself, so that it leaves no trace. */
   Shelf shelf() {
-    return purpose == Purpose.PLAN && load.options().replays() == null
-        ? new Shelf(scratch.resolve("extracts"), scratch.resolve("checksums"))
-        : Shelf.of(project);
+    if (shelf == null) {
+      shelf =
+          purpose == Purpose.PLAN && load.options().replays() == null
+              ? new Shelf(scratch.resolve("extracts"), scratch.resolve("checksums"))
+              : Shelf.of(project);
+    }
+    return shelf;
   }
 
-  Extraction startExtraction(Shelf shelf) {
+  /**
+   * Uses the time that the engines take to start. It decides nothing: the routes still find and
+   * read every file.
+   */
+  public void readAhead() {
+    if (load.kind() == Load.Kind.RUN && load.options().replays() == null) {
+      Feed.allOf(project).stream()
+          .filter(feed -> load.options().includes(feed.table()))
+          .flatMap(feed -> feed.input().tables().stream())
+          .distinct()
+          .forEach(shelf()::readAhead);
+    }
+  }
+
+  Extraction startExtraction() {
     Integer replayed = load.options().replays();
     Optional<Manifest> own =
         purpose == Purpose.PLAN ? Optional.empty() : Manifest.of(project, load.id());
     return new Extraction(
         project,
         star(),
-        shelf,
+        shelf(),
         scratch,
         warehouse.upkeep().heldFiles(),
         own.or(() -> replayed == null ? Optional.empty() : Manifest.of(project, replayed)));
   }
 
-  void keep(Manifest manifest, Shelf shelf) {
+  void keep(Manifest manifest) {
     if (purpose == Purpose.PUBLISH) {
       manifest.save(project, load.id());
-      shelf.saveStamps();
+      shelf().saveStamps();
     }
   }
 }

@@ -4,7 +4,6 @@ import io.starwright.config.model.SourceTable;
 import io.starwright.routes.extract.Extraction;
 import io.starwright.routes.extract.Shipment;
 import io.starwright.routes.extract.Transfer;
-import io.starwright.routes.files.Shelf;
 import java.util.List;
 import org.apache.camel.Exchange;
 import org.apache.camel.builder.RouteBuilder;
@@ -30,10 +29,7 @@ final class ExtractRoutes extends RouteBuilder {
         .stopOnException()
         .to("direct:find-files")
         .end()
-        .process(
-            exchange ->
-                load(exchange)
-                    .keep(extraction(exchange).select(), Exchanges.attached(exchange, Shelf.class)))
+        .process(exchange -> load(exchange).keep(extraction(exchange).select()))
         .split(Exchanges.expression(exchange -> extraction(exchange).shipments()))
         .stopOnException()
         .to("direct:transfer")
@@ -70,10 +66,10 @@ final class ExtractRoutes extends RouteBuilder {
   private static void begin(Exchange exchange) {
     ActiveLoad load = Exchanges.body(exchange, ActiveLoad.class);
     load.progress().step("extract");
-    Shelf shelf = load.shelf();
+
     Exchanges.attach(exchange, ActiveLoad.class, load);
-    Exchanges.attach(exchange, Shelf.class, shelf);
-    Exchanges.attach(exchange, Extraction.class, load.startExtraction(shelf));
+
+    Exchanges.attach(exchange, Extraction.class, load.startExtraction());
   }
 
   private static ActiveLoad load(Exchange exchange) {

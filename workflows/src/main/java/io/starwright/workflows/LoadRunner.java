@@ -125,7 +125,14 @@ public final class LoadRunner {
   private LoadResult start(Load load, @Nullable Adoption adoption) {
     Disk.delete(Manifest.folderOf(project, load.id()));
     session.warehouse().loads().begin(load, project);
-    return execute(project, load, adoption, this::startProcess);
+    return execute(
+        project,
+        load,
+        adoption,
+        active -> {
+          active.readAhead();
+          startProcess(active);
+        });
   }
 
   private void startProcess(ActiveLoad load) {

@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.CharBuffer;
 import java.nio.channels.FileChannel;
 import java.util.Arrays;
@@ -21,8 +24,12 @@ public final class RegularityScan {
   /** Below this, a statement of its own costs more than decoding does. */
   private static final int SMALLEST_FILE = 256 << 10;
 
-  private static final int SEGMENT = 4 << 20;
-  private static final int LONGEST_LINE = 256 << 10;
+  private static final VarHandle EIGHT_BYTES =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final long EACH_BYTE = 0x0101010101010101L;
+
+  private static final int SEGMENT = 1 << 20;
+  private static final int LONGEST_LINE = 64 << 10;
 
   /**
    * What a regular file holds.
@@ -34,16 +41,15 @@ public final class RegularityScan {
   private final byte separator;
   private final int width;
   private final byte[] headerLine;
-  private final boolean[] isSpecial = new boolean[256];
+
+  @SuppressWarnings("ThreadLocalUsage") // The buffers are to go when the scan does.
+  private final ThreadLocal<byte[]> buffers =
+      ThreadLocal.withInitial(() -> new byte[SEGMENT + LONGEST_LINE + 2 * Long.BYTES]);
 
   private RegularityScan(Header header, byte[] headerLine) {
     this.separator = (byte) header.separator();
     this.width = header.width();
     this.headerLine = headerLine;
-    Arrays.fill(isSpecial, 0x80, 0x100, true);
-    for (int special : new int[] {separator, '"', '\r', '\n', 0}) {
-      isSpecial[special] = true;
-    }
   }
 
   public static Optional<Regular> of(CsvFile file, Header header) {
@@ -66,7 +72,7 @@ public final class RegularityScan {
         return Optional.empty();
       }
       RegularityScan scan = new RegularityScan(header, Arrays.copyOfRange(start, mark, headerEnd));
-      if (scan.new Lines(scan.headerLine).next() < 0) {
+      if (scan.new Lines(Arrays.copyOfRange(start, mark, headerEnd + Long.BYTES)).next() < 0) {
         return Optional.empty();
       }
       List<Optional<Regular>> segments =
@@ -124,7 +130,7 @@ public final class RegularityScan {
    */
   private Optional<Regular> segment(FileChannel channel, long start, long size) {
     int length = (int) Math.min(size - start + 1, 1 + SEGMENT + LONGEST_LINE);
-    byte[] bytes = new byte[length + 2];
+    byte[] bytes = buffers.get();
     try {
       fill(channel, start - 1, ByteBuffer.wrap(bytes, 0, length));
     } catch (IOException e) {
@@ -169,10 +175,11 @@ public final class RegularityScan {
         .isError();
   }
 
-  /** A cursor over bytes in which every line has its end. */
+  /** A cursor over bytes in which every line has its end, and eight bytes follow the last. */
   private final class Lines {
     private final byte[] bytes;
     private final boolean endsWithReturn = lineEndLength() == 2;
+    private final long separators = EACH_BYTE * separator;
     private int position;
     private boolean isAscii = true;
     private boolean hasQuotes;
@@ -205,17 +212,28 @@ public final class RegularityScan {
       return bytes[at - 1] == '\n' && fields == width && hasValue ? at - start : -1;
     }
 
+    /** The first separator, quote, line end or NUL. Eight bytes are looked at in one step. */
     private int endOfPlain(int from) {
       int at = from;
       while (true) {
-        while (!isSpecial[bytes[at] & 0xFF]) {
+        long word = (long) EIGHT_BYTES.get(bytes, at);
+        // Subtracting sets the top bit of the first byte that is smaller; beyond ASCII it is set
+        // already.
+        long found =
+            (word
+                    | (word - EACH_BYTE * ('\r' + 1))
+                    | ((word ^ separators) - EACH_BYTE)
+                    | ((word ^ (EACH_BYTE * '"')) - EACH_BYTE))
+                & (EACH_BYTE << 7);
+        at += Long.numberOfTrailingZeros(found) >>> 3;
+        if (found != 0) {
+          byte next = bytes[at];
+          if (next == separator || next == '\n' || next == '\r' || next == '"' || next == 0) {
+            return at;
+          }
+          isAscii &= next >= 0;
           at++;
         }
-        if (bytes[at] >= 0) {
-          return at;
-        }
-        isAscii = false;
-        at++;
       }
     }
 

@@ -17,6 +17,7 @@ import io.starwright.warehouse.audit.Erasure;
 import io.starwright.warehouse.audit.PersonalColumns;
 import io.starwright.warehouse.input.ColumnNames;
 import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.ledger.Checksums;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.BufferedWriter;
 import java.io.OutputStreamWriter;
@@ -90,9 +91,7 @@ public final class FileErasure {
               && Files.exists(file)
               && erase(new CsvFile(personal.table(), name, file), personal);
       if (Files.exists(file)) {
-        checksums
-            .append(changed ? Shelf.checksumOf(file, Long.MAX_VALUE) + "  " + name : line)
-            .append('\n');
+        checksums.append(changed ? Checksums.of(file) + "  " + name : line).append('\n');
       }
     }
     Disk.write(archive.resolve(KeptFiles.CHECKSUMS), checksums.toString());

@@ -8,10 +8,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
@@ -48,6 +50,22 @@ public final class Disk {
 
   public static void write(Path file, String text) {
     write(file, out -> out.write(text.getBytes(UTF_8)));
+  }
+
+  static void copy(Path from, Path to) {
+    try (FileChannel in = FileChannel.open(from);
+        FileChannel out =
+            FileChannel.open(
+                to,
+                StandardOpenOption.CREATE,
+                StandardOpenOption.TRUNCATE_EXISTING,
+                StandardOpenOption.WRITE)) {
+      for (long copied = 1; copied > 0; ) {
+        copied = in.transferTo(out.position(), Integer.MAX_VALUE, out);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Writes a resource that lies beside a class to a file. */

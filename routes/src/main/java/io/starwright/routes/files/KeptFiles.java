@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.starwright.config.model.Delivery;
 import io.starwright.config.model.Project;
 import io.starwright.warehouse.Warehouse;
+import io.starwright.warehouse.ledger.Checksums;
 import io.starwright.warehouse.ledger.Load;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -100,7 +101,7 @@ public final class KeptFiles {
                 + "/"
                 + file.name().replace("../", "__/").replaceFirst("^/", "");
         Disk.write(folder.resolve(name), out -> Files.copy(shelf.pathOf(file), out));
-        checksums.append(file.checksum()).append("  ").append(name).append('\n');
+        checksums.append(Checksums.of(folder.resolve(name))).append("  ").append(name).append('\n');
       }
     }
     if (!checksums.isEmpty()) {

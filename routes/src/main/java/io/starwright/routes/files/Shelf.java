@@ -1,24 +1,25 @@
 package io.starwright.routes.files;
 
+import com.dynatrace.hash4j.hashing.HashStream128;
+import com.dynatrace.hash4j.hashing.HashValue128;
+import com.dynatrace.hash4j.hashing.Hashing;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.SourceTable;
-import io.starwright.warehouse.ledger.Checksums;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.security.DigestInputStream;
-import java.security.MessageDigest;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HexFormat;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
-import org.apache.commons.io.IOUtils;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 
 /**
  * Starwright's copies of source files, by checksum. A load reads only copies, so a file cannot
@@ -70,9 +71,9 @@ public final class Shelf {
   public Optional<SourceFile> identify(SourceTable table, String name) {
     Path path = FileFinder.resolve(table, name);
     try {
-      String[] known = stamps.getProperty(path.toString(), "").split(" ", 2);
-      if (known.length == 2 && known[1].equals(Stillness.stamp(path))) {
-        return Optional.of(new SourceFile(table.qualifiedName(), name, known[0], Files.size(path)));
+      Optional<SourceFile> known = known(table, name);
+      if (known.isPresent()) {
+        return known;
       }
       return stillness.await(path, table.delivery().settle())
           ? copy(table, name)
@@ -80,6 +81,34 @@ public final class Shelf {
     } catch (IOException e) {
       throw new LoadFailure(name + " cannot be read: " + Failures.describe(e), e);
     }
+  }
+
+  /**
+   * Copies the files of a table that are plainly at rest, so that {@link #identify} finds its work
+   * done.
+   */
+  public void readAhead(SourceTable table) {
+    try {
+      Instant atRestSince = Instant.now().minus(table.delivery().settle()).minus(STAMP_RESOLUTION);
+      for (String name : FileFinder.find(table)) {
+        Path path = FileFinder.resolve(table, name);
+        if (known(table, name).isEmpty()
+            && Files.getLastModifiedTime(path).toInstant().isBefore(atRestSince)
+            && !stillness.isOpenForWriting(path)) {
+          copy(table, name);
+        }
+      }
+    } catch (IOException | UncheckedIOException | CompletionException e) {
+      // The extract step will meet the same failure, and report it as the load's.
+    }
+  }
+
+  private Optional<SourceFile> known(SourceTable table, String name) throws IOException {
+    Path path = FileFinder.resolve(table, name);
+    String[] known = stamps.getProperty(path.toString(), "").split(" ", 2);
+    return known.length == 2 && known[1].equals(Stillness.stamp(path))
+        ? Optional.of(new SourceFile(table.qualifiedName(), name, known[0], Files.size(path)))
+        : Optional.empty();
   }
 
   /** Makes sure that there is a copy of a file. */
@@ -100,21 +129,21 @@ public final class Shelf {
     Instant start = Instant.now();
     String stamp = Stillness.stamp(source);
     Path partial = Files.createDirectories(folder).resolve("partial");
-    MessageDigest digest = Checksums.digest();
-    long bytes = 0;
-    try (InputStream in = Files.newInputStream(source);
-        OutputStream out = Files.newOutputStream(partial)) {
-      byte[] buffer = new byte[64 << 10];
-      for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-        digest.update(buffer, 0, count);
-        out.write(buffer, 0, count);
-        bytes += count;
-      }
+    // The system copies on one core while this thread hashes on another. The stamp vouches that
+    // both saw the same.
+    CompletableFuture<Void> copying =
+        CompletableFuture.runAsync(
+            () -> Disk.copy(source, partial), task -> new Thread(task, "copy").start());
+    String checksum;
+    try {
+      checksum = checksumOf(source, Long.MAX_VALUE);
+    } finally {
+      copying.join();
     }
     if (!stamp.equals(Stillness.stamp(source))) {
       return Optional.empty();
     }
-    SourceFile file = new SourceFile(table.qualifiedName(), name, Checksums.finish(digest), bytes);
+    SourceFile file = new SourceFile(table.qualifiedName(), name, checksum, Files.size(partial));
     // An existing copy stays, since a forgotten member may have been erased from it.
     if (has(file)) {
       Files.delete(partial);
@@ -128,15 +157,25 @@ public final class Shelf {
     return Optional.of(file);
   }
 
-  /** The checksum of the first bytes of a file. */
-  public static String checksumOf(Path file, long bytes) {
-    MessageDigest digest = Checksums.digest();
-    try (InputStream in = new DigestInputStream(Files.newInputStream(file), digest)) {
-      IOUtils.copyLarge(in, OutputStream.nullOutputStream(), 0, bytes);
+  /**
+   * The XXH3-128 hash of the first bytes of a file. SHA-256 would take a tenth of a whole load's
+   * time.
+   */
+  static String checksumOf(Path file, long bytes) {
+    HashStream128 hash = Hashing.xxh3_128().hashStream();
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] buffer = new byte[(int) Math.min(64 << 10, Files.size(file) + 1)];
+      long left = bytes;
+      for (int count = 1; count > 0; left -= count) {
+        count = in.readNBytes(buffer, 0, (int) Math.min(buffer.length, left));
+        hash.putBytes(buffer, 0, count);
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return Checksums.finish(digest);
+    HashValue128 value = hash.get();
+    return HexFormat.of().toHexDigits(value.getMostSignificantBits())
+        + HexFormat.of().toHexDigits(value.getLeastSignificantBits());
   }
 
   public void saveStamps() {

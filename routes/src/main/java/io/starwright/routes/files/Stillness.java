@@ -57,8 +57,7 @@ final class Stillness {
     // A file server's clock may run ahead, so a time in the future counts from now.
     Instant quietSince = modified.isAfter(Instant.now()) ? Instant.now() : modified;
     while (!settle.isZero()
-        && (Instant.now().isBefore(quietSince.plus(settle))
-            || isOpenForWriting(file, quietSince))) {
+        && (Instant.now().isBefore(quietSince.plus(settle)) || isOpenForWriting(file))) {
       if (Instant.now().isAfter(deadline) || quietSince.plus(settle).isAfter(deadline)) {
         return false;
       }
@@ -72,7 +71,8 @@ final class Stillness {
   }
 
   /** Only Linux tells, and only of processes on this machine that the user may look at. */
-  private boolean isOpenForWriting(Path file, Instant quietSince) throws IOException {
+  boolean isOpenForWriting(Path file) throws IOException {
+    Instant quietSince = Files.getLastModifiedTime(file).toInstant();
     if (quietSince.plus(LONGEST_STALL).isBefore(Instant.now())) {
       return false;
     }

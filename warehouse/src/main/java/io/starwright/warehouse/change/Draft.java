@@ -163,6 +163,10 @@ public final class Draft {
     return rewritten || !additions.isEmpty() || !removals.isEmpty();
   }
 
+  public boolean hasAdditions() {
+    return !additions.isEmpty();
+  }
+
   public boolean hasRemovals() {
     return rewritten || !removals.isEmpty();
   }

@@ -143,6 +143,21 @@ public final class DimensionLoad {
     }
     members.registerDeclared();
     aliases.apply(keys);
+    if (isFirstList()) {
+      naturalKeys.assumeNoneAbsent();
+    }
+  }
+
+  /**
+   * Whether all that is known of the dimension is what its one input has just listed, each key for
+   * itself.
+   */
+  private boolean isFirstList() {
+    return target.isNew()
+        && inputs.size() == 1
+        && adopted == null
+        && snapshots == null
+        && keys.isIdentity();
   }
 
   private void observe(Observations input, Batch batch) {
@@ -188,13 +203,15 @@ public final class DimensionLoad {
     History history = new History(dimension, target);
     String derived =
         sql(
-            "(select *, false as is_inferred from {real} r union all select *, true from ({placeholders}) p)",
+            "(select *, false as is_inferred from {real} r union all select *, true from {placeholders} p)",
             "real",
             derive(history, scope),
             "placeholders",
-            members.placeholders(
-                scope == null ? placeholders : within(placeholders, scope, MEMBER),
-                history.attributes()));
+            database.work(
+                "inferred",
+                members.placeholders(
+                    scope == null ? placeholders : within(placeholders, scope, MEMBER),
+                    history.attributes())));
     Rows old =
         database.work(
             "old",
@@ -244,18 +261,32 @@ public final class DimensionLoad {
   private String derive(History history, @Nullable Rows scope) {
     String since = firstFacts == null ? null : firstFacts.all();
     if (!Timeline.isDirect(dimension)) {
-      return "("
-          + history.of(
-              timeline(inputs.stream().map(input -> keep(members.observed(input, scope))).toList())
-                  .combined(),
-              since)
-          + ")";
+      return keep(
+          "("
+              + history.of(
+                  timeline(
+                          inputs.stream()
+                              .map(input -> keep(members.observed(input, scope)))
+                              .toList())
+                      .combined(),
+                  since)
+              + ")");
     }
     String observed = members.observed(inputs.get(0), scope);
     Rows several =
-        database.work(
-            "several",
-            "select _member_id from " + observed + " o group by _member_id having count(*) > 1");
+        isFirstList()
+                && inputs
+                    .get(0)
+                    .intake()
+                    .batch()
+                    .filter(batch -> !batch.repeatedKeys().isEmpty())
+                    .isEmpty()
+            ? Rows.none(SqlColumn.parse("_member_id bigint"))
+            : database.work(
+                "several",
+                "select _member_id from "
+                    + observed
+                    + " o group by _member_id having count(*) > 1");
     String single =
         history.ofSingleRows(
             timeline(List.of(several.isEmpty() ? observed : without(observed, several, MEMBER)))
@@ -265,18 +296,15 @@ public final class DimensionLoad {
     }
     String rows = keep(within(observed, several, MEMBER));
     Timeline timeline = timeline(List.of(rows));
-    return unionAll(
-        List.of(
-            single,
-            history.of(
-                database.hasRows(rows, "_state = 'deleted'")
-                    ? timeline.combined()
-                    : timeline.direct(),
-                since)));
+    String derived =
+        history.of(
+            database.hasRows(rows, "_state = 'deleted'") ? timeline.combined() : timeline.direct(),
+            since);
+    return unionAll(List.of(single, "select * from " + keep("(" + derived + ")")));
   }
 
   private String keep(String rows) {
-    return database.work("observed", "select * from " + rows + " o").relation();
+    return database.work("history", "select * from " + rows + " o").relation();
   }
 
   private Timeline timeline(List<String> observed) {

@@ -67,6 +67,15 @@ final class KeyTable {
     return added;
   }
 
+  boolean isEmpty() {
+    return draft.startsEmpty() && !draft.hasAdditions();
+  }
+
+  /** Takes a relation of keys that have been given ids from 1 on, while there were none. */
+  void start(String keys) {
+    draft.add(keys);
+  }
+
   /** The select list that renames columns to the {@link #parts()}. */
   static String asParts(List<String> expressions) {
     return IntStream.range(0, expressions.size())

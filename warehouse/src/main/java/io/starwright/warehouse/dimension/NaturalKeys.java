@@ -7,6 +7,7 @@ import static io.starwright.warehouse.sql.Sql.without;
 
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.SqlColumn;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,14 @@ final class NaturalKeys implements MemberKeys {
     this.database = database;
     this.map = map;
     this.realMembers = realMembers;
+  }
+
+  /**
+   * Spares the search for absent keys, where it is known that every key so far has been observed.
+   */
+  void assumeNoneAbsent() {
+    absent =
+        database.upload("absent", SqlColumn.parse("_key_id bigint, _listed_id bigint"), List.of());
   }
 
   @Override

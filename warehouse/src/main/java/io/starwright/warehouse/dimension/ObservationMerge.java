@@ -54,12 +54,11 @@ final class ObservationMerge {
   }
 
   void register(String rows) {
-    keys.register(
-        "(select "
-            + KeyTable.asParts(batch.feed().key().stream().map(Sql::quote).toList())
-            + " from "
-            + rows
-            + " r)");
+    keys.register("(select " + keyParts() + " from " + rows + " r)");
+  }
+
+  private String keyParts() {
+    return KeyTable.asParts(batch.feed().key().stream().map(Sql::quote).toList());
   }
 
   /** Merges the batch, and returns the {@code _key_id} and {@code _at} of each of its good rows. */
@@ -67,31 +66,8 @@ final class ObservationMerge {
     if (isDated) {
       holdFutureRows();
     }
-    register(batch.remaining());
-    // _follows says what a row with no time of its own is compared with: the latest of any or of
-    // the undated.
     Rows timed =
-        database.work(
-            "incoming",
-            sql(
-                """
-        select _key_id, _read, _file, _line, {until} as _until, {columns}, {at} as _at, {dated} as _dated, cast({follows} as varchar) as _follows
-        from {rows} r""",
-                "until",
-                batch.feed().has(Field.UNTIL) ? Field.UNTIL : "cast(null as timestamp)",
-                "columns",
-                names(observations.columns()),
-                "at",
-                isDated
-                    ? sql(
-                        "greatest(coalesce(_changed_at, {first}), {first})", "first", FIRST_MOMENT)
-                    : workspace.asOf(),
-                "dated",
-                isDated ? "_changed_at is not null" : "false",
-                "follows",
-                isDated ? "null" : "'any'",
-                "rows",
-                withKeyIds(batch.remaining())));
+        startsTheDimension() ? numberByLine() : database.work("incoming", withTimes(registered()));
     if (observations.input().changedAt() != null) {
       timed = timeUndated(timeReturning(timed));
     }
@@ -118,6 +94,64 @@ final class ObservationMerge {
     observations.put(written);
     confirm(compared, written);
     return timed;
+  }
+
+  /** Whether the batch is one file of keys that are all new and all different. */
+  private boolean startsTheDimension() {
+    return keys.table().isEmpty()
+        && keys.isIdentity()
+        && batch.repeatedKeys().isEmpty()
+        && observations
+            .intake()
+            .extract()
+            .filter(extract -> extract.files().size() == 1)
+            .isPresent();
+  }
+
+  /**
+   * Lines can then serve as ids, so that the largest batch that a dimension ever has is not joined
+   * or copied.
+   */
+  private Rows numberByLine() {
+    String remaining = batch.remaining();
+    long first = database.number("select min(_line) from " + remaining + " r");
+    String rows =
+        "("
+            + withTimes(
+                "(select *, _line - " + (first - 1) + " as _key_id from " + remaining + " r)")
+            + ")";
+    keys.table().start("(select _key_id, " + keyParts() + " from " + rows + " r)");
+    return new Rows(rows, database.count(rows));
+  }
+
+  private String registered() {
+    register(batch.remaining());
+    return withKeyIds(batch.remaining());
+  }
+
+  /**
+   * {@code _follows} says what a row with no time of its own is compared with: the latest of any or
+   * of the undated.
+   */
+  private String withTimes(String rows) {
+    return sql(
+        """
+        select _key_id, _read, _file, _line, {until} as _until, {columns}, {at} as _at, {dated} as _dated, cast({follows} as varchar) as _follows
+        from {rows} r""",
+        "until",
+        batch.feed().has(Field.UNTIL) ? Field.UNTIL : "cast(null as timestamp)",
+        "columns",
+        names(observations.columns()),
+        "at",
+        isDated
+            ? sql("greatest(coalesce(_changed_at, {first}), {first})", "first", FIRST_MOMENT)
+            : workspace.asOf(),
+        "dated",
+        isDated ? "_changed_at is not null" : "false",
+        "follows",
+        isDated ? "null" : "'any'",
+        "rows",
+        rows);
   }
 
   private void holdFutureRows() {

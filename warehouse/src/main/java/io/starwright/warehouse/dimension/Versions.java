@@ -1,5 +1,6 @@
 package io.starwright.warehouse.dimension;
 
+import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.LAST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.literal;
@@ -90,7 +91,23 @@ final class Versions {
    *     ones
    */
   void replace(String derived, Rows old, Rows heirlooms) {
-    Rows keyed = withKeys(derived, heirlooms);
+    Rows numbered =
+        target.isNew() && heirlooms.isEmpty()
+            ? withFirstKeys(derived)
+            : withKeys(derived, heirlooms);
+    Rows keyed =
+        new Rows(
+            sql(
+                "(select *, _key as {key}, _member_id as {member}, valid_to = {end} as is_current from {numbered} k)",
+                "key",
+                key,
+                "member",
+                member,
+                "end",
+                LAST_MOMENT,
+                "numbered",
+                numbered),
+            numbered.count());
     Tally tally = workspace.findings().tally(dimension.table());
     Rows changed = keyed;
     Rows gone = old;
@@ -154,6 +171,46 @@ final class Versions {
         + ")";
   }
 
+  /**
+   * In a new dimension a member's first version takes the member's id as its key, which saves
+   * sorting them all.
+   */
+  private Rows withFirstKeys(String derived) {
+    long members = database.number("select max(_member_id) from " + derived + " d");
+    Rows later =
+        database.work(
+            "versions",
+            sql(
+                "select *, {members} + row_number() over (order by _member_id, valid_from) as _key from {derived} d where valid_from > {first}",
+                "members",
+                members,
+                "derived",
+                derived,
+                "first",
+                FIRST_MOMENT));
+    recordLastKey(members + later.count());
+    String all =
+        sql(
+            "(select *, _member_id as _key from {derived} d where valid_from = {first} union all select * from {later})",
+            "derived",
+            derived,
+            "first",
+            FIRST_MOMENT,
+            "later",
+            later);
+    return new Rows(all, database.count(all));
+  }
+
+  private void recordLastKey(long last) {
+    workspace
+        .ledger(Ledger.KEY_COUNTERS)
+        .put(
+            database.upload(
+                "counter",
+                SqlColumn.parse("target_id varchar, last_key bigint"),
+                List.of(List.of(target.id(), last))));
+  }
+
   /** A version keeps the key of the earliest old one that it overlaps and agrees with. */
   private Rows withKeys(String derived, Rows heirlooms) {
     Draft counters = workspace.ledger(Ledger.KEY_COUNTERS);
@@ -204,25 +261,10 @@ final class Versions {
                     ? "_member_id, valid_from"
                     : "_kept nulls first, _member_id, valid_from"));
     long highest = database.number("select max(_key) from " + keyed);
-    if (highest > last || (last > 0 && draft.startsEmpty())) {
-      counters.put(
-          database.upload(
-              "counter",
-              SqlColumn.parse("target_id varchar, last_key bigint"),
-              List.of(List.of(target.id(), Math.max(highest, last)))));
+    if (highest > last || target.isNew()) {
+      recordLastKey(Math.max(highest, last));
     }
-    return new Rows(
-        sql(
-            "(select *, _key as {key}, _member_id as {member}, valid_to = {end} as is_current from {keyed} k)",
-            "key",
-            key,
-            "member",
-            member,
-            "end",
-            LAST_MOMENT,
-            "keyed",
-            keyed),
-        keyed.count());
+    return keyed;
   }
 
   /** Writes the rows -1 and -2. */

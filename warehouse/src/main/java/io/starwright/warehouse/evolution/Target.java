@@ -45,6 +45,11 @@ public final class Target {
     return current;
   }
 
+  /** Whether this load starts it, so that none of its tables has a stored row. */
+  public boolean isNew() {
+    return stored == null;
+  }
+
   /** Whether the table was dropped behind Starwright's back. */
   public boolean isLost() {
     return stored != null && !changes.exists(stored.table());
@@ -83,11 +88,7 @@ public final class Target {
 
   /** Starts the changes to its table in the star. */
   public Draft draft(Table table) {
-    Draft draft = carry(table, stored == null ? table.name() : stored.table());
-    if (stored == null) {
-      draft.clear();
-    }
-    return draft;
+    return carry(table, stored == null ? table.name() : stored.table());
   }
 
   /**
@@ -123,6 +124,10 @@ public final class Target {
             applicable.put(column, value.expression());
           }
         });
-    return changes.draft(table, storedAs, applicable);
+    Draft draft = changes.draft(table, storedAs, applicable);
+    if (isNew()) {
+      draft.clear();
+    }
+    return draft;
   }
 }

@@ -125,13 +125,23 @@ final class FactBalances {
   }
 
   private Balance dangling(Reference reference, Draft dimension, String rows) {
+    String key = quote(dimension.table().identity().get(0));
+    long highest = database.number("select max(" + key + ") from " + dimension.table().name());
+    // Where the keys run from -2 up with no gap but zero, a comparison does what a join would.
+    boolean dense =
+        database.number(
+                "select count(*) from " + dimension.table().name() + " where " + key + " >= -2")
+            == Math.max(highest, 0) + 2;
     return Balance.of(
         name,
         "rows whose " + reference.keyColumn() + " points at no row",
         0,
         database.number(
             sql(
-                "select count(*) from {facts} f where {rows} and not exists (select 1 from {dimension} d where d.{key} = f.{column})",
+                "select count(*) from {facts} f where {rows} and "
+                    + (dense
+                        ? "(f.{column} is null or f.{column} = 0 or f.{column} < -2 or f.{column} > {highest})"
+                        : "not exists (select 1 from {dimension} d where d.{key} = f.{column})"),
                 "facts",
                 draft.table().name(),
                 "rows",
@@ -139,8 +149,10 @@ final class FactBalances {
                 "dimension",
                 dimension.table().name(),
                 "key",
-                quote(dimension.table().identity().get(0)),
+                key,
                 "column",
-                quote(reference.keyColumn()))));
+                quote(reference.keyColumn()),
+                "highest",
+                highest)));
   }
 }

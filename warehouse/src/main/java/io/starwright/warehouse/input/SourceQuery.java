@@ -94,7 +94,8 @@ final class SourceQuery {
                 "result",
                 result),
             result.count(),
-            punctuation != Extract.Punctuation.NO_COMMAS));
+            punctuation != Extract.Punctuation.NO_COMMAS,
+            null));
     return new TextRows(
         chunks, Map.of(LoadedFile.QUERY_RESULT, punctuation), extract.files(), typed);
   }
@@ -113,7 +114,7 @@ final class SourceQuery {
                 part.select(),
                 "nulls",
                 each(texts, text -> "cast(null as varchar) as " + text)));
-    return new TextRows.Chunk("select * from " + ragged, ragged.count(), false);
+    return new TextRows.Chunk("select * from " + ragged, ragged.count(), false, null);
   }
 
   private Rows evaluate(Snippet query, Map<String, String> views, Extract extract) {

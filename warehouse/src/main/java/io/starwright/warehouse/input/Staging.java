@@ -60,9 +60,9 @@ public final class Staging {
     String rows =
         sql(
             """
-        select _file, rowid + _shift as _line, {columns}, cast(null as varchar) as _problem,
+        select _file, _line, {columns}, cast(null as varchar) as _problem,
           cast(null as varchar) as _record, false as _is_ragged
-        from {typed}""",
+        from {typed} t""",
             "columns",
             columns,
             "typed",
@@ -80,11 +80,14 @@ public final class Staging {
    * Numbering rows as they are read would take a core away, so lines come from the table's row ids.
    */
   private Rows firstLook(TextRows input) {
+    // The rows of one large file need not each carry its id, and every byte less is a byte that
+    // need not spill to disk.
+    Part.Regular only = input.chunks().size() == 1 ? input.chunks().get(0).file() : null;
     Rows typed =
         database.upload(
             "typed",
             concat(
-                SqlColumn.parse("_file integer, _shift bigint"),
+                only != null ? List.of() : SqlColumn.parse("_file integer, _shift bigint"),
                 fields.stream().map(Field::column).toList(),
                 SqlColumn.parse("_doubt varchar[]")),
             List.of());
@@ -95,11 +98,11 @@ public final class Staging {
               typed,
               sql(
                   """
-          select _file, _shift - {before}, {values},
+          select {place} {values},
             case when _ragged is not null or {doubtful} then [_ragged, _text, {texts}] end
           from {rows} r""",
-                  "before",
-                  before,
+                  "place",
+                  only != null ? "" : "_file, _shift - " + before + ",",
                   "values",
                   eachField(i -> texts.get(i) + "_value"),
                   "texts",
@@ -120,7 +123,11 @@ public final class Staging {
                 + " arrived.");
       }
     }
-    return typed;
+    String place =
+        only != null
+            ? only.fileId() + " as _file, rowid + " + (only.headerLines() + 1)
+            : "rowid + _shift";
+    return new Rows("(select *, " + place + " as _line from " + typed + ")", typed.count());
   }
 
   private Rows secondLook(Rows typed, TextRows input) {
@@ -128,7 +135,7 @@ public final class Staging {
         database.work(
             "doubtful",
             sql(
-                "select _file, rowid + _shift as _line, _doubt[1] as _ragged, _doubt[2] as _text, {texts} from {typed} where _doubt is not null",
+                "select _file, _line, _doubt[1] as _ragged, _doubt[2] as _text, {texts} from {typed} t where _doubt is not null",
                 "typed",
                 typed,
                 "texts",

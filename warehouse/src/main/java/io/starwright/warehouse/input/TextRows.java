@@ -9,6 +9,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A feed's rows as text: {@code _file, _shift, _ragged, _text} and a column {@code _t1...} for each
@@ -26,7 +27,8 @@ record TextRows(
    * A query whose rows come in order, such that a row's line is its position plus its {@code
    * _shift}.
    */
-  record Chunk(String query, long rows, boolean mayHaveDecimalCommas) {}
+  record Chunk(
+      String query, long rows, boolean mayHaveDecimalCommas, Part.@Nullable Regular file) {}
 
   static TextRows ofFiles(Extract extract) {
     Extract.Table table = extract.tables().get(0);
@@ -40,7 +42,8 @@ record TextRows(
           new Chunk(
               part.select(),
               part.rows(),
-              punctuation.stream().anyMatch(kind -> kind != Extract.Punctuation.NO_COMMAS)));
+              punctuation.stream().anyMatch(kind -> kind != Extract.Punctuation.NO_COMMAS),
+              part instanceof Part.Regular file ? file : null));
     }
     return new TextRows(chunks, table.punctuation(), extract.files(), Set.of());
   }

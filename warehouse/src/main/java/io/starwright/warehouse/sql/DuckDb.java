@@ -50,6 +50,8 @@ public final class DuckDb {
   /** Bounds the memory in use, and says where the rest goes. */
   public static void limitMemory(Database database, String memory, Path spillFolder) {
     database.execute("set memory_limit = " + literal(memory));
+    // Finished row groups that wait to be written would only push staged rows out to disk.
+    database.execute("set write_buffer_row_group_count = 1");
     database.execute("set temp_directory = " + literal(spillFolder.toString()));
   }
 

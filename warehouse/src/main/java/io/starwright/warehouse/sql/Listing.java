@@ -95,7 +95,7 @@ public record Listing(List<String> columns, List<List<@Nullable String>> rows) {
       throws SQLException {
     // The driver's default for a timestamp goes through the machine's zone, which has gaps.
     Object value =
-        type.matches("TIMESTAMP(_[A-Z]+)?")
+        (type.equals("TIMESTAMP") || type.startsWith("TIMESTAMP_"))
             ? result.getObject(index, LocalDateTime.class)
             : result.getObject(index);
     if (value instanceof LocalDateTime moment) {
