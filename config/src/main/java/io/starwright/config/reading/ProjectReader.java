@@ -149,7 +149,7 @@ public final class ProjectReader {
     return new WarehouseSettings(
         folder.resolve(file).normalize(),
         schema,
-        entry.get("memory").text().orElse("1400MB"),
+        entry.get("memory").text().orElse("1600MB"),
         entry.get("wait").duration().orElse(Duration.ofSeconds(30)));
   }
 

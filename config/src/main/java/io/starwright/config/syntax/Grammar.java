@@ -381,7 +381,7 @@ public final class Grammar {
           optional(
               "memory",
               new Formatted("[1-9][0-9]* ?[MG]B", "a size such as 800MB or 4GB"),
-              "What DuckDB may hold in memory before it spills to disk. Default: 1400MB."));
+              "What DuckDB may hold in memory before it spills to disk. Default: 1600MB."));
 
   private static final Shape ADDRESS =
       new Formatted(

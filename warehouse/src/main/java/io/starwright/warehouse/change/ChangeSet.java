@@ -10,6 +10,7 @@ import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -158,7 +159,11 @@ public final class ChangeSet {
       }
     }
     abandoned().forEach(table -> journal.drop(table, Journal.Action.DROPPED));
-    for (Draft draft : drafts) {
+    // Facts go first, while their staged rows are still in memory: reading any other would push
+    // them out.
+    List<Draft> lastFirst = new ArrayList<>(drafts);
+    Collections.reverse(lastFirst);
+    for (Draft draft : lastFirst) {
       Table table = draft.table();
       Rows replacement = replacements.get(draft);
       if (replacement != null) {

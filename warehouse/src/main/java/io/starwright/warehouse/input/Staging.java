@@ -55,7 +55,27 @@ public final class Staging {
         feed.input() instanceof Input.Query query
             ? new SourceQuery(database, feed).run(query.query(), extract)
             : TextRows.ofFiles(extract);
-    Rows typed = firstLook(input);
+    // The rows of one large file need not each carry its id, and every byte less is a byte that
+    // need not spill to disk.
+    Part.Regular only = input.chunks().size() == 1 ? input.chunks().get(0).file() : null;
+    Rows table =
+        firstLook(
+            input, only == null ? SqlColumn.parse("_file integer, _shift bigint") : List.of());
+    Rows typed =
+        new Rows(
+            sql(
+                "(select *, {place} as _line from {table})",
+                "table",
+                table,
+                "place",
+                only == null
+                    ? "rowid + _shift"
+                    : only.fileId() + " as _file, rowid + " + (only.headerLines() + 1)),
+            table.count());
+    boolean hasDoubts = database.hasRows(table, "_doubt is not null");
+    if (!hasDoubts) {
+      database.execute("alter table " + table + " drop column _doubt");
+    }
     String columns = names(fields.stream().map(Field::name).toList());
     String rows =
         sql(
@@ -68,7 +88,7 @@ public final class Staging {
             "typed",
             typed);
     String all =
-        database.hasRows(typed, "_doubt is not null")
+        hasDoubts
             ? unionAll(
                 List.of(
                     rows + " where _doubt is null", "select * from " + secondLook(typed, input)))
@@ -79,15 +99,12 @@ public final class Staging {
   /**
    * Numbering rows as they are read would take a core away, so lines come from the table's row ids.
    */
-  private Rows firstLook(TextRows input) {
-    // The rows of one large file need not each carry its id, and every byte less is a byte that
-    // need not spill to disk.
-    Part.Regular only = input.chunks().size() == 1 ? input.chunks().get(0).file() : null;
+  private Rows firstLook(TextRows input, List<SqlColumn> place) {
     Rows typed =
         database.upload(
             "typed",
             concat(
-                only != null ? List.of() : SqlColumn.parse("_file integer, _shift bigint"),
+                place,
                 fields.stream().map(Field::column).toList(),
                 SqlColumn.parse("_doubt varchar[]")),
             List.of());
@@ -102,7 +119,7 @@ public final class Staging {
             case when _ragged is not null or {doubtful} then [_ragged, _text, {texts}] end
           from {rows} r""",
                   "place",
-                  only != null ? "" : "_file, _shift - " + before + ",",
+                  place.isEmpty() ? "" : "_file, _shift - " + before + ",",
                   "values",
                   eachField(i -> texts.get(i) + "_value"),
                   "texts",
@@ -123,11 +140,7 @@ public final class Staging {
                 + " arrived.");
       }
     }
-    String place =
-        only != null
-            ? only.fileId() + " as _file, rowid + " + (only.headerLines() + 1)
-            : "rowid + _shift";
-    return new Rows("(select *, " + place + " as _line from " + typed + ")", typed.count());
+    return typed;
   }
 
   private Rows secondLook(Rows typed, TextRows input) {
