@@ -110,7 +110,7 @@ final class Columns {
 
   Optional<Column> find(Entry name) {
     name.text()
-        .filter(text -> !section.get(text).isWritten())
+        .filter(text -> !section.get(text).isWritten() && !section.isMalformed())
         .ifPresent(
             text ->
                 problems.unknown(

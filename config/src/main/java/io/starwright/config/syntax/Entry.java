@@ -13,32 +13,37 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Entry {
 
+  private enum State {
+    LEFT_OUT,
+    MALFORMED,
+    SOUND
+  }
+
   private final String name;
   private final int line;
-  private final boolean written;
+  private final State state;
   private final @Nullable String text;
   private final List<Entry> children;
 
-  private Entry(
-      String name, int line, boolean written, @Nullable String text, List<Entry> children) {
+  private Entry(String name, int line, State state, @Nullable String text, List<Entry> children) {
     this.name = name;
     this.line = line;
-    this.written = written;
+    this.state = state;
     this.text = text;
     this.children = children;
   }
 
   static Entry value(String name, int line, String text) {
-    return new Entry(name, line, true, text, List.of());
+    return new Entry(name, line, State.SOUND, text, List.of());
   }
 
   static Entry group(String name, int line, List<Entry> children) {
-    return new Entry(name, line, true, null, List.copyOf(children));
+    return new Entry(name, line, State.SOUND, null, List.copyOf(children));
   }
 
   /** A value whose mistake has been reported. */
   static Entry malformed(String name, int line) {
-    return group(name, line, List.of());
+    return new Entry(name, line, State.MALFORMED, null, List.of());
   }
 
   /** The key under which the value stands. */
@@ -53,7 +58,12 @@ public final class Entry {
 
   /** Whether the user wrote the setting, well or not. */
   public boolean isWritten() {
-    return written;
+    return state != State.LEFT_OUT;
+  }
+
+  /** Whether its mistake has been reported, so that what follows from it need not be. */
+  public boolean isMalformed() {
+    return state == State.MALFORMED;
   }
 
   public Optional<String> text() {
@@ -76,7 +86,7 @@ public final class Entry {
     return children.stream()
         .filter(child -> child.name.equals(setting))
         .findFirst()
-        .orElseGet(() -> new Entry(setting, line, false, null, List.of()));
+        .orElseGet(() -> new Entry(setting, line, State.LEFT_OUT, null, List.of()));
   }
 
   public <E extends Enum<E>> Optional<E> choice(Class<E> type) {

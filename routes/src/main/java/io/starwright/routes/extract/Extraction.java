@@ -161,7 +161,7 @@ public final class Extraction implements AutoCloseable {
                 found,
                 new FileSelection.Context(
                     feed,
-                    feed.signature(project.timezone()),
+                    intake.signature(),
                     intake.history(),
                     star.files(),
                     shelf,
@@ -243,7 +243,7 @@ public final class Extraction implements AutoCloseable {
                   feed.words(),
                   feed.table())
               : Layout.ofFields(table, feed);
-      parts.add(transfer(layout, files, feed.signature(project.timezone())));
+      parts.add(transfer(layout, files, intake.signature()));
     }
     List<LoadedFile> superseded =
         selection.superseded().stream().map(file -> file.inLoad(star.load().id())).toList();

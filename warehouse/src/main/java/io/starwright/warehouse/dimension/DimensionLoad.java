@@ -218,7 +218,10 @@ public final class DimensionLoad {
             "select * from "
                 + (scope == null ? versions.stored() : within(versions.stored(), scope, MEMBER))
                 + " o");
-    versions.replace(derived, old, adopted != null ? adopted : old);
+    versions.replace(
+        derived,
+        old,
+        adopted != null ? adopted : target.needsRepair() ? versions.retainedKeys() : old);
   }
 
   /** Queries of the members whose versions may change. */

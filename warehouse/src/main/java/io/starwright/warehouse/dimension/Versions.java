@@ -10,6 +10,7 @@ import static io.starwright.warehouse.sql.Sql.same;
 import static io.starwright.warehouse.sql.Sql.sql;
 import static io.starwright.warehouse.sql.Sql.within;
 import static io.starwright.warehouse.sql.Sql.without;
+import static java.util.stream.Collectors.joining;
 
 import io.starwright.config.model.Column;
 import io.starwright.config.model.ColumnType;
@@ -38,6 +39,7 @@ final class Versions {
   private final Target target;
   private final Dimension dimension;
   private final Draft draft;
+  private final Draft keysByStart;
   private final String key;
   private final String member;
   private String reversioned =
@@ -62,6 +64,11 @@ final class Versions {
             List.of(SqlColumn.of(dimension.durableKeyColumn(), ColumnType.INTEGER)));
     this.draft =
         target.draft(new Table(target.table(), columns, List.of(dimension.keyColumn()), "load_id"));
+    this.keysByStart =
+        target.draft(
+            "versions",
+            SqlColumn.parse("_key bigint, _member_id bigint, valid_from timestamp"),
+            List.of("_key"));
   }
 
   Draft draft() {
@@ -80,6 +87,23 @@ final class Versions {
         member,
         "stored",
         draft.stored());
+  }
+
+  /**
+   * The keys that versions had, for when the table itself cannot be trusted. Like a placeholder's,
+   * each goes to the version that holds its start, whatever that version's values.
+   */
+  Rows retainedKeys() {
+    return database.work(
+        "retained",
+        sql(
+            "select *, valid_from + interval '1 microsecond' as valid_to, true as is_inferred, null as is_deleted{values} from {keys} k",
+            "values",
+            dimension.columnsWith(Scd.VERSIONED).stream()
+                .map(column -> ", " + SqlColumn.of(column).holding("null"))
+                .collect(joining()),
+            "keys",
+            keysByStart.stored()));
   }
 
   /**
@@ -128,6 +152,12 @@ final class Versions {
       draft.remove(gone);
     }
     draft.add(changed);
+    if (target.needsRepair()) {
+      keysByStart.synchronize("true", keyed);
+    } else {
+      keysByStart.remove(gone);
+      keysByStart.put(changed);
+    }
     lostKeys = !gone.isEmpty();
     String added = old.isEmpty() ? changed.relation() : without(changed, old, List.of("_key"));
     long inferred = database.number("select count(*) from " + added + " n where is_inferred");

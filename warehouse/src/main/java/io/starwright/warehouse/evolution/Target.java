@@ -55,9 +55,26 @@ public final class Target {
     return stored != null && !changes.exists(stored.table());
   }
 
+  /**
+   * Whether its table in the star is not to be trusted: it is gone, or the user has asked to
+   * rebuild it.
+   */
+  public boolean needsRepair() {
+    return stored != null && (rebuilt || isLost());
+  }
+
+  /**
+   * Changes whenever a column or reference starts empty, so that the files are read again to fill
+   * it.
+   */
+  public String generation() {
+    return String.valueOf(
+        current.parts().stream().mapToInt(Definition.Part::addedIn).max().orElse(0));
+  }
+
   /** Whether all its stored rows must be derived again. */
   public boolean isRedefined() {
-    return stored == null || rebuilt || isLost() || !stored.digest().equals(current.digest());
+    return stored == null || needsRepair() || !stored.digest().equals(current.digest());
   }
 
   /** Whether its rows are now told apart by other columns. */

@@ -26,6 +26,8 @@ record TextRows(
   /**
    * A query whose rows come in order, such that a row's line is its position plus its {@code
    * _shift}.
+   *
+   * @param file the file, if the rows are those of one regular file
    */
   record Chunk(
       String query, long rows, boolean mayHaveDecimalCommas, Part.@Nullable Regular file) {}

@@ -91,6 +91,11 @@ public final class Intake {
     return workspace.findings().tally(feed.table(), feed.name());
   }
 
+  /** Stands for what is read from a file. When it changes, files are read again. */
+  public String signature() {
+    return feed.signature(workspace.project().timezone()) + "-" + target.generation();
+  }
+
   /**
    * The files that this feed has read before. If its table is lost, they must all be read again.
    */

@@ -1,0 +1,214 @@
+package io.starwright.ops;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.starwright.ops.cli.Terminal;
+import io.starwright.routes.files.Disk;
+import io.starwright.routes.mail.Mailbox;
+import io.starwright.workflows.Flow;
+import jakarta.mail.Message;
+import jakarta.mail.MessagingException;
+import jakarta.mail.Multipart;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** A project folder in which a test does what a user would. Commands run in this JVM. */
+final class Sandbox {
+
+  /** What a command printed, and its exit status. */
+  record Result(int status, String out, String err) {
+    String all() {
+      return out + err;
+    }
+  }
+
+  /** A small star that many tests load. */
+  static final String RETAIL =
+      """
+      name: retail
+      sources:
+        shop:
+          folder: data
+          tables: { customers: customers.csv, sales: sales.csv }
+      dimensions:
+        customer:
+          from: shop.customers
+          key: [code]
+          columns: { code: text, name: text, city: { type: text, scd: 2 } }
+      facts:
+        sales:
+          from: shop.sales
+          key: [id]
+          at: sold_at
+          references: { customer: { by: [customer] } }
+          columns: { id: integer, sold_at: timestamp, amount: "decimal(12,2)" }
+      """;
+
+  final Path folder;
+  final Map<String, String> environment = new HashMap<>();
+  Flow flow = Flow.standard();
+  private final Set<Path> mailRead = new HashSet<>();
+
+  Sandbox(Path folder) {
+    this.folder = folder;
+  }
+
+  /** The retail star, with one customer and one sale to load. */
+  static Sandbox retail(Path folder, String moreSettings) {
+    return new Sandbox(folder)
+        .model(RETAIL + moreSettings)
+        .file("data/customers.csv", "code,name,city\nC1,Ada,Gyor\n")
+        .file("data/sales.csv", "id,sold_at,customer,amount\n1,2024-01-01 09:00:00,C1,10.00\n");
+  }
+
+  Sandbox model(String yaml) {
+    return file("starwright.yaml", yaml);
+  }
+
+  Sandbox file(String name, String text) {
+    return file(name, text.getBytes(UTF_8));
+  }
+
+  /** Writes a file that counts as finished, so that no load waits for it. */
+  Sandbox file(String name, byte[] content) {
+    Disk.write(folder.resolve(name), out -> out.write(content));
+    Disk.backdate(folder.resolve(name), Duration.ofHours(2));
+    return this;
+  }
+
+  Result call(String... arguments) {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    int status =
+        Main.run(
+            new Terminal(new PrintWriter(out), new PrintWriter(err), environment, false),
+            flow,
+            inProject(arguments));
+    return new Result(status, out.toString(), err.toString());
+  }
+
+  List<String> inProject(String... arguments) {
+    List<String> all = new ArrayList<>(List.of(arguments));
+    all.addAll(1, List.of("--project", folder.toString()));
+    return all;
+  }
+
+  /** Runs a command that must end with a status, and returns all that it printed. */
+  String expect(int status, String... arguments) {
+    Result result = call(arguments);
+    assertThat(result.status())
+        .as("the status of %s, which printed:%n%s", List.of(arguments), result.all())
+        .isEqualTo(status);
+    return result.all();
+  }
+
+  String run(String asOf) {
+    return expect(0, "run", "--as-of", asOf);
+  }
+
+  /** The rows of a query as sorted lines of CSV, with no header. */
+  List<String> query(String sql) {
+    Result result = call("query", sql, "--format", "csv");
+    assertThat(result.status()).as("%s printed: %s", sql, result.err()).isZero();
+    return Stream.of(result.out().replaceFirst("\r\n$", "").split("\r\n", -1))
+        .skip(1)
+        .sorted()
+        .toList();
+  }
+
+  /**
+   * Every row of the star and of what Starwright derives it from, by table. Tables with no rows are
+   * left out.
+   */
+  Map<String, List<String>> snapshot() {
+    Map<String, List<String>> tables = new TreeMap<>();
+    try (Connection connection = connect();
+        Statement statement = connection.createStatement()) {
+      for (String table :
+          texts(
+              statement,
+              """
+          select schema_name || '."' || table_name || '"' from duckdb_tables()
+          where schema_name <> 'etl_undo' and not (schema_name = 'etl' and table_name in
+            ('loads', 'load_counts', 'load_notes', 'checks', 'changes', 'owned_tables', 'models', 'format'))""")) {
+        List<String> rows =
+            texts(
+                statement,
+                "select cast(whole_row as varchar) from " + table + " whole_row order by 1");
+        if (!rows.isEmpty()) {
+          tables.put(table, rows);
+        }
+      }
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+    return tables;
+  }
+
+  private static List<String> texts(Statement statement, String query) throws SQLException {
+    List<String> texts = new ArrayList<>();
+    try (ResultSet rows = statement.executeQuery(query)) {
+      while (rows.next()) {
+        texts.add(rows.getString(1));
+      }
+    }
+    return texts;
+  }
+
+  /** Changes the warehouse behind Starwright's back. */
+  void sql(String script) {
+    try (Connection connection = connect();
+        Statement statement = connection.createStatement()) {
+      statement.execute(script);
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  Connection connect() throws SQLException {
+    return DriverManager.getConnection(
+        "jdbc:duckdb:"
+            + folder.resolve("warehouse.duckdb")
+            + ";autoinstall_known_extensions=false");
+  }
+
+  /** The subject and all text of each message that has reached the outbox since the last call. */
+  List<String> newMail() {
+    return Disk.list(folder.resolve(".starwright/outbox")).stream()
+        .filter(mailRead::add)
+        .map(Mailbox::read)
+        .map(Sandbox::textOf)
+        .toList();
+  }
+
+  static String textOf(Message message) {
+    try {
+      StringBuilder text = new StringBuilder(message.getSubject());
+      Multipart parts = (Multipart) message.getContent();
+      for (int i = 0; i < parts.getCount(); i++) {
+        text.append('\n')
+            .append(new String(parts.getBodyPart(i).getInputStream().readAllBytes(), UTF_8));
+      }
+      return text.toString();
+    } catch (IOException | MessagingException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}

@@ -1,0 +1,52 @@
+package io.starwright.warehouse.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DuckDbTest {
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "Europe/Budapest",
+        "America/New_York",
+        "Australia/Lord_Howe",
+        "America/Sao_Paulo",
+        "+05:30"
+      })
+  void convertsEveryQuarterHourOfAYearAsJavaDoes(String name) {
+    ZoneId zone = ZoneId.of(name);
+    try (Database database = DuckDb.inMemory()) {
+      List<LocalDateTime[]> pairs =
+          database.list(
+              "select t, "
+                  + DuckDb.toUtc("t", zone)
+                  + " from range(timestamp '2018-01-01', timestamp '2019-01-01', interval 15 minute) r(t)",
+              row ->
+                  new LocalDateTime[] {
+                    row.getObject(1, LocalDateTime.class), row.getObject(2, LocalDateTime.class)
+                  });
+      assertThat(pairs)
+          .hasSize(365 * 96)
+          .allMatch(
+              pair -> pair[0].atZone(zone).toInstant().equals(pair[1].toInstant(ZoneOffset.UTC)));
+    }
+  }
+
+  @Test
+  void neverFetchesAnExtension() {
+    try (Database database = DuckDb.inMemory()) {
+      assertThat(
+              database.texts(
+                  "select value from duckdb_settings() where name like 'auto%_known_extensions'"))
+          .containsExactly("false", "false");
+    }
+  }
+}
