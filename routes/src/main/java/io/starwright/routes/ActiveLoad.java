@@ -157,7 +157,7 @@ public final class ActiveLoad {
     if (shelf == null) {
       shelf =
           purpose == Purpose.PLAN && load.options().replays() == null
-              ? new Shelf(scratch.resolve("extracts"), scratch.resolve("checksums"))
+              ? Shelf.of(project, scratch.resolve("extracts"))
               : Shelf.of(project);
     }
     return shelf;

@@ -202,11 +202,14 @@ public final class Warehouse implements AutoCloseable {
 
   /** Runs one of the model's hooks, as a transaction of its own. */
   public void runHook(Snippet hook) {
+    useStarSchema();
     try {
       database.transaction(() -> database.runScript(hook.sql()));
     } catch (DatabaseFailure e) {
       throw new LoadFailure(
           "The hook at " + Project.FILE_NAME + ":" + hook.line() + " failed: " + e.getMessage(), e);
+    } finally {
+      database.execute("use " + DuckDb.CATALOG + ".main");
     }
   }
 
@@ -215,14 +218,19 @@ public final class Warehouse implements AutoCloseable {
    * afterwards.
    */
   public long query(String query, Listing.Sink sink) {
+    useStarSchema();
+    DuckDb.confine(database);
+    return Listing.stream(database, query, sink);
+  }
+
+  /** Lets a user's SQL name the star's tables without their schema. */
+  private void useStarSchema() {
     if (database.hasRows(
         "duckdb_schemas()",
         "database_name = current_database() and schema_name = "
             + literal(project.warehouse().schema()))) {
       database.execute("use " + DuckDb.CATALOG + "." + quote(project.warehouse().schema()));
     }
-    DuckDb.confine(database);
-    return Listing.stream(database, query, sink);
   }
 
   public List<Adoption.Flaw> inspect(Adoption adoption) {

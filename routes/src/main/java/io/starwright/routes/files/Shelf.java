@@ -38,8 +38,7 @@ public final class Shelf {
   private final Stillness stillness = new Stillness();
   private boolean hasNewStamps;
 
-  /** Keeps copies in a folder, and remembers in a file which checksum each source file had. */
-  public Shelf(Path folder, Path stampFile) {
+  private Shelf(Path folder, Path stampFile) {
     this.folder = folder;
     this.stampFile = stampFile;
     try (InputStream saved = Files.newInputStream(stampFile)) {
@@ -51,9 +50,12 @@ public final class Shelf {
   }
 
   public static Shelf of(Project project) {
-    return new Shelf(
-        project.stateFolder().resolve("extracts"),
-        project.stateFolder().resolve("checksums.properties"));
+    return of(project, project.stateFolder().resolve("extracts"));
+  }
+
+  /** A shelf that knows the checksums which the project's does, and keeps its copies elsewhere. */
+  public static Shelf of(Project project, Path folder) {
+    return new Shelf(folder, project.stateFolder().resolve("checksums.properties"));
   }
 
   public Path pathOf(SourceFile file) {

@@ -51,7 +51,8 @@ final class Absences {
    * longer has.
    */
   void withdraw(Rows listed) {
-    if (draft.startsEmpty() || !isTrusted("withdraws no observation")) {
+    if (draft.startsEmpty()
+        || !observations.intake().knowsEveryKey("this load withdraws no observation")) {
       return;
     }
     String complete = without(listed, quarantinedKeys("_kind <> 'not_yet'"), List.of("_key_id"));
@@ -78,7 +79,7 @@ final class Absences {
           dimension.table()
               + ": the extract is empty, and deletes: track would take that as the end of every member");
     }
-    if (draft.startsEmpty() || !isTrusted("deletes nobody")) {
+    if (draft.startsEmpty() || !observations.intake().knowsEveryKey("this load deletes nobody")) {
       return;
     }
     Rows living =
@@ -105,28 +106,6 @@ final class Absences {
         dimension.table(), dimension.deleteLimit(), deleted.count(), living.count());
     observations.put(deleted);
     observations.intake().tally().add(Count.DELETED, deleted.count());
-  }
-
-  private boolean isTrusted(String otherwise) {
-    List<String> files =
-        database.texts(
-            "select _source from "
-                + batch.untrustedFiles()
-                + " u join "
-                + observations.intake().fileNames()
-                + " f using (_file) order by 1");
-    if (!files.isEmpty()) {
-      workspace
-          .findings()
-          .note(
-              dimension.table()
-                  + ": this load "
-                  + otherwise
-                  + ", because the key of a quarantined row in "
-                  + String.join(", ", files)
-                  + " cannot be trusted");
-    }
-    return files.isEmpty();
   }
 
   private String quarantinedKeys(String kind) {
@@ -212,7 +191,7 @@ final class Absences {
                         + ": the snapshot "
                         + file.name()
                         + " is empty, so it is not taken as a list of members"));
-    isTrusted("deletes nobody at the time of an unreadable snapshot");
+    observations.intake().knowsEveryKey("a snapshot deletes nobody");
     snapshots.put(read);
     String unreadable =
         batch.quarantinedRows(

@@ -101,6 +101,7 @@ final class ObservationMerge {
     return keys.table().isEmpty()
         && keys.isIdentity()
         && batch.repeatedKeys().isEmpty()
+        && !batch.hasWaitingRows()
         && observations
             .intake()
             .extract()

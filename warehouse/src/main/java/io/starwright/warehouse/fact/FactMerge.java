@@ -80,7 +80,7 @@ final class FactMerge {
         intake.extract().flatMap(replacement::scope).filter(rows -> !draft.startsEmpty());
     boolean keyed = !table.key().isEmpty();
     if (keyed) {
-      scope.ifPresent(rows -> delete(replacement.absentKeys(rows, intake.fileNames())));
+      scope.ifPresent(rows -> delete(replacement.absentKeys(rows, intake)));
     }
     String live =
         "(select * from " + batch.remaining() + " r where not " + table.feed().isVoid() + ")";

@@ -13,6 +13,7 @@ import io.starwright.warehouse.input.Extract;
 import io.starwright.warehouse.ledger.LoadedFile;
 import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.quality.Batch;
+import io.starwright.warehouse.quality.Intake;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Rows;
 import java.util.List;
@@ -132,26 +133,11 @@ final class Replacement {
   /**
    * The rows in scope whose key the extract lacks. A row that it has in quarantine is not absent.
    */
-  Rows absentKeys(String scope, String fileNames) {
+  Rows absentKeys(String scope, Intake intake) {
     if (fact.mode() == Fact.Mode.APPEND) {
       return database.work("absent", "select * from " + scope + " f");
     }
-    List<String> untrusted =
-        database.texts(
-            "select _source from "
-                + batch.untrustedFiles()
-                + " u join "
-                + fileNames
-                + " f using (_file) order by 1");
-    if (!untrusted.isEmpty()) {
-      workspace
-          .findings()
-          .note(
-              fact.table()
-                  + ": this load deletes nothing, because the key of a quarantined row in "
-                  + String.join(", ", untrusted)
-                  + " cannot be trusted");
-    }
+
     Rows absent =
         database.work(
             "absent",
@@ -160,7 +146,7 @@ final class Replacement {
                 "absent",
                 without(scope, batch.except(Batch.Outcome.SUPERSEDED), table.key()),
                 "trusted",
-                untrusted.isEmpty()));
+                intake.knowsEveryKey("this load deletes nothing")));
     workspace.guardDeletes(fact.table(), fact.deleteLimit(), absent.count(), database.count(scope));
     return absent;
   }

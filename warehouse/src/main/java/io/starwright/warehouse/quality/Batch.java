@@ -271,6 +271,10 @@ public final class Batch {
         anyOf(identity(), part -> part + " is null"));
   }
 
+  public boolean hasWaitingRows() {
+    return admitted > 0;
+  }
+
   /** How many rows were read, blank ones aside. */
   public long read() {
     return read;

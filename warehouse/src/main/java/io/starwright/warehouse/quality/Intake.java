@@ -266,6 +266,33 @@ public final class Intake {
     }
   }
 
+  /**
+   * Whether the key of every quarantined row is known, so that what the extract lacks is really
+   * absent.
+   *
+   * @param otherwise what the load does if not, for the user
+   */
+  public boolean knowsEveryKey(String otherwise) {
+    List<String> files =
+        database.texts(
+            "select _source from "
+                + batch.untrustedFiles()
+                + " u join "
+                + fileNames()
+                + " f using (_file) order by 1");
+    if (!files.isEmpty()) {
+      workspace
+          .findings()
+          .note(
+              feed.table()
+                  + ": "
+                  + otherwise
+                  + ", because the key of a quarantined row cannot be trusted, in "
+                  + String.join(", ", files));
+    }
+    return files.isEmpty();
+  }
+
   /** The relation of {@code _file} and {@code _source}. */
   public String fileNames() {
     return workspace.files().names(target.id());
