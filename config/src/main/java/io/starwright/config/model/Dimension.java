@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -51,6 +52,14 @@ public record Dimension(
 
   public DimensionInput mainInput() {
     return inputs.get(0);
+  }
+
+  /** The position of the input that supplies a column. */
+  public int inputOf(Column column) {
+    return IntStream.range(0, inputs.size())
+        .filter(i -> Column.find(inputs.get(i).columns(), column.name()).isPresent())
+        .findFirst()
+        .orElseThrow();
   }
 
   public String keyColumn() {

@@ -1,6 +1,7 @@
 package io.starwright.ops.cli;
 
 import io.starwright.config.model.Project;
+import io.starwright.config.reading.InvalidProjectException;
 import io.starwright.ops.report.JsonReport;
 import io.starwright.ops.report.PlanReport;
 import io.starwright.ops.report.TextReport;
@@ -22,16 +23,22 @@ abstract class LoadCommand extends ProjectCommand {
     super(context);
   }
 
-  /** Runs or resumes a load, and reports on it. */
-  int load(Project project, Function<LoadRunner, LoadResult> work) {
+  /** A script gets JSON even when no load could start. */
+  @Override
+  public Integer call() {
     try {
-      return report(project, owning(project, session -> work.apply(new LoadRunner(session))));
-    } catch (LoadFailure e) {
+      return super.call();
+    } catch (InvalidProjectException | LoadFailure e) {
       if (json) {
-        printJson(JsonReport.ofRefusal(e.getMessage()));
+        printJson(JsonReport.ofRefusal(String.valueOf(e.getMessage())));
       }
       throw e;
     }
+  }
+
+  /** Runs or resumes a load, and reports on it. */
+  int load(Project project, Function<LoadRunner, LoadResult> work) {
+    return report(project, owning(project, session -> work.apply(new LoadRunner(session))));
   }
 
   private int report(Project project, LoadResult result) {

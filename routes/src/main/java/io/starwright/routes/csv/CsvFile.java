@@ -163,12 +163,13 @@ public record CsvFile(SourceTable table, String name, Path path) {
   }
 
   /**
-   * What nobody sees at the edge of a value: spaces of any width, control characters and stray
-   * byte-order marks.
+   * What nobody sees at the edge of a value: spaces of any width, padding NULs, an old end-of-file
+   * mark and stray byte-order marks.
    */
   static boolean isSpace(int character) {
     return character <= ' '
-        || (character >= 0xA0
-            && (Character.isSpaceChar(character) || character == 0x200B || character == 0xFEFF));
+        ? Character.isWhitespace(character) || character == 0 || character == 0x1A
+        : character >= 0xA0
+            && (Character.isSpaceChar(character) || character == 0x200B || character == 0xFEFF);
   }
 }

@@ -26,7 +26,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -44,7 +43,7 @@ public final class Erasure {
    */
   public record Erased(List<List<String>> keys, Set<String> values) {}
 
-  private static final String ERASED = "(forgotten)";
+  static final String ERASED = "(forgotten)";
 
   private final Database database;
   private final Project project;
@@ -123,7 +122,7 @@ public final class Erasure {
       blank(table, columns -> hasKey(columns, texts));
     }
     eraseAlternateKeys(keys);
-    eraseRecords(texts);
+    new Quotations(database, dimension, target).erase(texts, values);
     List<List<String>> forgotten = eraseStaged();
     StoredAggregates.eraseImages(database, target.table());
     return new Erased(forgotten, values);
@@ -269,67 +268,6 @@ public final class Erasure {
               target.id());
         }
       }
-    }
-  }
-
-  /** Quarantined rows, screen events and messages quote source rows as text. */
-  private void eraseRecords(Rows texts) {
-    String keyParts = "(select string_split(natural_key, chr(31)) as parts from " + texts + ")";
-    UnaryOperator<String> mentions =
-        column ->
-            sql(
-                """
-        exists (select 1 from {keys} k where list_bool_and(list_transform(k.parts,
-          lambda part: regexp_matches({column}, '(^|[^\\pL\\pN])0*' || regexp_escape(part) || '($|[^\\pL\\pN])', 'i'))))""",
-                "keys",
-                keyParts,
-                "column",
-                column);
-    for (TableName table : Journal.copiesOf(database, Ledger.QUARANTINE.name())) {
-      database.execute(
-          sql(
-              """
-          update {table} set record = {erased}, reason = 'the row of a forgotten member'
-          where target_id = {id} and (row_key in (select natural_key from {texts}) or (kind = 'unreadable' and not starts_with(record, '{') and {mentions}))""",
-              "table",
-              table,
-              "erased",
-              literal(ERASED),
-              "id",
-              literal(target.id()),
-              "texts",
-              texts,
-              "mentions",
-              mentions.apply("record")));
-    }
-    for (TableName table : Journal.copiesOf(database, Ledger.SCREEN_EVENTS.name())) {
-      database.execute(
-          "update " + table + " set record = ? where target = ? and " + mentions.apply("record"),
-          ERASED,
-          dimension.table());
-    }
-    for (String column : List.of("error", "question")) {
-      database.execute(
-          "update etl.loads set "
-              + column
-              + " = ? where contains("
-              + column
-              + ", ?) and "
-              + mentions.apply(column),
-          ERASED,
-          dimension.table());
-    }
-    for (String value : values) {
-      database.execute(
-          "update etl.checks set breakdown = replace(breakdown, ?, ?) where contains(breakdown, ?)",
-          value,
-          ERASED,
-          value);
-      database.execute(
-          "update etl.load_notes set note = replace(note, ?, ?) where contains(note, ?)",
-          value,
-          ERASED,
-          value);
     }
   }
 

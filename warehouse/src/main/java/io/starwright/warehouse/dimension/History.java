@@ -125,7 +125,7 @@ final class History {
                   pick(quote(column.name()), has(column), "_at desc");
               case VERSIONED ->
                   "case when not _ended"
-                      + Timeline.inputOf(dimension, column)
+                      + dimension.inputOf(column)
                       + " then "
                       + quote(column.name())
                       + " end";
@@ -198,7 +198,7 @@ final class History {
       for (Column column : added) {
         Object[] terms = {
           "old",
-          "_first" + Timeline.inputOf(dimension, column) + " < " + load,
+          "_first" + dimension.inputOf(column) + " < " + load,
           "since",
           own(column, "since"),
           "run",
@@ -261,7 +261,7 @@ final class History {
 
   /** True of a timeline row whose observation was read with the column; null if all were. */
   private @Nullable String has(Column column) {
-    int input = Timeline.inputOf(dimension, column);
+    int input = dimension.inputOf(column);
     int since = column.origin() instanceof Origin.Computed ? 0 : target.addedIn(column);
     return input == 0 && since == 0 ? null : "_read" + input + " >= " + since;
   }

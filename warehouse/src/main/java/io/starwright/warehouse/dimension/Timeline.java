@@ -12,7 +12,6 @@ import io.starwright.config.model.Dimension;
 import io.starwright.config.model.DimensionInput;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * Lays the observations of all of a dimension's inputs side by side: one row for each member and
@@ -36,14 +35,6 @@ final class Timeline {
     this.dimension = dimension;
     this.observed = observed;
     this.horizon = horizon;
-  }
-
-  /** The number of the input that supplies a column. */
-  static int inputOf(Dimension dimension, Column column) {
-    return IntStream.range(0, dimension.inputs().size())
-        .filter(i -> Column.find(dimension.inputs().get(i).columns(), column.name()).isPresent())
-        .findFirst()
-        .orElseThrow();
   }
 
   /** Whether each observation is a row of the timeline as it stands, unless it is a deletion. */
@@ -147,7 +138,7 @@ final class Timeline {
         "columns",
         each(
             dimension.columns(),
-            column -> "o" + inputOf(dimension, column) + "." + quote(column.name())),
+            column -> "o" + dimension.inputOf(column) + "." + quote(column.name())),
         "marks",
         String.join(", ", marks),
         "joins",

@@ -5,8 +5,6 @@ import static io.starwright.warehouse.sql.Sql.joined;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.matching;
 import static io.starwright.warehouse.sql.Sql.names;
-import static io.starwright.warehouse.sql.Sql.quote;
-import static io.starwright.warehouse.sql.Sql.same;
 import static io.starwright.warehouse.sql.Sql.sql;
 import static io.starwright.warehouse.sql.Sql.unionAll;
 import static io.starwright.warehouse.sql.Sql.within;
@@ -27,7 +25,6 @@ import io.starwright.warehouse.sql.SqlColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what becomes of each row of a batch, and of the stored facts that it meets. */
@@ -85,7 +82,8 @@ final class FactMerge {
     String live =
         "(select * from " + batch.remaining() + " r where not " + table.feed().isVoid() + ")";
     roles.forEach(role -> role.meet(live));
-    Rows matched = keyed ? matchByKey() : matchByValues(scope);
+    Matching matching = new Matching(database, table, roles, batch, draft.stored(), precedence);
+    Rows matched = keyed ? matching.byKey() : matching.byValues(scope);
     if (keyed) {
       setAsideOutdated(matched);
     }
@@ -102,87 +100,6 @@ final class FactMerge {
     return settle(matched);
   }
 
-  /** Adds to incoming rows what stored ones have in place of natural keys. */
-  private String identified() {
-    List<String> columns = new ArrayList<>(List.of("s.*"));
-    StringBuilder joins = new StringBuilder();
-    for (Role role : roles) {
-      String key = "k" + roles.indexOf(role);
-      columns.add(table.keyId("s", role.reference(), key + "._key_id") + " as " + role.idColumn());
-      joins.append(
-          "\nleft join " + role.keys().all() + " " + key + " on " + role.isNamedBy("s", key));
-    }
-    table
-        .days()
-        .forEach(day -> columns.add(table.dayKey("s", day) + " as " + quote(day.keyColumn())));
-    return "(select "
-        + String.join(", ", columns)
-        + " from "
-        + batch.remaining()
-        + " s"
-        + joins
-        + ")";
-  }
-
-  private Rows matchByKey() {
-
-    return match(identified(), draft.stored(), matching("s", "f", table.key()));
-  }
-
-  /**
-   * With no key, the second of two equal incoming rows meets the second of two equal stored ones.
-   */
-  private Rows matchByValues(Optional<String> scope) {
-    UnaryOperator<String> numberEquals =
-        rows ->
-            "(select *, row_number() over (partition by "
-                + names(table.values())
-                + " order by _read, _file, _line) as _nth from "
-                + rows
-                + " r)";
-    return scope
-        .map(
-            rows ->
-                match(
-                    numberEquals.apply(identified()),
-                    numberEquals.apply(rows),
-                    same("s", "f", concat(table.values(), List.of("_nth")))))
-        .orElseGet(() -> match(identified(), draft.stored(), "false"));
-  }
-
-  private Rows match(String incoming, String stored, String condition) {
-    return database.work(
-        "matched",
-        sql(
-            """
-        select s._read, s._file, s._line, f._read as _old_read, f._file as _old_file, f._line as _old_line, f._as_of as _old_as_of,
-          {time} as _by_time, {newer} or {retimed} as _is_newer,
-          case when {older} then 'SUPERSEDED' when {void} then 'VOIDED' when {same} then 'UNCHANGED' else 'CORRECTED' end as _outcome
-        from {incoming} s join {stored} f on {condition}""",
-            "time",
-            table.isDated() ? "s._changed_at" : "cast(null as timestamp)",
-            "newer",
-            precedence.isNewer(),
-            "retimed",
-            table.isDated() ? "s._changed_at is distinct from f._changed_at" : "false",
-            "older",
-            replacesAll() ? "false" : precedence.isOlder(),
-            "void",
-            table.feed().isVoid(),
-            "same",
-            same("s", "f", table.values()),
-            "incoming",
-            incoming,
-            "stored",
-            stored,
-            "condition",
-            condition));
-  }
-
-  private boolean replacesAll() {
-    return table.fact().mode() == Fact.Mode.REPLACE;
-  }
-
   /**
    * Sets aside each row that a stored fact, a tombstone or a later row of the batch has overtaken.
    */
@@ -190,7 +107,9 @@ final class FactMerge {
     if (!matched.isEmpty()) {
       batch.setAside("(select * from " + matched + " where _outcome = 'SUPERSEDED')");
     }
-    if (tombstones != null && !tombstones.startsEmpty() && !replacesAll()) {
+    if (tombstones != null
+        && !tombstones.startsEmpty()
+        && table.fact().mode() != Fact.Mode.REPLACE) {
       batch.setAside(
           Batch.Outcome.SUPERSEDED,
           sql(

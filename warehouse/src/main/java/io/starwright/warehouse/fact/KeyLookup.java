@@ -89,14 +89,7 @@ final class KeyLookup {
         roles.stream()
             .map(
                 role ->
-                    "\nleft join "
-                        + role.lookup()
-                        + " "
-                        + span(role)
-                        + " on "
-                        + isKeyOfRow.apply(role)
-                        + " and "
-                        + role.covers(span(role), "s._time"))
+                    "\n" + role.join(role.lookup(), span(role), isKeyOfRow.apply(role), "s._time"))
             .collect(joining()));
   }
 

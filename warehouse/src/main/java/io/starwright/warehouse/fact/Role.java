@@ -17,8 +17,11 @@ import io.starwright.warehouse.dimension.DimensionLoad;
 import io.starwright.warehouse.dimension.MemberKeys;
 import io.starwright.warehouse.dimension.SpecialMembers;
 import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.DuckDb;
 import io.starwright.warehouse.sql.Rows;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -26,11 +29,14 @@ import org.jspecify.annotations.Nullable;
 /** One reference from a fact to a declared dimension, during a load. */
 final class Role {
 
+  private static final int FEW_VERSIONS = 64;
+
   private final Database database;
   private final FactTable table;
   private final Reference.ToMember reference;
   private final DimensionLoad dimension;
   private final MemberKeys keys;
+  private final Map<Rows, Boolean> crowdedSpans = new HashMap<>();
   private @Nullable Rows strangers;
   private @Nullable Rows lookup;
 
@@ -122,11 +128,36 @@ final class Role {
     return reference.dimension().isVersioned() || keys.changesHands();
   }
 
-  /** True where a span of the {@link #lookup} holds a time. */
-  String covers(String span, String time) {
-    return dependsOnTime()
-        ? sql("{time} >= {span}._from and {time} < {span}._to", "time", time, "span", span)
-        : "true";
+  /** The left join of rows to the one of some spans that has their key and holds their time. */
+  String join(Rows spans, String alias, String hasKey, String time) {
+    if (!dependsOnTime()) {
+      return sql("left join {spans} {k} on {hasKey}", "spans", spans, "k", alias, "hasKey", hasKey);
+    }
+    // A hash join tries every version of a member on each of its facts. Past a few dozen, sorting
+    // is quicker.
+    boolean crowded =
+        crowdedSpans.computeIfAbsent(
+            spans,
+            rows ->
+                database.hasRows(
+                    "(select count(*) as _versions from "
+                        + rows
+                        + " where _from > "
+                        + FIRST_MOMENT
+                        + " group by _key_id)",
+                    "_versions > " + FEW_VERSIONS));
+    return crowded
+        ? DuckDb.joinLatest(spans + " " + alias, hasKey, time, alias + "._from")
+        : sql(
+            "left join {spans} {k} on {hasKey} and {time} >= {k}._from and {time} < {k}._to",
+            "spans",
+            spans,
+            "k",
+            alias,
+            "hasKey",
+            hasKey,
+            "time",
+            time);
   }
 
   /** The surrogate key that each natural key has from {@code _from} until {@code _to}. */
@@ -169,7 +200,7 @@ final class Role {
    * right.
    */
   Optional<String> misplaced(String rows, boolean redefined) {
-    Object spans;
+    Rows spans;
     String since = FIRST_MOMENT;
     if (redefined || dimension.target().isLost()) {
       spans = lookup();
@@ -194,16 +225,12 @@ final class Role {
         sql(
             """
         select f._read, f._file, f._line from {rows} f
-        join {spans} m on m._key_id = f.{id} and {covers}
+        {join}
         where f.{key} <> m._surrogate and {recent}""",
             "rows",
             rows,
-            "spans",
-            spans,
-            "id",
-            idColumn(),
-            "covers",
-            covers("m", table.time("f")),
+            "join",
+            join(spans, "m", "m._key_id = f." + idColumn(), table.time("f")),
             "key",
             keyColumn(),
             "recent",

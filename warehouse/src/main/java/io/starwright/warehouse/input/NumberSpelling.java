@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.text.Normalizer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +19,6 @@ final class NumberSpelling {
   private static final Pattern WITH_POINT = pattern(",", "\\.");
   private static final Pattern WITH_COMMA = pattern("\\.", ",");
   private static final Pattern NEGATIVE = Pattern.compile("\\(([^-+]+)\\)|([^-+]+)-");
-  private static final Pattern NOT_DIGITS = Pattern.compile("\\D");
 
   private NumberSpelling() {}
 
@@ -37,15 +37,11 @@ final class NumberSpelling {
 
   /** Reads a number, under only one convention if the model names the decimal mark. */
   static Readings read(String text, @Nullable DecimalMark mark) {
-    // Compatibility forms cover no-break spaces and full-width digits, but would turn 10² into 102.
-    if (text.length() > 400
-        || text.codePoints().anyMatch(c -> Character.getType(c) == Character.OTHER_NUMBER)) {
-      return Readings.NONE;
-    }
-    String normal = Normalizer.normalize(text, Normalizer.Form.NFKC).replace('−', '-');
+    String normal =
+        text.length() > 400 ? "" : StringUtils.isAsciiPrintable(text) ? text : inAscii(text);
     Matcher negative = NEGATIVE.matcher(normal);
     String signed =
-        negative.matches()
+        (normal.endsWith(")") || normal.endsWith("-")) && negative.matches()
             ? "-" + requireNonNullElse(negative.group(1), negative.group(2))
             : normal;
     if (mark != null) {
@@ -54,12 +50,21 @@ final class NumberSpelling {
     return new Readings(plain(signed, WITH_POINT), plain(signed, WITH_COMMA));
   }
 
+  /**
+   * Compatibility forms cover no-break spaces and full-width digits, but would turn 10² into 102.
+   */
+  private static String inAscii(String text) {
+    return text.codePoints().anyMatch(c -> Character.getType(c) == Character.OTHER_NUMBER)
+        ? ""
+        : Normalizer.normalize(text, Normalizer.Form.NFKC).replace('−', '-');
+  }
+
   private static @Nullable String plain(String text, Pattern convention) {
     Matcher number = convention.matcher(text);
     if (!number.matches()) {
       return null;
     }
-    String whole = NOT_DIGITS.matcher(number.group(2)).replaceAll("");
+    String whole = StringUtils.getDigits(number.group(2));
     String fraction = requireNonNullElse(number.group(3), "");
     if (whole.isEmpty() && fraction.isEmpty()) {
       return null;

@@ -182,6 +182,11 @@ public final class DuckDb {
     return seconds == 0 ? time : "(" + time + " + to_seconds(" + seconds + "))";
   }
 
+  /** The left join to the row with a matching key whose start is the latest at or before a time. */
+  public static String joinLatest(String relation, String hasKey, String time, String start) {
+    return "asof left join " + relation + " on " + hasKey + " and " + time + " >= " + start;
+  }
+
   /** A JSON object, as text, from keys and the expressions of their values. */
   public static String json(Map<String, String> values) {
     return "cast(json_object("

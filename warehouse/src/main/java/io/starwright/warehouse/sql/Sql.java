@@ -116,26 +116,25 @@ public final class Sql {
 
   /** The relation with the rows of one relation that have no match in another. */
   public static String without(Object rows, Object others, Collection<String> columns) {
-    return sql(
-        "(select * from {rows} x where not exists (select 1 from {others} y where {match}))",
-        "rows",
-        rows,
-        "others",
-        others,
-        "match",
-        matching("x", "y", columns));
+    return filtered(rows, "not exists", others, columns);
   }
 
   /** The relation with the rows of one relation that have a match in another. */
   public static String within(Object rows, Object others, Collection<String> columns) {
-    return sql(
-        "(select * from {rows} x where exists (select 1 from {others} y where {match}))",
-        "rows",
-        rows,
-        "others",
-        others,
-        "match",
-        matching("x", "y", columns));
+    return filtered(rows, "exists", others, columns);
+  }
+
+  private static String filtered(
+      Object rows, String test, Object others, Collection<String> columns) {
+    return "(select * from "
+        + rows
+        + " x where "
+        + test
+        + " (select 1 from "
+        + others
+        + " y where "
+        + matching("x", "y", columns)
+        + "))";
   }
 
   /** The values of columns as one text, such as a natural key for people to read. */

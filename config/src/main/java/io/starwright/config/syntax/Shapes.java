@@ -1,0 +1,53 @@
+package io.starwright.config.syntax;
+
+import io.starwright.config.model.DecimalMark;
+import io.starwright.config.syntax.Shape.Choice;
+import io.starwright.config.syntax.Shape.ListOf;
+import io.starwright.config.syntax.Shape.Section;
+import io.starwright.config.syntax.Shape.Setting;
+import io.starwright.config.syntax.Shape.Text;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** The pieces that the grammar is written with. */
+final class Shapes {
+
+  static final Shape TEXT = new Text();
+
+  static final Shape TEXTS = new ListOf(TEXT);
+
+  static final Setting DECIMAL =
+      optional(
+          "decimal",
+          choice(DecimalMark.values()),
+          "The decimal mark, where the values alone cannot settle it.");
+
+  private Shapes() {}
+
+  static Setting required(String name, Shape shape, String description) {
+    return new Setting(name, shape, true, description);
+  }
+
+  static Setting optional(String name, Shape shape, String description) {
+    return new Setting(name, shape, false, description);
+  }
+
+  static Section section(String title, Setting... settings) {
+    return new Section(title, null, List.of(settings));
+  }
+
+  static Section shortFor(String setting, Section section) {
+    return new Section(section.title(), setting, section.settings());
+  }
+
+  static Section extend(Section base, String title, Setting... more) {
+    return new Section(
+        title, base.shortFor(), Stream.concat(base.settings().stream(), Stream.of(more)).toList());
+  }
+
+  static Choice choice(Enum<?>[] values) {
+    return new Choice(
+        Stream.of(values).map(value -> value.name().toLowerCase(Locale.ROOT)).toList());
+  }
+}

@@ -1,0 +1,209 @@
+package io.starwright.warehouse.evolution;
+
+import static io.starwright.warehouse.sql.Sql.anyOf;
+import static io.starwright.warehouse.sql.Sql.each;
+
+import io.starwright.config.model.Aggregate;
+import io.starwright.config.model.CalendarColumn;
+import io.starwright.config.model.Column;
+import io.starwright.config.model.Dimension;
+import io.starwright.config.model.DimensionInput;
+import io.starwright.config.model.Fact;
+import io.starwright.config.model.Input;
+import io.starwright.config.model.Origin;
+import io.starwright.config.model.Reference;
+import io.starwright.config.model.Scd;
+import io.starwright.warehouse.ledger.Checksums;
+import io.starwright.warehouse.sql.TableName;
+import io.starwright.warehouse.star.StarQuery;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * What the current model asks of one table, in the terms in which the warehouse remembers it.
+ *
+ * @param identity how its rows are told apart
+ * @param rules whatever else its stored rows are derived by
+ * @param zone where a date's midnight is, should a date become a timestamp
+ */
+record Blueprint(
+    Definition.Kind kind,
+    String name,
+    List<String> was,
+    String table,
+    List<String> identity,
+    String rules,
+    List<Migration.Wanted> wanted,
+    ZoneId zone,
+    Definition.Remarks remarks) {
+
+  private static final List<String> APPENDED = List.of("_file", "_line");
+
+  static Blueprint of(Dimension dimension) {
+    List<Migration.Wanted> wanted =
+        dimension.columns().stream()
+            .map(column -> wanted(column, dimension.inputs().get(dimension.inputOf(column)).name()))
+            .toList();
+    String rules =
+        List.of(
+                dimension.tracking(),
+                new TreeSet<>(dimension.ignored()),
+                dimension.members(),
+                dimension.inputs().stream()
+                    .map(input -> List.of(input.name(), input.isDated(), input.until() != null))
+                    .toList())
+            .toString();
+    Input input = dimension.mainInput().input();
+    return new Blueprint(
+        Definition.Kind.DIMENSION,
+        dimension.name(),
+        dimension.was(),
+        dimension.table(),
+        dimension.key().stream().map(Column::name).toList(),
+        rules,
+        wanted,
+        input.timezone(),
+        freshness(input));
+  }
+
+  static Blueprint of(Fact fact, Function<String, Target> targets) {
+    List<Migration.Wanted> wanted = new ArrayList<>();
+    fact.columns().forEach(column -> wanted.add(wanted(column, DimensionInput.MAIN)));
+    List<Object> rules =
+        new ArrayList<>(
+            List.of(
+                fact.at() == null ? "" : fact.at().name(),
+                fact.dateMeans(),
+                fact.input().timezone()));
+    for (Reference reference : fact.references()) {
+      String pointsTo = CalendarColumn.DIMENSION;
+      int keyParts = 1;
+      if (reference instanceof Reference.ToMember role) {
+        Target dimension = targets.apply(role.dimension().table());
+        pointsTo =
+            dimension.id()
+                + (role.usesAlternateKey()
+                    ? " by " + each(role.match(), dimension::originalName)
+                    : "");
+        keyParts = role.by().size();
+        rules.add(role.missing());
+      }
+      wanted.add(
+          new Migration.Wanted(
+              new Definition.Part(
+                  reference.name(),
+                  true,
+                  pointsTo,
+                  Scd.OVERWRITTEN,
+                  DimensionInput.MAIN,
+                  "",
+                  0,
+                  reference.name()),
+              reference.was(),
+              keyParts));
+    }
+    List<String> key =
+        fact.mode() == Fact.Mode.APPEND ? APPENDED : fact.key().stream().map(Column::name).toList();
+    return new Blueprint(
+        Definition.Kind.FACT,
+        fact.name(),
+        fact.was(),
+        fact.table(),
+        key,
+        rules.toString(),
+        wanted,
+        fact.input().timezone(),
+        freshness(fact.input()));
+  }
+
+  static Blueprint of(Aggregate aggregate, Target fact) {
+    String query = StarQuery.of(aggregate).overPublished(fact.table().schema());
+    return new Blueprint(
+        Definition.Kind.AGGREGATE,
+        aggregate.name(),
+        List.of(),
+        aggregate.table(),
+        List.of(),
+        fact.id() + query,
+        List.of(),
+        ZoneOffset.UTC,
+        new Definition.Remarks(query, null));
+  }
+
+  private static Migration.Wanted wanted(Column column, String input) {
+    String expression =
+        column.origin() instanceof Origin.Computed computed ? computed.expression().sql() : "";
+    return new Migration.Wanted(
+        new Definition.Part(
+            column.name(),
+            false,
+            column.type().toString(),
+            column.scd(),
+            input,
+            expression,
+            0,
+            column.name()),
+        column.was(),
+        0);
+  }
+
+  private static Definition.Remarks freshness(Input input) {
+    return new Definition.Remarks(
+        "",
+        input.tables().stream()
+            .flatMap(table -> Stream.ofNullable(table.delivery().staleAfter()))
+            .map(Duration::toSeconds)
+            .min(Comparator.naturalOrder())
+            .orElse(null));
+  }
+
+  /** The id that it gets if it is new, unless an earlier table has had it. */
+  String preferredId() {
+    return switch (kind) {
+          case DIMENSION -> "dim_";
+          case FACT -> "fact_";
+          case AGGREGATE -> "agg_";
+        }
+        + name.toLowerCase(Locale.ROOT);
+  }
+
+  Definition define(String id, String schema) {
+    List<Definition.Part> parts = wanted.stream().map(Migration.Wanted::part).toList();
+    return new Definition(
+        id,
+        kind,
+        name,
+        new TableName(schema, table),
+        identity,
+        Checksums.of(rules + parts),
+        parts,
+        remarks);
+  }
+
+  /**
+   * Whether stored rows can be told apart in the new way. A dimension's cannot, since its key names
+   * its members.
+   */
+  boolean identifiesStoredRows(Migration migration) {
+    if (identity.isEmpty()
+        || (migration.storedIdentity().equals(identity)
+            && identity.stream().noneMatch(migration::narrows))) {
+      return true;
+    }
+    return kind == Definition.Kind.FACT
+        && !identity.equals(APPENDED)
+        && !migration.anyStored(anyOf(identity, column -> migration.valueOf(column) + " is null"))
+        && !migration.anyStored(
+            "true qualify count(*) over (partition by "
+                + each(identity, migration::valueOf)
+                + ") > 1");
+  }
+}
