@@ -1,7 +1,6 @@
 package io.starwright.warehouse;
 
 import static io.starwright.warehouse.sql.Sql.literal;
-import static io.starwright.warehouse.sql.Sql.sql;
 import static java.util.Objects.requireNonNull;
 
 import io.starwright.config.model.Dimension;
@@ -10,11 +9,11 @@ import io.starwright.config.model.Retention;
 import io.starwright.warehouse.audit.Erasure;
 import io.starwright.warehouse.audit.StoredAggregates;
 import io.starwright.warehouse.change.Journal;
+import io.starwright.warehouse.ledger.Findings;
 import io.starwright.warehouse.ledger.HeldFile;
 import io.starwright.warehouse.ledger.Load;
 import io.starwright.warehouse.ledger.LoadLog;
 import io.starwright.warehouse.sql.Database;
-import io.starwright.warehouse.sql.Listing;
 import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.SqlColumn;
 import java.time.Instant;
@@ -32,9 +31,9 @@ public final class Upkeep {
    * A load that can be taken back.
    *
    * @param counts what it did to each table
-   * @param files the {@code source_table} and {@code name} of each file that it read
+   * @param files the name of each file that it read
    */
-  public record Undoable(Load load, Listing counts, List<String> files) {}
+  public record Undoable(Load load, Findings counts, List<String> files) {}
 
   /** What the next loads do with the files of a load that is undone. */
   public enum UndoneFiles {
@@ -72,18 +71,9 @@ public final class Upkeep {
     }
     return new Undoable(
         load,
-        Listing.of(
-            database,
-            sql(
-                """
-            select target as "table", string_agg(rows || ' ' || replace(measure, '_', ' '), ', ' order by rowid) as "what the load did"
-            from etl.load_counts where input = 'main' and load_id = {load} group by target order by min(rowid)""",
-                "load",
-                load.id())),
+        Findings.savedCounts(database, load.id()),
         database.texts(
-            "select distinct source_table || ': ' || name from etl.files where load_id = "
-                + load.id()
-                + " order by 1"));
+            "select distinct name from etl.files where load_id = " + load.id() + " order by 1"));
   }
 
   public void undo(Load load, UndoneFiles files) {

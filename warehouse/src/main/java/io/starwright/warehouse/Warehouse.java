@@ -220,7 +220,13 @@ public final class Warehouse implements AutoCloseable {
   public long query(String query, Listing.Sink sink) {
     useStarSchema();
     DuckDb.confine(database);
-    return Listing.stream(database, query, sink);
+    try {
+      return Listing.stream(database, query, sink);
+    } catch (DatabaseFailure e) {
+      throw e.getMessage().contains("read-only mode")
+          ? new LoadFailure("A query is read-only, and this one would change the warehouse.", e)
+          : e;
+    }
   }
 
   /** Lets a user's SQL name the star's tables without their schema. */

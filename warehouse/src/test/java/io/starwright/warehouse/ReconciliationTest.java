@@ -111,6 +111,7 @@ class ReconciliationTest {
                       Map.of(1, Extract.Punctuation.NO_COMMAS))),
               List.of(
                   new LoadedFile(1, 1, "s.sales", "sales.csv", "checksum", 1, "signature", 4, 0)),
+              List.of(),
               List.of()));
     }
     load.validate();

@@ -22,16 +22,16 @@
       <exclusiveGateway id="rows_checked" name="Anything to ask?" default="rows_checked_to_load"/>
       <userTask id="approve_rows" name="Approve the screened rows"/>
       <exclusiveGateway id="rows_decided" default="rows_decided_to_rows_aborted"/>
-      <endEvent id="rows_aborted" name="Aborted">
+      <endEvent id="rows_aborted">
         <errorEventDefinition errorRef="load_failed"/>
       </endEvent>
       <serviceTask id="load" name="Load" flowable:expression="${routes.call('direct:load', execution)}"/>
       <serviceTask id="aggregate" name="Aggregate" flowable:expression="${routes.call('direct:aggregate', execution)}"/>
       <serviceTask id="reconcile" name="Reconcile" flowable:expression="${routes.call('direct:reconcile', execution)}"/>
       <exclusiveGateway id="totals_checked" name="Anything to ask?" default="totals_checked_to_publish"/>
-      <userTask id="approve_totals" name="Approve the differing totals"/>
+      <userTask id="approve_totals" name="Approve the totals"/>
       <exclusiveGateway id="totals_decided" default="totals_decided_to_totals_aborted"/>
-      <endEvent id="totals_aborted" name="Aborted">
+      <endEvent id="totals_aborted">
         <errorEventDefinition errorRef="load_failed"/>
       </endEvent>
       <serviceTask id="publish" name="Publish" flowable:expression="${routes.call('direct:publish', execution)}"/>

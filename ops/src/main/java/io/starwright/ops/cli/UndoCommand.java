@@ -2,7 +2,6 @@ package io.starwright.ops.cli;
 
 import io.starwright.config.model.Project;
 import io.starwright.ops.report.TextReport;
-import io.starwright.ops.report.TextTable;
 import io.starwright.routes.files.KeptFiles;
 import io.starwright.warehouse.Upkeep;
 import io.starwright.warehouse.ledger.Load;
@@ -69,9 +68,9 @@ final class UndoCommand extends ProjectCommand {
             + verb
             + " undone.");
     terminal.print(
-        undoable.counts().rows().isEmpty()
+        undoable.counts().tallies().isEmpty()
             ? "It changed no row."
-            : "\n" + TextTable.of(undoable.counts()) + "\n");
+            : "Its counts:\n\n" + TextReport.counts(undoable.counts()) + "\n");
     if (!undoable.files().isEmpty()) {
       terminal.print("It read " + TextReport.abridged(undoable.files()) + ".");
     }

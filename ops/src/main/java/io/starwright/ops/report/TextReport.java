@@ -109,7 +109,7 @@ public final class TextReport {
   }
 
   /** The counts of the rows that came, and below them what that did to the tables. */
-  static String counts(Findings findings) {
+  public static String counts(Findings findings) {
     List<Count> flow =
         Stream.of(
                 Count.READ,

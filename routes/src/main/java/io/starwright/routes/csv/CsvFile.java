@@ -92,7 +92,8 @@ public record CsvFile(SourceTable table, String name, Path path) {
         for (CsvRecord record : records) {
           line = header.lastLine() + record.getStartingLineNumber();
           List<String> values = trimmed(record, line);
-          if (!isBlank(values) && !values.equals(header.names()) && !visitor.visit(line, values)) {
+          boolean repeatsHeader = header.width() > 1 && values.equals(header.names());
+          if (!isBlank(values) && !repeatsHeader && !visitor.visit(line, values)) {
             return;
           }
         }

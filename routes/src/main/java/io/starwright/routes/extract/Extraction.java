@@ -230,10 +230,15 @@ public final class Extraction implements AutoCloseable {
   private Shipment shipment(Intake intake, FileSelection selection) {
     Feed feed = intake.feed();
     List<Transfer> parts = new ArrayList<>();
+    List<LoadedFile> tooOld = tooOldToReadAgain(intake, selection);
+    Set<Integer> skipped = tooOld.stream().map(LoadedFile::id).collect(toSet());
     for (SourceTable table : feed.input().tables()) {
       List<FileSelection.Chosen> files =
           selection.files().stream()
-              .filter(chosen -> chosen.file().sourceTable().equals(table.qualifiedName()))
+              .filter(
+                  chosen ->
+                      chosen.file().sourceTable().equals(table.qualifiedName())
+                          && !skipped.contains(chosen.id()))
               .toList();
       Layout layout =
           feed.input() instanceof Input.Query query
@@ -245,17 +250,49 @@ public final class Extraction implements AutoCloseable {
               : Layout.ofFields(table, feed);
       parts.add(transfer(layout, files, intake.signature()));
     }
-    List<LoadedFile> superseded =
-        selection.superseded().stream().map(file -> file.inLoad(star.load().id())).toList();
+    List<LoadedFile> unread =
+        Stream.concat(selection.superseded().stream(), tooOld.stream())
+            .map(file -> file.inLoad(star.load().id()).withSignature(intake.signature()))
+            .toList();
     return new Shipment(
         intake.tally().label(),
         parts,
         (rows, readings) ->
-            intake.stage(
-                new Extract(
-                    rows,
-                    Stream.concat(superseded.stream(), readings.stream()).toList(),
-                    selection.replaced())));
+            intake.stage(new Extract(rows, readings, unread, selection.replaced())));
+  }
+
+  /**
+   * A loaded file from before the source had a column stays as it was loaded, provided that another
+   * file has the column.
+   */
+  private List<LoadedFile> tooOldToReadAgain(Intake intake, FileSelection selection) {
+    Feed feed = intake.feed();
+    if (feed.reading() == Feed.Reading.WHOLE) {
+      return List.of();
+    }
+    Layout layout = Layout.ofFields(feed.input().tables().get(0), feed);
+    Set<List<Object>> lacking =
+        selection.files().stream()
+            .filter(chosen -> !layout.lacking(csv(chosen.file()), header(chosen.file())).isEmpty())
+            .map(chosen -> List.<Object>of(chosen.id(), chosen.file().checksum()))
+            .collect(toSet());
+    List<LoadedFile> tooOld =
+        lacking.isEmpty() || lacking.size() == selection.files().size()
+            ? List.of()
+            : intake.history().stream()
+                .filter(file -> lacking.contains(List.of(file.id(), file.checksum())))
+                .toList();
+    if (!tooOld.isEmpty()) {
+      star.findings()
+          .note(
+              feed.table()
+                  + ": "
+                  + tooOld.size()
+                  + " of the loaded files, such as "
+                  + tooOld.get(0).name()
+                  + ", lack a column that is now read, so their rows stay as they are");
+    }
+    return tooOld;
   }
 
   /**

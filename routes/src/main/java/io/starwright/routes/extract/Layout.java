@@ -13,10 +13,8 @@ import io.starwright.warehouse.input.Part;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -70,24 +68,7 @@ record Layout(SourceTable table, List<Wanted> values, String reader) {
    * @throws LoadFailure if the file lacks a column that is read
    */
   List<Part.Value> locate(CsvFile file, Header header) {
-    List<Part.Value> located = new ArrayList<>();
-    Set<String> lacking = new LinkedHashSet<>();
-    for (Wanted value : values) {
-      TimeFormat fileTime = table.fileTime();
-      if (fileTime != null && value.names().contains(SourceTable.FILE_TIME_COLUMN)) {
-        located.add(new Part.Value.Constant(timeOf(file, fileTime)));
-        continue;
-      }
-      OptionalInt position =
-          value.required()
-              ? header.position(value.names(), file.name())
-              : header.firstPosition(value.names().get(0));
-      located.add(
-          position.isPresent() ? new Part.Value.At(position.getAsInt()) : new Part.Value.Absent());
-      if (position.isEmpty() && value.required()) {
-        lacking.add("'" + String.join("' or '", value.names()) + "'");
-      }
-    }
+    List<String> lacking = lacking(file, header);
     if (!lacking.isEmpty()) {
       throw new LoadFailure(
           file.name()
@@ -104,7 +85,29 @@ record Layout(SourceTable table, List<Wanted> values, String reader) {
                   .collect(joining(", "))
               + ". If a column has another name there, list that under 'from'.");
     }
-    return located;
+    return values.stream().map(value -> locate(value, file, header)).toList();
+  }
+
+  /** The columns that are read and that a file lacks, as a message names them. */
+  List<String> lacking(CsvFile file, Header header) {
+    return values.stream()
+        .filter(
+            value -> value.required() && locate(value, file, header) instanceof Part.Value.Absent)
+        .map(value -> "'" + String.join("' or '", value.names()) + "'")
+        .distinct()
+        .toList();
+  }
+
+  private Part.Value locate(Wanted value, CsvFile file, Header header) {
+    TimeFormat fileTime = table.fileTime();
+    if (fileTime != null && value.names().contains(SourceTable.FILE_TIME_COLUMN)) {
+      return new Part.Value.Constant(timeOf(file, fileTime));
+    }
+    OptionalInt position =
+        value.required()
+            ? header.position(value.names(), file.name())
+            : header.firstPosition(value.names().get(0));
+    return position.isPresent() ? new Part.Value.At(position.getAsInt()) : new Part.Value.Absent();
   }
 
   private String timeOf(CsvFile file, TimeFormat format) {

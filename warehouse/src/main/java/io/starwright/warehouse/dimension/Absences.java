@@ -72,6 +72,21 @@ final class Absences {
     observations.intake().tally().add(Count.WITHDRAWN, withdrawn.count());
   }
 
+  /**
+   * With {@code deletes: track}: a row stops waiting when the list no longer has its member, or it
+   * would revive that member.
+   */
+  void dismissUnlistedWaitingRows() {
+    if (batch.hasWaitingRows() && !database.hasRows(batch.untrustedFiles(), "true")) {
+      batch.setAside(
+          Batch.Outcome.SUPERSEDED,
+          without(
+              batch.remaining(),
+              "(select * from " + batch.all() + " r where " + batch.isFresh() + ")",
+              batch.identity()));
+    }
+  }
+
   /** With {@code deletes: track}: observes each member that the extract lacks as deleted, now. */
   void deleteAtAsOf(Rows listed) {
     if (batch.read() == 0) {
@@ -91,11 +106,17 @@ final class Absences {
                 draft.stored(),
                 "match",
                 matching("o", "l", Observations.IDENTITY)));
+    // A source's clock may run ahead of the as-of, and a deletion must come after what it ends.
+    String time =
+        sql(
+            "case when o._at > {asOf} then o._at + interval '1 microsecond' else {asOf} end",
+            "asOf",
+            workspace.asOf());
     Rows deleted =
         database.work(
             "deleted",
             "select "
-                + observations.synthetic("o._key_id", workspace.asOf(), "deleted", "0")
+                + observations.synthetic("o._key_id", time, "deleted", "0")
                 + " from "
                 + without(
                     without(living, listed, List.of("_key_id")),

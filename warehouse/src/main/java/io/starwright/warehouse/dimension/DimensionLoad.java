@@ -162,15 +162,19 @@ public final class DimensionLoad {
 
   private void observe(Observations input, Batch batch) {
     ObservationMerge merge = new ObservationMerge(workspace, input, batch, keys);
-    Rows listed = merge.merge();
     Absences absences = new Absences(workspace, dimension, input, batch, merge);
     boolean fresh = input.intake().extract().isPresent();
+    boolean isWholeList = fresh && input.input().isMain() && tracksDeletes() && snapshots == null;
+    if (isWholeList) {
+      absences.dismissUnlistedWaitingRows();
+    }
+    Rows listed = merge.merge();
     if (fresh && input.input().history() == DimensionInput.History.COMPLETE) {
       absences.withdraw(listed);
     }
     if (input.input().isMain() && snapshots != null) {
       absences.deleteAtSnapshots(listed, snapshots);
-    } else if (input.input().isMain() && tracksDeletes() && fresh) {
+    } else if (isWholeList) {
       absences.deleteAtAsOf(listed);
     }
   }

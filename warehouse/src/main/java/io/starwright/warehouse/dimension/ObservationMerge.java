@@ -1,6 +1,5 @@
 package io.starwright.warehouse.dimension;
 
-import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.matching;
@@ -20,7 +19,7 @@ import io.starwright.warehouse.sql.Sql;
 import io.starwright.warehouse.sql.SqlColumn;
 import java.util.List;
 
-/** Gives each row of a batch its time, and compares it with what has been observed before. */
+/** Compares each row of a batch with what has been observed before. */
 final class ObservationMerge {
 
   private final Workspace workspace;
@@ -30,6 +29,7 @@ final class ObservationMerge {
   private final KeyMap keys;
   private final String stored;
   private final boolean isDated;
+  private final RowTimes times;
 
   ObservationMerge(Workspace workspace, Observations observations, Batch batch, KeyMap keys) {
     this.workspace = workspace;
@@ -39,6 +39,7 @@ final class ObservationMerge {
     this.keys = keys;
     this.stored = observations.draft().stored();
     this.isDated = observations.input().isDated();
+    this.times = new RowTimes(workspace, observations, batch.feed());
   }
 
   /** Adds {@code _key_id} to rows of the batch whose key is registered. */
@@ -67,10 +68,10 @@ final class ObservationMerge {
       holdFutureRows();
     }
     Rows timed =
-        startsTheDimension() ? numberByLine() : database.work("incoming", withTimes(registered()));
-    if (observations.input().changedAt() != null) {
-      timed = timeUndated(timeReturning(timed));
-    }
+        times.settle(
+            startsTheDimension()
+                ? numberByLine()
+                : database.work("incoming", times.stated(registered())));
     String rows = latestPerMoment(timed);
     Rows compared = compare(rows);
     String observed =
@@ -118,7 +119,7 @@ final class ObservationMerge {
     long first = database.number("select min(_line) from " + remaining + " r");
     String rows =
         "("
-            + withTimes(
+            + times.stated(
                 "(select *, _line - " + (first - 1) + " as _key_id from " + remaining + " r)")
             + ")";
     keys.table().start("(select _key_id, " + keyParts() + " from " + rows + " r)");
@@ -130,32 +131,20 @@ final class ObservationMerge {
     return withKeyIds(batch.remaining());
   }
 
-  /**
-   * {@code _follows} says what a row with no time of its own is compared with: the latest of any or
-   * of the undated.
-   */
-  private String withTimes(String rows) {
-    return sql(
-        """
-        select _key_id, _read, _file, _line, {until} as _until, {columns}, {at} as _at, {dated} as _dated, cast({follows} as varchar) as _follows
-        from {rows} r""",
-        "until",
-        batch.feed().has(Field.UNTIL) ? Field.UNTIL : "cast(null as timestamp)",
-        "columns",
-        names(observations.columns()),
-        "at",
-        isDated
-            ? sql("greatest(coalesce(_changed_at, {first}), {first})", "first", FIRST_MOMENT)
-            : workspace.asOf(),
-        "dated",
-        isDated ? "_changed_at is not null" : "false",
-        "follows",
-        isDated ? "null" : "'any'",
-        "rows",
-        rows);
-  }
-
   private void holdFutureRows() {
+    if (batch.hasWaitingRows()) {
+      // A row that waits is not overtaken by time, but it is corrected like any other.
+      batch.setAside(
+          Batch.Outcome.SUPERSEDED,
+          sql(
+              "(select * from {rows} w where not {fresh} and exists (select 1 from {rows} r where r._read > w._read and r._file >= w._file and {match}))",
+              "rows",
+              batch.remaining(),
+              "fresh",
+              batch.isFresh(),
+              "match",
+              matching("r", "w", concat(batch.identity(), List.of(Field.CHANGED_AT)))));
+    }
     batch.quarantine(
         Batch.Cause.NOT_YET,
         sql(
@@ -172,78 +161,6 @@ final class ObservationMerge {
             workspace.asOf()));
   }
 
-  /** A member that comes back with a time from before its deletion is observed now. */
-  private Rows timeReturning(Rows rows) {
-    if (observations.draft().startsEmpty() || !database.hasRows(stored, "_state = 'deleted'")) {
-      return rows;
-    }
-    return retime(
-        rows,
-        "'any'",
-        sql(
-            """
-        (select * from (
-           select i.*, d._deleted_at, row_number() over (partition by i._key_id order by i._at desc, i._file desc) as _rank
-           from {rows} i join (select _key_id, max(_at) as _deleted_at from {stored} o where _state = 'deleted' group by _key_id) d on d._key_id = i._key_id) n
-         where _rank = 1 and _at <= _deleted_at)""",
-            "rows",
-            rows,
-            "stored",
-            stored));
-  }
-
-  /**
-   * The first row of a member with an empty changed_at dates from 1900, and one that differs from
-   * now.
-   */
-  private Rows timeUndated(Rows rows) {
-    if (!database.hasRows(rows, "not _dated and _follows is null")) {
-      return rows;
-    }
-    return retime(
-        rows,
-        "'undated'",
-        sql(
-            """
-        (with undated as (
-           select *, row_number() over (partition by _key_id order by _file) as _nth, count(*) over (partition by _key_id) as _of
-           from {rows} i where not _dated and _follows is null)
-         select * from undated u
-         where exists (select 1 from {stored} o where o._key_id = u._key_id and not o._dated and o._state = 'live')
-           or (_nth > 1 and exists (
-             select 1 from undated a join undated z on z._key_id = a._key_id
-             where a._key_id = u._key_id and a._nth = 1 and z._nth = z._of and not {same})))""",
-            "rows",
-            rows,
-            "stored",
-            stored,
-            "same",
-            same("a", "z", observations.columns())));
-  }
-
-  private Rows retime(Rows rows, String follows, String chosen) {
-    return database.work(
-        "incoming",
-        sql(
-            """
-        select i._key_id, i._read, i._file, i._line, i._until, {columns},
-          case when c._line is null then i._at else {asOf} end as _at, i._dated and c._line is null as _dated,
-          case when c._line is null then i._follows else {follows} end as _follows
-        from {rows} i left join {chosen} c on {match}""",
-            "columns",
-            names("i", observations.columns()),
-            "asOf",
-            workspace.asOf(),
-            "follows",
-            follows,
-            "rows",
-            rows,
-            "chosen",
-            chosen,
-            "match",
-            matching("i", "c", Batch.ROW)));
-  }
-
   /** Of several files with a row for the same key and time, the latest wins. */
   private String latestPerMoment(Rows rows) {
     if (batch.repeatedKeys().isEmpty()) {
@@ -255,7 +172,7 @@ final class ObservationMerge {
             sql(
                 """
         select _read, _file, _line
-        from (select *, row_number() over (partition by _key_id, _at order by _file desc, _read desc, _line desc) as _rank from {rows} i) n
+        from (select *, row_number() over (partition by _key_id, _at order by _file desc, _read desc, _stated desc, _line desc) as _rank from {rows} i) n
         where _rank > 1""",
                 "rows",
                 rows));
@@ -275,24 +192,21 @@ final class ObservationMerge {
             "compared",
             sql(
                 """
-        with followed as (
-          select i._key_id, i._follows, max(o._at) as _at
-          from {rows} i join {stored} o on o._key_id = i._key_id
-          where i._follows = 'any' or (i._follows = 'undated' and not o._dated and o._state = 'live')
-          group by i._key_id, i._follows)
         select * from (
           select i._read, i._file, i._line, o._key_id, o._at, o._first as _old_first, {ordered} and i._file > o._last_file as _confirms,
             case when {ordered} and i._file < o._last_file then 'SUPERSEDED'
               when {same} and o._read >= {complete} then 'UNCHANGED'
               when o._at = i._at then 'CORRECTED' end as _outcome
           from {rows} i
-          left join followed f on f._key_id = i._key_id and f._follows = i._follows
+          left join {followed} f on f._key_id = i._key_id and f._follows = i._follows
           join {stored} o on o._key_id = i._key_id and o._at = coalesce(f._at, i._at) and o._state = 'live') c
         where _outcome is not null""",
                 "rows",
                 rows,
                 "stored",
                 stored,
+                "followed",
+                times.followed(rows),
                 "ordered",
                 batch.feed().reading() != Feed.Reading.WHOLE,
                 "same",

@@ -106,6 +106,10 @@ final class Observations {
         .orElse(0);
   }
 
+  int addedIn(Column column) {
+    return target.addedIn(column);
+  }
+
   /** Adds observations, each in place of any with its key and time. */
   void put(Rows rows) {
     draft.put(rows);

@@ -9,9 +9,11 @@ import java.util.Map;
  * What a load has read for one feed.
  *
  * @param tables the rows of each source table that the feed's input names
+ * @param unread files that are to count as read from now on, though no row of theirs is here
  * @param replaced the ids of loaded files whose rows are to go, because they were sent again
  */
-public record Extract(List<Table> tables, List<LoadedFile> files, List<Integer> replaced) {
+public record Extract(
+    List<Table> tables, List<LoadedFile> files, List<LoadedFile> unread, List<Integer> replaced) {
 
   /**
    * The rows of one source table.

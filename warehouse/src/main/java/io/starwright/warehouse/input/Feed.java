@@ -22,7 +22,9 @@ import io.starwright.warehouse.ledger.Checksums;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -241,6 +243,15 @@ public record Feed(
   /** The fields that come straight from a source column. */
   public List<Field> sourceFields() {
     return fields.stream().filter(field -> field.origin() instanceof Origin.Source).toList();
+  }
+
+  /**
+   * The column of each value that a row has from its source, by the name that the user knows it by.
+   */
+  public Map<String, String> recordedFields() {
+    Map<String, String> values = new LinkedHashMap<>();
+    sourceFields().forEach(field -> values.putIfAbsent(field.label(), quote(field.name())));
+    return values;
   }
 
   public List<String> fieldNames() {

@@ -2,6 +2,7 @@ package io.starwright.warehouse.input;
 
 import static io.starwright.warehouse.sql.Sql.unionAll;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.starwright.warehouse.ledger.LoadedFile;
 import java.util.ArrayList;
@@ -63,6 +64,9 @@ record TextRows(
         .filter(file -> file.id() == id)
         .map(LoadedFile::name)
         .findFirst()
-        .orElse("the query's result");
+        .orElseGet(
+            () ->
+                "The sql over "
+                    + files.stream().map(LoadedFile::name).limit(10).collect(joining(", ")));
   }
 }

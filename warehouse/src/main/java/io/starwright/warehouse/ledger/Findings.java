@@ -139,6 +139,25 @@ public final class Findings {
             .toList());
   }
 
+  /** The counts that a load has recorded. */
+  public static Findings savedCounts(Database database, int loadId) {
+    record Saved(String table, String input, Count count, long rows) {}
+    Findings findings = new Findings();
+    database
+        .list(
+            "select target, input, upper(measure), rows from etl.load_counts where load_id = ? order by rowid",
+            row ->
+                new Saved(
+                    row.getString(1),
+                    row.getString(2),
+                    Count.valueOf(row.getString(3)),
+                    row.getLong(4)),
+            loadId)
+        .forEach(
+            saved -> findings.tally(saved.table(), saved.input()).add(saved.count(), saved.rows()));
+    return findings;
+  }
+
   /** The figure as {@code etl.checks} can hold it; the check itself has seen all its digits. */
   private static String storable(BigDecimal figure) {
     BigDecimal largest = BigDecimal.TEN.pow(28).subtract(BigDecimal.ONE);

@@ -1,12 +1,12 @@
 package io.starwright.warehouse.quality;
 
 import static io.starwright.warehouse.sql.Sql.anyOf;
+import static io.starwright.warehouse.sql.Sql.asText;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.matching;
 import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.numbered;
-import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
 import static io.starwright.warehouse.sql.Sql.unionAll;
 import static io.starwright.warehouse.sql.Sql.without;
@@ -20,12 +20,11 @@ import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.DuckDb;
 import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.Sql;
 import io.starwright.warehouse.sql.SqlColumn;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -97,6 +96,38 @@ public final class Batch {
             names(feed.fieldNames()),
             "staged",
             staged));
+  }
+
+  /**
+   * A row that has waited, and is read again, keeps the as-of of the load that first brought it.
+   */
+  void inheritAsOf(String waiting) {
+    String key =
+        asText(
+            (identityExpressions.isEmpty()
+                    ? feed.fieldNames().stream().map(Sql::quote).toList()
+                    : identityExpressions)
+                .stream().map(part -> "coalesce(cast(" + part + " as varchar), '')").toList());
+    Rows firstTimes =
+        database.work(
+            "first_times",
+            "select "
+                + key
+                + " as _waiting_key, min(_as_of) as _first_as_of from "
+                + waiting
+                + " w group by 1");
+    if (!firstTimes.isEmpty()) {
+      queries.set(
+          0,
+          sql(
+              "select r.* replace (coalesce(w._first_as_of, r._as_of) as _as_of) from ({fresh}) r left join {firstTimes} w on w._waiting_key = {key}",
+              "fresh",
+              queries.get(0),
+              "firstTimes",
+              firstTimes,
+              "key",
+              key));
+    }
   }
 
   void addWaiting(Rows waiting) {
@@ -229,9 +260,7 @@ public final class Batch {
 
   /** A readable row's source values, as JSON. */
   String record() {
-    Map<String, String> values = new LinkedHashMap<>();
-    feed.sourceFields().forEach(field -> values.putIfAbsent(field.label(), quote(field.name())));
-    return DuckDb.json(values);
+    return DuckDb.json(feed.recordedFields());
   }
 
   /** A row's own time; null if it has none. */

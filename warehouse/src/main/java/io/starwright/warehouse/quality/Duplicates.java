@@ -53,7 +53,7 @@ final class Duplicates {
             .toList();
     String contested =
         sql(
-            "(select *, greatest(coalesce({time}, {first}), {first}) as _time from {rows} r)",
+            "(select *, coalesce({time}, {first}) as _time from {rows} r)",
             "time",
             batch.changedAt(),
             "first",

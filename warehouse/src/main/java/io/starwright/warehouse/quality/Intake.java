@@ -118,7 +118,7 @@ public final class Intake {
   public void stage(Extract read) {
     extract = read;
     hasRows = true;
-    workspace.files().record(target.id(), feed.name(), read.files());
+    workspace.files().record(target.id(), feed.name(), concat(read.unread(), read.files()));
     Rows staged = new Staging(database, feed, workspace.project().timezone()).stage(read);
     batch.addFresh(
         new Rows(Forgotten.blank(database, target.id(), feed, staged.relation()), staged.count()),
@@ -131,6 +131,9 @@ public final class Intake {
       setAsideSkipped(extract);
       quarantineUnreadable();
       new Screening(workspace, batch, fileNames()).apply(keying.isStored());
+      if (!waiting.startsEmpty()) {
+        batch.inheritAsOf(waiting.stored());
+      }
     }
     if (!waiting.startsEmpty() && (extract == null || keepsWaiting == Waiting.OUTLIVES_EXTRACTS)) {
       List<Integer> replaced = extract == null ? List.of() : extract.replaced();
@@ -315,10 +318,10 @@ public final class Intake {
     batch.count(tally());
     UnaryOperator<String> shown =
         rows ->
-            "(select _source as file, _line as line, "
+            "(select _source || ' line ' || _line as \"read from\", "
                 + each(
-                    feed.sourceFields(),
-                    field -> quote(field.name()) + " as " + quote(field.label()))
+                    feed.recordedFields().entrySet(),
+                    field -> field.getValue() + " as " + quote(field.getKey()))
                 + " from "
                 + rows
                 + " r join "

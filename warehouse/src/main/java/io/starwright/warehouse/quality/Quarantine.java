@@ -5,6 +5,7 @@ import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.sql;
 
+import io.starwright.config.model.Input;
 import io.starwright.warehouse.change.Draft;
 import io.starwright.warehouse.input.Extract;
 import io.starwright.warehouse.input.Feed;
@@ -62,7 +63,7 @@ final class Quarantine {
         select c.* exclude (status, superseded_by),
           case when c.kind not in {waiting} and {isLater} and not coalesce(g.changed_at < c.changed_at, false) then g.last_file end as superseded_by_now,
           superseded_by_now as superseded_by,
-          case when superseded_by_now is not null or (not c.seen and (c.kind in {waiting} or k.checksum is not null or {replaced}))
+          case when superseded_by_now is not null or (not c.seen and (c.kind in {waiting} or k.checksum is not null or {replaced} or {mended}))
             then 'resolved' else 'open' end as status
         from {candidates} c
         left join (
@@ -86,11 +87,30 @@ final class Quarantine {
                 batch.except(Batch.Outcome.QUARANTINED, Batch.Outcome.BLANK),
                 "checksums",
                 checksums,
+                "mended",
+                isMendedInPlace(),
                 "replaced",
                 anyOf(
                     extract == null ? List.of() : extract.replaced(),
                     file -> "c.last_file_id = " + file)));
     entries.synchronize(ours + " and status = 'open'", judged);
+  }
+
+  /**
+   * A ragged row never reaches a query, so it has no key to be found again by. It counts as mended
+   * when its file comes again without it, and with as many lines.
+   */
+  private String isMendedInPlace() {
+    return batch.feed().input() instanceof Input.From
+        ? "false"
+        : sql(
+            """
+        exists (select 1 from {files} a join {files} b on b.target_id = a.target_id and b.file_id = a.file_id and b.lines = a.lines
+                where a.target_id = c.target_id and a.file_id = c.last_file_id and a.checksum = c.checksum and b.load_id = {load})""",
+            "files",
+            workspace.ledger(Ledger.FILES).future(),
+            "load",
+            workspace.load().id());
   }
 
   /**
@@ -127,7 +147,7 @@ final class Quarantine {
           from {entries} e where {ours} and status = 'open')
         select {target} as target_id, {input} as input, coalesce(o.load_id, {load}) as load_id,
           coalesce(o.file_id, m._file) as file_id, coalesce(o.line, m._line) as line, coalesce(o.source, f._source) as source,
-          coalesce(m._kind, o.kind) as kind, coalesce(m._reason, o.reason) as reason, coalesce(o.record, m._record) as record,
+          coalesce(m._kind, o.kind) as kind, case when m._kind = o.kind and o.kind = 'duplicate' then o.reason else coalesce(m._reason, o.reason) end as reason, coalesce(o.record, m._record) as record,
           'open' as status, coalesce(m._row_key, o.row_key) as row_key, coalesce(m._row_time, o.changed_at) as changed_at,
           greatest(coalesce(m.last_file_id, 0), coalesce(o.last_file_id, 0)) as last_file_id, coalesce(k.checksum, o.checksum) as checksum,
           null as superseded_by, m._record is not null as seen
