@@ -24,7 +24,9 @@ record Measurement(double seconds, long peakMegabytes) {
             .redirectOutput(log.toFile())
             .start();
     long peak = 0;
-    while (!process.waitFor(25, TimeUnit.MILLISECONDS)) {
+    // The system keeps the peak, so looking seldom loses little, and takes no core from what is
+    // timed.
+    while (!process.waitFor(200, TimeUnit.MILLISECONDS)) {
       peak = Math.max(peak, peakKilobytes(process));
     }
     double seconds = (System.nanoTime() - start) / 1e9;

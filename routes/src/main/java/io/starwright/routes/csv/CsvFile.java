@@ -24,7 +24,7 @@ import org.apache.commons.io.input.BOMInputStream;
 /**
  * One file of a source table.
  *
- * @param name what the user calls it; the path is of Starwright's copy
+ * @param name what the user calls it; the path may be of Starwright's copy
  */
 public record CsvFile(SourceTable table, String name, Path path) {
 

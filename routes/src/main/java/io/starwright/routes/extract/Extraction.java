@@ -334,7 +334,7 @@ public final class Extraction implements AutoCloseable {
   }
 
   private CsvFile csv(SourceFile file) {
-    return new CsvFile(tableOf(file), file.name(), shelf.pathOf(file));
+    return new CsvFile(tableOf(file), file.name(), shelf.readablePathOf(file));
   }
 
   private SourceTable tableOf(SourceFile file) {
@@ -346,6 +346,10 @@ public final class Extraction implements AutoCloseable {
 
   @Override
   public void close() {
-    transfers.forEach(Transfer::close);
+    try {
+      transfers.forEach(Transfer::close);
+    } finally {
+      shelf.finishCopies();
+    }
   }
 }

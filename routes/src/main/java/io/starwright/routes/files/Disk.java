@@ -3,11 +3,13 @@ package io.starwright.routes.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.sun.nio.file.ExtendedOpenOption;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -30,7 +32,57 @@ public final class Disk {
     void writeTo(OutputStream out) throws IOException;
   }
 
+  private static final int CHUNK = 4 << 20;
+  private static final int ALIGNMENT = 64 << 10;
+
   private Disk() {}
+
+  /**
+   * Copies a file. A large copy goes past the system's cache where it can: it is seldom read again,
+   * and would crowd out what is.
+   */
+  static void copy(Path from, Path to) {
+    try {
+      if (Files.size(from) < 4L * CHUNK || !copyPastCache(from, to)) {
+        Files.copy(from, to, StandardCopyOption.REPLACE_EXISTING);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static boolean copyPastCache(Path from, Path to) throws IOException {
+    Files.deleteIfExists(to);
+    try (FileChannel in = FileChannel.open(from);
+        FileChannel out =
+            FileChannel.open(
+                to,
+                StandardOpenOption.CREATE,
+                StandardOpenOption.WRITE,
+                ExtendedOpenOption.DIRECT)) {
+      ByteBuffer chunk = ByteBuffer.allocateDirect(CHUNK + ALIGNMENT).alignedSlice(ALIGNMENT);
+      long size = in.size();
+      for (long position = 0; position < size; position += CHUNK) {
+        // Such writes must be of whole blocks, so the last is padded and then cut back.
+        if (in.read(chunk.clear().limit(CHUNK), position) != Math.min(CHUNK, size - position)
+            || out.write(chunk.clear().limit(CHUNK), position) != CHUNK) {
+          return false;
+        }
+      }
+      out.truncate(size);
+      return true;
+    } catch (IOException | UnsupportedOperationException notOnThisFileSystem) {
+      return false;
+    }
+  }
+
+  static void move(Path from, Path to) {
+    try {
+      Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
 
   /** Writes a file under another name first, so that a kill leaves the old content or the new. */
   public static void write(Path file, Content content) {
@@ -50,22 +102,6 @@ public final class Disk {
 
   public static void write(Path file, String text) {
     write(file, out -> out.write(text.getBytes(UTF_8)));
-  }
-
-  static void copy(Path from, Path to) {
-    try (FileChannel in = FileChannel.open(from);
-        FileChannel out =
-            FileChannel.open(
-                to,
-                StandardOpenOption.CREATE,
-                StandardOpenOption.TRUNCATE_EXISTING,
-                StandardOpenOption.WRITE)) {
-      for (long copied = 1; copied > 0; ) {
-        copied = in.transferTo(out.position(), Integer.MAX_VALUE, out);
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   /** Writes a resource that lies beside a class to a file. */

@@ -105,7 +105,7 @@ public record FileSelection(
         && hadRows
         && before.bytes() <= file.bytes()
         && (before.checksum().equals(file.checksum())
-            || Shelf.checksumOf(context.shelf().pathOf(file), before.bytes())
+            || Shelf.checksumOf(context.shelf().readablePathOf(file), before.bytes())
                 .equals(before.checksum()))) {
       return new Chosen(file, before.id(), before.skippedLines());
     }

@@ -1,5 +1,7 @@
 package io.starwright.routes.files;
 
+import static java.util.Objects.requireNonNull;
+
 import com.dynatrace.hash4j.hashing.HashStream128;
 import com.dynatrace.hash4j.hashing.HashValue128;
 import com.dynatrace.hash4j.hashing.Hashing;
@@ -11,19 +13,24 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 
 /**
- * Starwright's copies of source files, by checksum. A load reads only copies, so a file cannot
- * change under it, and what it read is still there for a retry, an approval or a replay.
+ * Starwright's copies of source files, by checksum, so that what a load read is still there for a
+ * retry, an approval or a replay.
  */
 public final class Shelf {
 
@@ -32,10 +39,29 @@ public final class Shelf {
    */
   private static final Duration STAMP_RESOLUTION = Duration.ofSeconds(2);
 
+  /** A source file as it looked when its content was identified. */
+  private record Sighting(Path path, String stamp) {
+    boolean isCurrent() {
+      try {
+        return stamp.equals(Stillness.stamp(path));
+      } catch (IOException gone) {
+        return false;
+      }
+    }
+  }
+
   private final Path folder;
   private final Path stampFile;
   private final Properties stamps = new Properties();
   private final Stillness stillness = new Stillness();
+  private final Map<SourceFile, Sighting> sightings = new HashMap<>();
+  private final Map<SourceFile, Sighting> copying = new LinkedHashMap<>();
+
+  /** One thread, which ends by itself when there is nothing to copy. */
+  private final Executor copier =
+      new ThreadPoolExecutor(0, 1, 100, TimeUnit.MILLISECONDS, new LinkedBlockingQueue<>());
+
+  private CompletableFuture<Void> copies = CompletableFuture.completedFuture(null);
   private boolean hasNewStamps;
 
   private Shelf(Path folder, Path stampFile) {
@@ -67,26 +93,34 @@ public final class Shelf {
   }
 
   /**
+   * Where a kept file's content is to be read: in its source while it is still being copied, or
+   * else in its copy.
+   */
+  public Path readablePathOf(SourceFile file) {
+    Sighting source = copying.get(file);
+    return source != null ? source.path() : pathOf(file);
+  }
+
+  /**
    * Finds out what a file holds, without reading it if it is untouched; empty if it is still being
    * written.
    */
   public Optional<SourceFile> identify(SourceTable table, String name) {
-    Path path = FileFinder.resolve(table, name);
     try {
       Optional<SourceFile> known = known(table, name);
       if (known.isPresent()) {
         return known;
       }
-      return stillness.await(path, table.delivery().settle())
-          ? copy(table, name)
+      return stillness.await(FileFinder.resolve(table, name), table.delivery().settle())
+          ? hash(table, name)
           : Optional.empty();
-    } catch (IOException e) {
+    } catch (IOException | UncheckedIOException e) {
       throw new LoadFailure(name + " cannot be read: " + Failures.describe(e), e);
     }
   }
 
   /**
-   * Copies the files of a table that are plainly at rest, so that {@link #identify} finds its work
+   * Hashes the files of a table that are plainly at rest, so that {@link #identify} finds its work
    * done.
    */
   public void readAhead(SourceTable table) {
@@ -97,10 +131,10 @@ public final class Shelf {
         if (known(table, name).isEmpty()
             && Files.getLastModifiedTime(path).toInstant().isBefore(atRestSince)
             && !stillness.isOpenForWriting(path)) {
-          copy(table, name);
+          hash(table, name);
         }
       }
-    } catch (IOException | UncheckedIOException | CompletionException e) {
+    } catch (IOException | UncheckedIOException e) {
       // The extract step will meet the same failure, and report it as the load's.
     }
   }
@@ -109,54 +143,77 @@ public final class Shelf {
     Path path = FileFinder.resolve(table, name);
     String[] known = stamps.getProperty(path.toString(), "").split(" ", 2);
     return known.length == 2 && known[1].equals(Stillness.stamp(path))
-        ? Optional.of(new SourceFile(table.qualifiedName(), name, known[0], Files.size(path)))
+        ? Optional.of(sight(table, name, known[0], known[1]))
         : Optional.empty();
   }
 
-  /** Makes sure that there is a copy of a file. */
-  public void keep(SourceTable table, SourceFile file) {
-    try {
-      if (!has(file) && !copy(table, file.name()).equals(Optional.of(file))) {
-        throw new LoadFailure(
-            file.name()
-                + " has changed since the load found it, and there is no copy of what it was. Start a new load.");
-      }
-    } catch (IOException e) {
-      throw new LoadFailure(file.name() + " cannot be read: " + Failures.describe(e), e);
-    }
-  }
-
-  private Optional<SourceFile> copy(SourceTable table, String name) throws IOException {
-    Path source = FileFinder.resolve(table, name);
+  private Optional<SourceFile> hash(SourceTable table, String name) throws IOException {
+    Path path = FileFinder.resolve(table, name);
     Instant start = Instant.now();
-    String stamp = Stillness.stamp(source);
-    Path partial = Files.createDirectories(folder).resolve("partial");
-    // The system copies on one core while this thread hashes on another. The stamp vouches that
-    // both saw the same.
-    CompletableFuture<Void> copying =
-        CompletableFuture.runAsync(
-            () -> Disk.copy(source, partial), task -> new Thread(task, "copy").start());
-    String checksum;
-    try {
-      checksum = checksumOf(source, Long.MAX_VALUE);
-    } finally {
-      copying.join();
-    }
-    if (!stamp.equals(Stillness.stamp(source))) {
+    String stamp = Stillness.stamp(path);
+    String checksum = checksumOf(path, Long.MAX_VALUE);
+    if (!stamp.equals(Stillness.stamp(path))) {
       return Optional.empty();
     }
-    SourceFile file = new SourceFile(table.qualifiedName(), name, checksum, Files.size(partial));
-    // An existing copy stays, since a forgotten member may have been erased from it.
-    if (has(file)) {
-      Files.delete(partial);
-    } else {
-      Files.move(partial, pathOf(file), StandardCopyOption.ATOMIC_MOVE);
-    }
-    if (Files.getLastModifiedTime(source).toInstant().plus(STAMP_RESOLUTION).isBefore(start)) {
-      stamps.setProperty(source.toString(), file.checksum() + " " + stamp);
+    if (Files.getLastModifiedTime(path).toInstant().plus(STAMP_RESOLUTION).isBefore(start)) {
+      stamps.setProperty(path.toString(), checksum + " " + stamp);
       hasNewStamps = true;
     }
-    return Optional.of(file);
+    return Optional.of(sight(table, name, checksum, stamp));
+  }
+
+  private SourceFile sight(SourceTable table, String name, String checksum, String stamp)
+      throws IOException {
+    Path path = FileFinder.resolve(table, name);
+    SourceFile file = new SourceFile(table.qualifiedName(), name, checksum, Files.size(path));
+    sightings.put(file, new Sighting(path, stamp));
+    return file;
+  }
+
+  /**
+   * Has a file copied in the background, unless there is a copy. That one stays as it is, since a
+   * forgotten member may have been erased from it.
+   */
+  public void keep(SourceTable table, SourceFile file) {
+    if (has(file) || copying.containsKey(file)) {
+      return;
+    }
+    if (!sightings.containsKey(file) && !identify(table, file.name()).equals(Optional.of(file))) {
+      throw new LoadFailure(
+          file.name()
+              + " has changed since the load found it, and there is no copy of what it was. Start a new load.");
+    }
+    Sighting source = requireNonNull(sightings.get(file));
+    copying.put(file, source);
+    copies =
+        copies.thenRunAsync(
+            () -> {
+              Path partial = Disk.createFolder(folder).resolve("partial");
+              Disk.copy(source.path(), partial);
+              if (source.isCurrent()) {
+                Disk.move(partial, pathOf(file));
+              }
+            },
+            copier);
+  }
+
+  /**
+   * Waits for the copies, once the files have been read.
+   *
+   * @throws LoadFailure if a file changed meanwhile, so that what was read cannot be trusted
+   */
+  public void finishCopies() {
+    Map<SourceFile, Sighting> read = new LinkedHashMap<>(copying);
+    copying.clear();
+    copies.exceptionally(failure -> null).join();
+    read.forEach(
+        (file, source) -> {
+          if (!source.isCurrent()) {
+            throw new LoadFailure(
+                file.name() + " changed while it was being read. Run the load again.");
+          }
+        });
+    copies.join();
   }
 
   /**
