@@ -203,7 +203,10 @@
             <version>3.11.0</version>
             <configuration>
               <java>
-                <googleJavaFormat><version>1.28.0</version></googleJavaFormat>
+                <googleJavaFormat>
+                  <version>1.28.0</version>
+                  <reflowLongStrings>true</reflowLongStrings>
+                </googleJavaFormat>
                 <removeUnusedImports/>
               </java>
             </configuration>

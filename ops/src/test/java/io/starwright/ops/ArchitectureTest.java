@@ -21,8 +21,10 @@ class ArchitectureTest {
 
   @ParameterizedTest
   @CsvSource({
-    "config, java.sql.. org.duckdb.. io.starwright.warehouse.. io.starwright.routes.. io.starwright.workflows.. io.starwright.ops..",
-    "warehouse, org.apache.camel.. org.flowable.. io.starwright.routes.. io.starwright.workflows.. io.starwright.ops..",
+    "config, java.sql.. org.duckdb.. io.starwright.warehouse.. io.starwright.routes.."
+        + " io.starwright.workflows.. io.starwright.ops..",
+    "warehouse, org.apache.camel.. org.flowable.. io.starwright.routes.. io.starwright.workflows.."
+        + " io.starwright.ops..",
     "routes, java.sql.. org.flowable.. io.starwright.workflows.. io.starwright.ops..",
     "workflows, java.sql.. org.duckdb.. io.starwright.ops..",
     "ops.cli, java.sql.. org.duckdb.. org.flowable.. org.apache.camel.."

@@ -121,7 +121,9 @@ class ArrivalOrderTest {
         .containsExactlyInAnyOrderElementsOf(expectedVersions(shops));
     assertThat(
             project.query(
-                "select f.id, amount, p.id, p.valid_from::date, s.id, s.valid_from::date from fact_sales f join dim_person p using (person_key) join dim_shop s using (shop_key)"))
+                "select f.id, amount, p.id, p.valid_from::date, s.id, s.valid_from::date from"
+                    + " fact_sales f join dim_person p using (person_key) join dim_shop s using"
+                    + " (shop_key)"))
         .containsExactlyInAnyOrderElementsOf(
             loaded.stream()
                 .map(
@@ -157,7 +159,8 @@ class ArrivalOrderTest {
   }
 
   private static String versionsOf(String dimension) {
-    return "select id, valid_from::date, valid_to::date, is_current, city, is_deleted, mail, tier, previous_tier, origin from dim_"
+    return "select id, valid_from::date, valid_to::date, is_current, city, is_deleted, mail, tier,"
+        + " previous_tier, origin from dim_"
         + dimension
         + " where id > 0 and not is_inferred";
   }

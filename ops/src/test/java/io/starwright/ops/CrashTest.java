@@ -29,7 +29,8 @@ class CrashTest {
   /** Load ids differ after a crash, so they are left out. */
   private static final List<String> STATE =
       List.of(
-          "select count(*), bit_xor(hash(code, name, city, valid_from, valid_to, is_inferred, customer_key)) from dim_customer",
+          "select count(*), bit_xor(hash(code, name, city, valid_from, valid_to, is_inferred,"
+              + " customer_key)) from dim_customer",
           "select count(*), bit_xor(hash(id, amount, customer_key)) from fact_sales",
           "from agg_towns",
           "select source, line, status from etl.quarantine",
@@ -79,7 +80,8 @@ class CrashTest {
     Sandbox start =
         Sandbox.retail(
             folder.resolve("start"),
-            "aggregates: { towns: { fact: sales, by: [customer.city], measures: { amount: sum(amount) } } }");
+            "aggregates: { towns: { fact: sales, by: [customer.city], measures: { amount:"
+                + " sum(amount) } } }");
     if (load == 2) {
       deliver(start, 1);
       start.run("2024-01-01");

@@ -30,7 +30,8 @@ class ForgetTest {
     project =
         Sandbox.retail(
             folder,
-            "aggregates: { names: { fact: sales, by: [customer.name], measures: { amount: sum(amount) } } }");
+            "aggregates: { names: { fact: sales, by: [customer.name], measures: { amount:"
+                + " sum(amount) } } }");
     project.model(
         Disk.lines(folder.resolve("starwright.yaml")).stream()
             .map(line -> line.replace("folder: data", "folder: data\n    staging: persistent"))
@@ -86,7 +87,8 @@ class ForgetTest {
     assertForgotten();
     assertThat(
             project.query(
-                "select code, sum(amount) from fact_sales join dim_customer using (customer_key) group by code"))
+                "select code, sum(amount) from fact_sales join dim_customer using (customer_key)"
+                    + " group by code"))
         .containsExactly("C2,30.00");
     assertThat(project.query("from agg_names")).containsExactly(",30.00");
     assertThat(project.expect(1, "forget", "customer", "C3")).contains("knows nothing");

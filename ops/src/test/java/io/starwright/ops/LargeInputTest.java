@@ -47,7 +47,8 @@ class LargeInputTest {
         .containsExactly("s1.csv,100009", "s1.csv,9", "s2.csv,9", "s3.csv,99999");
     assertThat(
             project.query(
-                "select file, min(id - _line), max(id - _line), sum(amount) from fact_sales join etl.origins using (_read, _file) group by file"))
+                "select file, min(id - _line), max(id - _line), sum(amount) from fact_sales join"
+                    + " etl.origins using (_read, _file) group by file"))
         .containsExactly(
             "s1.csv,-2,-2,199998.00",
             "s2.csv,199998,199998,9.00",
@@ -73,14 +74,16 @@ class LargeInputTest {
         .expect(0, "run");
     assertThat(
             project.query(
-                "select count(*) from fact_sales join dim_customer using (customer_key) where city::int = id // 120 * 2"))
+                "select count(*) from fact_sales join dim_customer using (customer_key) where"
+                    + " city::int = id // 120 * 2"))
         .containsExactly("18000");
 
     assertThat(project.file("data/customers.csv", history.apply(1)).expect(0, "run"))
         .contains("9,000 facts re-keyed");
     assertThat(
             project.query(
-                "select count(*) from fact_sales join dim_customer using (customer_key) where city::int = id // 60"))
+                "select count(*) from fact_sales join dim_customer using (customer_key) where"
+                    + " city::int = id // 60"))
         .containsExactly("18000");
   }
 }

@@ -20,7 +20,12 @@ import org.junit.jupiter.api.io.TempDir;
 class MailTest {
 
   private static final String STRANGERS =
-      "id,sold_at,customer,amount\n1,2024-01-01,Kővári,1\n2,2024-01-01,\"=cmd()\nBcc: x@example.com\",2\n";
+      """
+      id,sold_at,customer,amount
+      1,2024-01-01,Kővári,1
+      2,2024-01-01,"=cmd()
+      Bcc: x@example.com",2
+      """;
 
   @TempDir Path folder;
   private GreenMail server;

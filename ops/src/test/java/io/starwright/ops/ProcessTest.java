@@ -24,7 +24,8 @@ class ProcessTest {
 
   /** A query that runs until it is cancelled. */
   private static final String ENDLESS_AGGREGATE =
-      "aggregates: { slow: { fact: sales, measures: { n: \"count(*) + (select max(hash(i)) % 2 from range(100000000000000) r(i))\" } } }";
+      "aggregates: { slow: { fact: sales, measures: { n: \"count(*) + (select max(hash(i)) % 2 from"
+          + " range(100000000000000) r(i))\" } } }";
 
   @TempDir Path folder;
 

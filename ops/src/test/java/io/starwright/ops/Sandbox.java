@@ -145,9 +145,10 @@ final class Sandbox {
           texts(
               statement,
               """
-          select schema_name || '."' || table_name || '"' from duckdb_tables()
-          where schema_name <> 'etl_undo' and not (schema_name = 'etl' and table_name in
-            ('loads', 'load_counts', 'load_notes', 'checks', 'changes', 'owned_tables', 'models', 'format'))""")) {
+              select schema_name || '."' || table_name || '"' from duckdb_tables()
+              where schema_name <> 'etl_undo' and not (schema_name = 'etl' and table_name in
+                ('loads', 'load_counts', 'load_notes', 'checks', 'changes', 'owned_tables', 'models', 'format'))
+              """)) {
         List<String> rows =
             texts(
                 statement,

@@ -35,7 +35,8 @@ class WorkflowTest {
     project.flow =
         new Flow(
             withStepBeforePublish(
-                "<serviceTask id=\"added\" flowable:expression=\"${routes.call('direct:quota', execution)}\"/>"),
+                "<serviceTask id=\"added\" flowable:expression=\"${routes.call('direct:quota',"
+                    + " execution)}\"/>"),
             List.of(
                 new RouteBuilder() {
                   @Override

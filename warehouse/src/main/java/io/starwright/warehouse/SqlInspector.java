@@ -89,7 +89,8 @@ public final class SqlInspector implements ProjectReader.Inspector {
             measure.expression(),
             "the measure " + measure.expression().sql(),
             new StarQuery(query.fact(), query.by(), List.of(measure)).overNothing(),
-            "write an aggregate such as sum(amount) over the fact's columns, or over reference.column");
+            "write an aggregate such as sum(amount) over the fact's columns, or over"
+                + " reference.column");
       }
     }
 

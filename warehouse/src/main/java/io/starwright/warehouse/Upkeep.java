@@ -65,7 +65,8 @@ public final class Upkeep {
       throw new LoadFailure(
           "Load "
               + load.id()
-              + " can no longer be undone: retention.undo_loads keeps the before-images of only the newest "
+              + " can no longer be undone: retention.undo_loads keeps the before-images of only the"
+              + " newest "
               + project.retention().undoLoads()
               + " loads.");
     }
@@ -81,7 +82,8 @@ public final class Upkeep {
         () -> {
           if (files == UndoneFiles.HOLD) {
             database.execute(
-                "insert into etl.held_files select distinct source_table, name, checksum, load_id from etl.files where is_new and load_id = ?",
+                "insert into etl.held_files select distinct source_table, name, checksum, load_id"
+                    + " from etl.files where is_new and load_id = ?",
                 load.id());
           }
           new Journal(database, load.id()).undo();
@@ -160,7 +162,8 @@ public final class Upkeep {
     Map<Dimension, Erasure.Erased> erased = new LinkedHashMap<>();
     for (String name :
         database.texts(
-            "select name from etl.targets where kind = 'dimension' and target_id in (select target_id from etl.forgotten)")) {
+            "select name from etl.targets where kind = 'dimension' and target_id in (select"
+                + " target_id from etl.forgotten)")) {
       project
           .dimension(name)
           .ifPresent(
@@ -186,7 +189,8 @@ public final class Upkeep {
                 .forEach(
                     load ->
                         database.execute(
-                            "insert into etl.loads (load_id, as_of, status, kind, options, error, notified, can_undo) values (?, ?, ?, ?, '', ?, true, false)",
+                            "insert into etl.loads (load_id, as_of, status, kind, options, error,"
+                                + " notified, can_undo) values (?, ?, ?, ?, '', ?, true, false)",
                             load.id(),
                             load.asOf(),
                             (load.status() == Load.Status.PUBLISHED

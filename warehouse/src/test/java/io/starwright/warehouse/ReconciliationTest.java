@@ -38,10 +38,14 @@ class ReconciliationTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "delete from fact_sales where id = 2|fact_sales, rows accounted for: expected 3, found 2 (off by -1)",
-        "update fact_sales set amount = amount - 0.01 where id = 3|fact_sales, sum(amount): expected 60.06, found 60.05 (off by -0.01)",
-        "update fact_sales set customer_key = 99 where id = 1|customer_key points at no row: expected 0, found 1",
-        "delete from dim_customer where code = 'C1'|customer_key points at no row: expected 0, found 2"
+        "delete from fact_sales where id = 2|fact_sales, rows accounted for: expected 3, found 2"
+            + " (off by -1)",
+        "update fact_sales set amount = amount - 0.01 where id = 3|fact_sales, sum(amount):"
+            + " expected 60.06, found 60.05 (off by -0.01)",
+        "update fact_sales set customer_key = 99 where id = 1|customer_key points at no row:"
+            + " expected 0, found 1",
+        "delete from dim_customer where code = 'C1'|customer_key points at no row: expected 0,"
+            + " found 2"
       })
   void catchesALossAndPublishesNothing(String loss, String finding) throws IOException {
     try (Database database = DuckDb.inMemory()) {
@@ -58,7 +62,8 @@ class ReconciliationTest {
           .hasMessageContaining(finding);
       assertThat(
               database.texts(
-                  "select table_name from duckdb_tables() where schema_name = 'main' and not temporary"))
+                  "select table_name from duckdb_tables() where schema_name = 'main' and not"
+                      + " temporary"))
           .isEmpty();
     }
   }

@@ -82,7 +82,8 @@ public final class LoadRunner {
             .orElseThrow(
                 () ->
                     new LoadFailure(
-                        "There is nothing to retry: only the newest load can be, and only if it failed."));
+                        "There is nothing to retry: only the newest load can be, and only if it"
+                            + " failed."));
     return execute(
         project,
         loads.reopen(failed, failed.options().permitting(permissions), project),

@@ -166,7 +166,8 @@ public final class Planner {
                     new LoadFailure(
                         "Load "
                             + replayed
-                            + " cannot be replayed: that takes an undone load whose files are kept. See: starwright files"));
+                            + " cannot be replayed: that takes an undone load whose files are kept."
+                            + " See: starwright files"));
     return requireNonNullElse(given, undone.asOf());
   }
 }

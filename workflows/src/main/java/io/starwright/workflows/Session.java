@@ -142,7 +142,8 @@ public final class Session implements AutoCloseable {
               + loadId
               + " ended with: "
               + cause
-              + "\nThe warehouse is whole. The next command will say whether the load is published.",
+              + "\n"
+              + "The warehouse is whole. The next command will say whether the load is published.",
           e);
     }
   }

@@ -38,7 +38,8 @@ final class WorkflowEngine implements AutoCloseable {
     Path folder = stateFolder.resolve(FOLDER);
     if (folder.toString().contains(";")) {
       throw new LoadFailure(
-          "The project's path has a semicolon, which the workflow store cannot work with. Rename the folder.");
+          "The project's path has a semicolon, which the workflow store cannot work with. Rename"
+              + " the folder.");
     }
     // The mark is written last, so a store whose creation was cut short is made again.
     Path mark = folder.resolve("deployed");

@@ -15,7 +15,8 @@ public final class SqlWords {
 
   private static final Pattern TOKEN =
       Pattern.compile(
-          "--[^\\n]*|/\\*.*?\\*/|'[^']*+'|\"((?:[^\"]++|\"\")*+)\"|([\\p{L}_][\\p{L}\\p{M}\\p{N}_]*+)|\\S",
+          "--[^\\n"
+              + "]*|/\\*.*?\\*/|'[^']*+'|\"((?:[^\"]++|\"\")*+)\"|([\\p{L}_][\\p{L}\\p{M}\\p{N}_]*+)|\\S",
           Pattern.DOTALL);
 
   /** A name, quoted or not, with its place in the text. */

@@ -35,7 +35,8 @@ final class Columns {
         problems.add(
             entry.line(),
             "the column name '" + entry.name() + "' is reserved",
-            "choose another name, which does not start with _; 'from' can still name the source column");
+            "choose another name, which does not start with _; 'from' can still name the source"
+                + " column");
       }
       type(entry.get("type")).ifPresent(type -> columns.add(column(entry, type)));
     }

@@ -59,7 +59,8 @@ public final class Grammar {
           optional(
               "settle",
               PERIOD,
-              "How long a file must have been left alone before it is read. Default: 1s. 0s reads it at once."),
+              "How long a file must have been left alone before it is read. Default: 1s. 0s reads"
+                  + " it at once."),
           optional(
               "stale_after",
               PERIOD,
@@ -67,7 +68,8 @@ public final class Grammar {
           optional(
               "staging",
               choice(Delivery.Staging.values()),
-              "persistent: keep the rows last read in stg_<source>_<table>, and archive the files."),
+              "persistent: keep the rows last read in stg_<source>_<table>, and archive the"
+                  + " files."),
           required("tables", new Named(SOURCE_TABLE), "The source's tables, by name."));
 
   private static final Section HOOKS =

@@ -103,7 +103,8 @@ final class TableGrammar {
               optional(
                   "from",
                   TEXTS,
-                  "The source column, or all the names that it has gone by. Default: the column's name."),
+                  "The source column, or all the names that it has gone by. Default: the column's"
+                      + " name."),
               optional(
                   "sql", TEXT, "An expression over the other declared columns, in place of from."),
               FORMAT,
@@ -117,7 +118,8 @@ final class TableGrammar {
           optional(
               "scd",
               new Quantity(3, 0),
-              "0 keeps the first value, 1 (default) the latest, 2 every value as a version, 3 the latest and the one before."),
+              "0 keeps the first value, 1 (default) the latest, 2 every value as a version, 3 the"
+                  + " latest and the one before."),
           optional("input", TEXT, "The entry of inputs that supplies the column."));
 
   private static final Section OBSERVATIONS =
@@ -133,7 +135,8 @@ final class TableGrammar {
           optional(
               "history",
               choice(DimensionInput.History.values()),
-              "complete: an extract holds all of a member's observations, so those that it lacks are withdrawn."),
+              "complete: an extract holds all of a member's observations, so those that it lacks"
+                  + " are withdrawn."),
           DUPLICATES,
           MAX_UNREADABLE,
           SCREENS);
@@ -147,7 +150,8 @@ final class TableGrammar {
           optional(
               "deletes",
               choice(Dimension.Deletes.values()),
-              "track: an extract is the complete list, and members absent from it are marked deleted."),
+              "track: an extract is the complete list, and members absent from it are marked"
+                  + " deleted."),
           MAX_DELETES,
           optional(
               "inputs",
@@ -158,12 +162,14 @@ final class TableGrammar {
                       optional(
                           "key",
                           TEXTS,
-                          "The source columns that hold the dimension's key. Default: as in the dimension."))),
+                          "The source columns that hold the dimension's key. Default: as in the"
+                              + " dimension."))),
               "Further inputs, each with its own times, that supply some of the columns."),
           optional(
               "track",
               choice(Dimension.Tracking.values()),
-              "after_first_fact: changes overwrite until a member's first fact, and start versions from then on."),
+              "after_first_fact: changes overwrite until a member's first fact, and start versions"
+                  + " from then on."),
           optional(
               "key_ignores",
               new ListOf(choice(Dimension.KeyDifference.values())),
@@ -244,7 +250,8 @@ final class TableGrammar {
           optional(
               "delete_when",
               TEXT,
-              "SQL over the declared columns. A row for which it is true deletes the fact with its key."),
+              "SQL over the declared columns. A row for which it is true deletes the fact with its"
+                  + " key."),
           DUPLICATES,
           MAX_UNREADABLE,
           MAX_DELETES,
@@ -280,7 +287,8 @@ final class TableGrammar {
                   optional(
                       "groups",
                       choice(Control.Coverage.values()),
-                      "all: a group of the fact that these rows lack is a difference too. Default: listed."),
+                      "all: a group of the fact that these rows lack is a difference too. Default:"
+                          + " listed."),
                   FORMAT,
                   MAX_UNREADABLE),
               "The rows that give the expected totals."),

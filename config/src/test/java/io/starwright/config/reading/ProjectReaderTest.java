@@ -44,22 +44,22 @@ class ProjectReaderTest {
         mistakes(
             SOURCES
                 + """
-        timezone: Europe/Budapets
-        dimensions:
-          customer:
-            from: shop.custmers
-            key: [cod]
-            deletes: trak
-            columns:
-              code: txt
-              city: { type: text, scd: 5 }
-              credit: { type: decimal(12,2) }
-        facts:
-          sales:
-            from: shop.sales
-            references: { store: { by: [store] } }
-            columns: { id: integer, id: text }
-        """);
+                timezone: Europe/Budapets
+                dimensions:
+                  customer:
+                    from: shop.custmers
+                    key: [cod]
+                    deletes: trak
+                    columns:
+                      code: txt
+                      city: { type: text, scd: 5 }
+                      credit: { type: decimal(12,2) }
+                facts:
+                  sales:
+                    from: shop.sales
+                    references: { store: { by: [store] } }
+                    columns: { id: integer, id: text }
+                """);
     assertThat(lines)
         .filteredOn(line -> line.startsWith("starwright.yaml"))
         .containsExactly(
@@ -86,14 +86,21 @@ class ProjectReaderTest {
       delimiter = '|',
       quoteCharacter = '`',
       value = {
-        "dimensions: { c: { from: shop.customers, key: id, colums: { id: text } } }|did you mean 'columns'",
-        "dimensions: { c: { from: shop.customers, key: id, columns: { id: text, valid_from: date } } }|two columns named 'valid_from'",
+        "dimensions: { c: { from: shop.customers, key: id, colums: { id: text } } }|did you mean"
+            + " 'columns'",
+        "dimensions: { c: { from: shop.customers, key: id, columns: { id: text, valid_from: date }"
+            + " } }|two columns named 'valid_from'",
         "dimensions: { date: { from: shop.customers, key: id, columns: { id: text } } }|built in",
-        "dimensions: { c: { sql: select * from shop.custmers, key: id, columns: { id: text } } }|did you mean 'shop.customers'",
-        "dimensions: { c: { from: shop.customers, key: id, columns: { id: { type: date, format: dd/mm/yyyy } } } }|does not give a whole date",
-        "dimensions: { c: { from: shop.customers, key: id, columns: { id: integer }, members: [{ id: x }] } }|not a valid integer",
-        "facts: { f: { from: shop.sales, key: id, resent: add, columns: { id: text } } }|goes only with mode: append",
-        "facts: { f: { sql: from shop.sales, mode: append, columns: { id: text } } }|count rows twice",
+        "dimensions: { c: { sql: select * from shop.custmers, key: id, columns: { id: text } }"
+            + " }|did you mean 'shop.customers'",
+        "dimensions: { c: { from: shop.customers, key: id, columns: { id: { type: date, format:"
+            + " dd/mm/yyyy } } } }|does not give a whole date",
+        "dimensions: { c: { from: shop.customers, key: id, columns: { id: integer }, members: [{"
+            + " id: x }] } }|not a valid integer",
+        "facts: { f: { from: shop.sales, key: id, resent: add, columns: { id: text } } }|goes only"
+            + " with mode: append",
+        "facts: { f: { sql: from shop.sales, mode: append, columns: { id: text } } }|count rows"
+            + " twice",
         "warehouse: { url: 'jdbc:duckdb:md:cloud' }|must be a DuckDB file",
         "mail: { host: '${NOWHERE}', from: a@example.com, to: b@example.com }|NOWHERE is not set",
         "facts: [a, b]|entries of the form name: value"
@@ -113,9 +120,9 @@ class ProjectReaderTest {
             mistakes(
                 SOURCES
                     + """
-        dimensions: { c: { from: shop.customers, key: id, columns: { id: text, city: { type: text, scd: 2 } } } }
-        facts: { f: { from: shop.sales, mode: append, references: { c: { by: c } } } }
-        """))
+                    dimensions: { c: { from: shop.customers, key: id, columns: { id: text, city: { type: text, scd: 2 } } } }
+                    facts: { f: { from: shop.sales, mode: append, references: { c: { by: c } } } }
+                    """))
         .anyMatch(line -> line.contains("needs 'at'"));
   }
 
@@ -124,10 +131,10 @@ class ProjectReaderTest {
     Project project =
         read(
             """
-        name: 007
-        mail: { host: "${HOST}", port: "${EMPTY:-2525}", from: a@example.com, to: b@example.com }
-        sources: { s: { folder: data, tables: { t: { file: t.csv, nulls: [NULL, no, 1.0] } } } }
-        """);
+            name: 007
+            mail: { host: "${HOST}", port: "${EMPTY:-2525}", from: a@example.com, to: b@example.com }
+            sources: { s: { folder: data, tables: { t: { file: t.csv, nulls: [NULL, no, 1.0] } } } }
+            """);
     assertThat(project.name()).isEqualTo("007");
     assertThat(project.mail())
         .isEqualTo(
@@ -142,10 +149,10 @@ class ProjectReaderTest {
             "\uFEFF"
                 + (SOURCES
                         + """
-        dimensions:
-          a: &shared { from: shop.customers, key: id, columns: { id: text } }
-          b: { <<: *shared, deletes: track }
-        """)
+                        dimensions:
+                          a: &shared { from: shop.customers, key: id, columns: { id: text } }
+                          b: { <<: *shared, deletes: track }
+                        """)
                     .replace("\n", "\r\n"));
     assertThat(project.dimensions())
         .extracting(Dimension::deletes)

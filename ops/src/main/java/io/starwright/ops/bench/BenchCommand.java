@@ -208,8 +208,9 @@ public final class BenchCommand implements Callable<Integer> {
         Answers.of(
             project.resolve("warehouse.duckdb"),
             """
-        select count(distinct customer_key), count(*) filter (where (city = 'Elsewhere') <> (ts >= '2026-01-01 12:00:00')), count(*) filter (where city = 'Elsewhere'), 0.0, 0.0
-        from fact_sales join dim_customer using (customer_key) where code in (select code from dim_customer where city = 'Elsewhere')""");
+            select count(distinct customer_key), count(*) filter (where (city = 'Elsewhere') <> (ts >= '2026-01-01 12:00:00')), count(*) filter (where city = 'Elsewhere'), 0.0, 0.0
+            from fact_sales join dim_customer using (customer_key) where code in (select code from dim_customer where city = 'Elsewhere')
+            """);
     if (moved.inferred() != 0 || moved.facts() == 0) {
       throw new LoadFailure(
           "After the late changes, "

@@ -62,7 +62,8 @@ final class ExplainCommand extends ProjectCommand {
                             fact.orElseThrow(
                                 () ->
                                     wrongCall(
-                                        "An aggregate's rows have no story. Name a dimension or fact.")),
+                                        "An aggregate's rows have no story. Name a dimension or"
+                                            + " fact.")),
                             key));
     terminal.print(
         explanation.sections().stream()

@@ -24,7 +24,8 @@ final class LoadChoices {
       names = "--as-of",
       paramLabel = "TIME",
       description =
-          "The load's time: 2024-03-01, 2024-03-01T06:30 or 2024-03-01T06:30:00Z. Without an offset it is in the project's zone. Default: now.")
+          "The load's time: 2024-03-01, 2024-03-01T06:30 or 2024-03-01T06:30:00Z. Without an offset"
+              + " it is in the project's zone. Default: now.")
   @Nullable String asOf;
 
   @Option(
@@ -72,7 +73,8 @@ final class LoadChoices {
       throw command.wrongCall(
           "--as-of '"
               + asOf
-              + "' is not a time. Write it like 2024-03-01, 2024-03-01T06:30 or 2024-03-01T06:30:00+01:00.");
+              + "' is not a time. Write it like 2024-03-01, 2024-03-01T06:30 or"
+              + " 2024-03-01T06:30:00+01:00.");
     }
   }
 

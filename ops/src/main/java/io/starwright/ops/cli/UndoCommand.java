@@ -47,7 +47,8 @@ final class UndoCommand extends ProjectCommand {
           if (!next.files().isEmpty()) {
             terminal.print(
                 hold
-                    ? "Those that were new are held until their content changes, or until: starwright files release"
+                    ? "Those that were new are held until their content changes, or until:"
+                        + " starwright files release"
                     : "The next run reads them again.");
           }
           new KeptFiles(project, session.warehouse()).reminders().forEach(terminal::print);

@@ -75,7 +75,8 @@ public final class DemoCommand implements Callable<Integer> {
     show(
         folder,
         "The marriage",
-        "Anna's sales stay with the version of their day. Her name is overwritten, and the old one kept beside it.",
+        "Anna's sales stay with the version of their day. Her name is overwritten, and the old one"
+            + " kept beside it.",
         "query",
         salesByVersion(Shop.BRIDE));
     show(
@@ -91,13 +92,15 @@ public final class DemoCommand implements Callable<Integer> {
             + Shop.STOCK_ACCOUNT
             + " still needs a decision.",
         "query",
-        "select natural_key, status, row_count, first_load_id, found_in, missing_from from etl.missing_members order by 1");
+        "select natural_key, status, row_count, first_load_id, found_in, missing_from from"
+            + " etl.missing_members order by 1");
     show(
         folder,
         "The totals",
         "The aggregate has followed every load.",
         "query",
-        "select store_town, sum(revenue) as revenue, sum(receipts) as receipts from agg_daily group by 1 order by 1");
+        "select store_town, sum(revenue) as revenue, sum(receipts) as receipts from agg_daily group"
+            + " by 1 order by 1");
     terminal.print(
         "The project is in "
             + folder
@@ -111,8 +114,9 @@ public final class DemoCommand implements Callable<Integer> {
   }
 
   private static String salesByVersion(String card) {
-    return "select name, previous_name, city, marital_status, valid_from::date as since, count(*) as sales, sum(amount) as amount"
-        + " from fact_sales join dim_customer using (customer_key) where card = '"
+    return "select name, previous_name, city, marital_status, valid_from::date as since, count(*)"
+        + " as sales, sum(amount) as amount from fact_sales join dim_customer using"
+        + " (customer_key) where card = '"
         + card
         + "' group by all order by since";
   }

@@ -89,7 +89,8 @@ final class Shop {
             lines.add(line(++receipt, 1, date, 20 * 60, STOCK_ACCOUNT, 2, "-14"));
             yield "A new member shops with card "
                 + LATECOMER
-                + ", but her form is still in a drawer.\nA clerk writes off sour milk, and books it to a customer "
+                + ", but her form is still in a drawer.\n"
+                + "A clerk writes off sour milk, and books it to a customer "
                 + STOCK_ACCOUNT
                 + " that does not exist.";
           }

@@ -132,7 +132,8 @@ public record FileSelection(
                               + newTwin
                                   .map(twin -> twin.file().name())
                                   .orElseGet(() -> loadedTwins.get(0).name()))
-                      + ". Its rows have no key, so they may be new or repeated. Say which with resent: add, replace or skip.");
+                      + ". Its rows have no key, so they may be new or repeated. Say which with"
+                      + " resent: add, replace or skip.");
           case ADD -> 0;
           case SKIP -> ALL_LINES;
           case REPLACE -> {

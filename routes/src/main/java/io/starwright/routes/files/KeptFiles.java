@@ -70,7 +70,8 @@ public final class KeptFiles {
                 + " read "
                 + files.stream().map(SourceFile::name).limit(5).collect(joining(", "))
                 + (files.size() > 5 ? ", ..." : "")
-                + " with content that the source no longer has. Load the kept copy with: starwright run --replay "
+                + " with content that the source no longer has. Load the kept copy with: starwright"
+                + " run --replay "
                 + undone.id()
                 + ". Or give it up with: starwright files discard "
                 + undone.id());

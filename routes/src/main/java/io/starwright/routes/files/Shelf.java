@@ -181,7 +181,8 @@ public final class Shelf {
     if (!sightings.containsKey(file) && !identify(table, file.name()).equals(Optional.of(file))) {
       throw new LoadFailure(
           file.name()
-              + " has changed since the load found it, and there is no copy of what it was. Start a new load.");
+              + " has changed since the load found it, and there is no copy of what it was. Start a"
+              + " new load.");
     }
     Sighting source = requireNonNull(sightings.get(file));
     copying.put(file, source);
@@ -245,7 +246,8 @@ public final class Shelf {
           out ->
               stamps.store(
                   out,
-                  "The checksum that each source file had when it looked like this. Safe to delete."));
+                  "The checksum that each source file had when it looked like this. Safe to"
+                      + " delete."));
     }
   }
 

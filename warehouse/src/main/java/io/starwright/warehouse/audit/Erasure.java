@@ -100,7 +100,8 @@ public final class Erasure {
     database.execute(
         "insert into etl.forgotten select ?, natural_key, ? from "
             + texts
-            + " where natural_key not in (select natural_key from etl.forgotten where target_id = ?)",
+            + " where natural_key not in (select natural_key from etl.forgotten where target_id ="
+            + " ?)",
         target.id(),
         Instant.now(),
         target.id());
@@ -150,14 +151,13 @@ public final class Erasure {
   private List<TableName> internalTables(String purpose) {
     return database
         .texts(
-            sql(
-                """
-        select distinct table_name from (select table_schema, table_name from etl.owned_tables union all select table_schema, lower(table_name) from etl.changes) t
-        where table_schema = 'etl' and starts_with(table_name, {prefix}) and substr(table_name, length({prefix}) + 1) like {purpose}""",
-                "prefix",
-                literal(target.id() + "__"),
-                "purpose",
-                literal(purpose)))
+            sql("""
+            select distinct table_name from (select table_schema, table_name from etl.owned_tables union all select table_schema, lower(table_name) from etl.changes) t
+            where table_schema = 'etl' and starts_with(table_name, {prefix}) and substr(table_name, length({prefix}) + 1) like {purpose}
+            """)
+                .with("prefix", literal(target.id() + "__"))
+                .with("purpose", literal(purpose))
+                .text())
         .stream()
         .flatMap(name -> Journal.copiesOf(database, TableName.etl(name)).stream())
         .filter(this::exists)
@@ -213,14 +213,12 @@ public final class Erasure {
       if (column.type().equals("VARCHAR")) {
         values.addAll(
             database.texts(
-                sql(
-                    "select distinct {column} from {table} where {condition} and length({column}) > 3",
-                    "column",
-                    quote(column.name()),
-                    "table",
-                    table,
-                    "condition",
-                    condition)));
+                sql("select distinct {column} from {table} where {condition} and length({column}) >"
+                        + " 3")
+                    .with("column", quote(column.name()))
+                    .with("table", table)
+                    .with("condition", condition)
+                    .text()));
       }
     }
     if (!columns.isEmpty()) {
@@ -259,7 +257,8 @@ public final class Erasure {
           database.execute(
               "update "
                   + missing
-                  + " set natural_key = ? where dimension_id = ? and key_set <> '' and key_id in (select _key_id from "
+                  + " set natural_key = ? where dimension_id = ? and key_set <> '' and key_id in"
+                  + " (select _key_id from "
                   + table
                   + " where "
                   + owned

@@ -41,14 +41,11 @@ public record Explanation(List<Section> sections) {
     StoredTarget target = StoredTarget.of(database, "dimension", dimension.name());
     Rows keys = target.keysOfMember(dimension, key);
     String versions =
-        sql(
-            "(select * from {table} where {member} in (select _member_id from {keys}))",
-            "table",
-            target.table(),
-            "member",
-            quote(dimension.durableKeyColumn()),
-            "keys",
-            keys);
+        sql("(select * from {table} where {member} in (select _member_id from {keys}))")
+            .with("table", target.table())
+            .with("member", quote(dimension.durableKeyColumn()))
+            .with("keys", keys)
+            .text();
     Map<String, String> queries = new LinkedHashMap<>();
     queries.put(
         "Versions in " + dimension.table(), "select * from " + versions + " v order by valid_from");
@@ -68,14 +65,14 @@ public record Explanation(List<Section> sections) {
               observations ->
                   queries.put(
                       "Observations" + (input.isMain() ? "" : " from " + input.name()),
-                      sql(
-                          "select r._at as observed_at, r._state as state, {columns}, {origin} where r._key_id in (select _key_id from {keys}) order by r._at",
-                          "columns",
-                          names("r", input.columns().stream().map(Column::name).toList()),
-                          "origin",
-                          origin(observations, target),
-                          "keys",
-                          keys)));
+                      sql("select r._at as observed_at, r._state as state, {columns}, {origin}"
+                              + " where r._key_id in (select _key_id from {keys}) order by r._at")
+                          .with(
+                              "columns",
+                              names("r", input.columns().stream().map(Column::name).toList()))
+                          .with("origin", origin(observations, target))
+                          .with("keys", keys)
+                          .text()));
     }
     for (Fact fact : project.facts()) {
       for (Reference reference : fact.references()) {
@@ -83,30 +80,26 @@ public record Explanation(List<Section> sections) {
             && role.dimension().name().equals(dimension.name())) {
           queries.put(
               "Rows of " + fact.table() + " that refer to it as " + role.name(),
-              sql(
-                  "select {key}, count(*) as row_count from {facts} where {key} in (select {version} from {versions} v) group by 1 order by 1",
-                  "key",
-                  quote(role.keyColumn()),
-                  "facts",
-                  new TableName(target.table().schema(), fact.table()),
-                  "version",
-                  quote(dimension.keyColumn()),
-                  "versions",
-                  versions));
+              sql("select {key}, count(*) as row_count from {facts} where {key} in (select"
+                      + " {version} from {versions} v) group by 1 order by 1")
+                  .with("key", quote(role.keyColumn()))
+                  .with("facts", new TableName(target.table().schema(), fact.table()))
+                  .with("version", quote(dimension.keyColumn()))
+                  .with("versions", versions)
+                  .text());
         }
       }
     }
     queries.put(
         "As a missing member",
-        sql(
-            """
+        sql("""
         select t.name as fact, m.row_count, m.status, m.first_load_id, m.found_in, m.remedy
         from etl.missing_keys m join etl.targets t on t.target_id = m.target_id
-        where m.dimension_id = {id} and m.key_set = '' and m.key_id in (select _key_id from {keys})""",
-            "id",
-            literal(target.id()),
-            "keys",
-            keys));
+        where m.dimension_id = {id} and m.key_set = '' and m.key_id in (select _key_id from {keys})
+        """)
+            .with("id", literal(target.id()))
+            .with("keys", keys)
+            .text());
     queries.put(
         "In quarantine",
         quarantined(
@@ -160,18 +153,13 @@ public record Explanation(List<Section> sections) {
       if (reference instanceof Reference.ToMember role) {
         queries.put(
             "Its " + role.name(),
-            sql(
-                "select d.* from {dimension} d join {facts} r on r.{column} = d.{key} where {isIt}",
-                "dimension",
-                new TableName(target.table().schema(), role.dimension().table()),
-                "facts",
-                target.table(),
-                "column",
-                quote(role.keyColumn()),
-                "key",
-                quote(role.dimension().keyColumn()),
-                "isIt",
-                isIt.apply("r")));
+            sql("select d.* from {dimension} d join {facts} r on r.{column} = d.{key} where {isIt}")
+                .with("dimension", new TableName(target.table().schema(), role.dimension().table()))
+                .with("facts", target.table())
+                .with("column", quote(role.keyColumn()))
+                .with("key", quote(role.dimension().keyColumn()))
+                .with("isIt", isIt.apply("r"))
+                .text());
       }
     }
     List<SqlColumn> shape = database.describe("select * from " + target.table());
@@ -210,23 +198,22 @@ public record Explanation(List<Section> sections) {
 
   /** The end of a select list, and the tables, that trace a row {@code r} to its source. */
   private static String origin(TableName rows, StoredTarget target) {
-    return sql(
-        """
-        coalesce(f.source_table, q.source_table) as source_table, coalesce(f.name, q.name) as file, r._line as line, r._read as read_by_load, l.model_version
-        from {rows} r left join etl.loads l on l.load_id = r._read
-        left join (select distinct load_id, file_id, source_table, name from etl.files where target_id = {id}) f on f.load_id = r._read and f.file_id = r._file
-        left join (select load_id, string_agg(distinct source_table, ', ' order by source_table) as source_table, 'sql over ' || string_agg(distinct name, ', ' order by name) as name
-                   from etl.files where target_id = {id} group by load_id) q on q.load_id = r._read and r._file = {query} and r._line is not null""",
-        "rows",
-        rows,
-        "id",
-        literal(target.id()),
-        "query",
-        LoadedFile.QUERY_RESULT);
+    return sql("""
+    coalesce(f.source_table, q.source_table) as source_table, coalesce(f.name, q.name) as file, r._line as line, r._read as read_by_load, l.model_version
+    from {rows} r left join etl.loads l on l.load_id = r._read
+    left join (select distinct load_id, file_id, source_table, name from etl.files where target_id = {id}) f on f.load_id = r._read and f.file_id = r._file
+    left join (select load_id, string_agg(distinct source_table, ', ' order by source_table) as source_table, 'sql over ' || string_agg(distinct name, ', ' order by name) as name
+               from etl.files where target_id = {id} group by load_id) q on q.load_id = r._read and r._file = {query} and r._line is not null
+    """)
+        .with("rows", rows)
+        .with("id", literal(target.id()))
+        .with("query", LoadedFile.QUERY_RESULT)
+        .text();
   }
 
   private static String quarantined(StoredTarget target, String keys) {
-    return "select source, line, load_id, status, reason from etl.quarantined_rows where target_id = "
+    return "select source, line, load_id, status, reason from etl.quarantined_rows where target_id"
+        + " = "
         + literal(target.id())
         + " and row_key in ("
         + keys

@@ -24,30 +24,25 @@ record Quotations(Database database, Dimension dimension, StoredTarget target) {
     String keyParts = "(select string_split(natural_key, chr(31)) as parts from " + texts + ")";
     UnaryOperator<String> mentions =
         column ->
-            sql(
-                """
-        exists (select 1 from {keys} k where list_bool_and(list_transform(k.parts,
-          lambda part: regexp_matches({column}, '(^|[^\\pL\\pN])0*' || regexp_escape(part) || '($|[^\\pL\\pN])', 'i'))))""",
-                "keys",
-                keyParts,
-                "column",
-                column);
+            sql("""
+            exists (select 1 from {keys} k where list_bool_and(list_transform(k.parts,
+              lambda part: regexp_matches({column}, '(^|[^\\pL\\pN])0*' || regexp_escape(part) || '($|[^\\pL\\pN])', 'i'))))
+            """)
+                .with("keys", keyParts)
+                .with("column", column)
+                .text();
     for (TableName table : Journal.copiesOf(database, Ledger.QUARANTINE.name())) {
       database.execute(
-          sql(
-              """
+          sql("""
           update {table} set record = {erased}, reason = 'the row of a forgotten member'
-          where target_id = {id} and (row_key in (select natural_key from {texts}) or (kind = 'unreadable' and not starts_with(record, '{') and {mentions}))""",
-              "table",
-              table,
-              "erased",
-              literal(Erasure.ERASED),
-              "id",
-              literal(target.id()),
-              "texts",
-              texts,
-              "mentions",
-              mentions.apply("record")));
+          where target_id = {id} and (row_key in (select natural_key from {texts}) or (kind = 'unreadable' and not starts_with(record, '{') and {mentions}))
+          """)
+              .with("table", table)
+              .with("erased", literal(Erasure.ERASED))
+              .with("id", literal(target.id()))
+              .with("texts", texts)
+              .with("mentions", mentions.apply("record"))
+              .text());
     }
     for (TableName table : Journal.copiesOf(database, Ledger.SCREEN_EVENTS.name())) {
       database.execute(

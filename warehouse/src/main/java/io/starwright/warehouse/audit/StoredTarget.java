@@ -28,7 +28,8 @@ record StoredTarget(Database database, String id, TableName table) {
   static StoredTarget of(Database database, String kind, String name) {
     return database
         .list(
-            "select target_id, table_schema, table_name from etl.targets where kind = ? and name = ?",
+            "select target_id, table_schema, table_name from etl.targets where kind = ? and name ="
+                + " ?",
             row ->
                 new StoredTarget(
                     database, row.getString(1), new TableName(row.getString(2), row.getString(3))),
@@ -84,24 +85,26 @@ record StoredTarget(Database database, String id, TableName table) {
             .map(TableName::toString)
             .orElse(SqlColumn.noRows(SqlColumn.parse("_key_id bigint, _member_id bigint")));
     String keys =
-        sql(
-            "(select k.*, coalesce(r._member_id, k._key_id) as _member_id from {keys} k left join {redirects} r on r._key_id = k._key_id)",
-            "keys",
-            internal("keys")
-                .map(TableName::toString)
-                .orElseGet(
-                    () ->
-                        SqlColumn.noRows(
-                            concat(
-                                SqlColumn.parse("_key_id bigint"),
-                                IntStream.range(0, wanted.size())
-                                    .mapToObj(
-                                        i ->
-                                            SqlColumn.of(
-                                                "_part" + (i + 1), dimension.key().get(i).type()))
-                                    .toList()))),
-            "redirects",
-            redirects);
+        sql("(select k.*, coalesce(r._member_id, k._key_id) as _member_id from {keys} k left join"
+                + " {redirects} r on r._key_id = k._key_id)")
+            .with(
+                "keys",
+                internal("keys")
+                    .map(TableName::toString)
+                    .orElseGet(
+                        () ->
+                            SqlColumn.noRows(
+                                concat(
+                                    SqlColumn.parse("_key_id bigint"),
+                                    IntStream.range(0, wanted.size())
+                                        .mapToObj(
+                                            i ->
+                                                SqlColumn.of(
+                                                    "_part" + (i + 1),
+                                                    dimension.key().get(i).type()))
+                                        .toList()))))
+            .with("redirects", redirects)
+            .text();
     String named =
         allOf(
             IntStream.range(0, wanted.size()).boxed().toList(),
@@ -112,12 +115,11 @@ record StoredTarget(Database database, String id, TableName table) {
             });
     return database.work(
         "member",
-        sql(
-            "select * from {keys} a where _member_id in (select _member_id from {keys} b where {named})",
-            "keys",
-            keys,
-            "named",
-            named));
+        sql("select * from {keys} a where _member_id in (select _member_id from {keys} b where"
+                + " {named})")
+            .with("keys", keys)
+            .with("named", named)
+            .text());
   }
 
   /** The query of the text under which the quarantine files each of a member's keys. */

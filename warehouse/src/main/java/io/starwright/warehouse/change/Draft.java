@@ -118,12 +118,11 @@ public final class Draft {
     Rows differing =
         database.work(
             "differing",
-            sql(
-                "select *, true as _wanted from ({after} except {before}) a union all select *, false from ({before} except {after}) b",
-                "before",
-                before,
-                "after",
-                after));
+            sql("select *, true as _wanted from ({after} except {before}) a union all select *,"
+                    + " false from ({before} except {after}) b")
+                .with("before", before)
+                .with("after", after)
+                .text());
     if (!differing.isEmpty()) {
       remove(new Rows("(select * from " + differing + " where not _wanted)", differing.count()));
       add("(select * from " + differing + " where _wanted)");

@@ -29,7 +29,8 @@ public final class Journal {
           "create table etl.owned_tables (table_schema varchar, table_name varchar)",
           """
           create table etl.changes (load_id integer, step integer, action varchar, table_schema varchar,
-            table_name varchar, stamp varchar, before_image varchar)""");
+            table_name varchar, stamp varchar, before_image varchar)
+          """);
 
   enum Action {
     CREATED,
@@ -91,7 +92,8 @@ public final class Journal {
     return concat(
         List.of(table),
         database.list(
-            "select before_image from etl.changes where before_image is not null and lower(table_schema) = ? and lower(table_name) = ?",
+            "select before_image from etl.changes where before_image is not null and"
+                + " lower(table_schema) = ? and lower(table_name) = ?",
             row -> image(row.getString(1)),
             table.folded().schema(),
             table.folded().name()));
@@ -123,7 +125,8 @@ public final class Journal {
             + database.upload(
                 "steps",
                 SqlColumn.parse(
-                    "step integer, action varchar, table_schema varchar, table_name varchar, stamp varchar, before_image varchar"),
+                    "step integer, action varchar, table_schema varchar, table_name varchar, stamp"
+                        + " varchar, before_image varchar"),
                 rows));
     disown(tables(Action.DROPPED));
     own(concat(tables(Action.CREATED), tables(Action.REPLACED)));

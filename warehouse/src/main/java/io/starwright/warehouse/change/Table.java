@@ -44,14 +44,11 @@ public record Table(
 
   /** The statement that deletes the rows with the identities in a relation. */
   String delete(String identities) {
-    return sql(
-        "delete from {table} x where exists (select 1 from {identities} y where {match})",
-        "table",
-        name,
-        "identities",
-        identities,
-        "match",
-        matching("x", "y", identity));
+    return sql("delete from {table} x where exists (select 1 from {identities} y where {match})")
+        .with("table", name)
+        .with("identities", identities)
+        .with("match", matching("x", "y", identity))
+        .text();
   }
 
   public String create() {

@@ -95,33 +95,29 @@ public final class ControlLoad {
     Rows compared =
         database.work(
             "compared",
-            sql(
-                """
-        select *, abs(_actual - _expected) <= greatest({amount}, cast(abs(_expected) as double) * {percent} / 100) or _actual = _expected as _holds
-        from (
-          select {breakdown} as _breakdown, coalesce(e._expected, 0) as _expected, cast(coalesce(a._actual, 0) as {figure}) as _actual
-          from (select {groups} sum(_expected) as _expected from {expected} x group by all) e
-          {join} join ({actual}) a({groups} _actual) on {same}) figures""",
-                "amount",
-                control.tolerance().amount().toPlainString(),
-                "percent",
-                control.tolerance().percent().toPlainString(),
-                "figure",
-                FIGURE,
-                "breakdown",
-                breakdown(),
-                "groups",
-                groups.stream().map(group -> group + ", ").collect(joining()),
-                "expected",
-                expected.future(),
-                "join",
-                control.against().coverage() == Control.Coverage.ALL ? "full" : "left",
-                "actual",
-                query.over(facts.future(), reference -> dimensions.apply(reference).future()),
-                "same",
-                same("e", "a", groups)));
+            sql("""
+            select *, abs(_actual - _expected) <= greatest({amount}, cast(abs(_expected) as double) * {percent} / 100) or _actual = _expected as _holds
+            from (
+              select {breakdown} as _breakdown, coalesce(e._expected, 0) as _expected, cast(coalesce(a._actual, 0) as {figure}) as _actual
+              from (select {groups} sum(_expected) as _expected from {expected} x group by all) e
+              {join} join ({actual}) a({groups} _actual) on {same}) figures
+            """)
+                .with("amount", control.tolerance().amount().toPlainString())
+                .with("percent", control.tolerance().percent().toPlainString())
+                .with("figure", FIGURE)
+                .with("breakdown", breakdown())
+                .with("groups", groups.stream().map(group -> group + ", ").collect(joining()))
+                .with("expected", expected.future())
+                .with(
+                    "join", control.against().coverage() == Control.Coverage.ALL ? "full" : "left")
+                .with(
+                    "actual",
+                    query.over(facts.future(), reference -> dimensions.apply(reference).future()))
+                .with("same", same("e", "a", groups))
+                .text());
     String failing =
-        "(select _breakdown, cast(_expected as varchar) as _expected, cast(_actual as varchar) as _actual from "
+        "(select _breakdown, cast(_expected as varchar) as _expected, cast(_actual as varchar) as"
+            + " _actual from "
             + compared
             + " where not _holds)";
     Rows changes = differences.synchronize("true", failing);
@@ -165,14 +161,12 @@ public final class ControlLoad {
     expected.add(
         database.work(
             "expected",
-            sql(
-                "select {groups}, {total} as _expected from {rows} r group by {groups}",
-                "groups",
-                names(concat(List.of("_file"), groups)),
-                "total",
-                intake.feed().has("_total") ? "coalesce(sum(_total), 0)" : "count(*)",
-                "rows",
-                intake.batch().orElseThrow().remaining())));
+            sql("select {groups}, {total} as _expected from {rows} r group by {groups}")
+                .with("groups", names(concat(List.of("_file"), groups)))
+                .with(
+                    "total", intake.feed().has("_total") ? "coalesce(sum(_total), 0)" : "count(*)")
+                .with("rows", intake.batch().orElseThrow().remaining())
+                .text()));
   }
 
   private String breakdown() {
@@ -180,12 +174,12 @@ public final class ControlLoad {
         + IntStream.range(0, groups.size())
             .mapToObj(
                 i ->
-                    sql(
-                        "{label}, coalesce(e.{group}, a.{group}), ",
-                        "label",
-                        literal((i == 0 ? "" : ", ") + control.by().get(i).path() + " "),
-                        "group",
-                        groups.get(i)))
+                    sql("{label}, coalesce(e.{group}, a.{group}), ")
+                        .with(
+                            "label",
+                            literal((i == 0 ? "" : ", ") + control.by().get(i).path() + " "))
+                        .with("group", groups.get(i))
+                        .text())
             .collect(joining())
         + "'')";
   }
@@ -195,7 +189,8 @@ public final class ControlLoad {
         .findings()
         .add(
             database.list(
-                "select cast(sum(_expected) as varchar), cast(sum(_actual) as varchar), bool_and(_holds) from "
+                "select cast(sum(_expected) as varchar), cast(sum(_actual) as varchar),"
+                    + " bool_and(_holds) from "
                     + compared,
                 row ->
                     new Balance(

@@ -59,15 +59,15 @@ final class Absences {
     Rows withdrawn =
         database.work(
             "withdrawn",
-            sql(
-                "select * from {gone} o where _state = 'live' and (_dated or _at = {first})",
-                "first",
-                FIRST_MOMENT,
-                "gone",
-                without(
-                    within(draft.stored(), complete, List.of("_key_id")),
-                    listed,
-                    Observations.IDENTITY)));
+            sql("select * from {gone} o where _state = 'live' and (_dated or _at = {first})")
+                .with("first", FIRST_MOMENT)
+                .with(
+                    "gone",
+                    without(
+                        within(draft.stored(), complete, List.of("_key_id")),
+                        listed,
+                        Observations.IDENTITY))
+                .text());
     observations.withdraw(withdrawn);
     observations.intake().tally().add(Count.WITHDRAWN, withdrawn.count());
   }
@@ -92,7 +92,8 @@ final class Absences {
     if (batch.read() == 0) {
       workspace.refuseDeletes(
           dimension.table()
-              + ": the extract is empty, and deletes: track would take that as the end of every member");
+              + ": the extract is empty, and deletes: track would take that as the end of every"
+              + " member");
     }
     if (draft.startsEmpty() || !observations.intake().knowsEveryKey("this load deletes nobody")) {
       return;
@@ -100,18 +101,16 @@ final class Absences {
     Rows living =
         database.work(
             "living",
-            sql(
-                "select o.* from {stored} o join (select _key_id, max(_at) as _at from {stored} s group by _key_id) l on {match} where o._state = 'live'",
-                "stored",
-                draft.stored(),
-                "match",
-                matching("o", "l", Observations.IDENTITY)));
+            sql("select o.* from {stored} o join (select _key_id, max(_at) as _at from {stored} s"
+                    + " group by _key_id) l on {match} where o._state = 'live'")
+                .with("stored", draft.stored())
+                .with("match", matching("o", "l", Observations.IDENTITY))
+                .text());
     // A source's clock may run ahead of the as-of, and a deletion must come after what it ends.
     String time =
-        sql(
-            "case when o._at > {asOf} then o._at + interval '1 microsecond' else {asOf} end",
-            "asOf",
-            workspace.asOf());
+        sql("case when o._at > {asOf} then o._at + interval '1 microsecond' else {asOf} end")
+            .with("asOf", workspace.asOf())
+            .text();
     Rows deleted =
         database.work(
             "deleted",
@@ -142,29 +141,26 @@ final class Absences {
     Optional<Rows> read =
         observations.intake().extract().map(extract -> recordSnapshots(extract, listed, snapshots));
     String due =
-        sql(
-            "(select _at, min(_file) as _file from {snapshots} s where _at <= {horizon} + interval '1' day group by _at having bool_and(_trusted))",
-            "snapshots",
-            snapshots.future(),
-            "horizon",
-            workspace.horizon());
+        sql("(select _at, min(_file) as _file from {snapshots} s where _at <= {horizon} + interval"
+                + " '1' day group by _at having bool_and(_trusted))")
+            .with("snapshots", snapshots.future())
+            .with("horizon", workspace.horizon())
+            .text();
     Rows gaps =
         database.work(
             "gaps",
-            sql(
-                """
-        select o._key_id, o._at as _seen_at, min(s._at) as _at
-        from (select _key_id, _at, _state, lead(_at) over (partition by _key_id order by _at) as _next,
-                max(case when _state = 'live' then 1 end) over (partition by _key_id order by _at) as _was_live
-              from {all} a where _state <> 'deleted') o
-        join {due} s on s._at > o._at and s._at < coalesce(o._next, {last})
-        where o._was_live = 1 group by o._key_id, o._at""",
-                "all",
-                draft.future(),
-                "due",
-                due,
-                "last",
-                LAST_MOMENT));
+            sql("""
+            select o._key_id, o._at as _seen_at, min(s._at) as _at
+            from (select _key_id, _at, _state, lead(_at) over (partition by _key_id order by _at) as _next,
+                    max(case when _state = 'live' then 1 end) over (partition by _key_id order by _at) as _was_live
+                  from {all} a where _state <> 'deleted') o
+            join {due} s on s._at > o._at and s._at < coalesce(o._next, {last})
+            where o._was_live = 1 group by o._key_id, o._at
+            """)
+                .with("all", draft.future())
+                .with("due", due)
+                .with("last", LAST_MOMENT)
+                .text());
     String deletions =
         "(select * from " + draft.kept() + " d where _state = 'deleted' and _file <> 0)";
     Rows revoked =
@@ -173,16 +169,14 @@ final class Absences {
     Rows deleted =
         database.work(
             "deleted",
-            sql(
-                "select {deletion} from {gaps} g join {all} o on o._key_id = g._key_id and o._at = g._seen_at join {due} s on s._at = g._at",
-                "deletion",
-                observations.synthetic("g._key_id", "g._at", "deleted", "s._file"),
-                "gaps",
-                without(gaps, deletions, Observations.IDENTITY),
-                "all",
-                draft.future(),
-                "due",
-                due));
+            sql("select {deletion} from {gaps} g join {all} o on o._key_id = g._key_id and o._at ="
+                    + " g._seen_at join {due} s on s._at = g._at")
+                .with(
+                    "deletion", observations.synthetic("g._key_id", "g._at", "deleted", "s._file"))
+                .with("gaps", without(gaps, deletions, Observations.IDENTITY))
+                .with("all", draft.future())
+                .with("due", due)
+                .text());
     read.ifPresent(files -> guardSnapshots(files, deleted));
     observations.withdraw(revoked);
     observations.put(deleted);
@@ -193,14 +187,12 @@ final class Absences {
     Rows read =
         database.work(
             "snapshots",
-            sql(
-                "select _file, max(_changed_at) as _at, _file not in {untrusted} as _trusted from {rows} r where {fresh} group by _file",
-                "untrusted",
-                batch.untrustedFiles(),
-                "rows",
-                batch.all(),
-                "fresh",
-                batch.isFresh()));
+            sql("select _file, max(_changed_at) as _at, _file not in {untrusted} as _trusted from"
+                    + " {rows} r where {fresh} group by _file")
+                .with("untrusted", batch.untrustedFiles())
+                .with("rows", batch.all())
+                .with("fresh", batch.isFresh())
+                .text());
     Set<Integer> withRows =
         Set.copyOf(database.list("select _file from " + read, row -> row.getInt(1)));
     extract.files().stream()
@@ -236,15 +228,17 @@ final class Absences {
     observations.put(
         database.work(
             "unreadable",
-            sql(
-                "select {marker} from (select *, row_number() over (partition by _key_id, _at order by _file, _line) as _nth from {rows} u) o where _nth = 1",
-                "marker",
-                observations.synthetic("o._key_id", "o._at", "unreadable", "o._file"),
-                "rows",
-                without(
-                    present,
-                    "(select * from " + draft.future() + " f where _state <> 'deleted')",
-                    Observations.IDENTITY))));
+            sql("select {marker} from (select *, row_number() over (partition by _key_id, _at order"
+                    + " by _file, _line) as _nth from {rows} u) o where _nth = 1")
+                .with(
+                    "marker", observations.synthetic("o._key_id", "o._at", "unreadable", "o._file"))
+                .with(
+                    "rows",
+                    without(
+                        present,
+                        "(select * from " + draft.future() + " f where _state <> 'deleted')",
+                        Observations.IDENTITY))
+                .text()));
     return read;
   }
 
@@ -252,19 +246,16 @@ final class Absences {
     record Loss(String file, long deleted, long remaining) {}
     database
         .list(
-            sql(
-                """
-        select min(f._source), min(d._deleted), (select count(*) from {all} o where o._at = s._at and o._state <> 'deleted')
-        from {read} s join {files} f using (_file) join (select _at, count(*) as _deleted from {deleted} group by _at) d on d._at = s._at
-        group by s._at order by s._at""",
-                "all",
-                draft.future(),
-                "read",
-                read,
-                "files",
-                observations.intake().fileNames(),
-                "deleted",
-                deleted),
+            sql("""
+            select min(f._source), min(d._deleted), (select count(*) from {all} o where o._at = s._at and o._state <> 'deleted')
+            from {read} s join {files} f using (_file) join (select _at, count(*) as _deleted from {deleted} group by _at) d on d._at = s._at
+            group by s._at order by s._at
+            """)
+                .with("all", draft.future())
+                .with("read", read)
+                .with("files", observations.intake().fileNames())
+                .with("deleted", deleted)
+                .text(),
             row -> new Loss(row.getString(1), row.getLong(2), row.getLong(3)))
         .forEach(
             loss ->

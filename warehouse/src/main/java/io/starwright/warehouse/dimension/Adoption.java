@@ -68,27 +68,27 @@ public record Adoption(
    */
   public List<Flaw> inspect(Database database) {
     String rows =
-        sql(
-            """
+        sql("""
         (select *, lead(_from) over in_time as _next_from, lag(_from) over in_time as _from_before, {unchanged} as _repeats,
            count(*) over (partition by _key) as _key_uses
-         from {rows} r window in_time as (partition by {natural} order by _from, _key))""",
-            "rows",
-            rows(database),
-            "natural",
-            names(naturalKey()),
-            "unchanged",
-            allOf(
-                dimension.columnsWith(Scd.VERSIONED),
-                column ->
-                    sql(
-                        "({c} is not distinct from lag({c}) over in_time)",
-                        "c",
-                        quote(column.name()))));
+         from {rows} r window in_time as (partition by {natural} order by _from, _key))
+        """)
+            .with("rows", rows(database))
+            .with("natural", names(naturalKey()))
+            .with(
+                "unchanged",
+                allOf(
+                    dimension.columnsWith(Scd.VERSIONED),
+                    column ->
+                        sql("({c} is not distinct from lag({c}) over in_time)")
+                            .with("c", quote(column.name()))
+                            .text()))
+            .text();
     String joins = "the versions join, and the later key goes";
     // Tables commonly end a version a second, or a day, before the next one starts.
     String slack =
-        "case when _to = date_trunc('day', _to) and _next_from = date_trunc('day', _next_from) then interval '1' day else interval '1' second end";
+        "case when _to = date_trunc('day', _to) and _next_from = date_trunc('day', _next_from) then"
+            + " interval '1' day else interval '1' second end";
     return Stream.of(
             flaw(
                 database,
@@ -153,14 +153,12 @@ public record Adoption(
                 what,
                 found.count(),
                 database.texts(
-                    sql(
-                        "select concat({natural}, ', key ', _key) from {found} f order by 1 limit {samples}",
-                        "natural",
-                        joined(naturalKey(), ", "),
-                        "found",
-                        found,
-                        "samples",
-                        SAMPLES)),
+                    sql("select concat({natural}, ', key ', _key) from {found} f order by 1 limit"
+                            + " {samples}")
+                        .with("natural", joined(naturalKey(), ", "))
+                        .with("found", found)
+                        .with("samples", SAMPLES)
+                        .text()),
                 repair));
   }
 
@@ -193,40 +191,39 @@ public record Adoption(
                                 + name
                                 + "'. It has: "
                                 + each(columns, SqlColumn::name)
-                                + ". Name its columns with --key, --valid-from, --valid-to and --column."));
+                                + ". Name its columns with --key, --valid-from, --valid-to and"
+                                + " --column."));
     Function<Column, String> source =
         column -> find.apply(renamed.getOrDefault(column.name(), column.name()));
     Function<Column, String> value =
         column ->
             "try_cast(" + source.apply(column) + " as " + SqlColumn.typeName(column.type()) + ")";
-    return sql(
-        """
-        (select cast({key} as bigint) as _key, greatest(coalesce(cast({from} as timestamp), {first}), {first}) as _from,
-           coalesce(cast({to} as timestamp), {last}) as _to, {misfit} as _misfit, {values}
-         from {table} t where coalesce({key}, 1) > 0)""",
-        "key",
-        find.apply(key),
-        "from",
-        validFrom == null ? "null" : find.apply(validFrom),
-        "to",
-        validTo == null ? "null" : find.apply(validTo),
-        "first",
-        FIRST_MOMENT,
-        "last",
-        LAST_MOMENT,
-        "table",
-        table,
-        "misfit",
-        anyOf(
-            dimension.columns(),
-            column ->
-                "("
-                    + value.apply(column)
-                    + " is null and "
-                    + source.apply(column)
-                    + " is not null)"),
-        "values",
-        each(dimension.columns(), column -> value.apply(column) + " as " + quote(column.name())));
+    return sql("""
+    (select cast({key} as bigint) as _key, greatest(coalesce(cast({from} as timestamp), {first}), {first}) as _from,
+       coalesce(cast({to} as timestamp), {last}) as _to, {misfit} as _misfit, {values}
+     from {table} t where coalesce({key}, 1) > 0)
+    """)
+        .with("key", find.apply(key))
+        .with("from", validFrom == null ? "null" : find.apply(validFrom))
+        .with("to", validTo == null ? "null" : find.apply(validTo))
+        .with("first", FIRST_MOMENT)
+        .with("last", LAST_MOMENT)
+        .with("table", table)
+        .with(
+            "misfit",
+            anyOf(
+                dimension.columns(),
+                column ->
+                    "("
+                        + value.apply(column)
+                        + " is null and "
+                        + source.apply(column)
+                        + " is not null)"))
+        .with(
+            "values",
+            each(
+                dimension.columns(), column -> value.apply(column) + " as " + quote(column.name())))
+        .text();
   }
 
   /**
@@ -240,28 +237,26 @@ public record Adoption(
       throw new LoadFailure(
           "The dimension "
               + dimension.name()
-              + " already has members. A table can be adopted only before the dimension's first load.");
+              + " already has members. A table can be adopted only before the dimension's first"
+              + " load.");
     }
     List<String> natural = naturalKey().stream().map(part -> "r." + quote(part)).toList();
     keys.register("(select " + KeyTable.asParts(natural) + " from " + rows + " r)");
     Rows versions =
         database.work(
             "adopted",
-            sql(
-                """
-        select *, _same_as as _member_id, _from as valid_from, false as is_inferred, false as is_deleted,
-          coalesce(lead(_from) over (partition by _same_as order by _from), {last}) as valid_to
-        from (select r.*, k._same_as, row_number() over (partition by k._same_as, r._from order by r._key desc) as _choice
-              from {rows} r join {keys} k on {match}) n
-        where _choice = 1""",
-                "last",
-                LAST_MOMENT,
-                "rows",
-                rows,
-                "keys",
-                keys.all(),
-                "match",
-                KeyTable.holds(natural)));
+            sql("""
+            select *, _same_as as _member_id, _from as valid_from, false as is_inferred, false as is_deleted,
+              coalesce(lead(_from) over (partition by _same_as order by _from), {last}) as valid_to
+            from (select r.*, k._same_as, row_number() over (partition by k._same_as, r._from order by r._key desc) as _choice
+                  from {rows} r join {keys} k on {match}) n
+            where _choice = 1
+            """)
+                .with("last", LAST_MOMENT)
+                .with("rows", rows)
+                .with("keys", keys.all())
+                .with("match", KeyTable.holds(natural))
+                .text());
     for (Observations input : inputs) {
       input.put(
           database.work(

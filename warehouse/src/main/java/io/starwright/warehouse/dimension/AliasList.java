@@ -76,14 +76,11 @@ final class AliasList {
       intake.batch().ifPresent(batch -> merge(batch, requireNonNull(stored)));
       intake.settle();
       pairs.add(
-          sql(
-              "select {columns}, 1 as _rank from {stored} a where {complete}",
-              "columns",
-              names(concat(old, member)),
-              "stored",
-              stored.future(),
-              "complete",
-              allOf(member, part -> part + " is not null")));
+          sql("select {columns}, 1 as _rank from {stored} a where {complete}")
+              .with("columns", names(concat(old, member)))
+              .with("stored", stored.future())
+              .with("complete", allOf(member, part -> part + " is not null"))
+              .text());
     }
     if (!pairs.isEmpty()) {
       map.setAliases(unionAll(pairs));
@@ -93,22 +90,18 @@ final class AliasList {
   private void merge(Batch batch, Draft draft) {
     batch.setAside(
         Batch.Outcome.SUPERSEDED,
-        sql(
-            "(select * from (select *, row_number() over (partition by {key} order by _file desc) as _rank from {rows} r) n where _rank > 1)",
-            "key",
-            names(old),
-            "rows",
-            batch.remaining()));
+        sql("(select * from (select *, row_number() over (partition by {key} order by _file desc)"
+                + " as _rank from {rows} r) n where _rank > 1)")
+            .with("key", names(old))
+            .with("rows", batch.remaining())
+            .text());
     batch.setAside(
         Batch.Outcome.UNCHANGED,
-        sql(
-            "(select * from {rows} r where exists (select 1 from {stored} s where {same}))",
-            "rows",
-            batch.remaining(),
-            "stored",
-            draft.stored(),
-            "same",
-            same("r", "s", batch.feed().fieldNames())));
+        sql("(select * from {rows} r where exists (select 1 from {stored} s where {same}))")
+            .with("rows", batch.remaining())
+            .with("stored", draft.stored())
+            .with("same", same("r", "s", batch.feed().fieldNames()))
+            .text());
     draft.put(database.work("aliases", "select * from " + batch.remaining() + " r"));
   }
 

@@ -96,42 +96,40 @@ final class AlternateKeys implements MemberKeys {
       owners =
           database.work(
               "owners",
-              sql(
-                  """
-          with held as (
-            select k._key_id, o._member_id, o._at as _from, o._next as _to
-            from (select *, coalesce(lead(_at) over (partition by _member_id order by _at), {last}) as _next from {observations} s) o
-            join {keys} k on {match} where o._state = 'live'),
-          moments as (
-            select _key_id, {first} as _since from {keys} k
-            union select _key_id, _from from held
-            union select _key_id, _to from held where _to < {last}),
-          spans as (
-            select m._key_id, m._since, count(distinct h._member_id) as _holders, min(h._member_id) as _member_id
-            from moments m left join held h on h._key_id = m._key_id and h._from <= m._since and m._since < h._to
-            group by m._key_id, m._since),
-          anchored as (
-            select _key_id, _since, max(_holders) over whole as _most,
-              coalesce(max(case when _holders > 0 then _since end) over (whole order by _since), min(case when _holders > 0 then _since end) over whole) as _anchor
-            from spans window whole as (partition by _key_id)),
-          named as (
-            select a._key_id, a._since, case when a._most = 1 then s._member_id end as _member_id
-            from anchored a left join spans s on s._key_id = a._key_id and s._since = a._anchor)
-          select k.*, n._member_id, n._since, coalesce(lead(n._since) over (partition by n._key_id order by n._since), {last}) as _until
-          from (select *, lag(_member_id) over (partition by _key_id order by _since) as _before from named) n
-          join {keys} k on k._key_id = n._key_id
-          where n._since = {first} or n._member_id <> n._before""",
-                  "observations",
-                  observations.get(),
-                  "keys",
-                  keys.all(),
-                  "first",
-                  FIRST_MOMENT,
-                  "last",
-                  LAST_MOMENT,
-                  "match",
-                  KeyTable.holds(
-                      columns.stream().map(column -> "o." + quote(column.name())).toList())));
+              sql("""
+              with held as (
+                select k._key_id, o._member_id, o._at as _from, o._next as _to
+                from (select *, coalesce(lead(_at) over (partition by _member_id order by _at), {last}) as _next from {observations} s) o
+                join {keys} k on {match} where o._state = 'live'),
+              moments as (
+                select _key_id, {first} as _since from {keys} k
+                union select _key_id, _from from held
+                union select _key_id, _to from held where _to < {last}),
+              spans as (
+                select m._key_id, m._since, count(distinct h._member_id) as _holders, min(h._member_id) as _member_id
+                from moments m left join held h on h._key_id = m._key_id and h._from <= m._since and m._since < h._to
+                group by m._key_id, m._since),
+              anchored as (
+                select _key_id, _since, max(_holders) over whole as _most,
+                  coalesce(max(case when _holders > 0 then _since end) over (whole order by _since), min(case when _holders > 0 then _since end) over whole) as _anchor
+                from spans window whole as (partition by _key_id)),
+              named as (
+                select a._key_id, a._since, case when a._most = 1 then s._member_id end as _member_id
+                from anchored a left join spans s on s._key_id = a._key_id and s._since = a._anchor)
+              select k.*, n._member_id, n._since, coalesce(lead(n._since) over (partition by n._key_id order by n._since), {last}) as _until
+              from (select *, lag(_member_id) over (partition by _key_id order by _since) as _before from named) n
+              join {keys} k on k._key_id = n._key_id
+              where n._since = {first} or n._member_id <> n._before
+              """)
+                  .with("observations", observations.get())
+                  .with("keys", keys.all())
+                  .with("first", FIRST_MOMENT)
+                  .with("last", LAST_MOMENT)
+                  .with(
+                      "match",
+                      KeyTable.holds(
+                          columns.stream().map(column -> "o." + quote(column.name())).toList()))
+                  .text());
     }
     return owners.relation();
   }

@@ -54,12 +54,10 @@ public final class Calendar {
 
   /** The key of a date, such as 20240301. */
   public static String keyOf(String date) {
-    return sql(
-        "coalesce(year({date}) * 10000 + month({date}) * 100 + day({date}), {none})",
-        "date",
-        date,
-        "none",
-        SpecialMembers.NONE);
+    return sql("coalesce(year({date}) * 10000 + month({date}) * 100 + day({date}), {none})")
+        .with("date", date)
+        .with("none", SpecialMembers.NONE)
+        .text();
   }
 
   public Draft draft() {
@@ -80,12 +78,11 @@ public final class Calendar {
         workspace
             .database()
             .list(
-                sql(
-                    "select distinct _key // 10000 from (select {key} as _key from {rows} r) k where _key > 0",
-                    "key",
-                    key,
-                    "rows",
-                    rows),
+                sql("select distinct _key // 10000 from (select {key} as _key from {rows} r) k"
+                        + " where _key > 0")
+                    .with("key", key)
+                    .with("rows", rows)
+                    .text(),
                 row -> row.getInt(1)));
   }
 
@@ -108,23 +105,24 @@ public final class Calendar {
       draft.add(
           database.work(
               "days",
-              sql(
-                  """
-          select {key} as date_key, {columns}, {system}
-          from (select make_date(y, 1, 1) + cast(n as integer) as d, y from (values {years}) years(y), range(366) days(n)) calendar
-          where year(d) = y order by d""",
-                  "key",
-                  keyOf("d"),
-                  "years",
-                  each(years, year -> "(" + year + ")"),
-                  "columns",
-                  each(
-                      List.of(CalendarColumn.values()),
-                      column -> valueOf(column) + " as " + quote(column.columnName())),
-                  "system",
-                  each(
-                      SpecialMembers.FOR_ALL_TIME.entrySet(),
-                      column -> column.getValue() + " as " + column.getKey()))));
+              sql("""
+              select {key} as date_key, {columns}, {system}
+              from (select make_date(y, 1, 1) + cast(n as integer) as d, y from (values {years}) years(y), range(366) days(n)) calendar
+              where year(d) = y order by d
+              """)
+                  .with("key", keyOf("d"))
+                  .with("years", each(years, year -> "(" + year + ")"))
+                  .with(
+                      "columns",
+                      each(
+                          List.of(CalendarColumn.values()),
+                          column -> valueOf(column) + " as " + quote(column.columnName())))
+                  .with(
+                      "system",
+                      each(
+                          SpecialMembers.FOR_ALL_TIME.entrySet(),
+                          column -> column.getValue() + " as " + column.getKey()))
+                  .text()));
     }
   }
 

@@ -206,16 +206,17 @@ public final class DimensionLoad {
     }
     History history = new History(dimension, target);
     String derived =
-        sql(
-            "(select *, false as is_inferred from {real} r union all select *, true from {placeholders} p)",
-            "real",
-            derive(history, scope),
-            "placeholders",
-            database.work(
-                "inferred",
-                members.placeholders(
-                    scope == null ? placeholders : within(placeholders, scope, MEMBER),
-                    history.attributes())));
+        sql("(select *, false as is_inferred from {real} r union all select *, true from"
+                + " {placeholders} p)")
+            .with("real", derive(history, scope))
+            .with(
+                "placeholders",
+                database.work(
+                    "inferred",
+                    members.placeholders(
+                        scope == null ? placeholders : within(placeholders, scope, MEMBER),
+                        history.attributes())))
+            .text();
     Rows old =
         database.work(
             "old",
@@ -245,14 +246,11 @@ public final class DimensionLoad {
                       "select _member_id from " + keys.withMembers("(" + query + ")") + " t"));
       if (input.input().until() != null) {
         touched.add(
-            sql(
-                "select _member_id from {rows} o where _until > {before} and _until <= {now}",
-                "rows",
-                keys.withMembers(input.draft().stored()),
-                "before",
-                workspace.previousHorizon(),
-                "now",
-                workspace.horizon()));
+            sql("select _member_id from {rows} o where _until > {before} and _until <= {now}")
+                .with("rows", keys.withMembers(input.draft().stored()))
+                .with("before", workspace.previousHorizon())
+                .with("now", workspace.horizon())
+                .text());
       }
     }
     Rows redirected = naturalKeys.settle();
@@ -323,21 +321,17 @@ public final class DimensionLoad {
    * {@code _since} on.
    */
   public String unsettledKeys(MemberKeys memberKeys) {
-    return sql(
-        """
-        (select o._key_id, r._since from {owners} o join {reversioned} r on r._member_id = o._member_id
-         where o._key_id in (select _key_id from {stored} k)
-         union all select _key_id, {first} from {reassigned} a)""",
-        "owners",
-        memberKeys.owners(),
-        "reversioned",
-        versions.reversioned(),
-        "stored",
-        memberKeys.stored(),
-        "first",
-        FIRST_MOMENT,
-        "reassigned",
-        memberKeys.settle());
+    return sql("""
+    (select o._key_id, r._since from {owners} o join {reversioned} r on r._member_id = o._member_id
+     where o._key_id in (select _key_id from {stored} k)
+     union all select _key_id, {first} from {reassigned} a)
+    """)
+        .with("owners", memberKeys.owners())
+        .with("reversioned", versions.reversioned())
+        .with("stored", memberKeys.stored())
+        .with("first", FIRST_MOMENT)
+        .with("reassigned", memberKeys.settle())
+        .text();
   }
 
   /** Whether a surrogate key that stored facts may have used is gone. */

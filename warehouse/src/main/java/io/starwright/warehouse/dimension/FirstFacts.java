@@ -42,12 +42,11 @@ final class FirstFacts {
               ? List.of(demand.newTimes())
               : List.of(demand.newTimes(), demand.keptTimes())) {
         times.add(
-            sql(
-                "select o._member_id, f._at from {facts} f join {owners} o on o._key_id = f._key_id and f._at >= o._since and f._at < o._until",
-                "facts",
-                facts,
-                "owners",
-                demand.keys().owners()));
+            sql("select o._member_id, f._at from {facts} f join {owners} o on o._key_id = f._key_id"
+                    + " and f._at >= o._since and f._at < o._until")
+                .with("facts", facts)
+                .with("owners", demand.keys().owners())
+                .text());
       }
     }
     return draft.synchronize(

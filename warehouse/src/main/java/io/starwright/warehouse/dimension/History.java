@@ -19,6 +19,7 @@ import io.starwright.warehouse.evolution.Target;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -53,18 +54,17 @@ final class History {
 
   /** The query for members with one row each, which are most, and need no sorting. */
   String ofSingleRows(String timeline) {
-    return sql(
-        "select _member_id, {first} as valid_from, {last} as valid_to, _deleted as is_deleted, {values} from {timeline} t",
-        "first",
-        FIRST_MOMENT,
-        "last",
-        LAST_MOMENT,
-        "timeline",
-        timeline,
-        "values",
-        each(
-            attributes(),
-            name -> declared.contains(name) ? quote(name) : "null as " + quote(name)));
+    return sql("select _member_id, {first} as valid_from, {last} as valid_to, _deleted as"
+            + " is_deleted, {values} from {timeline} t")
+        .with("first", FIRST_MOMENT)
+        .with("last", LAST_MOMENT)
+        .with("timeline", timeline)
+        .with(
+            "values",
+            each(
+                attributes(),
+                name -> declared.contains(name) ? quote(name) : "null as " + quote(name)))
+        .text();
   }
 
   /**
@@ -77,37 +77,32 @@ final class History {
     String rows = withPreviousValues(withOverwrittenValues(withAddedColumnsFilled(timeline)));
     if (firstFacts != null) {
       rows =
-          sql(
-              """
+          sql("""
           (select * from (
              select t.*, f._at as _first_fact, lead(t._at) over (partition by t._member_id order by t._at) as _next
              from {rows} t left join {firstFacts} f on f._member_id = t._member_id) n
-           where _next is null or _next > _first_fact)""",
-              "rows",
-              rows,
-              "firstFacts",
-              firstFacts);
+           where _next is null or _next > _first_fact)
+          """)
+              .with("rows", rows)
+              .with("firstFacts", firstFacts)
+              .text();
     }
-    return sql(
-        """
-        select _member_id,
-          case when _nth = 1 then {first} else _at end as valid_from,
-          coalesce(lead(_at) over (partition by _member_id order by _at), {last}) as valid_to,
-          _deleted as is_deleted, {attributes}
-        from (
-          select *, row_number() over in_time as _nth, {changed} as _changed
-          from {rows} t window in_time as (partition by _member_id order by _at)) marked
-        where _nth = 1 or _changed""",
-        "first",
-        FIRST_MOMENT,
-        "last",
-        LAST_MOMENT,
-        "attributes",
-        names(attributes()),
-        "rows",
-        rows,
-        "changed",
-        differsFromRowBefore(versioned));
+    return sql("""
+    select _member_id,
+      case when _nth = 1 then {first} else _at end as valid_from,
+      coalesce(lead(_at) over (partition by _member_id order by _at), {last}) as valid_to,
+      _deleted as is_deleted, {attributes}
+    from (
+      select *, row_number() over in_time as _nth, {changed} as _changed
+      from {rows} t window in_time as (partition by _member_id order by _at)) marked
+    where _nth = 1 or _changed
+    """)
+        .with("first", FIRST_MOMENT)
+        .with("last", LAST_MOMENT)
+        .with("attributes", names(attributes()))
+        .with("rows", rows)
+        .with("changed", differsFromRowBefore(versioned))
+        .text();
   }
 
   private static String differsFromRowBefore(List<Column> columns) {
@@ -145,14 +140,11 @@ final class History {
       }
     }
 
-    return sql(
-        "(select _member_id, _at, {deleted} as _deleted, {values} from {rows} t)",
-        "deleted",
-        versioned.isEmpty() ? pick("_deleted", null, "_at desc") : "_deleted",
-        "values",
-        String.join(", ", values),
-        "rows",
-        rows);
+    return sql("(select _member_id, _at, {deleted} as _deleted, {values} from {rows} t)")
+        .with("deleted", versioned.isEmpty() ? pick("_deleted", null, "_at desc") : "_deleted")
+        .with("values", String.join(", ", values))
+        .with("rows", rows)
+        .text();
   }
 
   private String withPreviousValues(String rows) {
@@ -196,54 +188,49 @@ final class History {
       List<String> edges = new ArrayList<>();
       List<String> values = new ArrayList<>();
       for (Column column : added) {
-        Object[] terms = {
-          "old",
-          "_first" + dimension.inputOf(column) + " < " + load,
-          "since",
-          own(column, "since"),
-          "run",
-          own(column, "run"),
-          "name",
-          quote(column.name()),
-          "has",
-          requireNonNullElse(has(column), "true")
-        };
+        UnaryOperator<String> filled =
+            text ->
+                sql(text)
+                    .with("old", "_first" + dimension.inputOf(column) + " < " + load)
+                    .with("since", own(column, "since"))
+                    .with("run", own(column, "run"))
+                    .with("name", quote(column.name()))
+                    .with("has", requireNonNullElse(has(column), "true"))
+                    .text();
         edges.add(
-            sql(
-                "max(case when {old} then _at end) over whole as {since}, max(case when {old} then _run end) over whole as {run}",
-                terms));
+            filled.apply(
+                "max(case when {old} then _at end) over whole as {since}, max(case when {old} then"
+                    + " _run end) over whole as {run}"));
         values.add(
-            sql(
-                    "case when {since} is null or _at > {since} then {name} when _run = {run} then ",
-                    terms)
+            filled.apply(
+                    "case when {since} is null or _at > {since} then {name} when _run = {run} then"
+                        + " ")
                 + " "
                 + pick(
                     quote(column.name()),
-                    sql("{has} and _at >= {since} and _run = {run}", terms),
+                    filled.apply("{has} and _at >= {since} and _run = {run}"),
                     "_at")
                 + " end as "
                 + quote(column.name()));
       }
       rows =
-          sql(
-              """
+          sql("""
           (with starts as (select *, case when {changed} then 1 else 0 end as _starts from {rows} t window in_time as (partition by _member_id order by _at)),
            runs as (select *, sum(_starts) over (partition by _member_id order by _at) as _run from starts),
            edges as (select *, {edges} from runs window whole as (partition by _member_id))
-           select {kept}, {values} from edges)""",
-              "changed",
-              differsFromRowBefore(older),
-              "rows",
-              rows,
-              "edges",
-              String.join(", ", edges),
-              "values",
-              String.join(", ", values),
-              "kept",
-              names(
-                  timelineColumns().stream()
-                      .filter(name -> Column.find(added, name).isEmpty())
-                      .toList()));
+           select {kept}, {values} from edges)
+          """)
+              .with("changed", differsFromRowBefore(older))
+              .with("rows", rows)
+              .with("edges", String.join(", ", edges))
+              .with("values", String.join(", ", values))
+              .with(
+                  "kept",
+                  names(
+                      timelineColumns().stream()
+                          .filter(name -> Column.find(added, name).isEmpty())
+                          .toList()))
+              .text();
       older.addAll(added);
     }
     return rows;
@@ -268,16 +255,14 @@ final class History {
 
   /** A value from the first of a member's rows, in an order, that meets a condition. */
   private static String pick(String value, @Nullable String condition, String order) {
-    return sql(
-        condition == null
+    return sql(condition == null
             ? "first_value({value}) over (partition by _member_id order by {order})"
-            : "first_value(case when {condition} then {value} end) over (partition by _member_id order by case when {condition} then 0 else 1 end, {order})",
-        "value",
-        value,
-        "condition",
-        String.valueOf(condition),
-        "order",
-        order);
+            : "first_value(case when {condition} then {value} end) over (partition by _member_id"
+                + " order by case when {condition} then 0 else 1 end, {order})")
+        .with("value", value)
+        .with("condition", String.valueOf(condition))
+        .with("order", order)
+        .text();
   }
 
   private String own(Column column, String purpose) {

@@ -88,14 +88,13 @@ final class KeyMap {
     if (isIdentity()) {
       return "(select *, _key_id as _same_as, _key_id as _member_id from " + keys.all() + " k)";
     }
-    return sql(
-        """
-        (select k.*, coalesce(r._same_as, k._key_id) as _same_as, coalesce(r._member_id, k._key_id) as _member_id
-         from {keys} k left join {redirects} r on r._key_id = k._key_id)""",
-        "keys",
-        keys.all(),
-        "redirects",
-        redirects());
+    return sql("""
+    (select k.*, coalesce(r._same_as, k._key_id) as _same_as, coalesce(r._member_id, k._key_id) as _member_id
+     from {keys} k left join {redirects} r on r._key_id = k._key_id)
+    """)
+        .with("keys", keys.all())
+        .with("redirects", redirects())
+        .text();
   }
 
   /** Adds {@code _member_id} to rows that have a {@code _key_id}. */
@@ -127,55 +126,52 @@ final class KeyMap {
     Rows spellings =
         database.work(
             "spellings",
-            sql(
-                "select *, {first} as _same_as from {keys} k",
-                "first",
-                dimension.ignored().isEmpty()
-                    ? "_key_id"
-                    : "min(_key_id) over (partition by " + spelling + ")",
-                "keys",
-                keys.all()));
+            sql("select *, {first} as _same_as from {keys} k")
+                .with(
+                    "first",
+                    dimension.ignored().isEmpty()
+                        ? "_key_id"
+                        : "min(_key_id) over (partition by " + spelling + ")")
+                .with("keys", keys.all())
+                .text());
     return database.work(
         "redirects",
-        sql(
-            """
+        sql("""
         select k._key_id, k._same_as, coalesce(h._to, k._same_as) as _member_id
         from {spellings} k left join {hops} h on h._from = k._same_as
-        where coalesce(h._to, k._same_as) <> k._key_id""",
-            "spellings",
-            spellings,
-            "hops",
-            aliases == null
-                ? Rows.none(SqlColumn.parse("_from bigint, _to bigint"))
-                : followAliases(aliases, spellings)));
+        where coalesce(h._to, k._same_as) <> k._key_id
+        """)
+            .with("spellings", spellings)
+            .with(
+                "hops",
+                aliases == null
+                    ? Rows.none(SqlColumn.parse("_from bigint, _to bigint"))
+                    : followAliases(aliases, spellings))
+            .text());
   }
 
   /** Takes each alias to the end of its chain: a card that was replaced twice. */
   private Rows followAliases(String pairs, Rows spellings) {
     Function<String, String> side =
         prefix ->
-            sql(
-                "(select p._rank, p._pair, k._same_as from numbered p join {keys} k on {match})",
-                "keys",
-                spellings,
-                "match",
-                KeyTable.holds(numbered("p." + prefix, keys.parts().size())));
+            sql("(select p._rank, p._pair, k._same_as from numbered p join {keys} k on {match})")
+                .with("keys", spellings)
+                .with("match", KeyTable.holds(numbered("p." + prefix, keys.parts().size())))
+                .text();
     Rows hops =
         database.work(
             "hops",
-            sql(
-                """
-        with numbered as materialized (select *, row_number() over () as _pair from {pairs} p)
-        select _from, _to from (
-          select a._same_as as _from, b._same_as as _to, row_number() over (partition by a._same_as order by a._rank, b._same_as) as _choice
-          from {old} a join {new} b on a._pair = b._pair) h
-        where _choice = 1 and _from <> _to""",
-                "pairs",
-                pairs,
-                "old",
-                side.apply("_old"),
-                "new",
-                side.apply("_new")));
+            sql("""
+            with numbered as materialized (select *, row_number() over () as _pair from {pairs} p)
+            select _from, _to from (
+              select a._same_as as _from, b._same_as as _to, row_number() over (partition by a._same_as order by a._rank, b._same_as) as _choice
+              from {old} a join {new} b on a._pair = b._pair) h
+            where _choice = 1 and _from <> _to
+            """)
+                .with("pairs", pairs)
+                .with("old", side.apply("_old"))
+                .with("new", side.apply("_new"))
+                .text());
     // Each round doubles the length that is followed, so chains end long before the rounds do.
     for (int round = 0;
         database.hasRows(hops, "_to in (select _from from " + hops + ")");
@@ -186,24 +182,22 @@ final class KeyMap {
                 + ": the aliases form a circle, through the key "
                 + database
                     .texts(
-                        sql(
-                            "select min({key}) from {keys} k where _key_id in (select _to from {hops} where _to in (select _from from {hops}))",
-                            "key",
-                            joined(keys.parts(), ", "),
-                            "keys",
-                            spellings,
-                            "hops",
-                            hops))
+                        sql("select min({key}) from {keys} k where _key_id in (select _to from"
+                                + " {hops} where _to in (select _from from {hops}))")
+                            .with("key", joined(keys.parts(), ", "))
+                            .with("keys", spellings)
+                            .with("hops", hops)
+                            .text())
                     .get(0)
                 + ".");
       }
       hops =
           database.work(
               "hops",
-              sql(
-                  "select a._from, coalesce(b._to, a._to) as _to from {hops} a left join {hops} b on b._from = a._to",
-                  "hops",
-                  hops));
+              sql("select a._from, coalesce(b._to, a._to) as _to from {hops} a left join {hops} b"
+                      + " on b._from = a._to")
+                  .with("hops", hops)
+                  .text());
     }
     return hops;
   }

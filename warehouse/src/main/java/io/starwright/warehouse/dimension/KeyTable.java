@@ -53,16 +53,14 @@ final class KeyTable {
     Rows added =
         database.work(
             "keys",
-            sql(
-                """
-        select {last} + row_number() over (order by {parts}) as _key_id, {parts}
-        from (select distinct {parts} from {unknown} u) k""",
-                "last",
-                database.number("select max(_key_id) from " + all() + " k"),
-                "parts",
-                names(parts),
-                "unknown",
-                without(keys, all(), parts)));
+            sql("""
+            select {last} + row_number() over (order by {parts}) as _key_id, {parts}
+            from (select distinct {parts} from {unknown} u) k
+            """)
+                .with("last", database.number("select max(_key_id) from " + all() + " k"))
+                .with("parts", names(parts))
+                .with("unknown", without(keys, all(), parts))
+                .text());
     draft.add(added);
     return added;
   }

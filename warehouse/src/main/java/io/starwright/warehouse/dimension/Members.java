@@ -70,14 +70,12 @@ final class Members {
   }
 
   private String declared() {
-    return sql(
-        "(select m.*, k._member_id from {values} m join {keys} k on {match} where k._same_as = k._member_id)",
-        "values",
-        declaredValues(),
-        "keys",
-        keys.all(),
-        "match",
-        KeyTable.holds(keyColumns("m.")));
+    return sql("(select m.*, k._member_id from {values} m join {keys} k on {match} where k._same_as"
+            + " = k._member_id)")
+        .with("values", declaredValues())
+        .with("keys", keys.all())
+        .with("match", KeyTable.holds(keyColumns("m.")))
+        .text();
   }
 
   /** The relation of each {@code _member_id} that is no mere placeholder; it may repeat. */
@@ -110,29 +108,26 @@ final class Members {
       // The rows of an old key tell the member's story until its own begin. The end of the old key
       // is not the member's end.
       rows =
-          sql(
-              """
+          sql("""
           (select * from (
              select *, min(case when _key_id = _member_id then _at end) over (partition by _member_id) as _own_since,
                row_number() over (partition by _member_id, _at order by case when _key_id = _member_id then 0 else 1 end, _key_id desc) as _choice
              from {rows} o where _key_id = _member_id or _state = 'live') n
-           where _choice = 1 and (_key_id = _member_id or _own_since is null or _at < _own_since))""",
-              "rows",
-              rows);
+           where _choice = 1 and (_key_id = _member_id or _own_since is null or _at < _own_since))
+          """)
+              .with("rows", rows)
+              .text();
     }
     List<String> queries = new ArrayList<>(List.of("select " + columns + " from " + rows + " o"));
     if (!dimension.members().isEmpty()) {
       queries.add(
-          sql(
-              "select _member_id, {first}, null, 'live', {always}, {always}, {columns} from {declared} m",
-              "first",
-              FIRST_MOMENT,
-              "always",
-              Integer.MAX_VALUE,
-              "columns",
-              names(input.columns()),
-              "declared",
-              without(scoped.apply(declared()), rows, List.of("_member_id"))));
+          sql("select _member_id, {first}, null, 'live', {always}, {always}, {columns} from"
+                  + " {declared} m")
+              .with("first", FIRST_MOMENT)
+              .with("always", Integer.MAX_VALUE)
+              .with("columns", names(input.columns()))
+              .with("declared", without(scoped.apply(declared()), rows, List.of("_member_id")))
+              .text());
     }
     return unionAll(queries);
   }
@@ -149,19 +144,15 @@ final class Members {
                   ? "'N/A'"
                   : "null";
         };
-    return sql(
-        """
-        select m._member_id, {first} as valid_from, {last} as valid_to, false as is_deleted, {values}
-        from {members} m join {keys} k on k._key_id = m._member_id""",
-        "first",
-        FIRST_MOMENT,
-        "last",
-        LAST_MOMENT,
-        "values",
-        each(attributes, name -> value.apply(name) + " as " + quote(name)),
-        "members",
-        members,
-        "keys",
-        keys.table().all());
+    return sql("""
+    select m._member_id, {first} as valid_from, {last} as valid_to, false as is_deleted, {values}
+    from {members} m join {keys} k on k._key_id = m._member_id
+    """)
+        .with("first", FIRST_MOMENT)
+        .with("last", LAST_MOMENT)
+        .with("values", each(attributes, name -> value.apply(name) + " as " + quote(name)))
+        .with("members", members)
+        .with("keys", keys.table().all())
+        .text();
   }
 }

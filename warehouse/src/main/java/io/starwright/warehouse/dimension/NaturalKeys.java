@@ -82,14 +82,11 @@ final class NaturalKeys implements MemberKeys {
 
   @Override
   public String owners() {
-    return sql(
-        "(select *, {first} as _since, {last} as _until from {keys} k)",
-        "first",
-        FIRST_MOMENT,
-        "last",
-        LAST_MOMENT,
-        "keys",
-        map.all());
+    return sql("(select *, {first} as _since, {last} as _until from {keys} k)")
+        .with("first", FIRST_MOMENT)
+        .with("last", LAST_MOMENT)
+        .with("keys", map.all())
+        .text();
   }
 
   @Override

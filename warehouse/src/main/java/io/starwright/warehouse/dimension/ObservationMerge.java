@@ -44,14 +44,13 @@ final class ObservationMerge {
 
   /** Adds {@code _key_id} to rows of the batch whose key is registered. */
   String withKeyIds(String rows) {
-    return sql(
-        "(select r.*, k._same_as as _key_id from {rows} r join {keys} k on {match})",
-        "rows",
-        rows,
-        "keys",
-        keys.all(),
-        "match",
-        KeyTable.holds(batch.feed().key().stream().map(part -> "r." + quote(part)).toList()));
+    return sql("(select r.*, k._same_as as _key_id from {rows} r join {keys} k on {match})")
+        .with("rows", rows)
+        .with("keys", keys.all())
+        .with(
+            "match",
+            KeyTable.holds(batch.feed().key().stream().map(part -> "r." + quote(part)).toList()))
+        .text();
   }
 
   void register(String rows) {
@@ -75,18 +74,15 @@ final class ObservationMerge {
     String rows = latestPerMoment(timed);
     Rows compared = compare(rows);
     String observed =
-        sql(
-            """
+        sql("""
         (select i.*, 'live' as _state, coalesce(c._old_first, i._read) as _first, {load} as _load, i._file as _last_file
-         from {rows} i left join {compared} c on {match} where coalesce(c._outcome, 'CORRECTED') = 'CORRECTED')""",
-            "load",
-            workspace.load().id(),
-            "rows",
-            rows,
-            "compared",
-            compared,
-            "match",
-            matching("i", "c", Batch.ROW));
+         from {rows} i left join {compared} c on {match} where coalesce(c._outcome, 'CORRECTED') = 'CORRECTED')
+        """)
+            .with("load", workspace.load().id())
+            .with("rows", rows)
+            .with("compared", compared)
+            .with("match", matching("i", "c", Batch.ROW))
+            .text();
     Rows written = new Rows(observed, database.count(observed));
     if (isDated && !written.isEmpty() && database.hasRows(written, "_follows is not null")) {
       workspace.requireForwardTime(
@@ -136,29 +132,25 @@ final class ObservationMerge {
       // A row that waits is not overtaken by time, but it is corrected like any other.
       batch.setAside(
           Batch.Outcome.SUPERSEDED,
-          sql(
-              "(select * from {rows} w where not {fresh} and exists (select 1 from {rows} r where r._read > w._read and r._file >= w._file and {match}))",
-              "rows",
-              batch.remaining(),
-              "fresh",
-              batch.isFresh(),
-              "match",
-              matching("r", "w", concat(batch.identity(), List.of(Field.CHANGED_AT)))));
+          sql("(select * from {rows} w where not {fresh} and exists (select 1 from {rows} r where"
+                  + " r._read > w._read and r._file >= w._file and {match}))")
+              .with("rows", batch.remaining())
+              .with("fresh", batch.isFresh())
+              .with(
+                  "match", matching("r", "w", concat(batch.identity(), List.of(Field.CHANGED_AT))))
+              .text());
     }
     batch.quarantine(
         Batch.Cause.NOT_YET,
-        sql(
-            """
+        sql("""
         (select *, {label} || ' ' || _changed_at || ' is more than a day past the as-of; the row loads when an as-of reaches it' as _reason
-         from {rows} r where _changed_at > case when {fresh} then {asOf} + interval '1' day else {asOf} end)""",
-            "label",
-            literal(batch.feed().field(Field.CHANGED_AT).label()),
-            "rows",
-            batch.remaining(),
-            "fresh",
-            batch.isFresh(),
-            "asOf",
-            workspace.asOf()));
+         from {rows} r where _changed_at > case when {fresh} then {asOf} + interval '1' day else {asOf} end)
+        """)
+            .with("label", literal(batch.feed().field(Field.CHANGED_AT).label()))
+            .with("rows", batch.remaining())
+            .with("fresh", batch.isFresh())
+            .with("asOf", workspace.asOf())
+            .text());
   }
 
   /** Of several files with a row for the same key and time, the latest wins. */
@@ -169,13 +161,13 @@ final class ObservationMerge {
     Rows overtaken =
         database.work(
             "overtaken",
-            sql(
-                """
-        select _read, _file, _line
-        from (select *, row_number() over (partition by _key_id, _at order by _file desc, _read desc, _stated desc, _line desc) as _rank from {rows} i) n
-        where _rank > 1""",
-                "rows",
-                rows));
+            sql("""
+            select _read, _file, _line
+            from (select *, row_number() over (partition by _key_id, _at order by _file desc, _read desc, _stated desc, _line desc) as _rank from {rows} i) n
+            where _rank > 1
+            """)
+                .with("rows", rows)
+                .text());
     batch.setAside(Batch.Outcome.SUPERSEDED, overtaken);
     return without(rows, overtaken, Batch.ROW);
   }
@@ -190,29 +182,24 @@ final class ObservationMerge {
     Rows compared =
         database.work(
             "compared",
-            sql(
-                """
-        select * from (
-          select i._read, i._file, i._line, o._key_id, o._at, o._first as _old_first, {ordered} and i._file > o._last_file as _confirms,
-            case when {ordered} and i._file < o._last_file then 'SUPERSEDED'
-              when {same} and o._read >= {complete} then 'UNCHANGED'
-              when o._at = i._at then 'CORRECTED' end as _outcome
-          from {rows} i
-          left join {followed} f on f._key_id = i._key_id and f._follows = i._follows
-          join {stored} o on o._key_id = i._key_id and o._at = coalesce(f._at, i._at) and o._state = 'live') c
-        where _outcome is not null""",
-                "rows",
-                rows,
-                "stored",
-                stored,
-                "followed",
-                times.followed(rows),
-                "ordered",
-                batch.feed().reading() != Feed.Reading.WHOLE,
-                "same",
-                same("i", "o", concat(observations.columns(), List.of("_until"))),
-                "complete",
-                observations.lastAddition()));
+            sql("""
+            select * from (
+              select i._read, i._file, i._line, o._key_id, o._at, o._first as _old_first, {ordered} and i._file > o._last_file as _confirms,
+                case when {ordered} and i._file < o._last_file then 'SUPERSEDED'
+                  when {same} and o._read >= {complete} then 'UNCHANGED'
+                  when o._at = i._at then 'CORRECTED' end as _outcome
+              from {rows} i
+              left join {followed} f on f._key_id = i._key_id and f._follows = i._follows
+              join {stored} o on o._key_id = i._key_id and o._at = coalesce(f._at, i._at) and o._state = 'live') c
+            where _outcome is not null
+            """)
+                .with("rows", rows)
+                .with("stored", stored)
+                .with("followed", times.followed(rows))
+                .with("ordered", batch.feed().reading() != Feed.Reading.WHOLE)
+                .with("same", same("i", "o", concat(observations.columns(), List.of("_until"))))
+                .with("complete", observations.lastAddition())
+                .text());
     batch.setAside(compared.relation());
     return compared;
   }
@@ -225,22 +212,21 @@ final class ObservationMerge {
           .put(
               database.work(
                   "confirmed",
-                  sql(
-                      """
-          select {columns}, c._file as _last_file
-          from {stored} o join (select _key_id, _at, max(_file) as _file from {compared} where _outcome = 'UNCHANGED' and _confirms group by _key_id, _at) c on {match}""",
-                      "columns",
-                      names(
-                          "o",
-                          observations.draft().table().values().stream()
-                              .filter(column -> !column.equals("_last_file"))
-                              .toList()),
-                      "stored",
-                      without(stored, written, Observations.IDENTITY),
-                      "compared",
-                      compared,
-                      "match",
-                      matching("o", "c", Observations.IDENTITY))));
+                  sql("""
+                  select {columns}, c._file as _last_file
+                  from {stored} o join (select _key_id, _at, max(_file) as _file from {compared} where _outcome = 'UNCHANGED' and _confirms group by _key_id, _at) c on {match}
+                  """)
+                      .with(
+                          "columns",
+                          names(
+                              "o",
+                              observations.draft().table().values().stream()
+                                  .filter(column -> !column.equals("_last_file"))
+                                  .toList()))
+                      .with("stored", without(stored, written, Observations.IDENTITY))
+                      .with("compared", compared)
+                      .with("match", matching("o", "c", Observations.IDENTITY))
+                      .text()));
     }
   }
 }

@@ -39,8 +39,9 @@ final class Observations {
   private static final List<SqlColumn> BOOKKEEPING =
       SqlColumn.parse(
           """
-      _key_id bigint, _at timestamp, _until timestamp, _dated boolean, _state varchar,
-      _first integer, _read integer, _load integer, _file integer, _line bigint, _last_file integer""");
+          _key_id bigint, _at timestamp, _until timestamp, _dated boolean, _state varchar,
+          _first integer, _read integer, _load integer, _file integer, _line bigint, _last_file integer
+          """);
 
   private final Workspace workspace;
   private final Database database;
@@ -136,22 +137,17 @@ final class Observations {
    * The select list of an observation that this load makes up, with the values of a row {@code o}.
    */
   String synthetic(String keyId, String at, String state, String file) {
-    return sql(
-        """
-        {key} as _key_id, {at} as _at, null as _until, false as _dated, {state} as _state, {load} as _first, {load} as _read,
-        {load} as _load, {file} as _file, null as _line, {file} as _last_file, {values}""",
-        "key",
-        keyId,
-        "at",
-        at,
-        "state",
-        literal(state),
-        "load",
-        workspace.load().id(),
-        "file",
-        file,
-        "values",
-        names("o", columns()));
+    return sql("""
+    {key} as _key_id, {at} as _at, null as _until, false as _dated, {state} as _state, {load} as _first, {load} as _read,
+    {load} as _load, {file} as _file, null as _line, {file} as _last_file, {values}
+    """)
+        .with("key", keyId)
+        .with("at", at)
+        .with("state", literal(state))
+        .with("load", workspace.load().id())
+        .with("file", file)
+        .with("values", names("o", columns()))
+        .text();
   }
 
   /** After publishing: whether the rows that were read are all accounted for. */

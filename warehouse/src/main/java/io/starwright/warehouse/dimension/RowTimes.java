@@ -43,25 +43,19 @@ final class RowTimes {
    */
   String stated(String rows) {
     boolean isDated = observations.input().isDated();
-    return sql(
-        """
-        select _key_id, _read, _file, _line, {until} as _until, {columns}, {stated} as _stated, greatest({stated}, {first}) as _at,
-          {dated} as _dated, cast({follows} as varchar) as _follows
-        from {rows} r""",
-        "until",
-        feed.has(Field.UNTIL) ? Field.UNTIL : "cast(null as timestamp)",
-        "columns",
-        names(observations.columns()),
-        "first",
-        FIRST_MOMENT,
-        "stated",
-        isDated ? "coalesce(_changed_at, " + FIRST_MOMENT + ")" : workspace.asOf(),
-        "dated",
-        isDated ? "_changed_at is not null" : "false",
-        "follows",
-        isDated ? "null" : "'any'",
-        "rows",
-        rows);
+    return sql("""
+    select _key_id, _read, _file, _line, {until} as _until, {columns}, {stated} as _stated, greatest({stated}, {first}) as _at,
+      {dated} as _dated, cast({follows} as varchar) as _follows
+    from {rows} r
+    """)
+        .with("until", feed.has(Field.UNTIL) ? Field.UNTIL : "cast(null as timestamp)")
+        .with("columns", names(observations.columns()))
+        .with("first", FIRST_MOMENT)
+        .with("stated", isDated ? "coalesce(_changed_at, " + FIRST_MOMENT + ")" : workspace.asOf())
+        .with("dated", isDated ? "_changed_at is not null" : "false")
+        .with("follows", isDated ? "null" : "'any'")
+        .with("rows", rows)
+        .text();
   }
 
   /** Moves the rows whose time depends on what has been observed before. */
@@ -75,16 +69,15 @@ final class RowTimes {
    * _follows} is compared with.
    */
   String followed(Object rows) {
-    return sql(
-        """
-        (select i._key_id, i._follows, max(o._at) as _at
-         from {rows} i join {stored} o on o._key_id = i._key_id
-         where i._follows = 'any' or (i._follows = 'undated' and not o._dated and o._state = 'live')
-         group by i._key_id, i._follows)""",
-        "rows",
-        rows,
-        "stored",
-        stored);
+    return sql("""
+    (select i._key_id, i._follows, max(o._at) as _at
+     from {rows} i join {stored} o on o._key_id = i._key_id
+     where i._follows = 'any' or (i._follows = 'undated' and not o._dated and o._state = 'live')
+     group by i._key_id, i._follows)
+    """)
+        .with("rows", rows)
+        .with("stored", stored)
+        .text();
   }
 
   /**
@@ -97,20 +90,18 @@ final class RowTimes {
     }
     return retime(
         rows,
-        sql(
-            """
+        sql("""
         (select *, greatest({asOf}, _horizon) as _new_at, false as _new_dated, 'any' as _new_follows from (
            select i.*, d._horizon, row_number() over (partition by i._key_id order by i._stated desc, i._file desc) as _rank
            from {rows} i join (
              select _key_id, max(_at) as _horizon from {stored} o where not _dated
              group by _key_id having bool_or(_state = 'deleted')) d on d._key_id = i._key_id) n
-         where _rank = 1 and _at <= _horizon)""",
-            "asOf",
-            workspace.asOf(),
-            "rows",
-            rows,
-            "stored",
-            stored));
+         where _rank = 1 and _at <= _horizon)
+        """)
+            .with("asOf", workspace.asOf())
+            .with("rows", rows)
+            .with("stored", stored)
+            .text());
   }
 
   /**
@@ -123,8 +114,7 @@ final class RowTimes {
     }
     return retime(
         rows,
-        sql(
-            """
+        sql("""
         (with undated as (
            select *, row_number() over (partition by _key_id order by _file) as _nth, count(*) over (partition by _key_id) as _of
            from {rows} i where not _dated and _follows is null)
@@ -132,15 +122,13 @@ final class RowTimes {
          where exists (select 1 from {stored} o where o._key_id = u._key_id and not o._dated and o._state = 'live')
            or (_nth > 1 and exists (
              select 1 from undated a join undated z on z._key_id = a._key_id
-             where a._key_id = u._key_id and a._nth = 1 and z._nth = z._of and not {same})))""",
-            "rows",
-            rows,
-            "asOf",
-            workspace.asOf(),
-            "stored",
-            stored,
-            "same",
-            same("a", "z", observations.columns())));
+             where a._key_id = u._key_id and a._nth = 1 and z._nth = z._of and not {same})))
+        """)
+            .with("rows", rows)
+            .with("asOf", workspace.asOf())
+            .with("stored", stored)
+            .with("same", same("a", "z", observations.columns()))
+            .text());
   }
 
   /**
@@ -157,46 +145,41 @@ final class RowTimes {
             .toList();
     return retime(
         rows,
-        sql(
-            """
+        sql("""
         (select i._read, i._file, i._line, o._at as _new_at, o._dated as _new_dated, null as _new_follows
          from {rows} i join {followed} f on f._key_id = i._key_id and f._follows = i._follows
          join {stored} o on o._key_id = i._key_id and o._at = f._at
-         where o._state = 'live' and o._read < {complete} and {same})""",
-            "rows",
-            rows,
-            "followed",
-            followed(rows),
-            "stored",
-            stored,
-            "complete",
-            observations.lastAddition(),
-            "same",
-            allOf(
-                read,
-                column ->
-                    "(o._read < "
-                        + observations.addedIn(column)
-                        + " or "
-                        + same("i", "o", List.of(column.name()))
-                        + ")")));
+         where o._state = 'live' and o._read < {complete} and {same})
+        """)
+            .with("rows", rows)
+            .with("followed", followed(rows))
+            .with("stored", stored)
+            .with("complete", observations.lastAddition())
+            .with(
+                "same",
+                allOf(
+                    read,
+                    column ->
+                        "(o._read < "
+                            + observations.addedIn(column)
+                            + " or "
+                            + same("i", "o", List.of(column.name()))
+                            + ")"))
+            .text());
   }
 
   private Rows retime(Rows rows, String moves) {
     return database.work(
         "incoming",
-        sql(
-            """
+        sql("""
         select i._key_id, i._read, i._file, i._line, i._until, {columns}, i._stated, coalesce(m._new_at, i._at) as _at,
           coalesce(m._new_dated, i._dated) as _dated, case when m._line is null then i._follows else m._new_follows end as _follows
-        from {rows} i left join {moves} m on {match}""",
-            "columns",
-            names("i", observations.columns()),
-            "rows",
-            rows,
-            "moves",
-            moves,
-            "match",
-            matching("i", "m", Batch.ROW)));
+        from {rows} i left join {moves} m on {match}
+        """)
+            .with("columns", names("i", observations.columns()))
+            .with("rows", rows)
+            .with("moves", moves)
+            .with("match", matching("i", "m", Batch.ROW))
+            .text());
   }
 }

@@ -23,7 +23,8 @@ public final class SpecialMembers {
 
   static final List<SqlColumn> SYSTEM_COLUMNS =
       SqlColumn.parse(
-          "valid_from timestamp, valid_to timestamp, is_current boolean, is_inferred boolean, is_deleted boolean, load_id integer");
+          "valid_from timestamp, valid_to timestamp, is_current boolean, is_inferred boolean,"
+              + " is_deleted boolean, load_id integer");
 
   /** The system columns of a member that has one version. */
   static final Map<String, String> FOR_ALL_TIME =

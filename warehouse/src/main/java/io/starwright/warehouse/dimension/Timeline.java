@@ -43,12 +43,11 @@ final class Timeline {
   }
 
   String direct() {
-    return sql(
-        "(select _member_id, _at, _state = 'deleted' as _deleted, {columns}, _read as _read0, _first as _first0, false as _ended0 from {observed} o)",
-        "columns",
-        names(dimension.columns().stream().map(Column::name).toList()),
-        "observed",
-        observed.get(0));
+    return sql("(select _member_id, _at, _state = 'deleted' as _deleted, {columns}, _read as"
+            + " _read0, _first as _first0, false as _ended0 from {observed} o)")
+        .with("columns", names(dimension.columns().stream().map(Column::name).toList()))
+        .with("observed", observed.get(0))
+        .text();
   }
 
   String combined() {
@@ -62,86 +61,75 @@ final class Timeline {
       String rows = observed.get(i);
       // A deletion carries the last values before it; it has its own only in case there are none.
       moments.add(
-          sql(
-              """
+          sql("""
           select _member_id, _at, case when _state = 'live' or _at = min(_at) over (partition by _member_id) then {i} end as _input,
             case when {i} = 0 then _state end as _state
-          from {rows} o""",
-              "i",
-              i,
-              "rows",
-              rows));
+          from {rows} o
+          """)
+              .with("i", i)
+              .with("rows", rows)
+              .text());
       if (input.until() != null) {
         moments.add(
-            sql(
-                "select _member_id, _until, null, null from {rows} o where _until > _at and _until <= {horizon}",
-                "rows",
-                rows,
-                "horizon",
-                horizon));
+            sql("select _member_id, _until, null, null from {rows} o where _until > _at and _until"
+                    + " <= {horizon}")
+                .with("rows", rows)
+                .with("horizon", horizon)
+                .text());
       }
       boolean reachesBack = input.isMain() || !input.isDated();
       if (!reachesBack) {
         moments.add(
-            sql(
-                "select distinct _member_id, {first}, null, null from {rows} o",
-                "first",
-                FIRST_MOMENT,
-                "rows",
-                rows));
+            sql("select distinct _member_id, {first}, null, null from {rows} o")
+                .with("first", FIRST_MOMENT)
+                .with("rows", rows)
+                .text());
       }
-      pointers.add(sql("max(case when _input = {i} then _at end) as _at{i}", "i", i));
+      pointers.add(sql("max(case when _input = {i} then _at end) as _at{i}").with("i", i).text());
       carried.add(
-          sql(
-              reachesBack
+          sql(reachesBack
                   ? "coalesce(max(_at{i}) over so_far, min(_at{i}) over whole) as _at{i}"
-                  : "max(_at{i}) over so_far as _at{i}",
-              "i",
-              i));
+                  : "max(_at{i}) over so_far as _at{i}")
+              .with("i", i)
+              .text());
       marks.add(
-          sql(
-              "o{i}._read as _read{i}, o{i}._first as _first{i}, coalesce(o{i}._until <= least(c._at, {horizon}), false) as _ended{i}",
-              "i",
-              i,
-              "horizon",
-              horizon));
+          sql("o{i}._read as _read{i}, o{i}._first as _first{i}, coalesce(o{i}._until <="
+                  + " least(c._at, {horizon}), false) as _ended{i}")
+              .with("i", i)
+              .with("horizon", horizon)
+              .text());
       joins
           .append(
-              sql(
-                  "{kind} join {rows} o{i} on o{i}._member_id = c._member_id and o{i}._at = c._at{i}",
-                  "kind",
-                  i == 0 ? "inner" : "left",
-                  "rows",
-                  rows,
-                  "i",
-                  i))
+              sql("{kind} join {rows} o{i} on o{i}._member_id = c._member_id and o{i}._at ="
+                      + " c._at{i}")
+                  .with("kind", i == 0 ? "inner" : "left")
+                  .with("rows", rows)
+                  .with("i", i)
+                  .text())
           .append('\n');
     }
-    return sql(
-        """
-        (with moments as (
-           select _member_id, _at, {pointers},
-             max(case when _state = 'live' then _at end) as _live_at, max(case when _state = 'deleted' then _at end) as _deleted_at
-           from {moments} m group by _member_id, _at),
-         carried as (
-           select _member_id, _at, {carried}, max(_live_at) over so_far as _live_at, max(_deleted_at) over so_far as _deleted_at
-           from moments window whole as (partition by _member_id), so_far as (partition by _member_id order by _at))
-         select c._member_id, c._at, coalesce(c._deleted_at > c._live_at, c._deleted_at is not null) as _deleted, {columns}, {marks}
-         from carried c
-         {joins})""",
-        "pointers",
-        String.join(", ", pointers),
-        "moments",
-        unionAll(moments),
-        "carried",
-        String.join(", ", carried),
-        "columns",
-        each(
-            dimension.columns(),
-            column -> "o" + dimension.inputOf(column) + "." + quote(column.name())),
-        "marks",
-        String.join(", ", marks),
-        "joins",
-        joins);
+    return sql("""
+    (with moments as (
+       select _member_id, _at, {pointers},
+         max(case when _state = 'live' then _at end) as _live_at, max(case when _state = 'deleted' then _at end) as _deleted_at
+       from {moments} m group by _member_id, _at),
+     carried as (
+       select _member_id, _at, {carried}, max(_live_at) over so_far as _live_at, max(_deleted_at) over so_far as _deleted_at
+       from moments window whole as (partition by _member_id), so_far as (partition by _member_id order by _at))
+     select c._member_id, c._at, coalesce(c._deleted_at > c._live_at, c._deleted_at is not null) as _deleted, {columns}, {marks}
+     from carried c
+     {joins})
+    """)
+        .with("pointers", String.join(", ", pointers))
+        .with("moments", unionAll(moments))
+        .with("carried", String.join(", ", carried))
+        .with(
+            "columns",
+            each(
+                dimension.columns(),
+                column -> "o" + dimension.inputOf(column) + "." + quote(column.name())))
+        .with("marks", String.join(", ", marks))
+        .with("joins", joins)
+        .text();
   }
 }

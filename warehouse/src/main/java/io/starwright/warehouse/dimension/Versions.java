@@ -79,14 +79,11 @@ final class Versions {
    * The stored versions of real members and placeholders, with {@code _key} and {@code _member_id}.
    */
   String stored() {
-    return sql(
-        "(select *, {key} as _key, {member} as _member_id from {stored} d where {key} > 0)",
-        "key",
-        key,
-        "member",
-        member,
-        "stored",
-        draft.stored());
+    return sql("(select *, {key} as _key, {member} as _member_id from {stored} d where {key} > 0)")
+        .with("key", key)
+        .with("member", member)
+        .with("stored", draft.stored())
+        .text();
   }
 
   /**
@@ -96,14 +93,15 @@ final class Versions {
   Rows retainedKeys() {
     return database.work(
         "retained",
-        sql(
-            "select *, valid_from + interval '1 microsecond' as valid_to, true as is_inferred, null as is_deleted{values} from {keys} k",
-            "values",
-            dimension.columnsWith(Scd.VERSIONED).stream()
-                .map(column -> ", " + SqlColumn.of(column).holding("null"))
-                .collect(joining()),
-            "keys",
-            keysByStart.stored()));
+        sql("select *, valid_from + interval '1 microsecond' as valid_to, true as is_inferred, null"
+                + " as is_deleted{values} from {keys} k")
+            .with(
+                "values",
+                dimension.columnsWith(Scd.VERSIONED).stream()
+                    .map(column -> ", " + SqlColumn.of(column).holding("null"))
+                    .collect(joining()))
+            .with("keys", keysByStart.stored())
+            .text());
   }
 
   /**
@@ -121,16 +119,13 @@ final class Versions {
             : withKeys(derived, heirlooms);
     Rows keyed =
         new Rows(
-            sql(
-                "(select *, _key as {key}, _member_id as {member}, valid_to = {end} as is_current from {numbered} k)",
-                "key",
-                key,
-                "member",
-                member,
-                "end",
-                LAST_MOMENT,
-                "numbered",
-                numbered),
+            sql("(select *, _key as {key}, _member_id as {member}, valid_to = {end} as is_current"
+                    + " from {numbered} k)")
+                .with("key", key)
+                .with("member", member)
+                .with("end", LAST_MOMENT)
+                .with("numbered", numbered)
+                .text(),
             numbered.count());
     Tally tally = workspace.findings().tally(dimension.table());
     Rows changed = keyed;
@@ -139,14 +134,12 @@ final class Versions {
       changed =
           database.work(
               "changed",
-              sql(
-                  "select * from {keyed} n where not exists (select 1 from {old} o where o._key = n._key and {same})",
-                  "keyed",
-                  keyed,
-                  "old",
-                  old,
-                  "same",
-                  same("o", "n", draft.table().values())));
+              sql("select * from {keyed} n where not exists (select 1 from {old} o where o._key ="
+                      + " n._key and {same})")
+                  .with("keyed", keyed)
+                  .with("old", old)
+                  .with("same", same("o", "n", draft.table().values()))
+                  .text());
       gone = database.work("gone", "select * from " + without(old, keyed, List.of("_key")) + " g");
       draft.remove(changed);
       draft.remove(gone);
@@ -172,20 +165,18 @@ final class Versions {
     tally.add(Count.VERSIONS_REMOVED, gone.count(), shown(gone, "true"));
     tally.illustrate(Count.DELETED, shown(changed, "is_deleted and is_current"));
     reversioned =
-        sql(
-            """
+        sql("""
         (select _member_id, min(valid_from) as _since from (
            select _member_id, valid_from from {changed} n where not exists (
              select 1 from {old} o
              where o._key = n._key and o.is_inferred = n.is_inferred and o.valid_from <= n.valid_from and o.valid_to >= n.valid_to)
            union all select _member_id, valid_from from {gone} g) spans
-         group by _member_id)""",
-            "changed",
-            changed,
-            "old",
-            old,
-            "gone",
-            gone);
+         group by _member_id)
+        """)
+            .with("changed", changed)
+            .with("old", old)
+            .with("gone", gone)
+            .text();
   }
 
   private String shown(Object versions, String condition) {
@@ -210,24 +201,20 @@ final class Versions {
     Rows later =
         database.work(
             "versions",
-            sql(
-                "select *, {members} + row_number() over (order by _member_id, valid_from) as _key from {derived} d where valid_from > {first}",
-                "members",
-                members,
-                "derived",
-                derived,
-                "first",
-                FIRST_MOMENT));
+            sql("select *, {members} + row_number() over (order by _member_id, valid_from) as _key"
+                    + " from {derived} d where valid_from > {first}")
+                .with("members", members)
+                .with("derived", derived)
+                .with("first", FIRST_MOMENT)
+                .text());
     recordLastKey(members + later.count());
     String all =
-        sql(
-            "(select *, _member_id as _key from {derived} d where valid_from = {first} union all select * from {later})",
-            "derived",
-            derived,
-            "first",
-            FIRST_MOMENT,
-            "later",
-            later);
+        sql("(select *, _member_id as _key from {derived} d where valid_from = {first} union all"
+                + " select * from {later})")
+            .with("derived", derived)
+            .with("first", FIRST_MOMENT)
+            .with("later", later)
+            .text();
     return new Rows(all, database.count(all));
   }
 
@@ -261,35 +248,33 @@ final class Versions {
                   List.of("is_deleted"))
               : List.of();
       rows =
-          sql(
-              """
+          sql("""
           (with offers as (
              select n._member_id, n.valid_from, o._key, o.valid_from as _old_from, row_number() over (partition by o._key order by n.valid_from) as _nth
              from {derived} n join {old} o on o._member_id = n._member_id and o.valid_from < n.valid_to and n.valid_from < o.valid_to
              where o.is_inferred or n.is_inferred or {same}),
            taken as (select *, row_number() over (partition by _member_id, valid_from order by _old_from) as _choice from offers where _nth = 1)
            select n.*, t._key as _kept
-           from {derived} n left join taken t on t._member_id = n._member_id and t.valid_from = n.valid_from and t._choice = 1)""",
-              "derived",
-              database.work("derived", "select * from " + derived + " d"),
-              "old",
-              heirlooms,
-              "same",
-              same("o", "n", compared));
+           from {derived} n left join taken t on t._member_id = n._member_id and t.valid_from = n.valid_from and t._choice = 1)
+          """)
+              .with("derived", database.work("derived", "select * from " + derived + " d"))
+              .with("old", heirlooms)
+              .with("same", same("o", "n", compared))
+              .text();
     }
     Rows keyed =
         database.work(
             "versions",
-            sql(
-                "select *, coalesce(_kept, {last} + row_number() over (order by {order})) as _key from {rows} n",
-                "last",
-                last,
-                "rows",
-                rows,
-                "order",
-                heirlooms.isEmpty()
-                    ? "_member_id, valid_from"
-                    : "_kept nulls first, _member_id, valid_from"));
+            sql("select *, coalesce(_kept, {last} + row_number() over (order by {order})) as _key"
+                    + " from {rows} n")
+                .with("last", last)
+                .with("rows", rows)
+                .with(
+                    "order",
+                    heirlooms.isEmpty()
+                        ? "_member_id, valid_from"
+                        : "_kept nulls first, _member_id, valid_from")
+                .text());
     long highest = database.number("select max(_key) from " + keyed);
     if (highest > last || target.isNew()) {
       recordLastKey(Math.max(highest, last));

@@ -45,13 +45,10 @@ record Conversion(ColumnType from, ColumnType to) {
 
   /** True of a stored value that would not survive. */
   String loses(String value) {
-    return sql(
-        "try_cast(try_cast({value} as {to}) as {from}) is distinct from {value}",
-        "value",
-        value,
-        "to",
-        SqlColumn.typeName(to),
-        "from",
-        SqlColumn.typeName(from));
+    return sql("try_cast(try_cast({value} as {to}) as {from}) is distinct from {value}")
+        .with("value", value)
+        .with("to", SqlColumn.typeName(to))
+        .with("from", SqlColumn.typeName(from))
+        .text();
   }
 }

@@ -51,7 +51,8 @@ public final class Evolution {
       if (gone.kind() != Definition.Kind.AGGREGATE) {
         losses.add(
             gone.table().name()
-                + ": drops the table, which the model no longer has (if it has a new name, add was: "
+                + ": drops the table, which the model no longer has (if it has a new name, add was:"
+                + " "
                 + gone.name()
                 + ")");
       }
@@ -115,7 +116,8 @@ public final class Evolution {
     if (!blueprint.identifiesStoredRows(migration)) {
       losses.add(
           table
-              + ": drops all rows and reads the files again, because the new key or mode does not fit the stored rows");
+              + ": drops all rows and reads the files again, because the new key or mode does not"
+              + " fit the stored rows");
       register(current, null, Map.of());
       return;
     }

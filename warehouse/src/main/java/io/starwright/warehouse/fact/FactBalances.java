@@ -137,22 +137,17 @@ final class FactBalances {
         "rows whose " + reference.keyColumn() + " points at no row",
         0,
         database.number(
-            sql(
-                "select count(*) from {facts} f where {rows} and "
+            sql("select count(*) from {facts} f where {rows} and "
                     + (dense
-                        ? "(f.{column} is null or f.{column} = 0 or f.{column} < -2 or f.{column} > {highest})"
-                        : "not exists (select 1 from {dimension} d where d.{key} = f.{column})"),
-                "facts",
-                draft.table().name(),
-                "rows",
-                rows,
-                "dimension",
-                dimension.table().name(),
-                "key",
-                key,
-                "column",
-                quote(reference.keyColumn()),
-                "highest",
-                highest)));
+                        ? "(f.{column} is null or f.{column} = 0 or f.{column} < -2 or f.{column} >"
+                            + " {highest})"
+                        : "not exists (select 1 from {dimension} d where d.{key} = f.{column})"))
+                .with("facts", draft.table().name())
+                .with("rows", rows)
+                .with("dimension", dimension.table().name())
+                .with("key", key)
+                .with("column", quote(reference.keyColumn()))
+                .with("highest", highest)
+                .text()));
   }
 }

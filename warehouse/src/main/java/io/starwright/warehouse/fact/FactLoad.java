@@ -139,27 +139,20 @@ public final class FactLoad {
     for (Role role : roles) {
       if (role.dimension().equals(dimension)) {
         String kept =
-            sql(
-                "(select f.{id} as _key_id, {time} as _at from {rows} f)",
-                "id",
-                role.idColumn(),
-                "time",
-                table.time("f"),
-                "rows",
-                draft.kept());
+            sql("(select f.{id} as _key_id, {time} as _at from {rows} f)")
+                .with("id", role.idColumn())
+                .with("time", table.time("f"))
+                .with("rows", draft.kept())
+                .text();
         String added =
             merged == null
                 ? SqlColumn.noRows(SqlColumn.parse("_key_id bigint, _at timestamp"))
-                : sql(
-                    "(select k._key_id, {time} as _at from {rows} s join {keys} k on {match})",
-                    "time",
-                    table.time("s"),
-                    "rows",
-                    merged.incoming(),
-                    "keys",
-                    role.keys().all(),
-                    "match",
-                    role.isNamedBy("s", "k"));
+                : sql("(select k._key_id, {time} as _at from {rows} s join {keys} k on {match})")
+                    .with("time", table.time("s"))
+                    .with("rows", merged.incoming())
+                    .with("keys", role.keys().all())
+                    .with("match", role.isNamedBy("s", "k"))
+                    .text();
         demands.add(
             new Demand(
                 role.keys(),
@@ -204,7 +197,8 @@ public final class FactLoad {
       intake.tally().add(Count.REKEYED, moved.count(), table.shown(within(kept, moved, Batch.ROW)));
       if (!moved.isEmpty()) {
         rows.add(
-            "select _read, _file, _line, cast(null as integer) as _by_file, cast(null as timestamp) as _by_time from "
+            "select _read, _file, _line, cast(null as integer) as _by_file, cast(null as timestamp)"
+                + " as _by_time from "
                 + moved);
       }
     }
@@ -216,26 +210,26 @@ public final class FactLoad {
     }
     List<String> columns = draft.table().values();
     String restated =
-        sql(
-            """
+        sql("""
         (select {columns} from {kept} f
-         join (select _read, _file, _line, max(_by_file) as _by_file, max(_by_time) as _by_time from {rows} r group by _read, _file, _line) c on {match})""",
-            "kept",
-            kept,
-            "rows",
-            unionAll(rows),
-            "match",
-            matching("f", "c", Batch.ROW),
-            "columns",
-            each(
-                columns,
-                column ->
-                    switch (column) {
-                      case "_last_file" -> "coalesce(c._by_file, f._last_file) as _last_file";
-                      case Field.CHANGED_AT ->
-                          "case when c._by_file is null then f._changed_at else c._by_time end as _changed_at";
-                      default -> "f." + quote(column);
-                    }));
+         join (select _read, _file, _line, max(_by_file) as _by_file, max(_by_time) as _by_time from {rows} r group by _read, _file, _line) c on {match})
+        """)
+            .with("kept", kept)
+            .with("rows", unionAll(rows))
+            .with("match", matching("f", "c", Batch.ROW))
+            .with(
+                "columns",
+                each(
+                    columns,
+                    column ->
+                        switch (column) {
+                          case "_last_file" -> "coalesce(c._by_file, f._last_file) as _last_file";
+                          case Field.CHANGED_AT ->
+                              "case when c._by_file is null then f._changed_at else c._by_time end"
+                                  + " as _changed_at";
+                          default -> "f." + quote(column);
+                        }))
+            .text();
     draft.put(
         database.work("restated", "select * from " + lookup.forStored(restated, columns) + " r"));
   }

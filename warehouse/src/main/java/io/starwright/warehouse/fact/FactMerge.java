@@ -112,44 +112,39 @@ final class FactMerge {
         && table.fact().mode() != Fact.Mode.REPLACE) {
       batch.setAside(
           Batch.Outcome.SUPERSEDED,
-          sql(
-              "(select s.* from {rows} s join {tombstones} f on {match} where {older})",
-              "rows",
-              batch.remaining(),
-              "tombstones",
-              tombstones.stored(),
-              "match",
-              matching("s", "f", table.key()),
-              "older",
-              precedence.isOlder()));
+          sql("(select s.* from {rows} s join {tombstones} f on {match} where {older})")
+              .with("rows", batch.remaining())
+              .with("tombstones", tombstones.stored())
+              .with("match", matching("s", "f", table.key()))
+              .with("older", precedence.isOlder())
+              .text());
     }
     if (!batch.repeatedKeys().isEmpty()) {
       // While the latest row waits for its member, the latest one that can load does.
       batch.setAside(
           Batch.Outcome.SUPERSEDED,
-          sql(
-              """
+          sql("""
           (select * from (
              select *, row_number() over (partition by {key} order by {latestFirst}) as _overall,
                row_number() over (partition by {key}, _waits order by {latestFirst}) as _among_alike
              from (select *, {waits} as _waits from {rows} r) w) n
-           where _among_alike > 1 or (_waits and _overall > 1))""",
-              "key",
-              names(batch.identity()),
-              "latestFirst",
-              precedence.latestFirst(),
-              "rows",
-              within(batch.remaining(), batch.repeatedKeys(), batch.identity()),
-              "waits",
-              rejected()
-                  .map(
-                      rows ->
-                          "exists (select 1 from "
-                              + rows
-                              + " o where "
-                              + matching("o", "r", Batch.ROW)
-                              + ")")
-                  .orElse("false")));
+           where _among_alike > 1 or (_waits and _overall > 1))
+          """)
+              .with("key", names(batch.identity()))
+              .with("latestFirst", precedence.latestFirst())
+              .with("rows", within(batch.remaining(), batch.repeatedKeys(), batch.identity()))
+              .with(
+                  "waits",
+                  rejected()
+                      .map(
+                          rows ->
+                              "exists (select 1 from "
+                                  + rows
+                                  + " o where "
+                                  + matching("o", "r", Batch.ROW)
+                                  + ")")
+                      .orElse("false"))
+              .text());
     }
   }
 
@@ -164,20 +159,23 @@ final class FactMerge {
                         .orphans()
                         .map(
                             rows ->
-                                sql(
-                                    "select _read, _file, _line, {before} || {key} || {after} as _reason from {rows} o",
-                                    "before",
-                                    literal(
-                                        "waits for " + role.reference().dimension().name() + " '"),
-                                    "key",
-                                    joined(role.keys().parts(), ", "),
-                                    "after",
-                                    literal(
-                                        "', which "
-                                            + role.reference().dimension().table()
-                                            + " does not have"),
-                                    "rows",
-                                    rows))
+                                sql("select _read, _file, _line, {before} || {key} || {after} as"
+                                        + " _reason from {rows} o")
+                                    .with(
+                                        "before",
+                                        literal(
+                                            "waits for "
+                                                + role.reference().dimension().name()
+                                                + " '"))
+                                    .with("key", joined(role.keys().parts(), ", "))
+                                    .with(
+                                        "after",
+                                        literal(
+                                            "', which "
+                                                + role.reference().dimension().table()
+                                                + " does not have"))
+                                    .with("rows", rows)
+                                    .text())
                         .stream())
             .toList();
     return queries.isEmpty() ? Optional.empty() : Optional.of(unionAll(queries));
@@ -189,16 +187,14 @@ final class FactMerge {
             rows ->
                 batch.quarantine(
                     Batch.Cause.MISSING_MEMBER,
-                    sql(
-                        """
-        (select r.*, o._reason from {remaining} r
-         join (select _read, _file, _line, string_agg(distinct _reason, '; ' order by _reason) as _reason from {rows} o group by _read, _file, _line) o on {match})""",
-                        "remaining",
-                        batch.remaining(),
-                        "rows",
-                        rows,
-                        "match",
-                        matching("r", "o", Batch.ROW))));
+                    sql("""
+                    (select r.*, o._reason from {remaining} r
+                     join (select _read, _file, _line, string_agg(distinct _reason, '; ' order by _reason) as _reason from {rows} o group by _read, _file, _line) o on {match})
+                    """)
+                        .with("remaining", batch.remaining())
+                        .with("rows", rows)
+                        .with("match", matching("r", "o", Batch.ROW))
+                        .text()));
   }
 
   private Result settle(Rows matched) {
@@ -218,19 +214,18 @@ final class FactMerge {
     Rows confirmed =
         Rows.none(
             SqlColumn.parse(
-                "_read integer, _file integer, _line bigint, _by_file integer, _by_time timestamp"));
+                "_read integer, _file integer, _line bigint, _by_file integer, _by_time"
+                    + " timestamp"));
     if (!matched.isEmpty()) {
       Rows corrections =
           database.work(
               "corrections",
-              sql(
-                  "select {columns}, m._old_as_of as _as_of from {rows} s join {matched} m using (_read, _file, _line) where m._outcome = 'CORRECTED'",
-                  "columns",
-                  columns,
-                  "rows",
-                  batch.all(),
-                  "matched",
-                  matched));
+              sql("select {columns}, m._old_as_of as _as_of from {rows} s join {matched} m using"
+                      + " (_read, _file, _line) where m._outcome = 'CORRECTED'")
+                  .with("columns", columns)
+                  .with("rows", batch.all())
+                  .with("matched", matched)
+                  .text());
       incoming.add("select * from " + corrections + " c");
       batch.setAside("(select * from " + matched + " where _outcome <> 'VOIDED')");
       Rows replaced =

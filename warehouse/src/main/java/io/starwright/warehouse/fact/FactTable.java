@@ -40,7 +40,8 @@ record FactTable(Fact fact, Feed feed) {
             roles().stream().map(role -> SqlColumn.of(idColumn(role), ColumnType.INTEGER)).toList(),
             isDated() ? SqlColumn.parse("_changed_at timestamp") : List.of(),
             SqlColumn.parse(
-                "_as_of timestamp, _read integer, _file integer, _line bigint, _last_file integer")),
+                "_as_of timestamp, _read integer, _file integer, _line bigint, _last_file"
+                    + " integer")),
         Batch.ROW);
   }
 
@@ -98,16 +99,12 @@ record FactTable(Fact fact, Feed feed) {
 
   /** The id of an incoming row's natural key, given the id that a join found for it, if any. */
   String keyId(String alias, Reference role, String found) {
-    return sql(
-        "coalesce({found}, case when {empty} then {none} else {unknown} end)",
-        "found",
-        found,
-        "empty",
-        allOf(parts(alias, role), part -> part + " is null"),
-        "none",
-        SpecialMembers.NONE,
-        "unknown",
-        SpecialMembers.UNKNOWN);
+    return sql("coalesce({found}, case when {empty} then {none} else {unknown} end)")
+        .with("found", found)
+        .with("empty", allOf(parts(alias, role), part -> part + " is null"))
+        .with("none", SpecialMembers.NONE)
+        .with("unknown", SpecialMembers.UNKNOWN)
+        .text();
   }
 
   /**
@@ -122,14 +119,11 @@ record FactTable(Fact fact, Feed feed) {
     // Two days cover any zone, and a date that means its end.
     return at == null
         ? alias + "._as_of >= " + moment
-        : sql(
-            "({at} >= cast({moment} - interval '2' day as {type}) or {at} is null)",
-            "at",
-            alias + "." + quote(at.name()),
-            "moment",
-            moment,
-            "type",
-            SqlColumn.typeName(at.type()));
+        : sql("({at} >= cast({moment} - interval '2' day as {type}) or {at} is null)")
+            .with("at", alias + "." + quote(at.name()))
+            .with("moment", moment)
+            .with("type", SqlColumn.typeName(at.type()))
+            .text();
   }
 
   /** The moment that picks a row's versions, kept within the time that versions cover. */
@@ -147,13 +141,11 @@ record FactTable(Fact fact, Feed feed) {
                   + " - interval '1 microsecond')"
               : DuckDb.midnight(value, fact.input().timezone());
     }
-    return sql(
-        "least(greatest(coalesce({value}, {alias}._as_of), {first}), timestamp '9999-12-30 00:00:00')",
-        "value",
-        value,
-        "alias",
-        alias,
-        "first",
-        FIRST_MOMENT);
+    return sql("least(greatest(coalesce({value}, {alias}._as_of), {first}), timestamp '9999-12-30"
+            + " 00:00:00')")
+        .with("value", value)
+        .with("alias", alias)
+        .with("first", FIRST_MOMENT)
+        .text();
   }
 }

@@ -77,20 +77,20 @@ final class KeyLookup {
   }
 
   private String select(List<String> columns, String rows, Function<Role, String> isKeyOfRow) {
-    return sql(
-        "(select {columns} from (select r.*, {time} as _time from {rows} r) s{joins})",
-        "columns",
-        String.join(", ", columns),
-        "time",
-        table.time("r"),
-        "rows",
-        rows,
-        "joins",
-        roles.stream()
-            .map(
-                role ->
-                    "\n" + role.join(role.lookup(), span(role), isKeyOfRow.apply(role), "s._time"))
-            .collect(joining()));
+    return sql("(select {columns} from (select r.*, {time} as _time from {rows} r) s{joins})")
+        .with("columns", String.join(", ", columns))
+        .with("time", table.time("r"))
+        .with("rows", rows)
+        .with(
+            "joins",
+            roles.stream()
+                .map(
+                    role ->
+                        "\n"
+                            + role.join(
+                                role.lookup(), span(role), isKeyOfRow.apply(role), "s._time"))
+                .collect(joining()))
+        .text();
   }
 
   private String span(Role role) {

@@ -79,29 +79,24 @@ record Matching(
   private Rows match(String incoming, String stored, String condition) {
     return database.work(
         "matched",
-        sql(
-            """
+        sql("""
         select s._read, s._file, s._line, f._read as _old_read, f._file as _old_file, f._line as _old_line, f._as_of as _old_as_of,
           {time} as _by_time, {newer} or {retimed} as _is_newer,
           case when {older} then 'SUPERSEDED' when {void} then 'VOIDED' when {same} then 'UNCHANGED' else 'CORRECTED' end as _outcome
-        from {incoming} s join {stored} f on {condition}""",
-            "time",
-            table.isDated() ? "s._changed_at" : "cast(null as timestamp)",
-            "newer",
-            precedence.isNewer(),
-            "retimed",
-            table.isDated() ? "s._changed_at is distinct from f._changed_at" : "false",
-            "older",
-            table.fact().mode() == Fact.Mode.REPLACE ? "false" : precedence.isOlder(),
-            "void",
-            table.feed().isVoid(),
-            "same",
-            same("s", "f", table.values()),
-            "incoming",
-            incoming,
-            "stored",
-            stored,
-            "condition",
-            condition));
+        from {incoming} s join {stored} f on {condition}
+        """)
+            .with("time", table.isDated() ? "s._changed_at" : "cast(null as timestamp)")
+            .with("newer", precedence.isNewer())
+            .with(
+                "retimed",
+                table.isDated() ? "s._changed_at is distinct from f._changed_at" : "false")
+            .with(
+                "older", table.fact().mode() == Fact.Mode.REPLACE ? "false" : precedence.isOlder())
+            .with("void", table.feed().isVoid())
+            .with("same", same("s", "f", table.values()))
+            .with("incoming", incoming)
+            .with("stored", stored)
+            .with("condition", condition)
+            .text());
   }
 }

@@ -59,14 +59,12 @@ final class MissingMembers {
     List<String> rows =
         new ArrayList<>(
             List.of(
-                sql(
-                    "select f._read, f._file, f._line, a._listed_id from {facts} f join {absent} a on a._key_id = f.{id}",
-                    "facts",
-                    facts.kept(),
-                    "absent",
-                    role.keys().absent(),
-                    "id",
-                    role.idColumn())));
+                sql("select f._read, f._file, f._line, a._listed_id from {facts} f join {absent} a"
+                        + " on a._key_id = f.{id}")
+                    .with("facts", facts.kept())
+                    .with("absent", role.keys().absent())
+                    .with("id", role.idColumn())
+                    .text()));
     role.orphans()
         .ifPresent(
             orphans -> {
@@ -112,31 +110,29 @@ final class MissingMembers {
     }
     List<SqlColumn> counted =
         SqlColumn.parse(
-            "dimension_id varchar, key_set varchar, key_id bigint, natural_key varchar, row_count bigint, policy varchar, found_in varchar, missing_from varchar, remedy varchar");
+            "dimension_id varchar, key_set varchar, key_id bigint, natural_key varchar, row_count"
+                + " bigint, policy varchar, found_in varchar, missing_from varchar, remedy"
+                + " varchar");
     entries.synchronize(
         ours,
         database.work(
             "missing",
-            sql(
-                """
-        select {fact} as target_id, coalesce(n.dimension_id, o.dimension_id) as dimension_id, coalesce(n.key_set, o.key_set) as key_set,
-          coalesce(n.key_id, o.key_id) as key_id, coalesce(n.natural_key, o.natural_key) as natural_key, coalesce(n.row_count, 0) as row_count,
-          coalesce(n.policy, o.policy) as policy, coalesce(o.found_in, n.found_in) as found_in, coalesce(n.missing_from, o.missing_from) as missing_from,
-          coalesce(n.remedy, 'Nothing: no row lacks this member any more.') as remedy,
-          case when n.key_id is null then 'resolved' else 'open' end as status, coalesce(o.first_load_id, {load}) as first_load_id,
-          case when o.status = 'open' or n.key_id is null then o.opened_load_id else {load} end as opened_load_id
-        from (select * from {entries} e where {ours}) o
-        full join {now} n on n.dimension_id = o.dimension_id and n.key_set = o.key_set and n.key_id = o.key_id""",
-                "fact",
-                literal(factId),
-                "load",
-                workspace.load().id(),
-                "entries",
-                entries.stored(),
-                "ours",
-                ours,
-                "now",
-                groups.isEmpty() ? SqlColumn.noRows(counted) : unionAll(groups))));
+            sql("""
+            select {fact} as target_id, coalesce(n.dimension_id, o.dimension_id) as dimension_id, coalesce(n.key_set, o.key_set) as key_set,
+              coalesce(n.key_id, o.key_id) as key_id, coalesce(n.natural_key, o.natural_key) as natural_key, coalesce(n.row_count, 0) as row_count,
+              coalesce(n.policy, o.policy) as policy, coalesce(o.found_in, n.found_in) as found_in, coalesce(n.missing_from, o.missing_from) as missing_from,
+              coalesce(n.remedy, 'Nothing: no row lacks this member any more.') as remedy,
+              case when n.key_id is null then 'resolved' else 'open' end as status, coalesce(o.first_load_id, {load}) as first_load_id,
+              case when o.status = 'open' or n.key_id is null then o.opened_load_id else {load} end as opened_load_id
+            from (select * from {entries} e where {ours}) o
+            full join {now} n on n.dimension_id = o.dimension_id and n.key_set = o.key_set and n.key_id = o.key_id
+            """)
+                .with("fact", literal(factId))
+                .with("load", workspace.load().id())
+                .with("entries", entries.stored())
+                .with("ours", ours)
+                .with("now", groups.isEmpty() ? SqlColumn.noRows(counted) : unionAll(groups))
+                .text()));
   }
 
   /** A row that names the same missing member in two roles counts once. */
@@ -147,44 +143,37 @@ final class MissingMembers {
         dimension.mainInput().input().tables().stream()
             .map(table -> table.qualifiedName() + " (" + table.file() + ")")
             .collect(joining(", "));
-    return sql(
-        """
-        select {dimension} as dimension_id, {keySet} as key_set, u._listed_id as key_id, {key} as natural_key, u.row_count,
-          case u.policy {words} end as policy, f._source || ' line ' || u.first_place % {span} as found_in, {source} as missing_from,
-          case u.policy {remedies} end as remedy
-        from (select _listed_id, count(*) as row_count, max(policy) as policy, min(cast(_file as bigint) * {span} + _line) as first_place
-              from (select _read, _file, _line, _listed_id, max(policy) as policy from {rows} r group by _read, _file, _line, _listed_id) once
-              group by _listed_id) u
-        join {keys} k on k._key_id = u._listed_id
-        left join {files} f on f._file = u.first_place // {span}""",
-        "dimension",
-        literal(first.dimension().target().id()),
-        "keySet",
-        literal(first.keys().name()),
-        "key",
-        joined(first.keys().parts(), ", "),
-        "words",
-        byPolicy(policy -> policy.name().toLowerCase(Locale.ROOT)),
-        "remedies",
-        byPolicy(policy -> remedy(first, policy, source)),
-        "span",
-        1L << 36,
-        "source",
-        literal(source),
-        "keys",
-        first.keys().all(),
-        "files",
-        workspace.files().names(factId),
-        "rows",
-        unionAll(
-            roles.stream()
-                .map(
-                    role ->
-                        "select *, "
-                            + MILDEST_FIRST.indexOf(role.reference().missing())
-                            + " as policy from "
-                            + usage.get(role))
-                .toList()));
+    return sql("""
+    select {dimension} as dimension_id, {keySet} as key_set, u._listed_id as key_id, {key} as natural_key, u.row_count,
+      case u.policy {words} end as policy, f._source || ' line ' || u.first_place % {span} as found_in, {source} as missing_from,
+      case u.policy {remedies} end as remedy
+    from (select _listed_id, count(*) as row_count, max(policy) as policy, min(cast(_file as bigint) * {span} + _line) as first_place
+          from (select _read, _file, _line, _listed_id, max(policy) as policy from {rows} r group by _read, _file, _line, _listed_id) once
+          group by _listed_id) u
+    join {keys} k on k._key_id = u._listed_id
+    left join {files} f on f._file = u.first_place // {span}
+    """)
+        .with("dimension", literal(first.dimension().target().id()))
+        .with("keySet", literal(first.keys().name()))
+        .with("key", joined(first.keys().parts(), ", "))
+        .with("words", byPolicy(policy -> policy.name().toLowerCase(Locale.ROOT)))
+        .with("remedies", byPolicy(policy -> remedy(first, policy, source)))
+        .with("span", 1L << 36)
+        .with("source", literal(source))
+        .with("keys", first.keys().all())
+        .with("files", workspace.files().names(factId))
+        .with(
+            "rows",
+            unionAll(
+                roles.stream()
+                    .map(
+                        role ->
+                            "select *, "
+                                + MILDEST_FIRST.indexOf(role.reference().missing())
+                                + " as policy from "
+                                + usage.get(role))
+                    .toList()))
+        .text();
   }
 
   private static String byPolicy(Function<Reference.Missing, String> text) {

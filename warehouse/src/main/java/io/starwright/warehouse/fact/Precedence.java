@@ -21,16 +21,12 @@ record Precedence(boolean byTime, boolean byFile) {
   private String compare(String sign) {
     String files = byFile ? "s._file " + sign + " f._last_file" : "false";
     return byTime
-        ? sql(
-            "({s} {sign} {f} or ({s} = {f} and {files}))",
-            "s",
-            time("s."),
-            "f",
-            time("f."),
-            "sign",
-            sign,
-            "files",
-            files)
+        ? sql("({s} {sign} {f} or ({s} = {f} and {files}))")
+            .with("s", time("s."))
+            .with("f", time("f."))
+            .with("sign", sign)
+            .with("files", files)
+            .text()
         : files;
   }
 

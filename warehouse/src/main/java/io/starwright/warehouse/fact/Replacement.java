@@ -72,62 +72,51 @@ final class Replacement {
     Rows offered =
         database.work(
             "offered",
-            sql(
-                "select distinct {slice}, {time} as _time, _file from {rows} r where {fresh} and _problem is null",
-                "slice",
-                names(slice),
-                "time",
-                files.time(""),
-                "rows",
-                batch.all(),
-                "fresh",
-                batch.isFresh()));
+            sql("select distinct {slice}, {time} as _time, _file from {rows} r where {fresh} and"
+                    + " _problem is null")
+                .with("slice", names(slice))
+                .with("time", files.time(""))
+                .with("rows", batch.all())
+                .with("fresh", batch.isFresh())
+                .text());
     Rows won =
         database.work(
             "slices",
-            sql(
-                """
-        select * from (
-          select *, row_number() over (partition by {slice} order by _time desc, _file desc, _fresh desc) as _rank
-          from (select *, 1 as _fresh from {offered} o
-                union all select distinct {slice}, {time}, {file}, 0 from {held} h) contenders) n
-        where _rank = 1 and _fresh = 1""",
-                "slice",
-                names(slice),
-                "offered",
-                offered,
-                "time",
-                files.time(""),
-                "held",
-                inSlices(stored, offered, slice),
-                "file",
-                fact.input() instanceof Input.Query ? LoadedFile.QUERY_RESULT : "_last_file"));
+            sql("""
+            select * from (
+              select *, row_number() over (partition by {slice} order by _time desc, _file desc, _fresh desc) as _rank
+              from (select *, 1 as _fresh from {offered} o
+                    union all select distinct {slice}, {time}, {file}, 0 from {held} h) contenders) n
+            where _rank = 1 and _fresh = 1
+            """)
+                .with("slice", names(slice))
+                .with("offered", offered)
+                .with("time", files.time(""))
+                .with("held", inSlices(stored, offered, slice))
+                .with(
+                    "file",
+                    fact.input() instanceof Input.Query ? LoadedFile.QUERY_RESULT : "_last_file")
+                .text());
     batch.setAside(
         Batch.Outcome.SUPERSEDED,
-        sql(
-            """
+        sql("""
         (select r.* from {rows} r left join {won} w on {same}
-         where case when {fresh} then w._file is distinct from r._file else w._file is not null end)""",
-            "rows",
-            batch.remaining(),
-            "won",
-            won,
-            "same",
-            same("r", "w", slice),
-            "fresh",
-            batch.isFresh()));
+         where case when {fresh} then w._file is distinct from r._file else w._file is not null end)
+        """)
+            .with("rows", batch.remaining())
+            .with("won", won)
+            .with("same", same("r", "w", slice))
+            .with("fresh", batch.isFresh())
+            .text());
     return inSlices(stored, won, slice);
   }
 
   private static String inSlices(String rows, Rows slices, List<String> slice) {
-    return sql(
-        "(select * from {rows} f where exists (select 1 from {slices} s where {same}))",
-        "rows",
-        rows,
-        "slices",
-        slices,
-        "same",
-        same("f", "s", slice));
+    return sql("(select * from {rows} f where exists (select 1 from {slices} s where {same}))")
+        .with("rows", rows)
+        .with("slices", slices)
+        .with("same", same("f", "s", slice))
+        .text();
   }
 
   /**
@@ -141,12 +130,10 @@ final class Replacement {
     Rows absent =
         database.work(
             "absent",
-            sql(
-                "select * from {absent} f where {trusted}",
-                "absent",
-                without(scope, batch.except(Batch.Outcome.SUPERSEDED), table.key()),
-                "trusted",
-                intake.knowsEveryKey("this load deletes nothing")));
+            sql("select * from {absent} f where {trusted}")
+                .with("absent", without(scope, batch.except(Batch.Outcome.SUPERSEDED), table.key()))
+                .with("trusted", intake.knowsEveryKey("this load deletes nothing"))
+                .text());
     workspace.guardDeletes(fact.table(), fact.deleteLimit(), absent.count(), database.count(scope));
     return absent;
   }

@@ -82,24 +82,24 @@ final class Role {
     strangers =
         database.work(
             "strangers",
-            sql(
-                """
-        select s._read, s._file, s._line, {parts} from {rows} s
-        where {complete} and not exists (select 1 from {known} k where {match})""",
-                "parts",
-                IntStream.range(0, parts.size())
-                    .mapToObj(i -> parts.get(i) + " as " + keys.parts().get(i))
-                    .collect(joining(", ")),
-                "rows",
-                rows,
-                "complete",
-                allOf(parts, part -> part + " is not null"),
-                "known",
-                keys.absent().isEmpty()
-                    ? keys.all()
-                    : without(keys.all(), keys.absent(), List.of("_key_id")),
-                "match",
-                isNamedBy("s", "k")));
+            sql("""
+            select s._read, s._file, s._line, {parts} from {rows} s
+            where {complete} and not exists (select 1 from {known} k where {match})
+            """)
+                .with(
+                    "parts",
+                    IntStream.range(0, parts.size())
+                        .mapToObj(i -> parts.get(i) + " as " + keys.parts().get(i))
+                        .collect(joining(", ")))
+                .with("rows", rows)
+                .with("complete", allOf(parts, part -> part + " is not null"))
+                .with(
+                    "known",
+                    keys.absent().isEmpty()
+                        ? keys.all()
+                        : without(keys.all(), keys.absent(), List.of("_key_id")))
+                .with("match", isNamedBy("s", "k"))
+                .text());
     if (!strangers.isEmpty()) {
       keys.register(strangers);
     }
@@ -111,16 +111,13 @@ final class Role {
         .filter(rows -> !rows.isEmpty())
         .map(
             rows ->
-                sql(
-                    "(select s.*, a._listed_id from {strangers} s join {keys} k on {match} join {absent} a on a._key_id = k._key_id)",
-                    "strangers",
-                    rows,
-                    "keys",
-                    keys.all(),
-                    "match",
-                    matching("s", "k", keys.parts()),
-                    "absent",
-                    keys.absent()));
+                sql("(select s.*, a._listed_id from {strangers} s join {keys} k on {match} join"
+                        + " {absent} a on a._key_id = k._key_id)")
+                    .with("strangers", rows)
+                    .with("keys", keys.all())
+                    .with("match", matching("s", "k", keys.parts()))
+                    .with("absent", keys.absent())
+                    .text());
   }
 
   /** Whether a fact's time has any bearing on its key. */
@@ -131,7 +128,11 @@ final class Role {
   /** The left join of rows to the one of some spans that has their key and holds their time. */
   String join(Rows spans, String alias, String hasKey, String time) {
     if (!dependsOnTime()) {
-      return sql("left join {spans} {k} on {hasKey}", "spans", spans, "k", alias, "hasKey", hasKey);
+      return sql("left join {spans} {k} on {hasKey}")
+          .with("spans", spans)
+          .with("k", alias)
+          .with("hasKey", hasKey)
+          .text();
     }
     // A hash join tries every version of a member on each of its facts. Past a few dozen, sorting
     // is quicker.
@@ -148,16 +149,12 @@ final class Role {
                     "_versions > " + FEW_VERSIONS));
     return crowded
         ? DuckDb.joinLatest(spans + " " + alias, hasKey, time, alias + "._from")
-        : sql(
-            "left join {spans} {k} on {hasKey} and {time} >= {k}._from and {time} < {k}._to",
-            "spans",
-            spans,
-            "k",
-            alias,
-            "hasKey",
-            hasKey,
-            "time",
-            time);
+        : sql("left join {spans} {k} on {hasKey} and {time} >= {k}._from and {time} < {k}._to")
+            .with("spans", spans)
+            .with("k", alias)
+            .with("hasKey", hasKey)
+            .with("time", time)
+            .text();
   }
 
   /** The surrogate key that each natural key has from {@code _from} until {@code _to}. */
@@ -170,29 +167,24 @@ final class Role {
 
   private String spans(String owners) {
     Dimension model = reference.dimension();
-    return sql(
-        """
-        select o._key_id, {parts}, coalesce(v._key, {unknown}) as _surrogate,
-          greatest(o._since, coalesce(v.valid_from, o._since)) as _from, least(o._until, coalesce(v.valid_to, o._until)) as _to
-        from {owners} o
-        left join (select {key} as _key, {member} as _member_id, valid_from, valid_to from {versions} d where {counts}) v
-          on v._member_id = o._member_id and {overlaps}""",
-        "parts",
-        names("o", keys.parts()),
-        "unknown",
-        SpecialMembers.UNKNOWN,
-        "owners",
-        owners,
-        "key",
-        quote(model.keyColumn()),
-        "member",
-        quote(model.durableKeyColumn()),
-        "versions",
-        dimension.draft().future(),
-        "counts",
-        reference.missing() == Reference.Missing.INFER ? "true" : "not is_inferred",
-        "overlaps",
-        keys.changesHands() ? "v.valid_from < o._until and o._since < v.valid_to" : "true");
+    return sql("""
+    select o._key_id, {parts}, coalesce(v._key, {unknown}) as _surrogate,
+      greatest(o._since, coalesce(v.valid_from, o._since)) as _from, least(o._until, coalesce(v.valid_to, o._until)) as _to
+    from {owners} o
+    left join (select {key} as _key, {member} as _member_id, valid_from, valid_to from {versions} d where {counts}) v
+      on v._member_id = o._member_id and {overlaps}
+    """)
+        .with("parts", names("o", keys.parts()))
+        .with("unknown", SpecialMembers.UNKNOWN)
+        .with("owners", owners)
+        .with("key", quote(model.keyColumn()))
+        .with("member", quote(model.durableKeyColumn()))
+        .with("versions", dimension.draft().future())
+        .with("counts", reference.missing() == Reference.Missing.INFER ? "true" : "not is_inferred")
+        .with(
+            "overlaps",
+            keys.changesHands() ? "v.valid_from < o._until and o._since < v.valid_to" : "true")
+        .text();
   }
 
   /**
@@ -222,18 +214,15 @@ final class Role {
       }
     }
     return Optional.of(
-        sql(
-            """
+        sql("""
         select f._read, f._file, f._line from {rows} f
         {join}
-        where f.{key} <> m._surrogate and {recent}""",
-            "rows",
-            rows,
-            "join",
-            join(spans, "m", "m._key_id = f." + idColumn(), table.time("f")),
-            "key",
-            keyColumn(),
-            "recent",
-            table.mayBeAfter("f", since)));
+        where f.{key} <> m._surrogate and {recent}
+        """)
+            .with("rows", rows)
+            .with("join", join(spans, "m", "m._key_id = f." + idColumn(), table.time("f")))
+            .with("key", keyColumn())
+            .with("recent", table.mayBeAfter("f", since))
+            .text());
   }
 }

@@ -71,25 +71,24 @@ public final class Expressions {
     for (Field field : inOrder(feed)) {
       // try() gives null for an error; the struct tells that from a value that is null.
       result =
-          sql(
-              """
+          sql("""
           (select * exclude (_attempt, _problem), _attempt.v as {name},
              coalesce(_problem, case when _attempt is null then {problem} end) as _problem
-           from (select *, try(struct_pack(v := {value})) as _attempt from {rows} r) attempted)""",
-              "name",
-              quote(field.name()),
-              "value",
-              value(field, result),
-              "rows",
-              result,
-              "problem",
-              literal(
-                  field.label()
-                      + ": "
-                      + expressionOf(field).sql()
-                      + " gives no "
-                      + field.type()
-                      + " for this row"));
+           from (select *, try(struct_pack(v := {value})) as _attempt from {rows} r) attempted)
+          """)
+              .with("name", quote(field.name()))
+              .with("value", value(field, result))
+              .with("rows", result)
+              .with(
+                  "problem",
+                  literal(
+                      field.label()
+                          + ": "
+                          + expressionOf(field).sql()
+                          + " gives no "
+                          + field.type()
+                          + " for this row"))
+              .text();
     }
     for (Field field : feed.fields()) {
       if (field.origin() instanceof Origin.Declared declared) {
@@ -128,25 +127,24 @@ public final class Expressions {
     String expression = Sql.enclose(expressionOf(field).sql());
     String given = database.describe("select " + expression + " from " + rows + " r").get(0).type();
     String type = SqlColumn.typeName(field.type());
-    return sql(
-        switch (field.type().kind()) {
+    return sql(switch (field.type().kind()) {
           case TEXT -> "nullif(trim(cast({value} as varchar)), '')";
           // The cast alone would round 1.5 to an integer. This one fails on the text instead.
           case INTEGER ->
               given.matches("U?[A-Z]*INT(EGER)?|BOOLEAN")
                   ? "cast({value} as bigint)"
-                  : "cast(case when cast({value} as decimal(38,12)) % 1 <> 0 then 'a fraction' else cast({value} as varchar) end as bigint)";
+                  : "cast(case when cast({value} as decimal(38,12)) % 1 <> 0 then 'a fraction' else"
+                      + " cast({value} as varchar) end as bigint)";
           // By way of its shortest text, a double of 1.005 rounds up as the decimal would.
           case DECIMAL ->
               given.equals("DOUBLE")
                   ? "cast(cast({value} as varchar) as {type})"
                   : "cast({value} as {type})";
           case DOUBLE, BOOLEAN, DATE, TIMESTAMP -> "cast({value} as {type})";
-        },
-        "value",
-        expression,
-        "type",
-        type);
+        })
+        .with("value", expression)
+        .with("type", type)
+        .text();
   }
 
   private String converted(Column column, Field field) {

@@ -50,28 +50,24 @@ public sealed interface Part {
                 + " as _t"
                 + (columns.size() + 1));
       }
-      return sql(
-          """
-          select {file} as _file, {shift} as _shift, cast(null as varchar) as _ragged, cast(null as varchar) as _text, {columns}
-          from {csv}""",
-          "file",
-          fileId,
-          "shift",
-          headerLines + 1,
-          "columns",
-          String.join(", ", columns),
-          "csv",
-          readCsv(
-              path,
-              each(numbered("c", width), column -> column + ": 'varchar'"),
-              sql(
-                  "skip = {skip}, delim = {separator}, nullstr = [{nulls}]",
-                  "skip",
-                  headerLines,
-                  "separator",
-                  literal(String.valueOf(separator)),
-                  "nulls",
-                  each(concat(List.of(""), nulls), Sql::literal))));
+      return sql("""
+      select {file} as _file, {shift} as _shift, cast(null as varchar) as _ragged, cast(null as varchar) as _text, {columns}
+      from {csv}
+      """)
+          .with("file", fileId)
+          .with("shift", headerLines + 1)
+          .with("columns", String.join(", ", columns))
+          .with(
+              "csv",
+              readCsv(
+                  path,
+                  each(numbered("c", width), column -> column + ": 'varchar'"),
+                  sql("skip = {skip}, delim = {separator}, nullstr = [{nulls}]")
+                      .with("skip", headerLines)
+                      .with("separator", literal(String.valueOf(separator)))
+                      .with("nulls", each(concat(List.of(""), nulls), Sql::literal))
+                      .text()))
+          .text();
     }
   }
 
@@ -119,7 +115,8 @@ public sealed interface Part {
     String pattern = path.toString().replaceAll("[\\[*?]", "[$0]");
     return "read_csv("
         + literal(pattern)
-        + ", auto_detect = false, header = false, hive_partitioning = false, compression = 'none', quote = '\"', escape = '\"', "
+        + ", auto_detect = false, header = false, hive_partitioning = false, compression = 'none',"
+        + " quote = '\"', escape = '\"', "
         + options
         + ", columns = {"
         + columns

@@ -34,15 +34,17 @@ record PlainSpelling(ZoneId sourceZone, ZoneId projectZone) {
         switch (field.type().kind()) {
           case TEXT, BOOLEAN -> "{cast}";
           case INTEGER ->
-              "case when cast({cast} as varchar) = {text} then {cast} when regexp_full_match({text}, '[+-]?\\d+(\\.0)?') then {cast} end";
+              "case when cast({cast} as varchar) = {text} then {cast} when"
+                  + " regexp_full_match({text}, '[+-]?\\d+(\\.0)?') then {cast} end";
           case DECIMAL -> "case when not contains({text}, '_') then {cast} end";
           case DOUBLE -> "case when isfinite({cast}) and not contains({text}, '_') then {cast} end";
           case DATE, TIMESTAMP ->
               """
-          case when {text} like '____-__-_____:__:__' then {local}
-            when {text} like '____-__-__' then {day}
-            when regexp_full_match({text}, {pattern}) then {local}
-            when regexp_full_match({text}, {pattern} || '(Z|[+-]\\d\\d(:?\\d\\d)?)') then {instant} end""";
+              case when {text} like '____-__-_____:__:__' then {local}
+                when {text} like '____-__-__' then {day}
+                when regexp_full_match({text}, {pattern}) then {local}
+                when regexp_full_match({text}, {pattern} || '(Z|[+-]\\d\\d(:?\\d\\d)?)') then {instant} end
+              """;
         };
     String instant = "make_timestamp(epoch_us(try_cast(" + text + " as timestamptz)))";
     String local = DuckDb.toUtc(cast, sourceZone);
@@ -56,20 +58,14 @@ record PlainSpelling(ZoneId sourceZone, ZoneId projectZone) {
       local = shifts && !sourceZone.equals(projectZone) ? calendarDay(local) : day;
       instant = shifts ? calendarDay(instant) : day;
     }
-    return sql(
-        template,
-        "text",
-        text,
-        "cast",
-        cast,
-        "local",
-        local,
-        "day",
-        day,
-        "instant",
-        instant,
-        "pattern",
-        literal(LOCAL_TIME));
+    return sql(template)
+        .with("text", text)
+        .with("cast", cast)
+        .with("local", local)
+        .with("day", day)
+        .with("instant", instant)
+        .with("pattern", literal(LOCAL_TIME))
+        .text();
   }
 
   String calendarDay(String utc) {
@@ -78,8 +74,9 @@ record PlainSpelling(ZoneId sourceZone, ZoneId projectZone) {
 
   /** True of a number such as {@code 1.234}, whose point may be a thousands separator. */
   static String mayBeGrouped(String text) {
-    return sql(
-        "({text} like '%.___' and regexp_full_match({text}, {pattern}))",
-        "text", text, "pattern", literal("[+-]?[1-9]\\d{0,2}\\.\\d{3}"));
+    return sql("({text} like '%.___' and regexp_full_match({text}, {pattern}))")
+        .with("text", text)
+        .with("pattern", literal("[+-]?[1-9]\\d{0,2}\\.\\d{3}"))
+        .text();
   }
 }

@@ -92,24 +92,19 @@ final class Respelling {
         String alias = "r" + text.column();
         joins
             .append(
-                sql(
-                    "left join {read} {r} on {r}.spelling = {value}",
-                    "read",
-                    readings.get(text),
-                    "r",
-                    alias,
-                    "value",
-                    value))
+                sql("left join {read} {r} on {r}.spelling = {value}")
+                    .with("read", readings.get(text))
+                    .with("r", alias)
+                    .with("value", value)
+                    .text())
             .append('\n');
         value =
-            sql(
-                "case when {r}.spelling is null then {value} when d._file in ({others}) then coalesce({r}.other, {r}.usual) else coalesce({r}.usual, {r}.other) end",
-                "r",
-                alias,
-                "value",
-                value,
-                "others",
-                each(concat(List.of(-1), others), String::valueOf));
+            sql("case when {r}.spelling is null then {value} when d._file in ({others}) then"
+                    + " coalesce({r}.other, {r}.usual) else coalesce({r}.usual, {r}.other) end")
+                .with("r", alias)
+                .with("value", value)
+                .with("others", each(concat(List.of(-1), others), String::valueOf))
+                .text();
       }
       plain.add(value + " as " + text.column() + "_plain");
     }
@@ -120,14 +115,12 @@ final class Respelling {
     Rows spellings =
         database.work(
             "spellings",
-            sql(
-                "select distinct {column} as spelling from {rows} d where {column} is not null and {doubtful}",
-                "column",
-                text.column(),
-                "rows",
-                rows,
-                "doubtful",
-                text.isDoubtful()));
+            sql("select distinct {column} as spelling from {rows} d where {column} is not null and"
+                    + " {doubtful}")
+                .with("column", text.column())
+                .with("rows", rows)
+                .with("doubtful", text.isDoubtful())
+                .text());
     Function<String, Readings> reader = Readings.readerFor(text.field(), text.mark());
     List<SqlColumn> columns = SqlColumn.parse("spelling varchar, usual varchar, other varchar");
     Rows readings = database.upload("readings", columns, List.of());
@@ -160,40 +153,35 @@ final class Respelling {
   private List<Evidence> evidence(String rows, Text text, Rows readings) {
     return evidence(
         text,
-        sql(
-            """
+        sql("""
         select d._file,
           min(spelling) filter (where usual is not null and other is null),
           min(spelling) filter (where usual is null and other is not null),
           min(spelling) filter (where usual <> other),
           min(spelling) filter (where usual = {unsettled})
         from {rows} d join {readings} r on r.spelling = d.{column}
-        where d._ragged is null group by d._file""",
-            "rows",
-            rows,
-            "readings",
-            readings,
-            "column",
-            text.column(),
-            "unsettled",
-            literal(requireNonNull(Readings.UNSETTLED.usual()))));
+        where d._ragged is null group by d._file
+        """)
+            .with("rows", rows)
+            .with("readings", readings)
+            .with("column", text.column())
+            .with("unsettled", literal(requireNonNull(Readings.UNSETTLED.usual())))
+            .text());
   }
 
   /** A plain number with a decimal point never gets a second look, but it is evidence too. */
   private List<Evidence> plainEvidence(Text text) {
     return evidence(
         text,
-        sql(
-            """
+        sql("""
         select _file, min({column}), null, null, null from {rows} r
         where _ragged is null and contains({column}, '.') and try_cast({column} as double) is not null and not {grouped}
-        group by _file""",
-            "column",
-            text.column(),
-            "rows",
-            input.all(),
-            "grouped",
-            PlainSpelling.mayBeGrouped(text.column())));
+        group by _file
+        """)
+            .with("column", text.column())
+            .with("rows", input.all())
+            .with("grouped", PlainSpelling.mayBeGrouped(text.column()))
+            .text());
   }
 
   private List<Evidence> evidence(Text text, String query) {
@@ -277,7 +265,8 @@ final class Respelling {
     String fix =
         field.type().isTime()
             ? "Give " + where + " a format, such as format: dd/MM/yyyy or format: MM/dd/yyyy."
-            : "Give the column or its source table decimal: point or decimal: comma, to settle its number format.";
+            : "Give the column or its source table decimal: point or decimal: comma, to settle its"
+                + " number format.";
     return new LoadFailure(
         input.fileName(file)
             + ", column "

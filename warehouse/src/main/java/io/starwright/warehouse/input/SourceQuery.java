@@ -85,14 +85,12 @@ final class SourceQuery {
     }
     chunks.add(
         new TextRows.Chunk(
-            sql(
-                "select {file} as _file, 1 as _shift, cast(null as varchar) as _ragged, cast(null as varchar) as _text, {values} from {result}",
-                "file",
-                LoadedFile.QUERY_RESULT,
-                "values",
-                String.join(", ", values),
-                "result",
-                result),
+            sql("select {file} as _file, 1 as _shift, cast(null as varchar) as _ragged, cast(null"
+                    + " as varchar) as _text, {values} from {result}")
+                .with("file", LoadedFile.QUERY_RESULT)
+                .with("values", String.join(", ", values))
+                .with("result", result)
+                .text(),
             result.count(),
             punctuation != Extract.Punctuation.NO_COMMAS,
             null));
@@ -105,15 +103,14 @@ final class SourceQuery {
     Rows ragged =
         database.work(
             "ragged",
-            sql(
-                """
-        select _file, _line - row_number() over () + 1 as _shift, _ragged, _text, {nulls}
-        from (select *, _shift + row_number() over () - 1 as _line from ({rows}) p) numbered
-        where _ragged is not null""",
-                "rows",
-                part.select(),
-                "nulls",
-                each(texts, text -> "cast(null as varchar) as " + text)));
+            sql("""
+            select _file, _line - row_number() over () + 1 as _shift, _ragged, _text, {nulls}
+            from (select *, _shift + row_number() over () - 1 as _line from ({rows}) p) numbered
+            where _ragged is not null
+            """)
+                .with("rows", part.select())
+                .with("nulls", each(texts, text -> "cast(null as varchar) as " + text))
+                .text());
     return new TextRows.Chunk("select * from " + ragged, ragged.count(), false, null);
   }
 

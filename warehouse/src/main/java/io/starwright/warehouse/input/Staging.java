@@ -63,14 +63,14 @@ public final class Staging {
             input, only == null ? SqlColumn.parse("_file integer, _shift bigint") : List.of());
     Rows typed =
         new Rows(
-            sql(
-                "(select *, {place} as _line from {table})",
-                "table",
-                table,
-                "place",
-                only == null
-                    ? "rowid + _shift"
-                    : only.fileId() + " as _file, rowid + " + (only.headerLines() + 1)),
+            sql("(select *, {place} as _line from {table})")
+                .with("table", table)
+                .with(
+                    "place",
+                    only == null
+                        ? "rowid + _shift"
+                        : only.fileId() + " as _file, rowid + " + (only.headerLines() + 1))
+                .text(),
             table.count());
     boolean hasDoubts = database.hasRows(table, "_doubt is not null");
     if (!hasDoubts) {
@@ -78,15 +78,14 @@ public final class Staging {
     }
     String columns = names(fields.stream().map(Field::name).toList());
     String rows =
-        sql(
-            """
+        sql("""
         select _file, _line, {columns}, cast(null as varchar) as _problem,
           cast(null as varchar) as _record, false as _is_ragged
-        from {typed} t""",
-            "columns",
-            columns,
-            "typed",
-            typed);
+        from {typed} t
+        """)
+            .with("columns", columns)
+            .with("typed", typed)
+            .text();
     String all =
         hasDoubts
             ? unionAll(
@@ -113,23 +112,21 @@ public final class Staging {
       typed =
           database.extend(
               typed,
-              sql(
-                  """
-          select {place} {values},
-            case when _ragged is not null or {doubtful} then [_ragged, _text, {texts}] end
-          from {rows} r""",
-                  "place",
-                  place.isEmpty() ? "" : "_file, _shift - " + before + ",",
-                  "values",
-                  eachField(i -> texts.get(i) + "_value"),
-                  "texts",
-                  String.join(", ", texts),
-                  "rows",
-                  withValues("(" + chunk.query() + ")", ""),
-                  "doubtful",
-                  anyOf(
-                      IntStream.range(0, fields.size()).boxed().toList(),
-                      i -> isDoubtful(i, input, chunk.mayHaveDecimalCommas()))));
+              sql("""
+              select {place} {values},
+                case when _ragged is not null or {doubtful} then [_ragged, _text, {texts}] end
+              from {rows} r
+              """)
+                  .with("place", place.isEmpty() ? "" : "_file, _shift - " + before + ",")
+                  .with("values", eachField(i -> texts.get(i) + "_value"))
+                  .with("texts", String.join(", ", texts))
+                  .with("rows", withValues("(" + chunk.query() + ")", ""))
+                  .with(
+                      "doubtful",
+                      anyOf(
+                          IntStream.range(0, fields.size()).boxed().toList(),
+                          i -> isDoubtful(i, input, chunk.mayHaveDecimalCommas())))
+                  .text());
       if (typed.count() - before != chunk.rows()) {
         throw new LoadFailure(
             feed.table()
@@ -147,12 +144,11 @@ public final class Staging {
     Rows doubtful =
         database.work(
             "doubtful",
-            sql(
-                "select _file, _line, _doubt[1] as _ragged, _doubt[2] as _text, {texts} from {typed} t where _doubt is not null",
-                "typed",
-                typed,
-                "texts",
-                eachField(i -> "_doubt[" + (i + 3) + "] as " + texts.get(i))));
+            sql("select _file, _line, _doubt[1] as _ragged, _doubt[2] as _text, {texts} from"
+                    + " {typed} t where _doubt is not null")
+                .with("typed", typed)
+                .with("texts", eachField(i -> "_doubt[" + (i + 3) + "] as " + texts.get(i)))
+                .text());
     String respelled =
         new Respelling(database, feed, input)
             .respell(
@@ -172,33 +168,30 @@ public final class Staging {
       Field field = fields.get(i);
       record.putIfAbsent(field.label(), texts.get(i));
       String problem =
-          sql(
-              "case when {text} is not null and {text}_plain_value is null then {before} || left({text}, 200) || {after} end",
-              "text",
-              texts.get(i),
-              "before",
-              literal(field.label() + ": '"),
-              "after",
-              literal("' is not " + expected(field)));
+          sql("case when {text} is not null and {text}_plain_value is null then {before} ||"
+                  + " left({text}, 200) || {after} end")
+              .with("text", texts.get(i))
+              .with("before", literal(field.label() + ": '"))
+              .with("after", literal("' is not " + expected(field)))
+              .text();
       problems.merge(
           field.label(), problem, (first, second) -> "coalesce(" + first + ", " + second + ")");
     }
     Rows reread =
         database.work(
             "reread",
-            sql(
-                """
-        select _file, _line, {values}, _problem,
-          case when _problem is not null then coalesce(_text, {record}) end as _record, _ragged is not null as _is_ragged
-        from (select *, coalesce(_ragged, nullif(concat_ws('; ', {problems}), '')) as _problem from {rows} r) judged""",
-                "values",
-                eachField(i -> fields.get(i).column().holding(texts.get(i) + "_plain_value")),
-                "record",
-                DuckDb.json(record),
-                "problems",
-                String.join(", ", problems.values()),
-                "rows",
-                withValues(respelled, "_plain")));
+            sql("""
+            select _file, _line, {values}, _problem,
+              case when _problem is not null then coalesce(_text, {record}) end as _record, _ragged is not null as _is_ragged
+            from (select *, coalesce(_ragged, nullif(concat_ws('; ', {problems}), '')) as _problem from {rows} r) judged
+            """)
+                .with(
+                    "values",
+                    eachField(i -> fields.get(i).column().holding(texts.get(i) + "_plain_value")))
+                .with("record", DuckDb.json(record))
+                .with("problems", String.join(", ", problems.values()))
+                .with("rows", withValues(respelled, "_plain"))
+                .text());
     database.discard(doubtful);
     return reread;
   }
@@ -206,19 +199,21 @@ public final class Staging {
   /** Adds a column {@code _t1_value} for each text column {@code _t1}, both with a suffix. */
   private String withValues(String rows, String suffix) {
     IntFunction<String> text = i -> texts.get(i) + suffix;
-    return sql(
-        "(select *, {values} from (select *, {casts} from {rows} r) c)",
-        "rows",
-        rows,
-        "casts",
-        eachField(i -> plain.cast(fields.get(i), text.apply(i)) + " as " + text.apply(i) + "_cast"),
-        "values",
-        eachField(
-            i ->
-                plain.value(fields.get(i), text.apply(i), text.apply(i) + "_cast")
-                    + " as "
-                    + text.apply(i)
-                    + "_value"));
+    return sql("(select *, {values} from (select *, {casts} from {rows} r) c)")
+        .with("rows", rows)
+        .with(
+            "casts",
+            eachField(
+                i -> plain.cast(fields.get(i), text.apply(i)) + " as " + text.apply(i) + "_cast"))
+        .with(
+            "values",
+            eachField(
+                i ->
+                    plain.value(fields.get(i), text.apply(i), text.apply(i) + "_cast")
+                        + " as "
+                        + text.apply(i)
+                        + "_value"))
+        .text();
   }
 
   private String isDoubtful(int index, TextRows input, boolean mayHaveDecimalCommas) {

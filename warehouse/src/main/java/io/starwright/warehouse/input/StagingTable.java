@@ -73,16 +73,13 @@ public final class StagingTable {
     for (Part part : rows.parts()) {
       Rows read = database.work("staged", part.select());
       draft.add(
-          sql(
-              "(select {load} as _load_id, n.name as _file, r.rowid + r._shift as _line, {values} from {read} r join {names} n on n.id = r._file)",
-              "load",
-              workspace.load().id(),
-              "values",
-              values,
-              "read",
-              read,
-              "names",
-              names));
+          sql("(select {load} as _load_id, n.name as _file, r.rowid + r._shift as _line, {values}"
+                  + " from {read} r join {names} n on n.id = r._file)")
+              .with("load", workspace.load().id())
+              .with("values", values)
+              .with("read", read)
+              .with("names", names)
+              .text());
     }
   }
 }

@@ -41,12 +41,14 @@ final class TimeSpelling {
 
   private static final Pattern DATE_AND_TIME =
       Pattern.compile(
-          "(?<date>.*?)(?:(?:T|,? +)(?<hour>\\d\\d?):(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d{1,9}))?)?"
+          "(?<date>.*?)(?:(?:T|,?"
+              + " +)(?<hour>\\d\\d?):(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d{1,9}))?)?"
               + " ?(?<half>[AP]M)? ?(?<offset>Z|UTC|GMT|[-+]\\d\\d(?::?\\d\\d)?)?)?",
           Pattern.CASE_INSENSITIVE);
   private static final Pattern THREE_PARTS =
       Pattern.compile(
-          "(\\d{1,4}|\\p{Alpha}{3,9})(?:[-/ ]|\\. ?)(\\d\\d?|\\p{Alpha}{3,9})(?:[-/ ]|[.,] ?)(\\d{1,4})\\.?");
+          "(\\d{1,4}|\\p{Alpha}{3,9})(?:[-/ ]|\\. ?)(\\d\\d?|\\p{Alpha}{3,9})(?:[-/ ]|[.,]"
+              + " ?)(\\d{1,4})\\.?");
   private static final Pattern COMPACT = Pattern.compile("((?:19|20)\\d\\d|9999)(\\d\\d)(\\d\\d)");
   private static final DateTimeFormatter PLAIN =
       DateTimeFormatter.ofPattern("uuuu-MM-dd['T'HH:mm:ss.SSSSSS[xxx]]", Locale.ROOT);

@@ -50,7 +50,8 @@ public final class Attention {
           string_agg(left(natural_key, 100), chr(31) order by place) filter (where place <= ?)
         from (select *, row_number() over (partition by dimension, fact order by opened_load_id desc, row_count desc, natural_key) as place
               from etl.missing_members where status = 'open') m
-        group by dimension, fact order by dimension, fact""",
+        group by dimension, fact order by dimension, fact
+        """,
         row ->
             new Missing(
                 row.getString(1),
@@ -70,7 +71,8 @@ public final class Attention {
         database,
         """
         select dimension, natural_key, fact, row_count, first_load_id, found_in, missing_from, remedy
-        from etl.missing_members where status = 'open' order by opened_load_id desc, dimension, fact, row_count desc, natural_key""",
+        from etl.missing_members where status = 'open' order by opened_load_id desc, dimension, fact, row_count desc, natural_key
+        """,
         sink);
   }
 
@@ -83,7 +85,8 @@ public final class Attention {
   public void listQuarantined(int limit, Listing.Sink sink) {
     Listing.stream(
         database,
-        "select target, source, line, reason, record from etl.quarantine where status = 'open' and load_id = "
+        "select target, source, line, reason, record from etl.quarantine where status = 'open' and"
+            + " load_id = "
             + loadId
             + " order by target, source, line limit "
             + limit,
@@ -93,7 +96,8 @@ public final class Attention {
   /** The first few of them, as a line of text each. */
   public List<String> quarantineSamples() {
     return database.texts(
-        "select target || ', ' || source || ' line ' || line || ': ' || reason from etl.quarantine where status = 'open' and load_id = "
+        "select target || ', ' || source || ' line ' || line || ': ' || reason from etl.quarantine"
+            + " where status = 'open' and load_id = "
             + loadId
             + " order by target, source, line limit "
             + SAMPLES);

@@ -38,7 +38,8 @@ public final class FileLog {
         select * from (
           select *, row_number() over (partition by file_id, checksum order by load_id desc) as newest
           from etl.files where target_id = ? and input = ?) f
-        where newest = 1 order by load_id, file_id""",
+        where newest = 1 order by load_id, file_id
+        """,
         row ->
             new LoadedFile(
                 row.getInt("file_id"),
@@ -90,9 +91,11 @@ public final class FileLog {
     Map<String, Optional<Instant>> news = new HashMap<>();
     database
         .list(
-            "select split_part(f.source_table, '.', 1) as source, l.as_of from (select source_table, max(load_id) as load_id from "
+            "select split_part(f.source_table, '.', 1) as source, l.as_of from (select"
+                + " source_table, max(load_id) as load_id from "
                 + files.future()
-                + " n where is_new group by source_table) f left join etl.loads l on l.load_id = f.load_id order by f.load_id",
+                + " n where is_new group by source_table) f left join etl.loads l on l.load_id ="
+                + " f.load_id order by f.load_id",
             row ->
                 Map.entry(
                     row.getString("source"),
@@ -107,13 +110,11 @@ public final class FileLog {
    * The relation of {@code _file} and {@code _source}: the name of each file that a table has read.
    */
   public String names(String targetId) {
-    return sql(
-        "(select distinct file_id as _file, name as _source from {files} f where target_id = {target} union all select {query}, 'sql')",
-        "files",
-        files.future(),
-        "target",
-        literal(targetId),
-        "query",
-        LoadedFile.QUERY_RESULT);
+    return sql("(select distinct file_id as _file, name as _source from {files} f where target_id ="
+            + " {target} union all select {query}, 'sql')")
+        .with("files", files.future())
+        .with("target", literal(targetId))
+        .with("query", LoadedFile.QUERY_RESULT)
+        .text();
   }
 }

@@ -124,7 +124,8 @@ public final class Findings {
         database,
         "checks",
         loadId,
-        "target varchar, name varchar, breakdown varchar, expected varchar, actual varchar, difference varchar, passed boolean",
+        "target varchar, name varchar, breakdown varchar, expected varchar, actual varchar,"
+            + " difference varchar, passed boolean",
         balances.stream()
             .map(
                 balance ->
@@ -145,7 +146,8 @@ public final class Findings {
     Findings findings = new Findings();
     database
         .list(
-            "select target, input, upper(measure), rows from etl.load_counts where load_id = ? order by rowid",
+            "select target, input, upper(measure), rows from etl.load_counts where load_id = ?"
+                + " order by rowid",
             row ->
                 new Saved(
                     row.getString(1),

@@ -18,13 +18,15 @@ public final class Ledger {
   public static final Table TARGETS =
       table(
           "targets",
-          "target_id varchar, kind varchar, name varchar, table_schema varchar, table_name varchar, identity varchar, definition varchar, query varchar, stale_after_seconds bigint",
+          "target_id varchar, kind varchar, name varchar, table_schema varchar, table_name varchar,"
+              + " identity varchar, definition varchar, query varchar, stale_after_seconds bigint",
           "target_id");
 
   public static final Table TARGET_COLUMNS =
       table(
           "target_columns",
-          "target_id varchar, name varchar, kind varchar, type varchar, scd integer, input varchar, expression varchar, added_in integer, original_name varchar",
+          "target_id varchar, name varchar, kind varchar, type varchar, scd integer, input varchar,"
+              + " expression varchar, added_in integer, original_name varchar",
           "target_id",
           "kind",
           "name");
@@ -37,7 +39,8 @@ public final class Ledger {
           "files",
           """
           target_id varchar, input varchar, load_id integer, file_id integer, source_table varchar, name varchar,
-          checksum varchar, bytes bigint, signature varchar, lines bigint, skipped_lines bigint, is_new boolean""",
+          checksum varchar, bytes bigint, signature varchar, lines bigint, skipped_lines bigint, is_new boolean
+          """,
           "target_id",
           "input",
           "load_id",
@@ -49,7 +52,8 @@ public final class Ledger {
           """
           target_id varchar, input varchar, load_id integer, file_id integer, line bigint, source varchar, kind varchar,
           reason varchar, record varchar, status varchar, row_key varchar, changed_at timestamp, last_file_id integer,
-          checksum varchar, superseded_by integer""",
+          checksum varchar, superseded_by integer
+          """,
           "target_id",
           "input",
           "load_id",
@@ -62,7 +66,8 @@ public final class Ledger {
           """
           target_id varchar, dimension_id varchar, key_set varchar, key_id bigint, natural_key varchar, row_count bigint,
           policy varchar, found_in varchar, missing_from varchar, remedy varchar, status varchar, first_load_id integer,
-          opened_load_id integer""",
+          opened_load_id integer
+          """,
           "target_id",
           "dimension_id",
           "key_set",
@@ -71,7 +76,8 @@ public final class Ledger {
   public static final Table SCREEN_EVENTS =
       table(
           "screen_events",
-          "load_id integer, target varchar, screen varchar, action varchar, source varchar, line bigint, record varchar",
+          "load_id integer, target varchar, screen varchar, action varchar, source varchar, line"
+              + " bigint, record varchar",
           "load_id");
 
   private static final List<String> RECORDS =
@@ -79,34 +85,43 @@ public final class Ledger {
           """
           create table etl.loads (load_id integer, as_of timestamp, status varchar, kind varchar, options varchar,
             started_at timestamp, finished_at timestamp, error varchar, question varchar, model_version varchar, attempts integer, notified boolean,
-            can_undo boolean)""",
+            can_undo boolean)
+          """,
           "create table etl.models (model_version varchar, model varchar)",
-          "create table etl.load_notes (load_id integer, position integer, note varchar, is_warning boolean)",
+          "create table etl.load_notes (load_id integer, position integer, note varchar, is_warning"
+              + " boolean)",
           """
           create table etl.checks (load_id integer, target varchar, name varchar, breakdown varchar, expected decimal(38,10),
-            actual decimal(38,10), difference decimal(38,10), passed boolean)""",
-          "create table etl.held_files (source_table varchar, name varchar, checksum varchar, load_id integer)",
-          "create table etl.forgotten (target_id varchar, natural_key varchar, forgotten_at timestamp)",
-          "create table etl.load_counts (load_id integer, target varchar, input varchar, measure varchar, rows bigint)");
+            actual decimal(38,10), difference decimal(38,10), passed boolean)
+          """,
+          "create table etl.held_files (source_table varchar, name varchar, checksum varchar,"
+              + " load_id integer)",
+          "create table etl.forgotten (target_id varchar, natural_key varchar, forgotten_at"
+              + " timestamp)",
+          "create table etl.load_counts (load_id integer, target varchar, input varchar, measure"
+              + " varchar, rows bigint)");
 
   private static final List<String> VIEWS =
       List.of(
           """
           create view etl.quarantine as
           select t.table_name as target, q.source, q.line, q.reason, q.record, q.load_id, q.status, q.kind
-          from etl.quarantined_rows q join etl.targets t on t.target_id = q.target_id""",
+          from etl.quarantined_rows q join etl.targets t on t.target_id = q.target_id
+          """,
           """
           create view etl.missing_members as
           select d.name as dimension, m.natural_key, f.name as fact, m.row_count, m.first_load_id, m.remedy, m.status,
             m.policy, m.found_in, m.missing_from, m.opened_load_id
           from etl.missing_keys m
           join etl.targets d on d.target_id = m.dimension_id
-          join etl.targets f on f.target_id = m.target_id""",
+          join etl.targets f on f.target_id = m.target_id
+          """,
           """
           create view etl.origins as
           select distinct t.table_name as target, f.load_id as _read, f.file_id as _file, f.source_table, f.name as file, f.checksum,
             l.as_of, l.model_version
-          from etl.files f join etl.targets t on t.target_id = f.target_id join etl.loads l on l.load_id = f.load_id""",
+          from etl.files f join etl.targets t on t.target_id = f.target_id join etl.loads l on l.load_id = f.load_id
+          """,
           """
           create view etl.freshness as
           select t.table_name as target, l.load_id as last_load_id, l.as_of as last_as_of, l.finished_at as loaded_at,
@@ -115,7 +130,8 @@ public final class Ledger {
           from etl.targets t
           left join (select target_id, max(load_id) as load_id from etl.files where is_new and input = 'main' group by target_id) f on f.target_id = t.target_id
           left join etl.loads l on l.load_id = f.load_id
-          where t.kind <> 'aggregate'""");
+          where t.kind <> 'aggregate'
+          """);
 
   private Ledger() {}
 

@@ -41,8 +41,9 @@ public final class LoadLog {
         () ->
             database.execute(
                 """
-        insert into etl.loads (load_id, as_of, status, kind, options, started_at, model_version, attempts, notified, can_undo)
-        values (?, ?, 'running', ?, ?, ?, ?, 1, false, true)""",
+                insert into etl.loads (load_id, as_of, status, kind, options, started_at, model_version, attempts, notified, can_undo)
+                values (?, ?, 'running', ?, ?, ?, ?, 1, false, true)
+                """,
                 load.id(),
                 load.asOf(),
                 load.kind().word(),
@@ -57,9 +58,10 @@ public final class LoadLog {
         () ->
             database.execute(
                 """
-        update etl.loads set status = 'running', options = ?, model_version = ?, attempts = attempts + 1,
-          error = null, question = null, finished_at = null, notified = false
-        where load_id = ?""",
+                update etl.loads set status = 'running', options = ?, model_version = ?, attempts = attempts + 1,
+                  error = null, question = null, finished_at = null, notified = false
+                where load_id = ?
+                """,
                 options.encode(),
                 keep(project),
                 load.id()));
@@ -71,7 +73,8 @@ public final class LoadLog {
     String text = project.text().replaceAll("(password[\"']?\\s*:).*", "$1 ***");
     String version = Checksums.of(text);
     database.execute(
-        "insert into etl.models select ?, ? where not exists (select 1 from etl.models where model_version = ?)",
+        "insert into etl.models select ?, ? where not exists (select 1 from etl.models where"
+            + " model_version = ?)",
         version,
         text,
         version);
@@ -106,7 +109,8 @@ public final class LoadLog {
   /** Marks a load as failed, unless its commit went through after all. */
   public void fail(int loadId, String cause) {
     database.execute(
-        "update etl.loads set status = 'failed', error = ?, finished_at = ? where load_id = ? and status in ('running', 'waiting')",
+        "update etl.loads set status = 'failed', error = ?, finished_at = ? where load_id = ? and"
+            + " status in ('running', 'waiting')",
         cause,
         Instant.now(),
         loadId);

@@ -86,16 +86,13 @@ public final class Batch {
   void addFresh(Rows staged, String asOf) {
     read = staged.count();
     queries.add(
-        sql(
-            "select {load} as _read, _file, _line, {asOf} as _as_of, {fields}, _problem, _record, _is_ragged from {staged} s",
-            "load",
-            loadId,
-            "asOf",
-            asOf,
-            "fields",
-            names(feed.fieldNames()),
-            "staged",
-            staged));
+        sql("select {load} as _read, _file, _line, {asOf} as _as_of, {fields}, _problem, _record,"
+                + " _is_ragged from {staged} s")
+            .with("load", loadId)
+            .with("asOf", asOf)
+            .with("fields", names(feed.fieldNames()))
+            .with("staged", staged)
+            .text());
   }
 
   /**
@@ -119,29 +116,26 @@ public final class Batch {
     if (!firstTimes.isEmpty()) {
       queries.set(
           0,
-          sql(
-              "select r.* replace (coalesce(w._first_as_of, r._as_of) as _as_of) from ({fresh}) r left join {firstTimes} w on w._waiting_key = {key}",
-              "fresh",
-              queries.get(0),
-              "firstTimes",
-              firstTimes,
-              "key",
-              key));
+          sql("select r.* replace (coalesce(w._first_as_of, r._as_of) as _as_of) from ({fresh}) r"
+                  + " left join {firstTimes} w on w._waiting_key = {key}")
+              .with("fresh", queries.get(0))
+              .with("firstTimes", firstTimes)
+              .with("key", key)
+              .text());
     }
   }
 
   void addWaiting(Rows waiting) {
     admitted = waiting.count();
     queries.add(
-        sql(
-            """
+        sql("""
         select _read, _file, _line, _as_of, {fields},
           cast(null as varchar) as _problem, cast(null as varchar) as _record, false as _is_ragged
-        from {waiting} w""",
-            "fields",
-            names(feed.fieldNames()),
-            "waiting",
-            waiting));
+        from {waiting} w
+        """)
+            .with("fields", names(feed.fieldNames()))
+            .with("waiting", waiting)
+            .text());
   }
 
   public Feed feed() {
@@ -199,16 +193,13 @@ public final class Batch {
 
   /** The rows in quarantine that meet a condition, which can also ask for their {@code _kind}. */
   public String quarantinedRows(String condition) {
-    return sql(
-        "(select r.* from {rows} r join (select _read, _file, _line, _kind from {quarantined} q) q on {match} where {condition})",
-        "rows",
-        all(),
-        "quarantined",
-        quarantined(),
-        "match",
-        matching("r", "q", ROW),
-        "condition",
-        condition);
+    return sql("(select r.* from {rows} r join (select _read, _file, _line, _kind from"
+            + " {quarantined} q) q on {match} where {condition})")
+        .with("rows", all())
+        .with("quarantined", quarantined())
+        .with("match", matching("r", "q", ROW))
+        .with("condition", condition)
+        .text();
   }
 
   /** Gives remaining rows their outcome, and returns how many they are. */
@@ -232,21 +223,17 @@ public final class Batch {
         append(
             quarantined,
             "quarantined",
-            sql(
-                """
-        select _read, _file, _line, {cause} as _kind, _reason, coalesce(_record, {record}) as _record,
-          {key} as _row_key, {changedAt} as _row_time
-        from {rows} r""",
-                "cause",
-                word,
-                "record",
-                record(),
-                "key",
-                supersedingKey,
-                "changedAt",
-                changedAt(),
-                "rows",
-                rows));
+            sql("""
+            select _read, _file, _line, {cause} as _kind, _reason, coalesce(_record, {record}) as _record,
+              {key} as _row_key, {changedAt} as _row_time
+            from {rows} r
+            """)
+                .with("cause", word)
+                .with("record", record())
+                .with("key", supersedingKey)
+                .with("changedAt", changedAt())
+                .with("rows", rows)
+                .text());
     if (quarantined.count() > before) {
       setAside(
           Outcome.QUARANTINED, "(select * from " + quarantined + " where _kind = " + word + ")");
@@ -278,7 +265,8 @@ public final class Batch {
         ? quarantined
         : Rows.none(
             SqlColumn.parse(
-                "_read integer, _file integer, _line bigint, _kind varchar, _reason varchar, _record varchar, _row_key varchar, _row_time timestamp"));
+                "_read integer, _file integer, _line bigint, _kind varchar, _reason varchar,"
+                    + " _record varchar, _row_key varchar, _row_time timestamp"));
   }
 
   /** The {@link #identity()} of each key that more than one row has. */
@@ -292,12 +280,10 @@ public final class Batch {
 
   /** The files with a row whose key is not known, so that nobody can be called absent from them. */
   public String untrustedFiles() {
-    return sql(
-        "(select distinct _file from {rows} r where _is_ragged or {keyless})",
-        "rows",
-        quarantinedRows("true"),
-        "keyless",
-        anyOf(identity(), part -> part + " is null"));
+    return sql("(select distinct _file from {rows} r where _is_ragged or {keyless})")
+        .with("rows", quarantinedRows("true"))
+        .with("keyless", anyOf(identity(), part -> part + " is null"))
+        .text();
   }
 
   public boolean hasWaitingRows() {

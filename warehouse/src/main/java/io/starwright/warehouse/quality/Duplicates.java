@@ -36,12 +36,10 @@ final class Duplicates {
     Rows repeated =
         database.work(
             "repeated",
-            sql(
-                "select {key} from {rows} r group by {key} having count(*) > 1",
-                "key",
-                names(batch.identity()),
-                "rows",
-                batch.remaining()));
+            sql("select {key} from {rows} r group by {key} having count(*) > 1")
+                .with("key", names(batch.identity()))
+                .with("rows", batch.remaining())
+                .text());
     batch.setRepeatedKeys(repeated);
     if (repeated.isEmpty()) {
       return;
@@ -52,28 +50,23 @@ final class Duplicates {
             .filter(name -> !feed.key().contains(name) && !name.equals(Field.CHANGED_AT))
             .toList();
     String contested =
-        sql(
-            "(select *, coalesce({time}, {first}) as _time from {rows} r)",
-            "time",
-            batch.changedAt(),
-            "first",
-            FIRST_MOMENT,
-            "rows",
-            within(batch.remaining(), repeated, batch.identity()));
+        sql("(select *, coalesce({time}, {first}) as _time from {rows} r)")
+            .with("time", batch.changedAt())
+            .with("first", FIRST_MOMENT)
+            .with("rows", within(batch.remaining(), repeated, batch.identity()))
+            .text();
     Rows variants =
         database.work(
             "variants",
-            sql(
-                """
-        select *, count(*) over rivals as _variants, min(_first_line) over rivals as _earliest, max(_last_line) over rivals as _latest
-        from (select {columns}, min(_line) as _first_line, max(_line) as _last_line from {rows} c group by {columns}) v
-        window rivals as (partition by {group})""",
-                "columns",
-                names(concat(group, values)),
-                "rows",
-                contested,
-                "group",
-                names(group)));
+            sql("""
+            select *, count(*) over rivals as _variants, min(_first_line) over rivals as _earliest, max(_last_line) over rivals as _latest
+            from (select {columns}, min(_line) as _first_line, max(_line) as _last_line from {rows} c group by {columns}) v
+            window rivals as (partition by {group})
+            """)
+                .with("columns", names(concat(group, values)))
+                .with("rows", contested)
+                .with("group", names(group))
+                .text());
     String isChosen =
         switch (feed.rules().duplicates()) {
           case QUARANTINE -> "v._variants = 1";
@@ -83,20 +76,17 @@ final class Duplicates {
     Rows losers =
         database.work(
             "losers",
-            sql(
-                """
-        select c._read, c._file, c._line, v._variants, v._earliest, v._latest,
-          case when {chosen} then 'UNCHANGED' else 'SUPERSEDED' end as _outcome
-        from {rows} c join {variants} v on {same}
-        where not ({chosen} and c._line = v._first_line)""",
-                "chosen",
-                isChosen,
-                "rows",
-                contested,
-                "variants",
-                variants,
-                "same",
-                same("c", "v", concat(group, values))));
+            sql("""
+            select c._read, c._file, c._line, v._variants, v._earliest, v._latest,
+              case when {chosen} then 'UNCHANGED' else 'SUPERSEDED' end as _outcome
+            from {rows} c join {variants} v on {same}
+            where not ({chosen} and c._line = v._first_line)
+            """)
+                .with("chosen", isChosen)
+                .with("rows", contested)
+                .with("variants", variants)
+                .with("same", same("c", "v", concat(group, values)))
+                .text());
     if (feed.rules().duplicates() != RowRules.Duplicates.QUARANTINE) {
       batch.setAside(losers.relation());
       return;
@@ -105,19 +95,16 @@ final class Duplicates {
     if (database.hasRows(losers, "_variants > 1")) {
       batch.quarantine(
           Batch.Cause.DUPLICATE,
-          sql(
-              """
+          sql("""
           (select r.*, 'the key ' || {key} || ' has ' || l._variants || ' different rows between lines ' || l._earliest || ' and ' || l._latest
              || '; remove the wrong ones, or set duplicates: first or last' as _reason
-           from {rows} r join {losers} l on {match} where l._variants > 1)""",
-              "key",
-              joined(feed.key(), ", "),
-              "rows",
-              batch.all(),
-              "losers",
-              losers,
-              "match",
-              matching("r", "l", Batch.ROW)));
+           from {rows} r join {losers} l on {match} where l._variants > 1)
+          """)
+              .with("key", joined(feed.key(), ", "))
+              .with("rows", batch.all())
+              .with("losers", losers)
+              .with("match", matching("r", "l", Batch.ROW))
+              .text());
     }
   }
 
@@ -125,12 +112,11 @@ final class Duplicates {
   private boolean ascends() {
     String key = batch.identity().size() == 1 ? "_id1" : "row(" + names(batch.identity()) + ")";
     return !database.hasRows(
-        sql(
-            "(select _key, lag(_key) over () as _before from (select {key} as _key from {rows} r) k)",
-            "key",
-            key,
-            "rows",
-            batch.remaining()),
+        sql("(select _key, lag(_key) over () as _before from (select {key} as _key from {rows} r)"
+                + " k)")
+            .with("key", key)
+            .with("rows", batch.remaining())
+            .text(),
         "_before >= _key");
   }
 }

@@ -32,7 +32,8 @@ public final class Forgotten {
     List<String> values =
         new ArrayList<>(
             List.of(
-                "case when _forgotten and _problem is not null then 'the row of a forgotten member cannot be read' else _problem end as _problem",
+                "case when _forgotten and _problem is not null then 'the row of a forgotten member"
+                    + " cannot be read' else _problem end as _problem",
                 "case when _forgotten and _record is not null then "
                     + DuckDb.json(key)
                     + " else _record end as _record"));
@@ -41,21 +42,17 @@ public final class Forgotten {
         .forEach(
             field ->
                 values.add(
-                    sql(
-                        "case when not _forgotten then {name} end as {name}",
-                        "name",
-                        quote(field.name()))));
-    return sql(
-        """
-        (select * exclude (_forgotten) replace ({values})
-         from (select *, coalesce({key} in (select natural_key from etl.forgotten where {ours}), false) as _forgotten from {rows} r) f)""",
-        "values",
-        String.join(", ", values),
-        "key",
-        asText(feed.normalKey()),
-        "ours",
-        ours,
-        "rows",
-        rows);
+                    sql("case when not _forgotten then {name} end as {name}")
+                        .with("name", quote(field.name()))
+                        .text()));
+    return sql("""
+    (select * exclude (_forgotten) replace ({values})
+     from (select *, coalesce({key} in (select natural_key from etl.forgotten where {ours}), false) as _forgotten from {rows} r) f)
+    """)
+        .with("values", String.join(", ", values))
+        .with("key", asText(feed.normalKey()))
+        .with("ours", ours)
+        .with("rows", rows)
+        .text();
   }
 }

@@ -203,25 +203,22 @@ public final class Intake {
     long unreadable =
         batch.quarantine(
             Batch.Cause.UNREADABLE,
-            sql(
-                "(select *, coalesce(_problem{emptyKey}) as _reason from {rows} r where _problem is not null or {keyless})",
-                "emptyKey",
-                emptyKey,
-                "rows",
-                batch.remaining(),
-                "keyless",
-                anyOf(feed.key(), part -> quote(part) + " is null")));
+            sql("(select *, coalesce(_problem{emptyKey}) as _reason from {rows} r where _problem is"
+                    + " not null or {keyless})")
+                .with("emptyKey", emptyKey)
+                .with("rows", batch.remaining())
+                .with("keyless", anyOf(feed.key(), part -> quote(part) + " is null"))
+                .text());
     if (unreadable > 0
         && (unreadable == batch.read()
             || feed.rules().unreadable().isExceeded(unreadable, batch.read()))) {
       List<String> samples =
           database.texts(
-              sql(
-                  "select _source || ' line ' || _line || ': ' || _reason from {rows} q join {files} f using (_file) order by _file, _line limit 5",
-                  "rows",
-                  batch.quarantined(),
-                  "files",
-                  fileNames()));
+              sql("select _source || ' line ' || _line || ': ' || _reason from {rows} q join"
+                      + " {files} f using (_file) order by _file, _line limit 5")
+                  .with("rows", batch.quarantined())
+                  .with("files", fileNames())
+                  .text());
       throw new LoadFailure(
           feed.table()
               + ": "
@@ -244,21 +241,17 @@ public final class Intake {
     }
     List<String> found =
         database.texts(
-            sql(
-                """
-        select {key} || ' is in both ' || min(_source) || ' and ' || max(_source)
-        from {rows} r join {files} f using (_file) where {fresh}
-        group by {columns} having min(_file) <> max(_file) order by 1 limit 1""",
-                "key",
-                joined(batch.identity(), ", "),
-                "rows",
-                within(batch.remaining(), batch.repeatedKeys(), batch.identity()),
-                "files",
-                fileNames(),
-                "fresh",
-                batch.isFresh(),
-                "columns",
-                names(concat(batch.identity(), alsoBy))));
+            sql("""
+            select {key} || ' is in both ' || min(_source) || ' and ' || max(_source)
+            from {rows} r join {files} f using (_file) where {fresh}
+            group by {columns} having min(_file) <> max(_file) order by 1 limit 1
+            """)
+                .with("key", joined(batch.identity(), ", "))
+                .with("rows", within(batch.remaining(), batch.repeatedKeys(), batch.identity()))
+                .with("files", fileNames())
+                .with("fresh", batch.isFresh())
+                .with("columns", names(concat(batch.identity(), alsoBy)))
+                .text());
     if (!found.isEmpty()) {
       throw new LoadFailure(
           feed.table()

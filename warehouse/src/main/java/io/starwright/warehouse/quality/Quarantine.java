@@ -58,41 +58,34 @@ final class Quarantine {
     Rows judged =
         database.work(
             "entries",
-            sql(
-                """
-        select c.* exclude (status, superseded_by),
-          case when c.kind not in {waiting} and {isLater} and not coalesce(g.changed_at < c.changed_at, false) then g.last_file end as superseded_by_now,
-          superseded_by_now as superseded_by,
-          case when superseded_by_now is not null or (not c.seen and (c.kind in {waiting} or k.checksum is not null or {replaced} or {mended}))
-            then 'resolved' else 'open' end as status
-        from {candidates} c
-        left join (
-          select _key, max(_file) as last_file, max(case when {fresh} then _file end) as fresh_file, max(_time) as changed_at
-          from (select *, {key} as _key, {time} as _time from {good} r) keyed
-          where _key in (select row_key from {candidates}) group by _key) g on g._key = c.row_key
-        left join {checksums} k on k.file_id = c.last_file_id and k.checksum = c.checksum""",
-                "waiting",
-                Batch.Cause.WAITING,
-                "isLater",
-                isLater,
-                "candidates",
-                candidates,
-                "fresh",
-                batch.isFresh(),
-                "key",
-                batch.supersedingKey(),
-                "time",
-                batch.changedAt(),
-                "good",
-                batch.except(Batch.Outcome.QUARANTINED, Batch.Outcome.BLANK),
-                "checksums",
-                checksums,
-                "mended",
-                isMendedInPlace(),
-                "replaced",
-                anyOf(
-                    extract == null ? List.of() : extract.replaced(),
-                    file -> "c.last_file_id = " + file)));
+            sql("""
+            select c.* exclude (status, superseded_by),
+              case when c.kind not in {waiting} and {isLater} and not coalesce(g.changed_at < c.changed_at, false) then g.last_file end as superseded_by_now,
+              superseded_by_now as superseded_by,
+              case when superseded_by_now is not null or (not c.seen and (c.kind in {waiting} or k.checksum is not null or {replaced} or {mended}))
+                then 'resolved' else 'open' end as status
+            from {candidates} c
+            left join (
+              select _key, max(_file) as last_file, max(case when {fresh} then _file end) as fresh_file, max(_time) as changed_at
+              from (select *, {key} as _key, {time} as _time from {good} r) keyed
+              where _key in (select row_key from {candidates}) group by _key) g on g._key = c.row_key
+            left join {checksums} k on k.file_id = c.last_file_id and k.checksum = c.checksum
+            """)
+                .with("waiting", Batch.Cause.WAITING)
+                .with("isLater", isLater)
+                .with("candidates", candidates)
+                .with("fresh", batch.isFresh())
+                .with("key", batch.supersedingKey())
+                .with("time", batch.changedAt())
+                .with("good", batch.except(Batch.Outcome.QUARANTINED, Batch.Outcome.BLANK))
+                .with("checksums", checksums)
+                .with("mended", isMendedInPlace())
+                .with(
+                    "replaced",
+                    anyOf(
+                        extract == null ? List.of() : extract.replaced(),
+                        file -> "c.last_file_id = " + file))
+                .text());
     entries.synchronize(ours + " and status = 'open'", judged);
   }
 
@@ -103,14 +96,13 @@ final class Quarantine {
   private String isMendedInPlace() {
     return batch.feed().input() instanceof Input.From
         ? "false"
-        : sql(
-            """
+        : sql("""
         exists (select 1 from {files} a join {files} b on b.target_id = a.target_id and b.file_id = a.file_id and b.lines = a.lines
-                where a.target_id = c.target_id and a.file_id = c.last_file_id and a.checksum = c.checksum and b.load_id = {load})""",
-            "files",
-            workspace.ledger(Ledger.FILES).future(),
-            "load",
-            workspace.load().id());
+                where a.target_id = c.target_id and a.file_id = c.last_file_id and a.checksum = c.checksum and b.load_id = {load})
+        """)
+            .with("files", workspace.ledger(Ledger.FILES).future())
+            .with("load", workspace.load().id())
+            .text();
   }
 
   /**
@@ -133,8 +125,7 @@ final class Quarantine {
     String scope = batch.feed().reading() == Feed.Reading.APPENDED ? "{file}" : "0";
     return database.work(
         "candidates",
-        sql(
-            """
+        sql("""
         with numbered as (
           select *, {freshScope} as scope, row_number() over (partition by _record, _read, _file order by _line) as nth from {quarantined} q),
         met as (
@@ -156,28 +147,19 @@ final class Quarantine {
         left join {files} f on f._file = m._file
         left join {checksums} k on k.file_id = m.last_file_id
         where o.record is not null or not exists (
-          select 1 from {entries} e where {ours} and e.record = m._record and e.superseded_by > m.last_file_id and {ordered})""",
-            "freshScope",
-            sql(scope, "file", "_file"),
-            "storedScope",
-            sql(scope, "file", "file_id"),
-            "quarantined",
-            batch.quarantined(),
-            "entries",
-            entries.stored(),
-            "ours",
-            ours,
-            "target",
-            literal(targetId),
-            "input",
-            literal(batch.feed().name()),
-            "load",
-            workspace.load().id(),
-            "files",
-            workspace.files().names(targetId),
-            "checksums",
-            checksums,
-            "ordered",
-            batch.feed().reading() != Feed.Reading.WHOLE));
+          select 1 from {entries} e where {ours} and e.record = m._record and e.superseded_by > m.last_file_id and {ordered})
+        """)
+            .with("freshScope", sql(scope).with("file", "_file").text())
+            .with("storedScope", sql(scope).with("file", "file_id").text())
+            .with("quarantined", batch.quarantined())
+            .with("entries", entries.stored())
+            .with("ours", ours)
+            .with("target", literal(targetId))
+            .with("input", literal(batch.feed().name()))
+            .with("load", workspace.load().id())
+            .with("files", workspace.files().names(targetId))
+            .with("checksums", checksums)
+            .with("ordered", batch.feed().reading() != Feed.Reading.WHOLE)
+            .text());
   }
 }

@@ -46,18 +46,15 @@ public final class Screening {
     Rows failing =
         database.work(
             "failing",
-            sql(
-                "select s.*, {isStored} as _is_stored from (select * from (select *, {flags} from {rows} r) f where {any} and not {void}) s",
-                "isStored",
-                isStored,
-                "flags",
-                each(screens, screen -> fails(screen.check()) + " as " + flag(screen)),
-                "rows",
-                batch.remaining(),
-                "any",
-                anyOf(screens, this::flag),
-                "void",
-                batch.feed().isVoid()));
+            sql("select s.*, {isStored} as _is_stored from (select * from (select *, {flags} from"
+                    + " {rows} r) f where {any} and not {void}) s")
+                .with("isStored", isStored)
+                .with(
+                    "flags", each(screens, screen -> fails(screen.check()) + " as " + flag(screen)))
+                .with("rows", batch.remaining())
+                .with("any", anyOf(screens, this::flag))
+                .with("void", batch.feed().isVoid())
+                .text());
     if (failing.isEmpty()) {
       return;
     }
@@ -67,22 +64,21 @@ public final class Screening {
     if (!rejecting.isEmpty()) {
       batch.quarantine(
           Batch.Cause.SCREEN,
-          sql(
-              "(select *, concat_ws('; ', {reasons}) as _reason from {failing} f where {any})",
-              "reasons",
-              each(
-                  rejecting,
-                  screen ->
-                      "case when "
-                          + flag(screen)
-                          + " then "
-                          + literal(
-                              "fails the screen " + screen.name() + ": " + screen.check().sql())
-                          + " end"),
-              "failing",
-              failing,
-              "any",
-              anyOf(rejecting, this::flag)));
+          sql("(select *, concat_ws('; ', {reasons}) as _reason from {failing} f where {any})")
+              .with(
+                  "reasons",
+                  each(
+                      rejecting,
+                      screen ->
+                          "case when "
+                              + flag(screen)
+                              + " then "
+                              + literal(
+                                  "fails the screen " + screen.name() + ": " + screen.check().sql())
+                              + " end"))
+              .with("failing", failing)
+              .with("any", anyOf(rejecting, this::flag))
+              .text());
     }
   }
 
@@ -91,26 +87,19 @@ public final class Screening {
     Rows events =
         database.work(
             "events",
-            sql(
-                """
-        select _read as load_id, {table} as target, {screen} as screen, {action} as action, _source as source, _line as line, {record} as record
-        from {failing} r join {files} f using (_file) where {flag} and {counts}""",
-                "table",
-                literal(table),
-                "screen",
-                literal(screen.name()),
-                "action",
-                literal(screen.action().name().toLowerCase(Locale.ROOT)),
-                "record",
-                batch.record(),
-                "failing",
-                failing,
-                "files",
-                fileNames,
-                "flag",
-                flag(screen),
-                "counts",
-                screen.action() == Screen.Action.REJECT ? "true" : "not _is_stored"));
+            sql("""
+            select _read as load_id, {table} as target, {screen} as screen, {action} as action, _source as source, _line as line, {record} as record
+            from {failing} r join {files} f using (_file) where {flag} and {counts}
+            """)
+                .with("table", literal(table))
+                .with("screen", literal(screen.name()))
+                .with("action", literal(screen.action().name().toLowerCase(Locale.ROOT)))
+                .with("record", batch.record())
+                .with("failing", failing)
+                .with("files", fileNames)
+                .with("flag", flag(screen))
+                .with("counts", screen.action() == Screen.Action.REJECT ? "true" : "not _is_stored")
+                .text());
     if (!events.isEmpty()) {
       workspace.ledger(Ledger.SCREEN_EVENTS).add(events);
       workspace

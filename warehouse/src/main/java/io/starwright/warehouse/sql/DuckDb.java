@@ -64,16 +64,15 @@ public final class DuckDb {
   /** Makes a warehouse file the default catalog. A new file is one that DuckDB 1.5 can open. */
   public static void attach(Database database, Path file, Access access) {
     database.execute(
-        sql(
-            "attach {file} as {catalog} (type duckdb, {option})",
-            "file",
-            literal(file.toString()),
-            "catalog",
-            CATALOG,
-            "option",
-            access == Access.READ
-                ? "read_only"
-                : Files.exists(file) ? "read_write" : "storage_version 'v1.5.0'"));
+        sql("attach {file} as {catalog} (type duckdb, {option})")
+            .with("file", literal(file.toString()))
+            .with("catalog", CATALOG)
+            .with(
+                "option",
+                access == Access.READ
+                    ? "read_only"
+                    : Files.exists(file) ? "read_write" : "storage_version 'v1.5.0'")
+            .text());
     database.execute("use " + CATALOG);
   }
 
@@ -130,9 +129,10 @@ public final class DuckDb {
     database
         .list(
             """
-        select schema_name, table_name, column_name, data_type from duckdb_columns()
-        where database_name = current_database() and not internal and schema_name <> 'etl_undo'
-        order by column_index""",
+            select schema_name, table_name, column_name, data_type from duckdb_columns()
+            where database_name = current_database() and not internal and schema_name <> 'etl_undo'
+            order by column_index
+            """,
             row ->
                 Map.entry(
                     new TableName(row.getString(1), row.getString(2)).folded(),
@@ -154,16 +154,12 @@ public final class DuckDb {
     UnaryOperator<String> convert =
         time -> "make_timestamp(epoch_us(timezone(" + literal(zone.getId()) + ", " + time + ")))";
     String byYesterday = "(" + convert.apply(local + " - interval 1 day") + " + interval 1 day)";
-    return sql(
-        "case when {back} = {local} then {first} else {plain} end",
-        "back",
-        toLocal(byYesterday, zone),
-        "local",
-        local,
-        "first",
-        byYesterday,
-        "plain",
-        convert.apply(local));
+    return sql("case when {back} = {local} then {first} else {plain} end")
+        .with("back", toLocal(byYesterday, zone))
+        .with("local", local)
+        .with("first", byYesterday)
+        .with("plain", convert.apply(local))
+        .text();
   }
 
   /** A UTC timestamp as a zone's wall-clock time. */

@@ -1,6 +1,5 @@
 package io.starwright.warehouse.sql;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.time.Instant;
@@ -8,13 +7,9 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
@@ -29,29 +24,14 @@ public final class Sql {
   /** Where every member's last version ends. */
   public static final String LAST_MOMENT = "timestamp '9999-12-31 00:00:00'";
 
-  private static final Pattern PLACEHOLDER = Pattern.compile("\\{(\\w+)}");
   private static final DateTimeFormatter MICROSECONDS =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT)
           .withZone(ZoneOffset.UTC);
 
   private Sql() {}
 
-  /**
-   * Fills each {@code {name}} of a template from pairs of name and value. Values are not searched
-   * again, so braces in a user's text stay text.
-   */
-  public static String sql(String template, Object... namesAndValues) {
-    Map<Object, Object> values = new HashMap<>();
-    for (int i = 0; i < namesAndValues.length; i += 2) {
-      values.put(namesAndValues[i], namesAndValues[i + 1]);
-    }
-    return PLACEHOLDER
-        .matcher(template.strip())
-        .replaceAll(
-            placeholder ->
-                Matcher.quoteReplacement(
-                    requireNonNull(values.get(placeholder.group(1)), placeholder.group())
-                        .toString()));
+  public static Template sql(String text) {
+    return new Template(text);
   }
 
   public static String quote(String identifier) {

@@ -67,19 +67,17 @@ public record StarQuery(Fact fact, List<Attribute> by, List<Aggregate.Measure> m
         references.stream()
             .map(
                 reference ->
-                    sql(
-                        " join {dimension} {d} on {d}.{key} = f.{column}",
-                        "dimension",
-                        dimensions.apply(reference),
-                        "d",
-                        "d" + references.indexOf(reference),
-                        "column",
-                        quote(reference.keyColumn()),
-                        "key",
-                        quote(
-                            reference instanceof Reference.ToMember role
-                                ? role.dimension().keyColumn()
-                                : CalendarColumn.KEY)))
+                    sql(" join {dimension} {d} on {d}.{key} = f.{column}")
+                        .with("dimension", dimensions.apply(reference))
+                        .with("d", "d" + references.indexOf(reference))
+                        .with("column", quote(reference.keyColumn()))
+                        .with(
+                            "key",
+                            quote(
+                                reference instanceof Reference.ToMember role
+                                    ? role.dimension().keyColumn()
+                                    : CalendarColumn.KEY))
+                        .text())
             .collect(joining("\n", "\n", ""));
     return overStar(
         "(select "
@@ -128,31 +126,30 @@ public record StarQuery(Fact fact, List<Attribute> by, List<Aggregate.Measure> m
    */
   private String overStar(String star) {
     List<String> groups = by.stream().map(attribute -> "star." + quote(attribute.path())).toList();
-    return sql(
-        "select {columns} from {star} star group by {groups}",
-        "star",
-        star,
-        "groups",
-        groups.isEmpty() ? "()" : String.join(", ", groups),
-        "columns",
-        String.join(
-            ", ",
-            concat(
-                by.stream()
-                    .map(
-                        attribute ->
-                            "star."
-                                + quote(attribute.path())
-                                + " as "
-                                + quote(attribute.columnName()))
-                    .toList(),
-                measures.stream()
-                    .map(
-                        measure ->
-                            Sql.enclose(flatten(measure.expression().sql()))
-                                + " as "
-                                + quote(measure.name()))
-                    .toList())));
+    return sql("select {columns} from {star} star group by {groups}")
+        .with("star", star)
+        .with("groups", groups.isEmpty() ? "()" : String.join(", ", groups))
+        .with(
+            "columns",
+            String.join(
+                ", ",
+                concat(
+                    by.stream()
+                        .map(
+                            attribute ->
+                                "star."
+                                    + quote(attribute.path())
+                                    + " as "
+                                    + quote(attribute.columnName()))
+                        .toList(),
+                    measures.stream()
+                        .map(
+                            measure ->
+                                Sql.enclose(flatten(measure.expression().sql()))
+                                    + " as "
+                                    + quote(measure.name()))
+                        .toList())))
+        .text();
   }
 
   private String flatten(String expression) {

@@ -28,7 +28,8 @@ class DuckDbTest {
           database.list(
               "select t, "
                   + DuckDb.toUtc("t", zone)
-                  + " from range(timestamp '2018-01-01', timestamp '2019-01-01', interval 15 minute) r(t)",
+                  + " from range(timestamp '2018-01-01', timestamp '2019-01-01', interval 15"
+                  + " minute) r(t)",
               row ->
                   new LocalDateTime[] {
                     row.getObject(1, LocalDateTime.class), row.getObject(2, LocalDateTime.class)
