@@ -32,6 +32,7 @@ public final class Disk {
     void writeTo(OutputStream out) throws IOException;
   }
 
+  private static final String PARTIAL = ".partial";
   private static final int CHUNK = 4 << 20;
   private static final int ALIGNMENT = 64 << 10;
 
@@ -86,7 +87,7 @@ public final class Disk {
 
   /** Writes a file under another name first, so that a kill leaves the old content or the new. */
   public static void write(Path file, Content content) {
-    Path partial = file.resolveSibling("." + file.getFileName() + ".partial");
+    Path partial = file.resolveSibling("." + file.getFileName() + PARTIAL);
     try {
       Files.createDirectories(file.toAbsolutePath().getParent());
       try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(partial))) {
@@ -151,6 +152,13 @@ public final class Disk {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Deletes what interrupted writes have left in a folder. */
+  public static void deletePartialFiles(Path folder) {
+    list(folder).stream()
+        .filter(file -> file.getFileName().toString().endsWith(PARTIAL))
+        .forEach(Disk::delete);
   }
 
   /** Deletes a file, or a folder with all that it holds, if it exists. */

@@ -44,11 +44,17 @@ public final class Mailbox {
 
   /** Writes a message to disk, and returns its file. */
   public Path post(Letter letter) {
+    sweep();
     Path file =
         (project.mail() == null ? outbox : unsent)
             .resolve(SORTABLE.format(Instant.now()) + "-" + letter.name() + ".eml");
     Disk.write(file, out -> letter.writeTo(out, project.mail()));
     return file;
+  }
+
+  /** A message that a kill cut short is written again, so what is left of it can go. */
+  private void sweep() {
+    Stream.of(outbox, unsent).forEach(Disk::deletePartialFiles);
   }
 
   /** The messages that the server has yet to take, oldest first. */
@@ -72,6 +78,7 @@ public final class Mailbox {
 
   /** Blots some texts out of every message on disk. */
   public void erase(Set<String> texts) {
+    sweep();
     for (Path file : Stream.concat(messagesIn(outbox).stream(), unsent().stream()).toList()) {
       MimeMessage message = read(file);
       Disk.write(
