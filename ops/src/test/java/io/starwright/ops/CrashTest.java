@@ -98,12 +98,16 @@ class CrashTest {
 
     int points = load == 1 ? KILLS / 4 : KILLS - KILLS / 4;
     int[] outcomes = new int[2];
-    for (int point = 1, attempt = 0; point <= points; attempt++) {
+    // Runs vary in length, so the kills go on past the planned ones until a run ends by itself.
+    for (int point = 1; ; ) {
       Sandbox project = copyOf(start, "killed");
       Process process = Launcher.start(project, run);
       if (process.waitFor(duration * point / (points + 1), TimeUnit.NANOSECONDS)) {
         // This run was quicker than the one that was timed, so it was not killed.
-        assertThat(process.exitValue()).as("attempt %d", attempt).isZero();
+        assertThat(process.exitValue()).isZero();
+        if (point > points) {
+          break;
+        }
         duration = duration * 97 / 100;
         continue;
       }
