@@ -229,6 +229,7 @@ public final class Extraction implements AutoCloseable {
 
   private Shipment shipment(Intake intake, FileSelection selection) {
     Feed feed = intake.feed();
+    String signature = intake.signature();
     List<Transfer> parts = new ArrayList<>();
     List<LoadedFile> tooOld = tooOldToReadAgain(intake, selection);
     Set<Integer> skipped = tooOld.stream().map(LoadedFile::id).collect(toSet());
@@ -248,11 +249,11 @@ public final class Extraction implements AutoCloseable {
                   feed.words(),
                   feed.table())
               : Layout.ofFields(table, feed);
-      parts.add(transfer(layout, files, intake.signature()));
+      parts.add(transfer(layout, files, signature));
     }
     List<LoadedFile> unread =
         Stream.concat(selection.superseded().stream(), tooOld.stream())
-            .map(file -> file.inLoad(star.load().id()).withSignature(intake.signature()))
+            .map(file -> file.inLoad(star.load().id()).withSignature(signature))
             .toList();
     return new Shipment(
         intake.tally().label(),
