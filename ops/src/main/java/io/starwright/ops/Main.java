@@ -6,12 +6,12 @@ import io.starwright.ops.bench.BenchCommand;
 import io.starwright.ops.cli.Cli;
 import io.starwright.ops.cli.Terminal;
 import io.starwright.ops.demo.DemoCommand;
-import io.starwright.workflows.Flow;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -29,6 +29,7 @@ public final class Main {
             writer(FileDescriptor.out),
             writer(FileDescriptor.err),
             System.getenv(),
+            Path.of(""),
             Boolean.getBoolean("starwright.terminal"));
     CompletableFuture<Integer> status = new CompletableFuture<>();
     // On Ctrl-C or a stop request, a load gets to record its end, and its own status is the
@@ -42,14 +43,14 @@ public final class Main {
                         .halt(status.completeOnTimeout(1, 60, TimeUnit.SECONDS).join());
                   }
                 }));
-    status.complete(run(terminal, Flow.standard(), List.of(arguments)));
+    status.complete(run(terminal, List.of(arguments)));
     System.exit(status.join());
   }
 
   /** Runs one command, and returns its exit status. */
-  public static int run(Terminal terminal, Flow flow, List<String> arguments) {
-    Map<String, Supplier<Object>> commands = Cli.commands(terminal, flow);
-    commands.put("demo", () -> new DemoCommand(terminal, nested -> run(terminal, flow, nested)));
+  public static int run(Terminal terminal, List<String> arguments) {
+    Map<String, Supplier<Object>> commands = Cli.commands(terminal);
+    commands.put("demo", () -> new DemoCommand(terminal, nested -> run(terminal, nested)));
     commands.put("bench", () -> new BenchCommand(terminal));
     return Cli.execute(terminal, commands, arguments);
   }

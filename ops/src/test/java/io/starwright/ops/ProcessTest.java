@@ -22,16 +22,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(value = 10, unit = TimeUnit.MINUTES)
 class ProcessTest {
 
-  /** A query that runs until it is cancelled. */
-  private static final String ENDLESS_AGGREGATE =
-      "aggregates: { slow: { fact: sales, measures: { n: \"count(*) + (select max(hash(i)) % 2 from"
-          + " range(100000000000000) r(i))\" } } }";
-
   @TempDir Path folder;
 
   @Test
   void aSecondRunStartsNothingAndAnInterruptCancelsCleanly() throws Exception {
-    Sandbox project = Sandbox.retail(folder, ENDLESS_AGGREGATE);
+    Sandbox project = Sandbox.retail(folder, Sandbox.ENDLESS_AGGREGATE);
     Process first = Launcher.start(project, "run", "--debug");
     try {
       Launcher.awaitLine(first, "s  aggregate");

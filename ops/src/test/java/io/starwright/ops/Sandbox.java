@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.starwright.ops.cli.Terminal;
 import io.starwright.routes.files.Disk;
 import io.starwright.routes.mail.Mailbox;
-import io.starwright.workflows.Flow;
 import jakarta.mail.Message;
 import jakarta.mail.MessagingException;
 import jakarta.mail.Multipart;
@@ -61,9 +60,14 @@ final class Sandbox {
           columns: { id: integer, sold_at: timestamp, amount: "decimal(12,2)" }
       """;
 
+  /** An aggregate that keeps a load busy until it is cancelled. */
+  static final String ENDLESS_AGGREGATE =
+      "aggregates: { slow: { fact: sales, measures: { n: \"count(*) + (select max(hash(i)) % 2 from"
+          + " range(100000000000000) r(i))\" } } }";
+
   final Path folder;
   final Map<String, String> environment = new HashMap<>();
-  Flow flow = Flow.standard();
+
   private final Set<Path> mailRead = new HashSet<>();
 
   Sandbox(Path folder) {
@@ -94,13 +98,17 @@ final class Sandbox {
   }
 
   Result call(String... arguments) {
+    return plainCall(inProject(arguments).toArray(String[]::new));
+  }
+
+  /** Runs a command that names no project. */
+  Result plainCall(String... arguments) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     int status =
         Main.run(
-            new Terminal(new PrintWriter(out), new PrintWriter(err), environment, false),
-            flow,
-            inProject(arguments));
+            new Terminal(new PrintWriter(out), new PrintWriter(err), environment, folder, false),
+            List.of(arguments));
     return new Result(status, out.toString(), err.toString());
   }
 
@@ -193,6 +201,7 @@ final class Sandbox {
   /** The subject and all text of each message that has reached the outbox since the last call. */
   List<String> newMail() {
     return Disk.list(folder.resolve(".starwright/outbox")).stream()
+        .filter(file -> file.toString().endsWith(".eml"))
         .filter(mailRead::add)
         .map(Mailbox::read)
         .map(Sandbox::textOf)

@@ -28,7 +28,7 @@ class StoredFormatsTest {
     Sandbox project =
         new Sandbox(folder)
             .model(Files.readString(FORMATS.resolve(format).resolve("starwright.yaml")));
-    project.expect(0, "restore", FORMATS.resolve(format).resolve("backup.zip").toString());
+    project.expect(0, "restore", FORMATS.resolve(format).resolve("backup.zip").toAbsolutePath().toString());
     String sales = "select id, city from fact_sales join dim_customer using (customer_key)";
 
     project.expect(0, "tasks", "approve", "3");

@@ -136,6 +136,13 @@ public final class ActiveLoad {
             cancelled.getAsBoolean() ? new LoadFailure("The load was interrupted.", cause) : cause);
   }
 
+  /** Records an operator's no. Whatever way the process then takes, it cannot publish. */
+  public void abort() {
+    fail(
+        new LoadFailure(
+            "An operator aborted the load. It had waited because of:\n" + load.question()));
+  }
+
   /** Work outside the database must look for itself whether the load was interrupted. */
   void requireNotCancelled() {
     if (cancelled.getAsBoolean()) {

@@ -1,14 +1,15 @@
 package io.starwright.routes;
 
-import static java.util.Objects.requireNonNull;
-
 import io.starwright.config.model.MailSettings;
 import io.starwright.config.model.Project;
 import io.starwright.routes.files.Disk;
 import io.starwright.routes.files.Failures;
 import io.starwright.routes.mail.Letter;
 import io.starwright.routes.mail.Letters;
+import io.starwright.routes.mail.MailServer;
 import io.starwright.routes.mail.Mailbox;
+import io.starwright.routes.mail.Notices;
+import io.starwright.warehouse.ledger.Attention;
 import io.starwright.warehouse.ledger.Load;
 import io.starwright.warehouse.sql.DatabaseFailure;
 import java.nio.file.Path;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.apache.camel.Exchange;
 import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.util.ObjectHelper;
 
 /** Tells people about a load. Mail can be late, but it never fails a load and is never lost. */
 final class MailRoutes extends RouteBuilder {
@@ -24,14 +26,21 @@ final class MailRoutes extends RouteBuilder {
   /** The mail of one project, and who hears how it went. */
   record Round(Project project, Consumer<String> remarks) {
     void post(Letter letter) {
-      Path file = new Mailbox(project).post(letter);
+      if (!letter.hasReaders(project)) {
+        return;
+      }
+      Path file;
+      synchronized (MAILBOX) {
+        file = new Mailbox(project).post(letter);
+      }
       if (project.mail() == null) {
         remarks.accept("Mail written to " + project.folder().relativize(file));
       }
     }
   }
 
-  private static final String SERVER = "starwright.server";
+  /** A server sends from several threads, and no two may take up the same message. */
+  private static final Object MAILBOX = new Object();
 
   @Override
   public void configure() {
@@ -41,26 +50,48 @@ final class MailRoutes extends RouteBuilder {
             exchange -> exchange.getIn().setBody(write(Exchanges.body(exchange, ActiveLoad.class))))
         .to("direct:send-mail");
 
-    from("direct:send-mail")
-        .routeId("send-mail")
-        .process(
-            exchange ->
-                Exchanges.attach(exchange, Round.class, Exchanges.body(exchange, Round.class)))
-        .split(Exchanges.expression(MailRoutes::unsent))
-        .to("direct:deliver")
-        .end();
+    from("direct:send-mail").routeId("send-mail").process(MailRoutes::sendAll);
+  }
 
-    from("direct:deliver")
-        .routeId("deliver")
-        .doTry()
-        .process(MailRoutes::open)
-        .recipientList(exchangeProperty(SERVER))
-        .end()
-        .process(exchange -> Disk.delete(Exchanges.attached(exchange, Path.class)))
-        .endDoTry()
-        .doCatch(Exception.class)
-        .process(MailRoutes::keep)
-        .end();
+  private static void sendAll(Exchange exchange) {
+    Round round = Exchanges.body(exchange, Round.class);
+    MailSettings settings = round.project().mail();
+    if (settings == null) {
+      return;
+    }
+    synchronized (MAILBOX) {
+      for (Path file : new Mailbox(round.project()).unsent()) {
+        try {
+          deliver(MailServer.endpoint(exchange.getContext(), settings), file);
+          Disk.delete(file);
+        } catch (Exception e) {
+          round
+              .remarks()
+              .accept(
+                  "The mail server did not take "
+                      + round.project().folder().relativize(file)
+                      + " ("
+                      + Failures.describe(e)
+                      + "). The next load tries again.");
+          // The other messages would each wait as long for a server that is out of reach.
+          if (ObjectHelper.getException(java.net.SocketTimeoutException.class, e) != null) {
+            return;
+          }
+        }
+      }
+    }
+  }
+
+  private static void deliver(org.apache.camel.Endpoint server, Path file) throws Exception {
+    Exchange message = server.createExchange();
+    message.getIn().setBody(Mailbox.read(file));
+    try (org.apache.camel.Producer producer = server.createProducer()) {
+      producer.start();
+      producer.process(message);
+    }
+    if (message.getException() != null) {
+      throw message.getException();
+    }
   }
 
   private static Round write(ActiveLoad active) {
@@ -81,45 +112,15 @@ final class MailRoutes extends RouteBuilder {
       if (load.status() == Load.Status.FAILED) {
         round.post(Letters.aboutFailure(project, load, String.valueOf(load.error())));
       } else {
-        Letters.aboutFindings(project, load, active.warehouse().attention(load.id()))
-            .ifPresent(round::post);
+        Attention attention = active.warehouse().attention(load.id());
+        Letters.aboutFindings(project, load, attention).ifPresent(round::post);
+        Letter update = Notices.aboutUpdate(project, load);
+        if (update.hasReaders(project) && attention.hasNews()) {
+          round.post(update);
+        }
       }
       active.warehouse().loads().markNotified(load.id());
     }
     return round;
-  }
-
-  private static List<Path> unsent(Exchange exchange) {
-    Project project = Exchanges.attached(exchange, Round.class).project();
-    return project.mail() == null ? List.of() : new Mailbox(project).unsent();
-  }
-
-  private static void open(Exchange exchange) {
-    Path file = Exchanges.body(exchange, Path.class);
-    MailSettings server =
-        requireNonNull(Exchanges.attached(exchange, Round.class).project().mail());
-    Exchanges.attach(exchange, Path.class, file);
-    exchange.setProperty(
-        SERVER,
-        "smtp://"
-            + server.host()
-            + ":"
-            + server.port()
-            + "?connectionTimeout=10000&mail.smtp.writetimeout=60000");
-    exchange.getIn().setBody(Mailbox.read(file));
-  }
-
-  private static void keep(Exchange exchange) {
-    Round round = Exchanges.attached(exchange, Round.class);
-    round
-        .remarks()
-        .accept(
-            "The mail server did not take "
-                + round.project().folder().relativize(Exchanges.attached(exchange, Path.class))
-                + " ("
-                + Failures.describe(
-                    requireNonNull(
-                        exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Exception.class)))
-                + "). The next load tries again.");
   }
 }

@@ -1,6 +1,7 @@
 package io.starwright.routes;
 
 import io.starwright.warehouse.sql.Database;
+import java.util.function.Consumer;
 
 /** Hears what a load is doing. */
 public interface Progress {
@@ -16,4 +17,23 @@ public interface Progress {
 
   /** Something that the user must see even when no progress is shown. */
   void notice(String text);
+
+  /** For work that nobody watches. */
+  static Progress onlyNotices(Consumer<String> notices) {
+    return new Progress() {
+      @Override
+      public void step(String name) {}
+
+      @Override
+      public void detail(String text) {}
+
+      @Override
+      public void statement(Database.Executed statement) {}
+
+      @Override
+      public void notice(String text) {
+        notices.accept(text);
+      }
+    };
+  }
 }

@@ -1,10 +1,13 @@
 package io.starwright.routes;
 
 import io.starwright.config.model.Project;
-import io.starwright.routes.mail.Letters;
+import io.starwright.config.model.Schedule;
+import io.starwright.config.reading.InvalidProjectException;
+import io.starwright.routes.mail.Letter;
+import io.starwright.warehouse.sql.LoadFailure;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.ProducerTemplate;
 import org.apache.camel.RoutesBuilder;
@@ -13,30 +16,67 @@ import org.apache.camel.impl.DefaultCamelContext;
 
 /** A running Camel context with Starwright's routes. */
 public final class Routes implements AutoCloseable {
-
-  private final CamelContext context = new DefaultCamelContext();
+  private final CamelContext context;
   private final ProducerTemplate producer;
 
-  /** Starts the built-in routes, and any others that a workflow calls. */
-  public Routes(List<RoutesBuilder> others) {
+  private Routes(CamelContext context) {
+    this.context = context;
+    context.start();
+    this.producer = context.createProducerTemplate();
+  }
+
+  /**
+   * Starts the routes of a load.
+   *
+   * @param own the text of each of the project's own YAML files, by its name
+   * @throws InvalidProjectException if those cannot start
+   */
+  public static Routes forLoads(Map<String, String> own) {
+    CamelContext context =
+        contextWith(new ExtractRoutes(), new WarehouseRoutes(), new MailRoutes());
+    if (own.isEmpty()) {
+      return new Routes(context);
+    }
+    UserRoutes.addTo(context, own);
+    try {
+      return new Routes(context);
+    } catch (RuntimeException e) {
+      context.stop();
+      throw new InvalidProjectException(
+          "The routes in " + String.join(", ", own.keySet()) + " cannot start: " + e.getMessage());
+    }
+  }
+
+  /** Fails unless a project's own routes can be read. It starts none. */
+  public static void check(Map<String, String> own) {
+    if (!own.isEmpty()) {
+      UserRoutes.addTo(contextWith(), own);
+    }
+  }
+
+  /**
+   * Starts the routes that a server needs between loads: one for each timed schedule, and those of
+   * mail.
+   */
+  public static Routes forServer(List<Schedule> schedules, Runnable onFiring) {
+    return new Routes(contextWith(new ScheduleRoutes(schedules, onFiring), new MailRoutes()));
+  }
+
+  private static CamelContext contextWith(RoutesBuilder... builders) {
+    CamelContext context = new DefaultCamelContext();
     context.setStreamCaching(false);
     context.setLoadTypeConverters(false);
     context.disableJMX();
     // A failure goes back to the workflow, which decides what follows.
     context.getCamelContextExtension().setErrorHandlerFactory(new NoErrorHandlerBuilder());
     try {
-      for (RoutesBuilder routes :
-          Stream.concat(
-                  Stream.of(new ExtractRoutes(), new WarehouseRoutes(), new MailRoutes()),
-                  others.stream())
-              .toList()) {
+      for (RoutesBuilder routes : builders) {
         context.addRoutes(routes);
       }
     } catch (Exception e) {
       throw new IllegalStateException("The routes are not valid", e);
     }
-    context.start();
-    producer = context.createProducerTemplate();
+    return context;
   }
 
   /**
@@ -44,18 +84,36 @@ public final class Routes implements AutoCloseable {
    */
   public boolean call(String uri, ActiveLoad load) {
     Exception failure =
-        producer.send(uri, exchange -> exchange.getIn().setBody(load)).getException();
+        context.hasEndpoint(uri) == null && uri.startsWith("direct:")
+            ? new LoadFailure("The workflow calls " + uri + ", and no route starts there.")
+            : producer
+                .send(
+                    uri,
+                    exchange -> {
+                      exchange.getIn().setBody(load);
+                      exchange.getIn().setHeader("loadId", load.load().id());
+                      exchange.getIn().setHeader("asOf", load.load().asOf().toString());
+                      exchange.getIn().setHeader("project", load.project().name());
+                      exchange
+                          .getIn()
+                          .setHeader("projectFolder", load.project().folder().toString());
+                    })
+                .getException();
     if (failure != null) {
       load.fail(failure);
     }
     return failure == null;
   }
 
-  /** Mails the cause of a failure that came before any load could begin. */
-  public void report(Project project, String cause, Consumer<String> remarks) {
-    MailRoutes.Round round = new MailRoutes.Round(project, remarks);
-    round.post(Letters.aboutFailure(project, null, cause));
-    producer.sendBody("direct:send-mail", round);
+  /** Writes letters to disk, where they wait to be sent. */
+  public static void post(Project project, List<Letter> letters, Consumer<String> remarks) {
+    letters.forEach(new MailRoutes.Round(project, remarks)::post);
+  }
+
+  /** Posts some letters, and sends all that the mail server has yet to take. */
+  public void send(Project project, List<Letter> letters, Consumer<String> remarks) {
+    post(project, letters, remarks);
+    producer.sendBody("direct:send-mail", new MailRoutes.Round(project, remarks));
   }
 
   @Override

@@ -7,8 +7,6 @@ import io.starwright.warehouse.Warehouse;
 import io.starwright.warehouse.ledger.Load;
 import io.starwright.warehouse.sql.DatabaseFailure;
 import io.starwright.warehouse.sql.LoadFailure;
-import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.camel.Processor;
@@ -59,10 +57,19 @@ final class WarehouseRoutes extends RouteBuilder {
   private ProcessorDefinition<?> step(String name, Stage needed, String earlierStep) {
     return from("direct:" + name)
         .routeId(name)
+        .process(on(WarehouseRoutes::requireNoFailure))
         .filter(exchange -> !Exchanges.body(exchange, ActiveLoad.class).hasReached(needed))
         .to(earlierStep)
         .end()
         .process(on(load -> load.progress().step(name)));
+  }
+
+  private static void requireNoFailure(ActiveLoad load) {
+    load.failure()
+        .ifPresent(
+            cause -> {
+              throw new LoadFailure(Failures.describe(cause), cause);
+            });
   }
 
   private static Processor on(Consumer<ActiveLoad> work) {
@@ -79,31 +86,19 @@ final class WarehouseRoutes extends RouteBuilder {
   private static void finish(ActiveLoad load) {
     Warehouse warehouse = load.warehouse();
     warehouse.resume();
-    List<Runnable> chores = new ArrayList<>();
-    load.project().hooks().after().forEach(hook -> chores.add(() -> warehouse.runHook(hook)));
-    chores.add(() -> new KeptFiles(load.project(), warehouse).archive(load.load().id()));
-    chores.add(warehouse.upkeep()::prune);
-    boolean warned = false;
-    for (Runnable chore : chores) {
-      try {
-        chore.run();
-      } catch (LoadFailure | UncheckedIOException e) {
-        load.findings().warn("after publishing: " + Failures.describe(e));
-        warned = true;
-      }
-    }
-    if (warned) {
-      warehouse.save(load.findings(), load.load().id());
-    }
+    int id = load.load().id();
+    warehouse.afterPublishing(
+        load.project(),
+        load.findings(),
+        id,
+        List.of(() -> new KeptFiles(load.project(), warehouse).archive(id)));
   }
 
   private static void discard(ActiveLoad load) {
     Warehouse warehouse = load.warehouse();
     int id = load.load().id();
     warehouse.resume();
-    load.fail(
-        new LoadFailure(
-            "An operator aborted the load. It had waited because of:\n" + load.load().question()));
+    load.fail(new LoadFailure("The workflow gave the load up."));
     try {
       warehouse.loads().fail(id, Failures.describe(load.failure().orElseThrow()));
       warehouse.save(load.findings(), id);

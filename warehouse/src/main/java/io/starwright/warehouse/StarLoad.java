@@ -13,6 +13,7 @@ import io.starwright.config.model.SourceTable;
 import io.starwright.warehouse.aggregate.AggregateLoad;
 import io.starwright.warehouse.change.Draft;
 import io.starwright.warehouse.control.ControlLoad;
+import io.starwright.warehouse.decision.Decisions;
 import io.starwright.warehouse.dimension.Adoption;
 import io.starwright.warehouse.dimension.Calendar;
 import io.starwright.warehouse.dimension.DimensionLoad;
@@ -48,7 +49,7 @@ import java.util.stream.Stream;
  * #publish}. Only the last writes to the warehouse. Each throws {@link LoadFailure} if the load
  * cannot go on.
  */
-public final class StarLoad {
+public final class StarLoad implements Decisions.Pass {
 
   private final Workspace workspace;
   private final Map<String, DimensionLoad> dimensions = new LinkedHashMap<>();
@@ -134,6 +135,7 @@ public final class StarLoad {
   }
 
   /** Sets bad rows aside, and returns what an operator must be asked before the load goes on. */
+  @Override
   public List<String> validate() {
     dimensions.values().forEach(DimensionLoad::validate);
     facts.values().forEach(FactLoad::validate);
@@ -148,6 +150,7 @@ public final class StarLoad {
   }
 
   /** Works out the changes to dimensions and facts. */
+  @Override
   public void merge() {
     dimensions.values().forEach(DimensionLoad::observe);
     facts.values().forEach(FactLoad::merge);
@@ -163,6 +166,7 @@ public final class StarLoad {
     calendar.extend();
   }
 
+  @Override
   public void aggregate() {
     aggregates.forEach(
         aggregate -> aggregate.refresh(draftOf(aggregate.aggregate().fact()), this::draftOf));
@@ -245,6 +249,7 @@ public final class StarLoad {
    * Writes everything in one transaction, which commits only if what was written agrees with what
    * was read.
    */
+  @Override
   public void publish() {
     Database database = workspace.database();
     database.transaction(

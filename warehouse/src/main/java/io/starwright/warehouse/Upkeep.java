@@ -7,12 +7,12 @@ import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.Retention;
 import io.starwright.warehouse.audit.Erasure;
-import io.starwright.warehouse.audit.StoredAggregates;
 import io.starwright.warehouse.change.Journal;
 import io.starwright.warehouse.ledger.Findings;
 import io.starwright.warehouse.ledger.HeldFile;
 import io.starwright.warehouse.ledger.Load;
 import io.starwright.warehouse.ledger.LoadLog;
+import io.starwright.warehouse.overview.Sheet;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.SqlColumn;
@@ -24,7 +24,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 
-/** Changes to a warehouse that are no loads: undo, held files, retention and erasure. */
+/**
+ * Changes to a warehouse that are no loads: what undo would do, held files, retention and erasure.
+ */
 public final class Upkeep {
 
   /**
@@ -34,12 +36,6 @@ public final class Upkeep {
    * @param files the name of each file that it read
    */
   public record Undoable(Load load, Findings counts, List<String> files) {}
-
-  /** What the next loads do with the files of a load that is undone. */
-  public enum UndoneFiles {
-    READ_AGAIN,
-    HOLD
-  }
 
   private final Database database;
   private final Project project;
@@ -72,24 +68,15 @@ public final class Upkeep {
     }
     return new Undoable(
         load,
-        Findings.savedCounts(database, load.id()),
+        Findings.ofCounts(
+            database,
+            "(select * from "
+                + Sheet.COUNTS.fromLedger()
+                + " c where load_id = "
+                + load.id()
+                + ")"),
         database.texts(
             "select distinct name from etl.files where load_id = " + load.id() + " order by 1"));
-  }
-
-  public void undo(Load load, UndoneFiles files) {
-    database.transaction(
-        () -> {
-          if (files == UndoneFiles.HOLD) {
-            database.execute(
-                "insert into etl.held_files select distinct source_table, name, checksum, load_id"
-                    + " from etl.files where is_new and load_id = ?",
-                load.id());
-          }
-          new Journal(database, load.id()).undo();
-          StoredAggregates.refreshIfErased(database);
-          loads.mark(load.id(), Load.Status.UNDONE);
-        });
   }
 
   public List<HeldFile> heldFiles() {
@@ -115,7 +102,7 @@ public final class Upkeep {
   /** Gives up what the retention settings no longer keep. */
   public void prune() {
     Retention retention = project.retention();
-    List<Load> expired = loads.undoable().stream().skip(retention.undoLoads()).toList();
+    List<Load> expired = loads.beyondUndo(retention.undoLoads());
     List<Integer> old =
         database.list(
             "select max(load_id) from etl.loads where finished_at < ? having count(*) > 0",
@@ -181,7 +168,7 @@ public final class Upkeep {
    * used again.
    */
   public void recordLost(List<Load> lost) {
-    int newest = loads.newest().map(Load::id).orElse(0);
+    int newest = loads.nextId() - 1;
     database.transaction(
         () ->
             lost.stream()

@@ -9,6 +9,8 @@ import io.starwright.config.model.Project;
 import io.starwright.config.model.Snippet;
 import io.starwright.config.model.WarehouseSettings;
 import io.starwright.warehouse.audit.Explanation;
+import io.starwright.warehouse.audit.MemberSearch;
+import io.starwright.warehouse.decision.Decisions;
 import io.starwright.warehouse.dimension.Adoption;
 import io.starwright.warehouse.ledger.Attention;
 import io.starwright.warehouse.ledger.Findings;
@@ -17,6 +19,9 @@ import io.starwright.warehouse.ledger.Load;
 import io.starwright.warehouse.ledger.LoadLog;
 import io.starwright.warehouse.ledger.StoredFormat;
 import io.starwright.warehouse.ledger.Workspace;
+import io.starwright.warehouse.overview.Mirror;
+import io.starwright.warehouse.overview.Overview;
+import io.starwright.warehouse.overview.Sheet;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.DatabaseFailure;
 import io.starwright.warehouse.sql.DuckDb;
@@ -28,9 +33,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * An open warehouse. A DuckDB file admits one writer or many readers, so it is held only as long as
@@ -61,19 +68,25 @@ public final class Warehouse implements AutoCloseable {
           if (!Files.exists(project.warehouse().file())) {
             warehouse.create();
           }
-          warehouse.attach(DuckDb.Access.WRITE, waiting);
+          warehouse.attach(DuckDb.Access.WRITE, project.warehouse().patience(), waiting);
           Ledger.format().establish(warehouse.database);
         });
   }
 
   /** Opens the warehouse so that nothing can change it. One that does not exist yet opens empty. */
   public static Warehouse openToRead(Project project, Path scratch, Consumer<String> waiting) {
+    return openToRead(project, scratch, project.warehouse().patience(), waiting);
+  }
+
+  /** The same, for a caller that cannot wait as long as the model allows. */
+  public static Warehouse openToRead(
+      Project project, Path scratch, Duration patience, Consumer<String> waiting) {
     return opened(
         project,
         scratch,
         warehouse -> {
           if (Files.exists(project.warehouse().file())) {
-            warehouse.attach(DuckDb.Access.READ, waiting);
+            warehouse.attach(DuckDb.Access.READ, patience, waiting);
             Ledger.format().versionOf(warehouse.database);
           } else {
             warehouse.requireLedger();
@@ -145,9 +158,9 @@ public final class Warehouse implements AutoCloseable {
     return file.resolveSibling(file.getFileName() + ".wal");
   }
 
-  private void attach(DuckDb.Access access, Consumer<String> waiting) {
+  private void attach(DuckDb.Access access, Duration patience, Consumer<String> waiting) {
     WarehouseSettings settings = project.warehouse();
-    long deadline = System.nanoTime() + settings.patience().toNanos();
+    long deadline = System.nanoTime() + patience.toNanos();
     for (boolean first = true; ; first = false) {
       try {
         DuckDb.attach(database, settings.file(), access);
@@ -169,7 +182,7 @@ public final class Warehouse implements AutoCloseable {
         if (first) {
           waiting.accept(
               "Waiting up to "
-                  + settings.patience().toSeconds()
+                  + patience.toSeconds()
                   + " s for "
                   + holder
                   + " to let go of the warehouse.");
@@ -193,11 +206,60 @@ public final class Warehouse implements AutoCloseable {
   }
 
   public Attention attention(int loadId) {
-    return new Attention(database, loadId);
+    return new Attention(database, project, loadId);
+  }
+
+  /** Takes the way to read the text of a model that the warehouse has kept. */
+  public Decisions decisions(Function<String, Project> models) {
+    return new Decisions(database, models, StarLoad::new);
+  }
+
+  public Overview overview() {
+    return new Overview(database, project, Sheet::fromLedger);
+  }
+
+  public void copyTo(Mirror mirror) {
+    mirror.refresh(database);
+  }
+
+  public MemberSearch members(Dimension dimension) {
+    return new MemberSearch(database, project, dimension);
+  }
+
+  /**
+   * Another connection, for another thread, which sees only what is published. It must close before
+   * this one.
+   */
+  public Warehouse reader() {
+    return new Warehouse(project, DuckDb.connectAgain(database));
   }
 
   public Upkeep upkeep() {
     return new Upkeep(database, project);
+  }
+
+  /**
+   * Runs a model's {@code after} hooks, then other chores, then retention. The load is published,
+   * so a failure is only a warning.
+   */
+  public void afterPublishing(Project model, Findings findings, int loadId, List<Runnable> others) {
+    List<Runnable> chores = new ArrayList<>();
+    model.hooks().after().forEach(hook -> chores.add(() -> runHook(hook)));
+    chores.addAll(others);
+    chores.add(upkeep()::prune);
+    int notes = findings.notes().size();
+    for (Runnable chore : chores) {
+      try {
+        chore.run();
+      } catch (LoadFailure e) {
+        findings.warn("after publishing: " + e.getMessage());
+      } catch (UncheckedIOException e) {
+        findings.warn("after publishing: " + e.getCause());
+      }
+    }
+    if (findings.notes().size() > notes) {
+      save(findings, loadId);
+    }
   }
 
   /** Runs one of the model's hooks, as a transaction of its own. */
@@ -263,7 +325,7 @@ public final class Warehouse implements AutoCloseable {
     database.execute("checkpoint");
     DuckDb.detach(database);
     moveIn(project, fresh);
-    attach(DuckDb.Access.WRITE, message -> {});
+    attach(DuckDb.Access.WRITE, project.warehouse().patience(), message -> {});
   }
 
   /** Fails unless a file is a warehouse that this Starwright can open. */

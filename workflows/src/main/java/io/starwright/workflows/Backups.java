@@ -46,7 +46,10 @@ public final class Backups {
     }
     Path copy = session.scratch().resolve(WAREHOUSE);
     session.warehouse().copyTo(copy);
-    session.stopEngines();
+    session.ownership().withoutEngines(() -> pack(file, copy));
+  }
+
+  private void pack(Path file, Path copy) {
     Disk.write(
         file,
         out -> {
@@ -96,6 +99,12 @@ public final class Backups {
     // The warehouse goes first. If the rest is cut short, the next command finds at worst a load
     // that waits with no task, and fails it.
     Warehouse.replaceFile(project, unpacked.resolve(WAREHOUSE));
+    session.ownership().withoutEngines(() -> moveIn(state));
+    session.warehouse().upkeep().recordLost(before);
+    return new Forgetting(session).repeat();
+  }
+
+  private void moveIn(Path state) {
     try {
       for (String folder : FOLDERS) {
         Disk.delete(project.stateFolder().resolve(folder));
@@ -106,8 +115,6 @@ public final class Backups {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    session.warehouse().upkeep().recordLost(before);
-    return new Forgetting(session).repeat();
   }
 
   /**

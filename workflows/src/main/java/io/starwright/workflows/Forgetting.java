@@ -59,7 +59,7 @@ public final class Forgetting {
             .distinct()
             .collect(joining("\n", "", "\n")));
     List<String> remarks = erase(dimension, key);
-    session.warehouse().compact();
+    session.compact();
     return remarks;
   }
 
@@ -91,7 +91,7 @@ public final class Forgetting {
           .forEach(dimension -> remarks.addAll(erase(dimension, words.subList(1, words.size()))));
     }
     if (!entries.isEmpty()) {
-      session.warehouse().compact();
+      session.compact();
     }
     return remarks;
   }

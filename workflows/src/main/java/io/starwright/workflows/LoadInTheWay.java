@@ -10,14 +10,17 @@ public final class LoadInTheWay extends LoadFailure {
 
   private final boolean waiting;
 
-  private LoadInTheWay(String message, boolean waiting) {
+  private final String owner;
+
+  private LoadInTheWay(String message, String owner, boolean waiting) {
     super(message);
     this.waiting = waiting;
+    this.owner = owner;
   }
 
-  static LoadInTheWay running(String owner) {
+  public static LoadInTheWay running(String owner) {
     return new LoadInTheWay(
-        "Nothing was started: " + owner + " is running in this project.", false);
+        "Nothing was started: " + owner + " is running in this project.", owner, false);
   }
 
   static LoadInTheWay waiting(Load load) {
@@ -25,7 +28,13 @@ public final class LoadInTheWay extends LoadFailure {
         "Nothing was started: load "
             + load.id()
             + " is waiting for an operator. See why with: starwright tasks",
+        "load " + load.id(),
         true);
+  }
+
+  /** The load or the command that is in the way. */
+  public String owner() {
+    return owner;
   }
 
   public boolean isWaiting() {

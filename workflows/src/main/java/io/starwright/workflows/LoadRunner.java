@@ -1,13 +1,13 @@
 package io.starwright.workflows;
 
 import io.starwright.config.model.Project;
-import io.starwright.config.reading.ProjectReader;
 import io.starwright.routes.ActiveLoad;
 import io.starwright.routes.extract.FileErasure;
 import io.starwright.routes.files.Disk;
 import io.starwright.routes.files.Failures;
 import io.starwright.routes.files.KeptFiles;
 import io.starwright.routes.files.Manifest;
+import io.starwright.routes.mail.Letters;
 import io.starwright.warehouse.Warehouse;
 import io.starwright.warehouse.dimension.Adoption;
 import io.starwright.warehouse.ledger.Attention;
@@ -16,22 +16,20 @@ import io.starwright.warehouse.ledger.LoadLog;
 import io.starwright.warehouse.ledger.LoadOptions;
 import io.starwright.warehouse.sql.DatabaseFailure;
 import io.starwright.warehouse.sql.LoadFailure;
+import io.starwright.workflows.trace.Tracer;
+import io.starwright.workflows.trace.Traces;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Starts loads, and takes up those that wait or have failed. */
 public final class LoadRunner {
-
-  /** A load that waits for a person, and the name of the task that it waits at. */
-  public record Task(Load load, String name) {}
 
   private final Session session;
   private final Project project;
@@ -72,13 +70,16 @@ public final class LoadRunner {
 
   /**
    * Makes another attempt at the newest load, if that failed, from the files that it had extracted.
+   *
+   * @param expected the load that the user has in mind; null for whichever is newest
    */
-  public LoadResult retry(Set<LoadOptions.Permission> permissions) {
+  public LoadResult retry(@Nullable Integer expected, Set<LoadOptions.Permission> permissions) {
     LoadLog loads = open();
     Load failed =
         loads
             .newest()
             .filter(load -> load.status() == Load.Status.FAILED && load.kind() != Load.Kind.ADOPT)
+            .filter(load -> expected == null || expected == load.id())
             .orElseThrow(
                 () ->
                     new LoadFailure(
@@ -86,37 +87,60 @@ public final class LoadRunner {
                             + " failed."));
     return execute(
         project,
-        loads.reopen(failed, failed.options().permitting(permissions), project),
+        loads.reopen(failed, failed.options().permitting(permissions), project, session.by()),
         null,
+        "Retried",
         this::startProcess);
   }
 
-  public Optional<Task> waitingTask() {
-    return session
-        .waitingLoad()
-        .map(load -> new Task(load, session.engine().taskName(load.id()).orElse("")));
-  }
-
   /**
-   * Answers a task. The load goes on under the model that it began with, whatever the file says
-   * now.
+   * Answers the load that waits. It goes on under the model that it began with, whatever the file
+   * says now.
+   *
+   * @param expected the load that the user has in mind; null for whichever waits
    */
-  public LoadResult decide(Task task, Decision decision, ProjectReader reader) {
-    Path kept = Manifest.folderOf(project, task.load().id()).resolve(Project.FILE_NAME);
+  public LoadResult decide(@Nullable Integer expected, Decision decision) {
+    Load load =
+        session
+            .waitingLoad()
+            .filter(waiting -> expected == null || expected == waiting.id())
+            .orElseThrow(
+                () ->
+                    new LoadFailure(
+                        (expected == null ? "No load is" : "Load " + expected + " is not")
+                            + " waiting for an operator."));
+    session.routes();
+    Path kept = Manifest.folderOf(project, load.id()).resolve(Project.FILE_NAME);
     Project model =
         decision == Decision.APPROVE && Files.exists(kept)
-            ? reader.read(project.folder(), kept)
+            ? session.modelOf(Disk.text(kept))
             : project;
-    return execute(model, task.load(), null, load -> session.engine().complete(load, decision));
+    return execute(
+        model,
+        load,
+        null,
+        decision == Decision.APPROVE ? "Approved" : "Aborted",
+        (active, tracer) ->
+            session
+                .engine()
+                .complete(new RouteCaller.Run(active, session.routes(), tracer), decision));
   }
 
   private LoadLog open() {
-    session.startEngines();
+    if (!session.startEngines().routes().isEmpty()) {
+      // A load whose routes cannot start could not even be discarded.
+      session.routes();
+    }
     try {
       session.warehouse();
     } catch (LoadFailure e) {
       // Nobody may be watching, and no load exists yet whose failure would be mailed.
-      session.routes().report(project, e.getMessage(), session.progress()::notice);
+      session
+          .routes()
+          .send(
+              project,
+              List.of(Letters.aboutFailure(project, null, e.getMessage())),
+              session.progress()::notice);
       throw e;
     }
     session.requireNoWaitingLoad();
@@ -125,45 +149,62 @@ public final class LoadRunner {
 
   private LoadResult start(Load load, @Nullable Adoption adoption) {
     Disk.delete(Manifest.folderOf(project, load.id()));
-    session.warehouse().loads().begin(load, project);
+    session.warehouse().loads().begin(load, project, session.by(), Instant.now());
     return execute(
         project,
         load,
         adoption,
-        active -> {
+        "Started",
+        (active, tracer) -> {
           active.readAhead();
-          startProcess(active);
+          startProcess(active, tracer);
         });
   }
 
-  private void startProcess(ActiveLoad load) {
+  private void startProcess(ActiveLoad load, Tracer tracer) {
     session.engine().retain(Set.of());
-    session.engine().start(load);
+    session.engine().start(new RouteCaller.Run(load, session.routes(), tracer));
   }
 
   private LoadResult execute(
-      Project model, Load load, @Nullable Adoption adoption, Consumer<ActiveLoad> process) {
+      Project model,
+      Load load,
+      @Nullable Adoption adoption,
+      String verb,
+      BiConsumer<ActiveLoad, Tracer> process) {
     Warehouse warehouse = session.warehouse();
-    ActiveLoad active =
-        new ActiveLoad(
-            model,
-            warehouse,
-            load,
-            ActiveLoad.Purpose.PUBLISH,
-            session.scratch(),
-            session.progress(),
-            adoption,
-            session::isCancelled);
-    try {
-      session.announce(load);
-      process.accept(active);
-      session.engine().taskName(load.id()).ifPresent(task -> hold(active, task));
-      session.engine().pruneHistory(project.retention().workflowHistory());
-    } catch (RuntimeException e) {
-      active.fail(e);
+    Traces traces = new Traces(project);
+    try (Tracer tracer =
+        load.status() == Load.Status.WAITING
+            ? traces.resume(load.id(), session.progress())
+            : traces.begin(load.id(), session.startEngines().bpmn(), session.progress())) {
+      tracer.log(verb + " by " + session.by());
+      warehouse.onStatement(tracer::statement);
+      ActiveLoad active =
+          new ActiveLoad(
+              model,
+              warehouse,
+              load,
+              ActiveLoad.Purpose.PUBLISH,
+              session.scratch(),
+              tracer,
+              adoption,
+              session::isCancelled);
+      try {
+        session.announce(load);
+        process.accept(active, tracer);
+        session.engine().taskName(load.id()).ifPresent(task -> hold(active, task));
+        session.engine().pruneHistory(project.retention().workflowHistory());
+        traces.prune(load.id(), project.retention().workflowHistory());
+      } catch (RuntimeException e) {
+        active.fail(e);
+      }
+      warehouse.resume();
+      warehouse.onStatement(session.progress()::statement);
+      LoadResult result = conclude(active);
+      result.remarks().forEach(tracer::log);
+      return result;
     }
-    warehouse.resume();
-    return conclude(active);
   }
 
   private void hold(ActiveLoad active, String task) {

@@ -25,6 +25,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -73,7 +74,7 @@ public final class Planner {
     }
     CompletableFuture<Routes> starting =
         CompletableFuture.supplyAsync(
-            () -> new Routes(List.of()), task -> new Thread(task, "start-camel").start());
+            () -> Routes.forLoads(Map.of()), task -> new Thread(task, "start-camel").start());
     try (Warehouse warehouse = Warehouse.openToRead(project, scratch, progress::notice);
         Routes routes = starting.join()) {
       LoadLog loads = warehouse.requireLedger().loads();

@@ -9,7 +9,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -37,7 +36,9 @@ final class ProjectLock implements AutoCloseable {
    */
   ProjectLock(Project project, String command) {
     try {
-      folder = createPrivate(project.stateFolder()).toRealPath();
+      // The folder holds copies of source data, which other users of the machine may have no right
+      // to.
+      folder = Disk.createPrivateFolder(project.stateFolder()).toRealPath();
       if (!HELD.add(folder)) {
         throw inTheWay();
       }
@@ -56,19 +57,6 @@ final class ProjectLock implements AutoCloseable {
       close();
       throw e;
     }
-  }
-
-  /**
-   * The folder holds copies of source data, which other users of the machine may have no right to.
-   */
-  private static Path createPrivate(Path folder) throws IOException {
-    if (!Files.exists(folder)
-        && folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-      Files.createDirectories(
-          folder,
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-    }
-    return Files.createDirectories(folder);
   }
 
   private FileChannel lock() throws IOException {

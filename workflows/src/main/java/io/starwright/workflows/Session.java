@@ -1,63 +1,109 @@
 package io.starwright.workflows;
 
-import static java.util.Objects.requireNonNull;
-
 import io.starwright.config.model.Project;
+import io.starwright.config.reading.ProjectReader;
+import io.starwright.config.syntax.Secrets;
 import io.starwright.routes.Progress;
 import io.starwright.routes.Routes;
 import io.starwright.routes.files.Disk;
+import io.starwright.routes.files.Failures;
 import io.starwright.warehouse.Warehouse;
+import io.starwright.warehouse.decision.Decisions;
 import io.starwright.warehouse.ledger.Load;
+import io.starwright.warehouse.overview.Backlog;
+import io.starwright.warehouse.overview.Mirror;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One command's ownership of a project: its lock, and its warehouse and engines, each opened when
- * it is first needed. Opening the warehouse also clears up after a command that was killed.
+ * One piece of work on a project that this process owns. It opens the warehouse when that is first
+ * needed, which also clears up after a command that was killed.
  */
 public final class Session implements AutoCloseable {
-
   private static final String KILLED =
       "The process ended before the load did: it was killed, or the machine went down.";
 
-  private final Project project;
-  private final Flow flow;
-  private final Progress progress;
-  private final ProjectLock lock;
+  /**
+   * Who wants the work done, and under which model.
+   *
+   * @param reader reads the models that earlier loads ran under
+   */
+  public record Request(Project project, ProjectReader reader, String by, Progress progress) {}
+
+  /** A server, which lets other threads follow the work and read the warehouse. */
+  public interface Host {
+    void began(Load load);
+
+    /** From now on other threads may read the warehouse. */
+    void share(Warehouse warehouse);
+
+    /** They may not any more, as its file is about to be closed or replaced. */
+    void reclaim();
+
+    /** The work is over, and the warehouse about to be closed. */
+    void finished(Warehouse warehouse);
+  }
+
+  private final Ownership ownership;
+  private final Request request;
+  private final Optional<Host> host;
   private final Path scratch;
   private volatile @Nullable Warehouse warehouse;
   private volatile boolean cancelled;
-  private @Nullable CompletableFuture<Routes> routes;
-  private @Nullable CompletableFuture<WorkflowEngine> engine;
+  private @Nullable Engines engines;
 
-  /**
-   * Takes the project over.
-   *
-   * @throws LoadInTheWay if another command has it
-   */
-  public Session(Project project, String command, Flow flow, Progress progress) {
-    this.project = project;
-    this.flow = flow;
-    this.progress = progress;
-    this.lock = new ProjectLock(project, "starwright " + command);
-    this.scratch = project.stateFolder().resolve("work");
+  private record Engines(
+      Flow flow, CompletableFuture<WorkflowEngine> workflows, CompletableFuture<Routes> routes) {}
+
+  private Session(Ownership ownership, Request request, Optional<Host> host) {
+    this.ownership = ownership;
+    this.request = request;
+    this.host = host;
+    this.scratch = request.project().stateFolder().resolve("work");
     Disk.delete(scratch);
   }
 
+  /**
+   * Takes the project over, for as long as the session lasts.
+   *
+   * @throws LoadInTheWay if another process has it
+   */
+  public static Session alone(Request request, String command) {
+    return new Session(new Ownership(request.project(), command), request, Optional.empty());
+  }
+
+  public static Session hosted(Request request, Ownership ownership, Host host) {
+    return new Session(ownership, request, Optional.of(host));
+  }
+
   public Project project() {
-    return project;
+    return request.project();
+  }
+
+  String by() {
+    return request.by();
   }
 
   Progress progress() {
-    return progress;
+    return request.progress();
+  }
+
+  Ownership ownership() {
+    return ownership;
+  }
+
+  /** Reads a model that an earlier load ran under. */
+  Project modelOf(String text) {
+    return text.equals(Secrets.mask(project().text()))
+        ? project()
+        : request.reader().read(project().folder(), text);
   }
 
   Path scratch() {
@@ -65,49 +111,48 @@ public final class Session implements AutoCloseable {
   }
 
   void announce(Load load) {
-    lock.announce("load " + load.id());
+    host.ifPresentOrElse(
+        server -> server.began(load), () -> ownership.announce("load " + load.id()));
   }
 
   /** Starts Flowable and Camel on threads of their own, since both take a while. */
-  void startEngines() {
-    if (engine == null) {
-      CompletableFuture<Routes> starting = inBackground("camel", () -> new Routes(flow.routes()));
-      routes = starting;
-      engine =
-          inBackground(
-              "flowable",
-              () ->
-                  new WorkflowEngine(project.stateFolder(), flow, new RouteCaller(starting::join)));
-    }
+  Flow startEngines() {
+    return engines().flow();
   }
 
-  private static <T> CompletableFuture<T> inBackground(String name, Supplier<T> start) {
-    return CompletableFuture.supplyAsync(start, task -> new Thread(task, "start-" + name).start());
+  private Engines engines() {
+    if (engines == null) {
+      Flow flow = Flow.of(project());
+      engines =
+          new Engines(
+              flow,
+              ownership.engine().thenApply(engine -> engine.deploy(Flow.PROCESS, flow.bpmn())),
+              ownership.routes(flow.routes()));
+    }
+    return engines;
   }
 
   WorkflowEngine engine() {
-    startEngines();
-    return requireNonNull(engine).join();
+    return Ownership.await(engines().workflows());
   }
 
   Routes routes() {
-    startEngines();
-    return requireNonNull(routes).join();
+    return Ownership.await(engines().routes());
   }
 
   public Warehouse warehouse() {
     Warehouse open = warehouse;
     if (open == null) {
-      open = Warehouse.open(project, scratch(), progress::notice);
-      warehouse = open;
-      open.onStatement(progress::statement);
-      // This command has the lock, so no load that is marked as running can be.
+      open = openWarehouse();
+      // This process has the lock, and runs one session at a time, so no load that is marked as
+      // running can be.
       for (Load load : open.loads().with(Load.Status.RUNNING)) {
         open.loads().fail(load.id(), KILLED);
-        progress.notice(
-            "Load "
-                + load.id()
-                + " was cut short and published nothing. It is now marked as failed.");
+        progress()
+            .notice(
+                "Load "
+                    + load.id()
+                    + " was cut short and published nothing. It is now marked as failed.");
       }
       if (cancelled) {
         open.cancel();
@@ -116,10 +161,32 @@ public final class Session implements AutoCloseable {
     return open;
   }
 
+  private Warehouse openWarehouse() {
+    Warehouse open = Warehouse.open(project(), scratch(), progress()::notice);
+    warehouse = open;
+    open.onStatement(progress()::statement);
+    host.ifPresent(server -> server.share(open));
+    return open;
+  }
+
+  /** What operators decide goes through here. */
+  public Decisions decisions() {
+    return warehouse().decisions(this::modelOf);
+  }
+
+  /** Writes the warehouse's file anew, so that it keeps no erased value. */
+  void compact() {
+    Warehouse open = warehouse();
+    host.ifPresent(Host::reclaim);
+    open.compact();
+    Disk.delete(Mirror.folderOf(project()));
+  }
+
   void closeWarehouse() {
     Warehouse open = warehouse;
     warehouse = null;
     if (open != null) {
+      host.ifPresent(Host::reclaim);
       open.close();
     }
   }
@@ -132,8 +199,7 @@ public final class Session implements AutoCloseable {
     closeWarehouse();
     Disk.delete(scratch);
     try {
-      Warehouse open = Warehouse.open(project, scratch(), progress::notice);
-      warehouse = open;
+      Warehouse open = openWarehouse();
       open.loads().fail(loadId, cause);
       return open;
     } catch (LoadFailure | UncheckedIOException e) {
@@ -165,8 +231,10 @@ public final class Session implements AutoCloseable {
     return waiting;
   }
 
-  /** Fails if a load waits: its work was computed from the warehouse as it is now. */
-  public void requireNoWaitingLoad() {
+  /**
+   * Fails if a load waits: it was shown to an operator as a change to the warehouse as it is now.
+   */
+  void requireNoWaitingLoad() {
     waitingLoad()
         .ifPresent(
             load -> {
@@ -187,37 +255,62 @@ public final class Session implements AutoCloseable {
     return cancelled;
   }
 
-  /** Lets go of the workflow store, so that its file can be copied or replaced. */
-  void stopEngines() {
-    List<CompletableFuture<?>> stopping = new ArrayList<>();
-    if (engine != null) {
-      stopping.add(engine.thenAccept(WorkflowEngine::close));
-    }
-    if (routes != null) {
-      stopping.add(routes.thenAccept(Routes::close));
-    }
-    engine = null;
-    routes = null;
-    // An engine that failed to start has been reported by whatever needed it.
-    stopping.forEach(future -> future.exceptionally(failure -> null).join());
+  /** Brings the operators' tasks up to date. */
+  void synchronizeTasks(List<Backlog> backlog) {
+    ownership
+        .tasks()
+        .synchronize(
+            project(),
+            backlog,
+            letter ->
+                Ownership.await(ownership.routes(Map.of()))
+                    .send(project(), List.of(letter), progress()::notice));
   }
 
   @Override
   public void close() {
-    CompletableFuture<Boolean> stopped =
-        inBackground(
-            "stop",
-            () -> {
-              stopEngines();
-              return true;
-            });
-    try {
-      closeWarehouse();
-    } finally {
-      stopped.join();
-      try (lock) {
+    if (host.isPresent()) {
+      try {
+        Optional.ofNullable(warehouse).ifPresent(host.get()::finished);
+      } finally {
+        closeWarehouse();
         Disk.delete(scratch);
       }
+      return;
+    }
+    // Tasks follow the warehouse, so the next command makes up for a failure here. Closing the
+    // warehouse takes as long.
+    Optional<List<Backlog>> backlog = backlogIfEngineRuns();
+    CompletableFuture<Boolean> stopped =
+        Ownership.inBackground(
+            "stop",
+            () -> {
+              try {
+                backlog.ifPresent(this::synchronizeTasks);
+              } catch (RuntimeException e) {
+                progress()
+                    .notice("The tasks could not be brought up to date: " + Failures.describe(e));
+              }
+              ownership.stopEngines();
+              return true;
+            });
+    try (ownership) {
+      try {
+        closeWarehouse();
+      } finally {
+        stopped.join();
+        Disk.delete(scratch);
+      }
+    }
+  }
+
+  private Optional<List<Backlog>> backlogIfEngineRuns() {
+    try {
+      return Optional.ofNullable(warehouse)
+          .filter(open -> ownership.hasEngine())
+          .map(open -> open.overview().backlog());
+    } catch (LoadFailure cancelledOrInvalidated) {
+      return Optional.empty();
     }
   }
 }

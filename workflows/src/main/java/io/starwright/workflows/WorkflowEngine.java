@@ -1,11 +1,12 @@
 package io.starwright.workflows;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
-import io.starwright.routes.ActiveLoad;
 import io.starwright.routes.files.Disk;
 import io.starwright.warehouse.ledger.Checksums;
 import io.starwright.warehouse.sql.LoadFailure;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,28 +24,27 @@ import org.flowable.engine.runtime.ProcessInstance;
 import org.flowable.task.api.Task;
 import org.h2.jdbcx.JdbcConnectionPool;
 
-/** Flowable, on its H2 store in the project's state folder. */
+/** Flowable, on its H2 store in the project's state folder, and the processes of loads in it. */
 final class WorkflowEngine implements AutoCloseable {
-
   static final String FOLDER = "workflows";
-  private static final String PROCESS = "starwright_load";
 
+  private final Path folder;
   private final JdbcConnectionPool store;
   private final ProcessEngine engine;
-  private final RouteCaller caller;
+  private final RouteCaller caller = new RouteCaller();
+  private final Chaser chaser = new Chaser();
 
-  WorkflowEngine(Path stateFolder, Flow flow, RouteCaller caller) {
-    this.caller = caller;
-    Path folder = stateFolder.resolve(FOLDER);
+  WorkflowEngine(Path stateFolder) {
+    this.folder = stateFolder.resolve(FOLDER);
     if (folder.toString().contains(";")) {
       throw new LoadFailure(
           "The project's path has a semicolon, which the workflow store cannot work with. Rename"
               + " the folder.");
     }
     // The mark is written last, so a store whose creation was cut short is made again.
-    Path mark = folder.resolve("deployed");
-    List<String> deployed = Disk.lines(mark);
-    if (deployed.isEmpty()) {
+    Path mark = folder.resolve("created");
+    boolean isNew = !Files.exists(mark);
+    if (isNew) {
       Disk.delete(folder);
     }
     // Without WRITE_DELAY=0, H2 loses committed work when the process is killed.
@@ -63,19 +63,13 @@ final class WorkflowEngine implements AutoCloseable {
     configuration.setDisableEventRegistry(true);
     configuration.setCreateDiagramOnDeploy(false);
     configuration.setHistoryLevel(HistoryLevel.AUDIT);
-    configuration.setBeans(Map.of("routes", caller));
+    configuration.setBeans(Map.of("routes", caller, "chaser", chaser));
+    configuration.setTypedEventListeners(
+        Map.of("ACTIVITY_STARTED,ACTIVITY_COMPLETED,SEQUENCEFLOW_TAKEN", List.of(caller)));
     try {
       engine = configuration.buildProcessEngine();
-      String version = Checksums.of(flow.bpmn());
-      if (!deployed.equals(List.of(version))) {
-        engine
-            .getRepositoryService()
-            .createDeployment()
-            .name("load")
-            .addBytes("load.bpmn20.xml", flow.bpmn().getBytes(UTF_8))
-            .disableSchemaValidation()
-            .deploy();
-        Disk.write(mark, version);
+      if (isNew) {
+        Disk.write(mark, "");
       }
     } catch (RuntimeException e) {
       store.dispose();
@@ -83,21 +77,57 @@ final class WorkflowEngine implements AutoCloseable {
     }
   }
 
+  ProcessEngine services() {
+    return engine;
+  }
+
+  Chaser chaser() {
+    return chaser;
+  }
+
+  private Path versionOf(String process) {
+    return folder.resolve(process + ".version");
+  }
+
+  boolean knows(String process) {
+    return Files.exists(versionOf(process));
+  }
+
+  /** Makes some BPMN the definition of a process from now on, unless it is already. */
+  synchronized WorkflowEngine deploy(String process, String bpmn) {
+    String version = Checksums.of(bpmn);
+    if (!Disk.lines(versionOf(process)).equals(List.of(version))) {
+      Disk.delete(versionOf(process));
+      engine
+          .getRepositoryService()
+          .createDeployment()
+          .name(process)
+          .addBytes(process + ".bpmn20.xml", bpmn.getBytes(UTF_8))
+          .disableSchemaValidation()
+          .deploy();
+      Disk.write(versionOf(process), version);
+    }
+    return this;
+  }
+
   /** Runs a load until it ends or waits for a person. */
-  void start(ActiveLoad load) {
+  void start(RouteCaller.Run run) {
     caller.with(
-        load,
+        run,
         () ->
             engine
                 .getRuntimeService()
-                .startProcessInstanceByKey(PROCESS, String.valueOf(load.load().id())));
+                .startProcessInstanceByKey(Flow.PROCESS, String.valueOf(run.load().load().id())));
   }
 
   /** Answers the task that a load waits at, and runs the load on. */
-  void complete(ActiveLoad load, Decision decision) {
-    Task task = task(load.load().id()).orElseThrow();
+  void complete(RouteCaller.Run run, Decision decision) {
+    Task task = task(run.load().load().id()).orElseThrow();
+    if (decision == Decision.ABORT) {
+      run.load().abort();
+    }
     caller.with(
-        load,
+        run,
         () ->
             engine
                 .getTaskService()
@@ -106,7 +136,8 @@ final class WorkflowEngine implements AutoCloseable {
 
   /** The name of the user task that a load waits at. */
   Optional<String> taskName(int loadId) {
-    return task(loadId).map(Task::getName);
+    return task(loadId)
+        .map(task -> requireNonNullElse(task.getName(), task.getTaskDefinitionKey()));
   }
 
   private Optional<Task> task(int loadId) {
@@ -125,7 +156,12 @@ final class WorkflowEngine implements AutoCloseable {
    */
   Set<Integer> retain(Set<Integer> waitingLoads) {
     Set<Integer> retained = new HashSet<>();
-    for (ProcessInstance process : engine.getRuntimeService().createProcessInstanceQuery().list()) {
+    for (ProcessInstance process :
+        engine
+            .getRuntimeService()
+            .createProcessInstanceQuery()
+            .processDefinitionKey(Flow.PROCESS)
+            .list()) {
       int loadId = Integer.parseInt(process.getBusinessKey());
       if (waitingLoads.contains(loadId)) {
         retained.add(loadId);

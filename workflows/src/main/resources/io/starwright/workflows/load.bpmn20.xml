@@ -73,7 +73,7 @@
       <errorEventDefinition errorRef="load_failed"/>
     </boundaryEvent>
     <serviceTask id="discard" name="Discard" flowable:expression="${routes.call('direct:discard', execution)}"/>
-    <serviceTask id="notify_failure" name="Send the failure mail" flowable:expression="${routes.call('direct:notify', execution)}"/>
+    <serviceTask id="notify_failure" name="Mail the cause" flowable:expression="${routes.call('direct:notify', execution)}"/>
     <endEvent id="failed" name="Failed"/>
 
     <sequenceFlow id="started_to_work" sourceRef="started" targetRef="work"/>
@@ -88,183 +88,194 @@
   <bpmndi:BPMNDiagram id="diagram">
     <bpmndi:BPMNPlane id="plane" bpmnElement="starwright_load">
       <bpmndi:BPMNShape id="started_shape" bpmnElement="started">
-        <dc:Bounds x="30" y="132" width="36" height="36"/>
+        <dc:Bounds x="20" y="75" width="30" height="30"/>
       </bpmndi:BPMNShape>
       <bpmndi:BPMNShape id="work_shape" bpmnElement="work" isExpanded="true">
-        <dc:Bounds x="110" y="50" width="1270" height="370"/>
+        <dc:Bounds x="80" y="20" width="1060" height="205"/>
       </bpmndi:BPMNShape>
       <bpmndi:BPMNShape id="work_started_shape" bpmnElement="work_started">
-        <dc:Bounds x="130" y="132" width="36" height="36"/>
+        <dc:Bounds x="95" y="75" width="30" height="30"/>
       </bpmndi:BPMNShape>
       <bpmndi:BPMNShape id="prepare_shape" bpmnElement="prepare">
-        <dc:Bounds x="200" y="115" width="100" height="70"/>
+        <dc:Bounds x="150" y="62" width="90" height="56"/>
       </bpmndi:BPMNShape>
       <bpmndi:BPMNShape id="extract_shape" bpmnElement="extract">
-        <dc:Bounds x="330" y="115" width="100" height="70"/>
+        <dc:Bounds x="265" y="62" width="90" height="56"/>
       </bpmndi:BPMNShape>
       <bpmndi:BPMNShape id="validate_shape" bpmnElement="validate">
-        <dc:Bounds x="460" y="115" width="100" height="70"/>
+        <dc:Bounds x="380" y="62" width="90" height="56"/>
       </bpmndi:BPMNShape>
-      <bpmndi:BPMNShape id="rows_checked_shape" bpmnElement="rows_checked">
-        <dc:Bounds x="600" y="125" width="50" height="50"/>
+      <bpmndi:BPMNShape id="rows_checked_shape" bpmnElement="rows_checked" isMarkerVisible="true">
+        <dc:Bounds x="495" y="70" width="40" height="40"/>
+        <bpmndi:BPMNLabel><dc:Bounds x="460" y="50" width="110" height="16"/></bpmndi:BPMNLabel>
       </bpmndi:BPMNShape>
       <bpmndi:BPMNShape id="approve_rows_shape" bpmnElement="approve_rows">
-        <dc:Bounds x="575" y="235" width="100" height="70"/>
+        <dc:Bounds x="470" y="152" width="90" height="56"/>
       </bpmndi:BPMNShape>
-      <bpmndi:BPMNShape id="rows_decided_shape" bpmnElement="rows_decided">
-        <dc:Bounds x="725" y="245" width="50" height="50"/>
+      <bpmndi:BPMNShape id="rows_decided_shape" bpmnElement="rows_decided" isMarkerVisible="true">
+        <dc:Bounds x="600" y="160" width="40" height="40"/>
       </bpmndi:BPMNShape>
       <bpmndi:BPMNShape id="rows_aborted_shape" bpmnElement="rows_aborted">
-        <dc:Bounds x="732" y="340" width="36" height="36"/>
+        <dc:Bounds x="690" y="165" width="30" height="30"/>
       </bpmndi:BPMNShape>
       <bpmndi:BPMNShape id="load_shape" bpmnElement="load">
-        <dc:Bounds x="700" y="115" width="100" height="70"/>
+        <dc:Bounds x="575" y="62" width="90" height="56"/>
       </bpmndi:BPMNShape>
       <bpmndi:BPMNShape id="aggregate_shape" bpmnElement="aggregate">
-        <dc:Bounds x="830" y="115" width="100" height="70"/>
+        <dc:Bounds x="690" y="62" width="90" height="56"/>
       </bpmndi:BPMNShape>
       <bpmndi:BPMNShape id="reconcile_shape" bpmnElement="reconcile">
-        <dc:Bounds x="960" y="115" width="100" height="70"/>
+        <dc:Bounds x="805" y="62" width="90" height="56"/>
       </bpmndi:BPMNShape>
-      <bpmndi:BPMNShape id="totals_checked_shape" bpmnElement="totals_checked">
-        <dc:Bounds x="1100" y="125" width="50" height="50"/>
+      <bpmndi:BPMNShape id="totals_checked_shape" bpmnElement="totals_checked" isMarkerVisible="true">
+        <dc:Bounds x="915" y="70" width="40" height="40"/>
+        <bpmndi:BPMNLabel><dc:Bounds x="880" y="50" width="110" height="16"/></bpmndi:BPMNLabel>
       </bpmndi:BPMNShape>
       <bpmndi:BPMNShape id="approve_totals_shape" bpmnElement="approve_totals">
-        <dc:Bounds x="1075" y="235" width="100" height="70"/>
+        <dc:Bounds x="890" y="152" width="90" height="56"/>
       </bpmndi:BPMNShape>
-      <bpmndi:BPMNShape id="totals_decided_shape" bpmnElement="totals_decided">
-        <dc:Bounds x="1225" y="245" width="50" height="50"/>
+      <bpmndi:BPMNShape id="totals_decided_shape" bpmnElement="totals_decided" isMarkerVisible="true">
+        <dc:Bounds x="1010" y="160" width="40" height="40"/>
       </bpmndi:BPMNShape>
       <bpmndi:BPMNShape id="totals_aborted_shape" bpmnElement="totals_aborted">
-        <dc:Bounds x="1232" y="340" width="36" height="36"/>
+        <dc:Bounds x="1097" y="165" width="30" height="30"/>
       </bpmndi:BPMNShape>
       <bpmndi:BPMNShape id="publish_shape" bpmnElement="publish">
-        <dc:Bounds x="1200" y="115" width="100" height="70"/>
+        <dc:Bounds x="985" y="62" width="90" height="56"/>
       </bpmndi:BPMNShape>
       <bpmndi:BPMNShape id="work_done_shape" bpmnElement="work_done">
-        <dc:Bounds x="1328" y="132" width="36" height="36"/>
+        <dc:Bounds x="1097" y="75" width="30" height="30"/>
       </bpmndi:BPMNShape>
-      <bpmndi:BPMNEdge id="work_started_to_prepare_edge" bpmnElement="work_started_to_prepare">
-        <di:waypoint x="166" y="150"/>
-        <di:waypoint x="200" y="150"/>
-      </bpmndi:BPMNEdge>
-      <bpmndi:BPMNEdge id="prepare_to_extract_edge" bpmnElement="prepare_to_extract">
-        <di:waypoint x="300" y="150"/>
-        <di:waypoint x="330" y="150"/>
-      </bpmndi:BPMNEdge>
-      <bpmndi:BPMNEdge id="extract_to_validate_edge" bpmnElement="extract_to_validate">
-        <di:waypoint x="430" y="150"/>
-        <di:waypoint x="460" y="150"/>
-      </bpmndi:BPMNEdge>
-      <bpmndi:BPMNEdge id="validate_to_rows_checked_edge" bpmnElement="validate_to_rows_checked">
-        <di:waypoint x="560" y="150"/>
-        <di:waypoint x="600" y="150"/>
-      </bpmndi:BPMNEdge>
-      <bpmndi:BPMNEdge id="rows_checked_to_load_edge" bpmnElement="rows_checked_to_load">
-        <di:waypoint x="650" y="150"/>
-        <di:waypoint x="700" y="150"/>
-      </bpmndi:BPMNEdge>
-      <bpmndi:BPMNEdge id="rows_checked_to_approve_rows_edge" bpmnElement="rows_checked_to_approve_rows">
-        <di:waypoint x="625" y="175"/>
-        <di:waypoint x="625" y="235"/>
-      </bpmndi:BPMNEdge>
-      <bpmndi:BPMNEdge id="approve_rows_to_rows_decided_edge" bpmnElement="approve_rows_to_rows_decided">
-        <di:waypoint x="675" y="270"/>
-        <di:waypoint x="725" y="270"/>
-      </bpmndi:BPMNEdge>
-      <bpmndi:BPMNEdge id="rows_decided_to_load_edge" bpmnElement="rows_decided_to_load">
-        <di:waypoint x="750" y="245"/>
-        <di:waypoint x="750" y="185"/>
-      </bpmndi:BPMNEdge>
-      <bpmndi:BPMNEdge id="rows_decided_to_rows_aborted_edge" bpmnElement="rows_decided_to_rows_aborted">
-        <di:waypoint x="750" y="295"/>
-        <di:waypoint x="750" y="340"/>
-      </bpmndi:BPMNEdge>
-      <bpmndi:BPMNEdge id="load_to_aggregate_edge" bpmnElement="load_to_aggregate">
-        <di:waypoint x="800" y="150"/>
-        <di:waypoint x="830" y="150"/>
-      </bpmndi:BPMNEdge>
-      <bpmndi:BPMNEdge id="aggregate_to_reconcile_edge" bpmnElement="aggregate_to_reconcile">
-        <di:waypoint x="930" y="150"/>
-        <di:waypoint x="960" y="150"/>
-      </bpmndi:BPMNEdge>
-      <bpmndi:BPMNEdge id="reconcile_to_totals_checked_edge" bpmnElement="reconcile_to_totals_checked">
-        <di:waypoint x="1060" y="150"/>
-        <di:waypoint x="1100" y="150"/>
-      </bpmndi:BPMNEdge>
-      <bpmndi:BPMNEdge id="totals_checked_to_publish_edge" bpmnElement="totals_checked_to_publish">
-        <di:waypoint x="1150" y="150"/>
-        <di:waypoint x="1200" y="150"/>
-      </bpmndi:BPMNEdge>
-      <bpmndi:BPMNEdge id="totals_checked_to_approve_totals_edge" bpmnElement="totals_checked_to_approve_totals">
-        <di:waypoint x="1125" y="175"/>
-        <di:waypoint x="1125" y="235"/>
-      </bpmndi:BPMNEdge>
-      <bpmndi:BPMNEdge id="approve_totals_to_totals_decided_edge" bpmnElement="approve_totals_to_totals_decided">
-        <di:waypoint x="1175" y="270"/>
-        <di:waypoint x="1225" y="270"/>
-      </bpmndi:BPMNEdge>
-      <bpmndi:BPMNEdge id="totals_decided_to_publish_edge" bpmnElement="totals_decided_to_publish">
-        <di:waypoint x="1250" y="245"/>
-        <di:waypoint x="1250" y="185"/>
-      </bpmndi:BPMNEdge>
-      <bpmndi:BPMNEdge id="totals_decided_to_totals_aborted_edge" bpmnElement="totals_decided_to_totals_aborted">
-        <di:waypoint x="1250" y="295"/>
-        <di:waypoint x="1250" y="340"/>
-      </bpmndi:BPMNEdge>
-      <bpmndi:BPMNEdge id="publish_to_work_done_edge" bpmnElement="publish_to_work_done">
-        <di:waypoint x="1300" y="150"/>
-        <di:waypoint x="1328" y="150"/>
-      </bpmndi:BPMNEdge>
       <bpmndi:BPMNShape id="finish_shape" bpmnElement="finish">
-        <dc:Bounds x="1420" y="115" width="100" height="70"/>
+        <dc:Bounds x="805" y="257" width="90" height="56"/>
       </bpmndi:BPMNShape>
       <bpmndi:BPMNShape id="notify_shape" bpmnElement="notify">
-        <dc:Bounds x="1550" y="115" width="100" height="70"/>
+        <dc:Bounds x="920" y="257" width="90" height="56"/>
       </bpmndi:BPMNShape>
       <bpmndi:BPMNShape id="published_shape" bpmnElement="published">
-        <dc:Bounds x="1690" y="132" width="36" height="36"/>
+        <dc:Bounds x="1040" y="270" width="30" height="30"/>
       </bpmndi:BPMNShape>
       <bpmndi:BPMNShape id="work_failed_shape" bpmnElement="work_failed">
-        <dc:Bounds x="1302" y="402" width="36" height="36"/>
-      </bpmndi:BPMNShape>
-      <bpmndi:BPMNShape id="failed_shape" bpmnElement="failed">
-        <dc:Bounds x="1690" y="472" width="36" height="36"/>
+        <dc:Bounds x="135" y="210" width="30" height="30"/>
+        <bpmndi:BPMNLabel><dc:Bounds x="70" y="245" width="70" height="16"/></bpmndi:BPMNLabel>
       </bpmndi:BPMNShape>
       <bpmndi:BPMNShape id="discard_shape" bpmnElement="discard">
-        <dc:Bounds x="1420" y="455" width="100" height="70"/>
+        <dc:Bounds x="205" y="257" width="90" height="56"/>
       </bpmndi:BPMNShape>
       <bpmndi:BPMNShape id="notify_failure_shape" bpmnElement="notify_failure">
-        <dc:Bounds x="1550" y="455" width="100" height="70"/>
+        <dc:Bounds x="320" y="257" width="90" height="56"/>
       </bpmndi:BPMNShape>
+      <bpmndi:BPMNShape id="failed_shape" bpmnElement="failed">
+        <dc:Bounds x="440" y="270" width="30" height="30"/>
+      </bpmndi:BPMNShape>
+      <bpmndi:BPMNEdge id="work_started_to_prepare_edge" bpmnElement="work_started_to_prepare">
+        <di:waypoint x="125" y="90"/>
+        <di:waypoint x="150" y="90"/>
+      </bpmndi:BPMNEdge>
+      <bpmndi:BPMNEdge id="prepare_to_extract_edge" bpmnElement="prepare_to_extract">
+        <di:waypoint x="240" y="90"/>
+        <di:waypoint x="265" y="90"/>
+      </bpmndi:BPMNEdge>
+      <bpmndi:BPMNEdge id="extract_to_validate_edge" bpmnElement="extract_to_validate">
+        <di:waypoint x="355" y="90"/>
+        <di:waypoint x="380" y="90"/>
+      </bpmndi:BPMNEdge>
+      <bpmndi:BPMNEdge id="validate_to_rows_checked_edge" bpmnElement="validate_to_rows_checked">
+        <di:waypoint x="470" y="90"/>
+        <di:waypoint x="495" y="90"/>
+      </bpmndi:BPMNEdge>
+      <bpmndi:BPMNEdge id="rows_checked_to_load_edge" bpmnElement="rows_checked_to_load">
+        <di:waypoint x="535" y="90"/>
+        <di:waypoint x="575" y="90"/>
+        <bpmndi:BPMNLabel><dc:Bounds x="535" y="72" width="24" height="16"/></bpmndi:BPMNLabel>
+      </bpmndi:BPMNEdge>
+      <bpmndi:BPMNEdge id="rows_checked_to_approve_rows_edge" bpmnElement="rows_checked_to_approve_rows">
+        <di:waypoint x="515" y="110"/>
+        <di:waypoint x="515" y="152"/>
+        <bpmndi:BPMNLabel><dc:Bounds x="520" y="120" width="26" height="16"/></bpmndi:BPMNLabel>
+      </bpmndi:BPMNEdge>
+      <bpmndi:BPMNEdge id="approve_rows_to_rows_decided_edge" bpmnElement="approve_rows_to_rows_decided">
+        <di:waypoint x="560" y="180"/>
+        <di:waypoint x="600" y="180"/>
+      </bpmndi:BPMNEdge>
+      <bpmndi:BPMNEdge id="rows_decided_to_load_edge" bpmnElement="rows_decided_to_load">
+        <di:waypoint x="620" y="160"/>
+        <di:waypoint x="620" y="118"/>
+        <bpmndi:BPMNLabel><dc:Bounds x="625" y="132" width="40" height="16"/></bpmndi:BPMNLabel>
+      </bpmndi:BPMNEdge>
+      <bpmndi:BPMNEdge id="rows_decided_to_rows_aborted_edge" bpmnElement="rows_decided_to_rows_aborted">
+        <di:waypoint x="640" y="180"/>
+        <di:waypoint x="690" y="180"/>
+        <bpmndi:BPMNLabel><dc:Bounds x="642" y="162" width="40" height="16"/></bpmndi:BPMNLabel>
+      </bpmndi:BPMNEdge>
+      <bpmndi:BPMNEdge id="load_to_aggregate_edge" bpmnElement="load_to_aggregate">
+        <di:waypoint x="665" y="90"/>
+        <di:waypoint x="690" y="90"/>
+      </bpmndi:BPMNEdge>
+      <bpmndi:BPMNEdge id="aggregate_to_reconcile_edge" bpmnElement="aggregate_to_reconcile">
+        <di:waypoint x="780" y="90"/>
+        <di:waypoint x="805" y="90"/>
+      </bpmndi:BPMNEdge>
+      <bpmndi:BPMNEdge id="reconcile_to_totals_checked_edge" bpmnElement="reconcile_to_totals_checked">
+        <di:waypoint x="895" y="90"/>
+        <di:waypoint x="915" y="90"/>
+      </bpmndi:BPMNEdge>
+      <bpmndi:BPMNEdge id="totals_checked_to_publish_edge" bpmnElement="totals_checked_to_publish">
+        <di:waypoint x="955" y="90"/>
+        <di:waypoint x="985" y="90"/>
+        <bpmndi:BPMNLabel><dc:Bounds x="955" y="72" width="24" height="16"/></bpmndi:BPMNLabel>
+      </bpmndi:BPMNEdge>
+      <bpmndi:BPMNEdge id="totals_checked_to_approve_totals_edge" bpmnElement="totals_checked_to_approve_totals">
+        <di:waypoint x="935" y="110"/>
+        <di:waypoint x="935" y="152"/>
+        <bpmndi:BPMNLabel><dc:Bounds x="940" y="120" width="26" height="16"/></bpmndi:BPMNLabel>
+      </bpmndi:BPMNEdge>
+      <bpmndi:BPMNEdge id="approve_totals_to_totals_decided_edge" bpmnElement="approve_totals_to_totals_decided">
+        <di:waypoint x="980" y="180"/>
+        <di:waypoint x="1010" y="180"/>
+      </bpmndi:BPMNEdge>
+      <bpmndi:BPMNEdge id="totals_decided_to_publish_edge" bpmnElement="totals_decided_to_publish">
+        <di:waypoint x="1030" y="160"/>
+        <di:waypoint x="1030" y="118"/>
+        <bpmndi:BPMNLabel><dc:Bounds x="1035" y="132" width="40" height="16"/></bpmndi:BPMNLabel>
+      </bpmndi:BPMNEdge>
+      <bpmndi:BPMNEdge id="totals_decided_to_totals_aborted_edge" bpmnElement="totals_decided_to_totals_aborted">
+        <di:waypoint x="1050" y="180"/>
+        <di:waypoint x="1097" y="180"/>
+        <bpmndi:BPMNLabel><dc:Bounds x="1051" y="162" width="40" height="16"/></bpmndi:BPMNLabel>
+      </bpmndi:BPMNEdge>
+      <bpmndi:BPMNEdge id="publish_to_work_done_edge" bpmnElement="publish_to_work_done">
+        <di:waypoint x="1075" y="90"/>
+        <di:waypoint x="1097" y="90"/>
+      </bpmndi:BPMNEdge>
       <bpmndi:BPMNEdge id="started_to_work_edge" bpmnElement="started_to_work">
-        <di:waypoint x="66" y="150"/>
-        <di:waypoint x="110" y="150"/>
+        <di:waypoint x="50" y="90"/>
+        <di:waypoint x="80" y="90"/>
       </bpmndi:BPMNEdge>
       <bpmndi:BPMNEdge id="work_to_finish_edge" bpmnElement="work_to_finish">
-        <di:waypoint x="1380" y="150"/>
-        <di:waypoint x="1420" y="150"/>
+        <di:waypoint x="850" y="225"/>
+        <di:waypoint x="850" y="257"/>
       </bpmndi:BPMNEdge>
       <bpmndi:BPMNEdge id="finish_to_notify_edge" bpmnElement="finish_to_notify">
-        <di:waypoint x="1520" y="150"/>
-        <di:waypoint x="1550" y="150"/>
+        <di:waypoint x="895" y="285"/>
+        <di:waypoint x="920" y="285"/>
       </bpmndi:BPMNEdge>
       <bpmndi:BPMNEdge id="notify_to_published_edge" bpmnElement="notify_to_published">
-        <di:waypoint x="1650" y="150"/>
-        <di:waypoint x="1690" y="150"/>
+        <di:waypoint x="1010" y="285"/>
+        <di:waypoint x="1040" y="285"/>
       </bpmndi:BPMNEdge>
       <bpmndi:BPMNEdge id="work_failed_to_discard_edge" bpmnElement="work_failed_to_discard">
-        <di:waypoint x="1320" y="438"/>
-        <di:waypoint x="1320" y="490"/>
-        <di:waypoint x="1420" y="490"/>
+        <di:waypoint x="150" y="240"/>
+        <di:waypoint x="150" y="285"/>
+        <di:waypoint x="205" y="285"/>
       </bpmndi:BPMNEdge>
       <bpmndi:BPMNEdge id="discard_to_notify_failure_edge" bpmnElement="discard_to_notify_failure">
-        <di:waypoint x="1520" y="490"/>
-        <di:waypoint x="1550" y="490"/>
+        <di:waypoint x="295" y="285"/>
+        <di:waypoint x="320" y="285"/>
       </bpmndi:BPMNEdge>
       <bpmndi:BPMNEdge id="notify_failure_to_failed_edge" bpmnElement="notify_failure_to_failed">
-        <di:waypoint x="1650" y="490"/>
-        <di:waypoint x="1690" y="490"/>
+        <di:waypoint x="410" y="285"/>
+        <di:waypoint x="440" y="285"/>
       </bpmndi:BPMNEdge>
     </bpmndi:BPMNPlane>
   </bpmndi:BPMNDiagram>

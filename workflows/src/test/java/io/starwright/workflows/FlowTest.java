@@ -10,26 +10,35 @@ import org.flowable.bpmn.model.FlowNode;
 import org.flowable.bpmn.model.GraphicInfo;
 import org.flowable.bpmn.model.SequenceFlow;
 import org.flowable.common.engine.impl.util.io.BytesStreamSource;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The engine skips schema validation to start sooner, so it is done here. */
 class FlowTest {
 
-  private final BpmnModel model =
-      new BpmnXMLConverter()
-          .convertToBpmnModel(
-              new BytesStreamSource(Flow.standard().bpmn().getBytes(UTF_8)), true, true);
+  private BpmnModel model = new BpmnModel();
 
-  @Test
-  void drawsEveryStep() {
+  private void read(String file) {
+    model =
+        new BpmnXMLConverter()
+            .convertToBpmnModel(
+                new BytesStreamSource(Flow.resource(file).getBytes(UTF_8)), true, true);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"load.bpmn20.xml", "task.bpmn20.xml"})
+  void drawsEveryStep(String file) {
+    read(file);
     assertThat(model.getMainProcess().findFlowElementsOfType(FlowNode.class, true))
-        .hasSizeGreaterThan(20)
+        .hasSizeGreaterThan(8)
         .allSatisfy(
             node -> assertThat(model.getGraphicInfo(node.getId())).as(node.getId()).isNotNull());
   }
 
-  @Test
-  void drawsEveryFlowFromItsSourceToItsTarget() {
+  @ParameterizedTest
+  @ValueSource(strings = {"load.bpmn20.xml", "task.bpmn20.xml"})
+  void drawsEveryFlowFromItsSourceToItsTarget(String file) {
+    read(file);
     assertThat(model.getMainProcess().findFlowElementsOfType(SequenceFlow.class, true))
         .isNotEmpty()
         .allSatisfy(

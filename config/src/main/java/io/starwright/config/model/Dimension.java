@@ -1,5 +1,6 @@
 package io.starwright.config.model;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -13,6 +14,7 @@ import java.util.stream.Stream;
  * @param inputs the first decides which members exist; the others add columns to them
  * @param ignored differences that do not tell two keys apart
  * @param members members that no source has, as the text of each column's value
+ * @param grace how long a member may be missing before anyone is told
  */
 public record Dimension(
     String name,
@@ -26,7 +28,8 @@ public record Dimension(
     Tracking tracking,
     Set<KeyDifference> ignored,
     List<Map<String, String>> members,
-    Aliases aliases) {
+    Aliases aliases,
+    Duration grace) {
 
   /** What it means when a member is absent from an extract. */
   public enum Deletes {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param key empty if rows have no key
  * @param slice the columns that name a slice; empty unless the mode is {@code SLICES}
  * @param at the column whose time picks a member's version; null for the as-of of the row's load
+ * @param amount the column that says how much a missing member matters, if there is one
  */
 public record Fact(
     String name,
@@ -28,7 +29,8 @@ public record Fact(
     List<Column> columns,
     @Nullable Snippet deleteWhen,
     Limit deleteLimit,
-    RowRules rules) {
+    RowRules rules,
+    @Nullable Column amount) {
 
   /** How an extract's rows meet the stored ones. */
   public enum Mode {

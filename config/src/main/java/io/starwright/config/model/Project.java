@@ -1,12 +1,20 @@
 package io.starwright.config.model;
 
 import java.nio.file.Path;
+import java.time.DateTimeException;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.TemporalAccessor;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,13 +36,83 @@ public record Project(
     List<Aggregate> aggregates,
     List<Control> controls,
     Hooks hooks,
-    Retention retention) {
+    Retention retention,
+    Operations operations) {
 
   public static final String FILE_NAME = "starwright.yaml";
 
   /** Where Starwright keeps its own files for this project. */
   public Path stateFolder() {
-    return folder.resolve(".starwright");
+    return stateFolderOf(folder);
+  }
+
+  public static Path stateFolderOf(Path projectFolder) {
+    return projectFolder.resolve(".starwright");
+  }
+
+  /**
+   * The moment that somebody has typed: a day, or a day and a time. Without an offset it is in the
+   * project's zone.
+   */
+  public Optional<Instant> parseTime(String text) {
+    try {
+      TemporalAccessor time =
+          new TimeFormat("yyyy-MM-dd['T'HH:mm[:ss[.SSSSSSSSS][.SSSSSS][.SSS]][XXX][X]]")
+              .parser()
+              .parseBest(
+                  text.strip().replace(' ', 'T'),
+                  OffsetDateTime::from,
+                  LocalDateTime::from,
+                  LocalDate::from);
+      return Optional.of(
+          time instanceof OffsetDateTime moment
+              ? moment.toInstant()
+              : (time instanceof LocalDateTime local ? local : LocalDate.from(time).atStartOfDay())
+                  .atZone(timezone)
+                  .toInstant());
+    } catch (DateTimeException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** A zone as people call it. */
+  public static String nameOf(ZoneId zone) {
+    return zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId();
+  }
+
+  public String zoneName() {
+    return nameOf(timezone);
+  }
+
+  public boolean isToday(Instant moment) {
+    return LocalDate.ofInstant(moment, timezone).equals(LocalDate.now(timezone));
+  }
+
+  /** The tables that are loaded from sources: those of the facts, then those of the dimensions. */
+  public List<String> loadedTables() {
+    return Stream.concat(facts.stream().map(Fact::table), dimensions.stream().map(Dimension::table))
+        .toList();
+  }
+
+  /** The name of each dimension, fact and aggregate, each followed by that of its table. */
+  public List<List<String>> namesAndTables() {
+    return Stream.of(
+            dimensions.stream().map(dimension -> List.of(dimension.name(), dimension.table())),
+            facts.stream().map(fact -> List.of(fact.name(), fact.table())),
+            aggregates.stream().map(aggregate -> List.of(aggregate.name(), aggregate.table())))
+        .flatMap(Function.identity())
+        .toList();
+  }
+
+  /**
+   * The tables that a name stands for: a table's own name, or that of a dimension, fact or
+   * aggregate.
+   */
+  public List<String> tablesCalled(String given) {
+    return namesAndTables().stream()
+        .filter(pair -> pair.contains(given))
+        .map(pair -> pair.get(1))
+        .toList();
   }
 
   /** A moment as the project's people read it: in its zone, to the second. */

@@ -11,6 +11,7 @@ import io.starwright.config.model.Scd;
 import io.starwright.config.model.TimeFormat;
 import io.starwright.config.syntax.Entry;
 import io.starwright.config.syntax.Problems;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -79,7 +80,8 @@ final class DimensionReader {
             entry.get("members").children().stream()
                 .map(member -> member(member, columns.all(), key))
                 .toList(),
-            aliases(entry, key));
+            aliases(entry, key),
+            entry.get("grace").duration().orElse(Duration.ZERO));
     Names.requireDistinctColumns(dimension.tableColumns(), entry.get("columns"), problems);
     if (!dimension.isVersioned()) {
       tables.refuse(entry.get("track"), "an scd 2 column");

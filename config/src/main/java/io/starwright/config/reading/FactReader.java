@@ -81,9 +81,34 @@ final class FactReader {
             columns.all(),
             entry.get("delete_when").snippet().orElse(null),
             tables.deleteLimit(entry),
-            rules);
+            rules,
+            amount(entry.get("amount"), columns));
     Names.requireDistinctColumns(fact.tableColumns(), entry.get("columns"), problems);
     return Optional.of(fact);
+  }
+
+  private @Nullable Column amount(Entry setting, Columns columns) {
+    List<Column> numbers =
+        columns.all().stream().filter(column -> column.type().isNumber()).toList();
+    Optional<Column> named = Column.find(numbers, setting.text().orElse("amount"));
+    if (named.isEmpty() && columns.areWhole()) {
+      setting
+          .text()
+          .ifPresent(
+              name ->
+                  problems.unknown(
+                      setting.line(),
+                      "numeric column",
+                      name,
+                      numbers.stream().map(Column::name).toList()));
+    }
+    return named
+        .or(
+            () ->
+                numbers.stream()
+                    .filter(column -> column.type().kind() == ColumnType.Kind.DECIMAL)
+                    .reduce((earlier, later) -> later))
+        .orElse(null);
   }
 
   private Fact.Mode mode(Entry entry) {

@@ -5,7 +5,6 @@ import io.starwright.config.model.Control;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Fact;
 import io.starwright.config.model.Hooks;
-import io.starwright.config.model.MailSettings;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.Retention;
 import io.starwright.config.model.Snippet;
@@ -24,7 +23,6 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Reads a project's model file. */
 public final class ProjectReader {
@@ -52,13 +50,12 @@ public final class ProjectReader {
    * @throws InvalidProjectException with every mistake that was found
    */
   public Project read(Path folder) {
-    return read(folder, folder.resolve(Project.FILE_NAME));
+    return read(folder, textOf(folder.resolve(Project.FILE_NAME)));
   }
 
-  /** Reads a model that is kept outside its project's folder. */
-  public Project read(Path projectFolder, Path file) {
+  /** Reads the text of a model, such as an earlier one, as if it lay in a project's folder. */
+  public Project read(Path projectFolder, String text) {
     Path folder = projectFolder.toAbsolutePath().normalize();
-    String text = textOf(file);
     Problems problems = new Problems();
     Entry root = new YamlReader(environment, problems).read(text);
     ZoneId zone = Sources.zone(root.get("timezone"), ZoneOffset.UTC, problems);
@@ -88,6 +85,7 @@ public final class ProjectReader {
             root.get("controls"),
             problems,
             new ControlReader(tables, facts, problems)::read);
+    OperationsReader operations = new OperationsReader(folder, zone, problems);
     Project project =
         new Project(
             root.get("name").text().orElse(""),
@@ -95,14 +93,15 @@ public final class ProjectReader {
             text,
             warehouse(root.get("warehouse"), folder, problems),
             zone,
-            mail(root.get("mail"), problems),
+            operations.mail(root.get("mail")),
             sources.tables(),
             dimensions.all(),
             facts.all(),
             aggregates.all(),
             controls.all(),
             hooks(root.get("hooks")),
-            retention(root.get("retention")));
+            retention(root.get("retention")),
+            operations.read(root, dimensions.all(), facts.all()));
     inspector.inspect(project, problems);
     if (!problems.inFileOrder().isEmpty()) {
       throw new InvalidProjectException(problems.inFileOrder());
@@ -170,19 +169,5 @@ public final class ProjectReader {
         period.apply("archive"),
         period.apply("quarantine"),
         period.apply("workflow_history"));
-  }
-
-  private static @Nullable MailSettings mail(Entry entry, Problems problems) {
-    if (!entry.isWritten()) {
-      return null;
-    }
-    if (entry.get("to").isWritten() && entry.get("to").children().isEmpty()) {
-      problems.add(entry.get("to").line(), "mail has no recipient", "add an address to 'to'");
-    }
-    return new MailSettings(
-        entry.get("host").text().orElse(""),
-        entry.get("port").text().map(Integer::parseInt).orElse(25),
-        entry.get("from").text().orElse(""),
-        entry.get("to").texts());
   }
 }

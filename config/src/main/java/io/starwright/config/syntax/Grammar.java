@@ -1,6 +1,7 @@
 package io.starwright.config.syntax;
 
 import static io.starwright.config.syntax.Shapes.DECIMAL;
+import static io.starwright.config.syntax.Shapes.PERIOD;
 import static io.starwright.config.syntax.Shapes.TEXT;
 import static io.starwright.config.syntax.Shapes.TEXTS;
 import static io.starwright.config.syntax.Shapes.choice;
@@ -12,7 +13,6 @@ import static io.starwright.config.syntax.Shapes.shortFor;
 import io.starwright.config.model.Delivery;
 import io.starwright.config.syntax.Shape.Flag;
 import io.starwright.config.syntax.Shape.Formatted;
-import io.starwright.config.syntax.Shape.ListOf;
 import io.starwright.config.syntax.Shape.Named;
 import io.starwright.config.syntax.Shape.Quantity;
 import io.starwright.config.syntax.Shape.Section;
@@ -21,9 +21,6 @@ import io.starwright.config.syntax.Shape.Section;
  * Every setting of {@code starwright.yaml}. The checker and the JSON Schema both come from here.
  */
 public final class Grammar {
-
-  private static final Shape PERIOD =
-      new Formatted("[0-9]{1,6} ?[smhd]", "a number and a unit, such as 30s, 5m, 26h or 90d");
 
   private static final Section SOURCE_TABLE =
       shortFor(
@@ -113,19 +110,6 @@ public final class Grammar {
               new Formatted("[1-9][0-9]* ?[MG]B", "a size such as 800MB or 4GB"),
               "What DuckDB may hold in memory before it spills to disk. Default: 1600MB."));
 
-  private static final Shape ADDRESS =
-      new Formatted(
-          "[^<>@\\r\\n]*<[^\\s<>@,;]+@[^\\s<>@,;]+>|[^\\s<>@,;]+@[^\\s<>@,;]+",
-          "a mail address such as ops@example.com");
-
-  private static final Section MAIL =
-      section(
-          "mail",
-          required("host", new Formatted("[A-Za-z0-9._-]+", "a host name"), "The SMTP server."),
-          optional("port", new Quantity(65535, 0), "The server's port. Default: 25."),
-          required("from", ADDRESS, "The sender."),
-          required("to", new ListOf(ADDRESS), "The recipients."));
-
   /** The whole file. */
   public static final Section PROJECT =
       section(
@@ -137,13 +121,26 @@ public final class Grammar {
               TEXT,
               "The zone of calendar keys and, by default, of sources. Default: UTC."),
           optional(
-              "mail", MAIL, "Where to send mail. Without it, messages go to .starwright/outbox."),
+              "mail",
+              OperationsGrammar.MAIL,
+              "Where to send mail. Without it, messages go to .starwright/outbox."),
           required("sources", new Named(SOURCE), "Where rows come from, by name."),
           optional("dimensions", new Named(TableGrammar.DIMENSION), "The dimensions, by name."),
           optional("facts", new Named(TableGrammar.FACT), "The facts, by name."),
           optional("aggregates", new Named(TableGrammar.AGGREGATE), "The aggregates, by name."),
           optional("controls", new Named(TableGrammar.CONTROL), "Control totals, by name."),
           optional("hooks", HOOKS, "SQL to run on the warehouse around each load."),
+          optional(
+              "schedules",
+              new Named(OperationsGrammar.SCHEDULE),
+              "When the server starts loads, by name."),
+          optional("tasks", OperationsGrammar.TASKS, "When open tasks are chased."),
+          optional(
+              "console",
+              OperationsGrammar.CONSOLE,
+              "Where the console listens, and who may sign in."),
+          optional(
+              "workflow", OperationsGrammar.WORKFLOW, "Your own process and routes for a load."),
           optional("retention", RETENTION, "How long the by-products of loads are kept."));
 
   private Grammar() {}

@@ -17,6 +17,8 @@ final class Shapes {
 
   static final Shape TEXTS = new ListOf(TEXT);
 
+  static final Shape PERIOD =
+      new Shape.Formatted("[0-9]{1,6} ?[smhd]", "a number and a unit, such as 30s, 5m, 26h or 90d");
   static final Setting DECIMAL =
       optional(
           "decimal",

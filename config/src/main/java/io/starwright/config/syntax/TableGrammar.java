@@ -171,6 +171,10 @@ final class TableGrammar {
               "after_first_fact: changes overwrite until a member's first fact, and start versions"
                   + " from then on."),
           optional(
+              "grace",
+              Shapes.PERIOD,
+              "How long a member may be missing before anyone is told. Default: 0s."),
+          optional(
               "key_ignores",
               new ListOf(choice(Dimension.KeyDifference.values())),
               "Differences that do not tell two keys apart."),
@@ -247,6 +251,11 @@ final class TableGrammar {
               new Named(REFERENCE),
               "The dimensions that the fact points to, by role."),
           optional("columns", new Named(FACT_COLUMN), "The columns, by name."),
+          optional(
+              "amount",
+              TEXT,
+              "The numeric column that says how much a missing member matters. Default: amount,"
+                  + " else the last decimal column."),
           optional(
               "delete_when",
               TEXT,

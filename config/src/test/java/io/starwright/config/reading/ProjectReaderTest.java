@@ -138,7 +138,15 @@ class ProjectReaderTest {
     assertThat(project.name()).isEqualTo("007");
     assertThat(project.mail())
         .isEqualTo(
-            new MailSettings("mail.example.com", 2525, "a@example.com", List.of("b@example.com")));
+            new MailSettings(
+                "mail.example.com",
+                2525,
+                MailSettings.Tls.STARTTLS,
+                null,
+                null,
+                "a@example.com",
+                List.of("b@example.com"),
+                Map.of()));
     assertThat(project.tables().get(0).nulls()).containsExactly("NULL", "no", "1.0");
   }
 

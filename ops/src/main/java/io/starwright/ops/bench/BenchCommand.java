@@ -6,9 +6,9 @@ import static java.util.stream.Collectors.joining;
 import io.starwright.config.model.Project;
 import io.starwright.config.reading.InvalidProjectException;
 import io.starwright.ops.cli.Terminal;
-import io.starwright.ops.report.TextReport;
 import io.starwright.ops.report.TextTable;
 import io.starwright.routes.files.Disk;
+import io.starwright.warehouse.overview.Words;
 import io.starwright.warehouse.sql.Listing;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.File;
@@ -79,6 +79,12 @@ public final class BenchCommand implements Callable<Integer> {
           "Instead, time 100 late changes against day 1's facts, beside a run with nothing new.")
   boolean lateChanges;
 
+  @Option(
+      names = "--console",
+      description =
+          "Instead, time the console's pages after 1,000 loads, with 100,000 missing members.")
+  boolean console;
+
   public BenchCommand(Terminal terminal) {
     this.terminal = terminal;
   }
@@ -96,11 +102,19 @@ public final class BenchCommand implements Callable<Integer> {
         Workload.write(workload, scale);
       }
       terminal.print(
-          lateChanges ? timeLateChanges(workload, scratch) : timeDays(workload, scratch));
+          console
+              ? timeConsole(workload, scratch.resolve("project"))
+              : lateChanges ? timeLateChanges(workload, scratch) : timeDays(workload, scratch));
       return 0;
     } finally {
       Disk.delete(scratch);
     }
+  }
+
+  private String timeConsole(Path workload, Path project) throws IOException {
+    copyResource(Project.FILE_NAME, project);
+    return new ConsoleBench(terminal, launcher(), project)
+        .run(() -> deliver(workload.resolve("day1"), project));
   }
 
   private String timeDays(Path workload, Path scratch) throws IOException, InterruptedException {
@@ -171,7 +185,7 @@ public final class BenchCommand implements Callable<Integer> {
                     "of the married"),
                 rows))
         + "\n\nMedians of "
-        + TextReport.counted(runs, "run")
+        + Words.counted(runs, "run")
         + ". Both programs gave the right answers each time.";
   }
 
@@ -227,7 +241,7 @@ public final class BenchCommand implements Callable<Integer> {
         + " s, which is "
         + figure(extra)
         + " s more.\nMedians of "
-        + TextReport.counted(runs, "run")
+        + Words.counted(runs, "run")
         + ". In all, "
         + moved.facts()
         + " sales moved, each to the right version.";

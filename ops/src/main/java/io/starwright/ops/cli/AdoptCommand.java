@@ -73,6 +73,11 @@ final class AdoptCommand extends LoadCommand {
   }
 
   @Override
+  boolean goesToServer() {
+    return apply;
+  }
+
+  @Override
   int call(Project project) {
     Dimension dimension = dimension(project, name);
     List<String> declared = dimension.columns().stream().map(Column::name).toList();

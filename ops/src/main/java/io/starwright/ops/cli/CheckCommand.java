@@ -1,7 +1,8 @@
 package io.starwright.ops.cli;
 
 import io.starwright.config.model.Project;
-import io.starwright.ops.report.TextReport;
+import io.starwright.warehouse.overview.Words;
+import io.starwright.workflows.Flow;
 import picocli.CommandLine.Command;
 
 @Command(description = "Find every mistake in the model. Changes nothing.")
@@ -12,15 +13,21 @@ final class CheckCommand extends ProjectCommand {
   }
 
   @Override
+  boolean goesToServer() {
+    return false;
+  }
+
+  @Override
   int call(Project project) {
+    Flow.of(project).check();
     terminal.print(
         Project.FILE_NAME
             + " is valid: "
-            + TextReport.counted(project.dimensions().size(), "dimension")
+            + Words.counted(project.dimensions().size(), "dimension")
             + ", "
-            + TextReport.counted(project.facts().size(), "fact")
+            + Words.counted(project.facts().size(), "fact")
             + " and "
-            + TextReport.counted(project.aggregates().size(), "aggregate")
+            + Words.counted(project.aggregates().size(), "aggregate")
             + ".");
     return Cli.DONE;
   }

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.starwright.config.reading.InvalidProjectException;
 import io.starwright.routes.files.Failures;
-import io.starwright.workflows.Flow;
 import io.starwright.workflows.LoadInTheWay;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +30,7 @@ import picocli.CommandLine.Command;
       "  starwright check                         find the mistakes in a model",
       "  starwright run                           load what is new",
       "  starwright run --as-of 2024-03-01        load a snapshot of that day",
+      "  starwright serve                         follow schedules, open the console",
       "  starwright query \"from etl.missing_members\"",
       "  starwright run --help                    see a command's options",
       "",
@@ -55,13 +56,22 @@ public final class Cli {
   private Cli() {}
 
   /** The commands that work on a project, by name, in the order of the help. */
-  public static Map<String, Supplier<Object>> commands(Terminal terminal, Flow flow) {
-    Context context = new Context(terminal, flow);
+  public static Map<String, Supplier<Object>> commands(Terminal terminal) {
+    return commands(new Context(terminal, new Host.Alone()));
+  }
+
+  static Map<String, Supplier<Object>> commands(Context context) {
+    Terminal terminal = context.terminal();
     Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
     commands.put("check", () -> new CheckCommand(context));
     commands.put("plan", () -> new PlanCommand(context));
     commands.put("run", () -> new RunCommand(context));
+    commands.put("serve", () -> new ServeCommand(context));
+    commands.put("status", () -> new StatusCommand(context));
     commands.put("tasks", () -> new TasksCommand(context));
+    commands.put("missing", () -> new MissingCommand(context));
+    commands.put("quarantine", () -> new QuarantineCommand(context));
+    commands.put("decisions", () -> new DecisionsCommand(context));
     commands.put("retry", () -> new RetryCommand(context));
     commands.put("undo", () -> new UndoCommand(context));
     commands.put("query", () -> new QueryCommand(context));
@@ -72,6 +82,8 @@ public final class Cli {
     commands.put("forget", () -> new ForgetCommand(context));
     commands.put("backup", () -> new BackupCommand(context));
     commands.put("restore", () -> new RestoreCommand(context));
+    commands.put("users", () -> new UsersCommand(context));
+    commands.put("workflow", () -> new WorkflowCommand(terminal));
     commands.put("schema", () -> new SchemaCommand(terminal));
     return commands;
   }
@@ -89,6 +101,7 @@ public final class Cli {
         });
     line.setOut(terminal.out())
         .setErr(terminal.err())
+        .registerConverter(Path.class, terminal.directory()::resolve)
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setColorScheme(CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF))

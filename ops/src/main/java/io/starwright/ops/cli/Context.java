@@ -1,6 +1,4 @@
 package io.starwright.ops.cli;
 
-import io.starwright.workflows.Flow;
-
 /** What every command is made with. */
-record Context(Terminal terminal, Flow flow) {}
+record Context(Terminal terminal, Host host) {}

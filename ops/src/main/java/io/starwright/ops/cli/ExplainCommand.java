@@ -40,6 +40,11 @@ final class ExplainCommand extends ProjectCommand {
   }
 
   @Override
+  boolean goesToServer() {
+    return false;
+  }
+
+  @Override
   int call(Project project) {
     Set<String> tables = tables(project, List.of(name));
     Optional<Dimension> dimension =

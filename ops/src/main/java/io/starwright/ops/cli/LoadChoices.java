@@ -1,15 +1,9 @@
 package io.starwright.ops.cli;
 
 import io.starwright.config.model.Project;
-import io.starwright.config.model.TimeFormat;
 import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.ledger.LoadOptions;
-import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
-import java.time.temporal.TemporalAccessor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -54,28 +48,15 @@ final class LoadChoices {
     if (asOf == null) {
       return null;
     }
-    try {
-      TemporalAccessor time =
-          new TimeFormat("yyyy-MM-dd['T'HH:mm[:ss[.SSSSSSSSS][.SSSSSS][.SSS]][XXX][X]]")
-              .parser()
-              .parseBest(
-                  asOf.strip().replace(' ', 'T'),
-                  OffsetDateTime::from,
-                  LocalDateTime::from,
-                  LocalDate::from);
-      if (time instanceof OffsetDateTime moment) {
-        return moment.toInstant();
-      }
-      return (time instanceof LocalDateTime local ? local : LocalDate.from(time).atStartOfDay())
-          .atZone(project.timezone())
-          .toInstant();
-    } catch (DateTimeException e) {
-      throw command.wrongCall(
-          "--as-of '"
-              + asOf
-              + "' is not a time. Write it like 2024-03-01, 2024-03-01T06:30 or"
-              + " 2024-03-01T06:30:00+01:00.");
-    }
+    return project
+        .parseTime(asOf)
+        .orElseThrow(
+            () ->
+                command.wrongCall(
+                    "--as-of '"
+                        + asOf
+                        + "' is not a time. Write it like 2024-03-01, 2024-03-01T06:30 or"
+                        + " 2024-03-01T06:30:00+01:00."));
   }
 
   LoadOptions options(ProjectCommand command, Project project) {

@@ -1,39 +1,19 @@
 package io.starwright.ops.cli;
 
 import io.starwright.config.model.Project;
-import io.starwright.config.reading.InvalidProjectException;
 import io.starwright.ops.report.JsonReport;
 import io.starwright.ops.report.PlanReport;
 import io.starwright.ops.report.TextReport;
 import io.starwright.warehouse.ledger.Load;
-import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.workflows.LoadResult;
 import io.starwright.workflows.LoadRunner;
 import io.starwright.workflows.Planner;
 import java.util.function.Function;
-import picocli.CommandLine.Option;
 
 /** A command that ends with a load's report. */
-abstract class LoadCommand extends ProjectCommand {
-
-  @Option(names = "--json", description = "Report as JSON.")
-  boolean json;
-
+abstract class LoadCommand extends JsonCommand {
   LoadCommand(Context context) {
     super(context);
-  }
-
-  /** A script gets JSON even when no load could start. */
-  @Override
-  public Integer call() {
-    try {
-      return super.call();
-    } catch (InvalidProjectException | LoadFailure e) {
-      if (json) {
-        printJson(JsonReport.ofRefusal(String.valueOf(e.getMessage())));
-      }
-      throw e;
-    }
   }
 
   /** Runs or resumes a load, and reports on it. */
@@ -70,9 +50,5 @@ abstract class LoadCommand extends ProjectCommand {
       terminal.print(PlanReport.of(project, plan, detail));
     }
     return plan.failure() == null ? Cli.DONE : Cli.FAILED;
-  }
-
-  void printJson(String text) {
-    terminal.out().print(text + "\n");
   }
 }

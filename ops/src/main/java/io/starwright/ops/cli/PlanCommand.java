@@ -23,6 +23,11 @@ final class PlanCommand extends LoadCommand {
   }
 
   @Override
+  boolean goesToServer() {
+    return false;
+  }
+
+  @Override
   int call(Project project) {
     return report(
         project,

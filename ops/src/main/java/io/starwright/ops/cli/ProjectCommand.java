@@ -5,19 +5,17 @@ import io.starwright.config.model.Project;
 import io.starwright.config.reading.ProjectReader;
 import io.starwright.config.syntax.Problems;
 import io.starwright.routes.Progress;
-import io.starwright.routes.files.Disk;
 import io.starwright.warehouse.SqlInspector;
 import io.starwright.warehouse.Warehouse;
-import io.starwright.workflows.Flow;
+import io.starwright.workflows.Office;
 import io.starwright.workflows.Session;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -28,7 +26,7 @@ import picocli.CommandLine.Spec;
 abstract class ProjectCommand implements Callable<Integer> {
 
   final Terminal terminal;
-  private final Flow flow;
+  private final Host host;
 
   @Spec CommandSpec spec;
 
@@ -36,7 +34,7 @@ abstract class ProjectCommand implements Callable<Integer> {
       names = "--project",
       paramLabel = "DIR",
       description = "The project's folder. Default: the current one.")
-  Path folder = Path.of("");
+  Path folder;
 
   @Option(
       names = "--debug",
@@ -51,7 +49,8 @@ abstract class ProjectCommand implements Callable<Integer> {
 
   ProjectCommand(Context context) {
     this.terminal = context.terminal();
-    this.flow = context.flow();
+    this.host = context.host();
+    this.folder = terminal.directory();
   }
 
   /** Does the command's work, and returns its exit status. */
@@ -59,7 +58,24 @@ abstract class ProjectCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    return call(reader().read(folder));
+    OptionalInt forwarded =
+        goesToServer() && host instanceof Host.Alone
+            ? Forwarding.attempt(
+                folder, terminal, spec.root().commandLine().getParseResult().originalArgs())
+            : OptionalInt.empty();
+    return forwarded.orElseGet(() -> call(reader().read(folder)));
+  }
+
+  /**
+   * Whether it needs what a running server owns. One that only reads the warehouse is just another
+   * reader.
+   */
+  boolean goesToServer() {
+    return true;
+  }
+
+  static String user() {
+    return System.getProperty("user.name");
   }
 
   ProjectReader reader() {
@@ -73,20 +89,20 @@ abstract class ProjectCommand implements Callable<Integer> {
 
   /** Does some work as the project's owner. An interrupt cancels it. */
   <T> T owning(Project project, Function<Session, T> work) {
-    try (Session session = new Session(project, spec.name(), flow, progress())) {
-      terminal.onInterrupt(session::cancel);
-      return work.apply(session);
-    }
+    return host.owning(request(project), spec.name(), terminal, work);
   }
 
   /** Does some work on the warehouse that cannot change it. */
   <T> T reading(Project project, Function<Warehouse, T> work) {
-    Path scratch = Path.of(System.getProperty("java.io.tmpdir"), "starwright-" + UUID.randomUUID());
-    try (Warehouse warehouse = Warehouse.openToRead(project, scratch, terminal::tell)) {
-      return work.apply(warehouse);
-    } finally {
-      Disk.delete(scratch);
-    }
+    return host.reading(project, terminal, work);
+  }
+
+  <T> T visiting(Project project, Function<Office, T> work) {
+    return host.visiting(request(project), spec.name(), work);
+  }
+
+  private Session.Request request(Project project) {
+    return new Session.Request(project, reader(), user(), progress());
   }
 
   ParameterException wrongCall(String message) {
@@ -122,21 +138,13 @@ abstract class ProjectCommand implements Callable<Integer> {
    * aggregate.
    */
   Set<String> tables(Project project, List<String> names) {
-    List<List<String>> known =
-        Stream.of(
-                project.dimensions().stream()
-                    .map(dimension -> List.of(dimension.name(), dimension.table())),
-                project.facts().stream().map(fact -> List.of(fact.name(), fact.table())),
-                project.aggregates().stream()
-                    .map(aggregate -> List.of(aggregate.name(), aggregate.table())))
-            .flatMap(Function.identity())
-            .toList();
+
     Set<String> tables = new HashSet<>();
     for (String name : names) {
-      List<String> found =
-          known.stream().filter(pair -> pair.contains(name)).map(pair -> pair.get(1)).toList();
+      List<String> found = project.tablesCalled(name);
       if (found.isEmpty()) {
-        throw unknown("table", name, known.stream().flatMap(List::stream).toList());
+        throw unknown(
+            "table", name, project.namesAndTables().stream().flatMap(List::stream).toList());
       }
       tables.addAll(found);
     }

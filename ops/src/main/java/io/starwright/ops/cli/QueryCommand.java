@@ -3,9 +3,9 @@ package io.starwright.ops.cli;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import io.starwright.config.model.Project;
-import io.starwright.ops.report.TextReport;
 import io.starwright.ops.report.TextTable;
 import io.starwright.warehouse.Warehouse;
+import io.starwright.warehouse.overview.Words;
 import io.starwright.warehouse.sql.DatabaseFailure;
 import io.starwright.warehouse.sql.Listing;
 import io.starwright.warehouse.sql.LoadFailure;
@@ -48,6 +48,11 @@ final class QueryCommand extends ProjectCommand {
   }
 
   @Override
+  boolean goesToServer() {
+    return false;
+  }
+
+  @Override
   int call(Project project) {
     try {
       return reading(
@@ -84,7 +89,7 @@ final class QueryCommand extends ProjectCommand {
     terminal.print(TextTable.of(first.listing()));
     terminal.print(
         "("
-            + TextReport.counted(rows, "row")
+            + Words.counted(rows, "row")
             + (rows > MOST_ROWS_IN_A_TABLE ? "; --format csv gives them all)" : ")"));
     return Cli.DONE;
   }

@@ -30,6 +30,11 @@ final class RebuildCommand extends LoadCommand {
   }
 
   @Override
+  boolean goesToServer() {
+    return !plan;
+  }
+
+  @Override
   int call(Project project) {
     LoadOptions options = new LoadOptions(permissions.granted(), tables(project, names), null);
     return plan

@@ -15,6 +15,6 @@ final class RetryCommand extends LoadCommand {
 
   @Override
   int call(Project project) {
-    return load(project, runner -> runner.retry(permissions.granted()));
+    return load(project, runner -> runner.retry(null, permissions.granted()));
   }
 }

@@ -3,6 +3,7 @@ package io.starwright.ops.cli;
 import io.starwright.routes.Progress;
 import io.starwright.warehouse.sql.Database;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -13,16 +14,23 @@ public final class Terminal {
   private final PrintWriter out;
   private final PrintWriter err;
   private final Map<String, String> environment;
+  private final Path directory;
   private final boolean isWatched;
   private volatile @Nullable Runnable onInterrupt;
 
   /**
    * Describes the surroundings.
    *
+   * @param directory where relative paths start
    * @param isWatched whether a person sees standard error as it is written
    */
   public Terminal(
-      PrintWriter out, PrintWriter err, Map<String, String> environment, boolean isWatched) {
+      PrintWriter out,
+      PrintWriter err,
+      Map<String, String> environment,
+      Path directory,
+      boolean isWatched) {
+    this.directory = directory;
     this.out = out;
     this.err = err;
     this.environment = environment;
@@ -59,6 +67,14 @@ public final class Terminal {
 
   Map<String, String> environment() {
     return environment;
+  }
+
+  Path directory() {
+    return directory;
+  }
+
+  boolean isWatched() {
+    return isWatched;
   }
 
   /** How much of a load's progress is shown. */

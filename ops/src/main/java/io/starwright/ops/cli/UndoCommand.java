@@ -2,9 +2,10 @@ package io.starwright.ops.cli;
 
 import io.starwright.config.model.Project;
 import io.starwright.ops.report.TextReport;
-import io.starwright.routes.files.KeptFiles;
 import io.starwright.warehouse.Upkeep;
+import io.starwright.warehouse.decision.Decisions;
 import io.starwright.warehouse.ledger.Load;
+import io.starwright.workflows.Undoing;
 import java.nio.file.Files;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -28,6 +29,11 @@ final class UndoCommand extends ProjectCommand {
   }
 
   @Override
+  boolean goesToServer() {
+    return !plan;
+  }
+
+  @Override
   int call(Project project) {
     if (plan || !Files.exists(project.warehouse().file())) {
       describe(
@@ -36,24 +42,24 @@ final class UndoCommand extends ProjectCommand {
           "would be");
       return Cli.DONE;
     }
-    return owning(
-        project,
-        session -> {
-          session.requireNoWaitingLoad();
-          Upkeep upkeep = session.warehouse().upkeep();
-          Upkeep.Undoable next = upkeep.nextToUndo();
-          upkeep.undo(next.load(), hold ? Upkeep.UndoneFiles.HOLD : Upkeep.UndoneFiles.READ_AGAIN);
-          describe(project, next, "is");
-          if (!next.files().isEmpty()) {
-            terminal.print(
-                hold
-                    ? "Those that were new are held until their content changes, or until:"
-                        + " starwright files release"
-                    : "The next run reads them again.");
-          }
-          new KeptFiles(project, session.warehouse()).reminders().forEach(terminal::print);
-          return Cli.DONE;
-        });
+    Undoing.Undone undone =
+        owning(
+            project,
+            session ->
+                Undoing.undo(
+                    session,
+                    null,
+                    hold ? Decisions.UndoneFiles.HOLD : Decisions.UndoneFiles.READ_AGAIN));
+    describe(project, undone.load(), "is");
+    if (!undone.load().files().isEmpty()) {
+      terminal.print(
+          hold
+              ? "Those that were new are held until their content changes, or until: starwright"
+                  + " files release"
+              : "The next run reads them again.");
+    }
+    undone.reminders().forEach(terminal::print);
+    return Cli.DONE;
   }
 
   private void describe(Project project, Upkeep.Undoable undoable, String verb) {

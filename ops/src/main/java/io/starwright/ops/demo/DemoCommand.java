@@ -1,5 +1,6 @@
 package io.starwright.ops.demo;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.starwright.config.model.Project;
@@ -23,7 +24,7 @@ import picocli.CommandLine.Option;
 
 /** Generates a small retail project, loads it day by day, and shows what happened. */
 @Command(
-    description = "Generate a small shop, load four days and show what happened.",
+    description = "Generate a small shop, load four days, show what happened and open the console.",
     mixinStandardHelpOptions = true)
 public final class DemoCommand implements Callable<Integer> {
 
@@ -40,6 +41,13 @@ public final class DemoCommand implements Callable<Integer> {
 
   @Option(names = "--seed", paramLabel = "NUMBER", description = "Gives other customers and sales.")
   long seed = 1;
+
+  @Option(
+      names = "--serve",
+      negatable = true,
+      fallbackValue = "true",
+      description = "End in the console. Default: only at a terminal.")
+  @Nullable Boolean serve;
 
   /** Takes the way to run a command, as a user would. */
   public DemoCommand(Terminal terminal, Function<List<String>, Integer> starwright) {
@@ -90,7 +98,7 @@ public final class DemoCommand implements Callable<Integer> {
         "The missing members",
         "No sale was dropped. The late form filled its placeholder; "
             + Shop.STOCK_ACCOUNT
-            + " still needs a decision.",
+            + " and a mistyped card still need a decision.",
         "query",
         "select natural_key, status, row_count, first_load_id, found_in, missing_from from"
             + " etl.missing_members order by 1");
@@ -107,10 +115,17 @@ public final class DemoCommand implements Callable<Integer> {
             + ", and its mail in "
             + folder.resolve(".starwright/outbox")
             + ". Next, try:\n"
-            + Stream.of("explain customer " + Shop.BRIDE, "undo", "plan")
+            + Stream.of("explain customer " + Shop.BRIDE, "tasks", "undo", "plan", "serve")
                 .map(command -> "  starwright " + command + " --project " + folder)
                 .collect(joining("\n")));
-    return 0;
+    if (!requireNonNullElse(serve, Boolean.getBoolean("starwright.interactive"))) {
+      return 0;
+    }
+    terminal.print(
+        "\n"
+            + "Some tasks are left for you: a mistyped card, a customer that does not exist, and a"
+            + " quantity in words.");
+    return starwright.apply(List.of("serve", "--port", "0", "--project", folder.toString()));
   }
 
   private static String salesByVersion(String card) {

@@ -108,9 +108,11 @@ final class Shop {
                 MOVER,
                 new Customer(
                     "Péter Varga", "Szeged", "married", FIRST_DAY.plusDays(1) + " 08:00:00"));
+            sell(lines, date, 19 * 60 + 10, "L1O25");
             yield "The form for "
                 + LATECOMER
-                + " is typed in at last. Péter Varga mentions that he moved two days ago.";
+                + " is typed in at last. Péter Varga mentions that he moved two days ago.\n"
+                + "A cashier types the card L1025 with the letter O.";
           }
         };
     write("receipts-" + date + ".csv", lines);

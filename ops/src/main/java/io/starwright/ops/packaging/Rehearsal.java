@@ -3,7 +3,6 @@ package io.starwright.ops.packaging;
 import io.starwright.ops.Main;
 import io.starwright.ops.cli.Terminal;
 import io.starwright.routes.files.Disk;
-import io.starwright.workflows.Flow;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -23,11 +22,11 @@ public final class Rehearsal {
   public static void main(String[] arguments) throws IOException {
     Path folder = Files.createTempDirectory("starwright-rehearsal");
     PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
-    Terminal terminal = new Terminal(nowhere, nowhere, Map.of(), true);
+    Terminal terminal = new Terminal(nowhere, nowhere, Map.of(), Path.of(""), true);
     try {
       for (String command :
           List.of(
-              "demo",
+              "demo --no-serve",
               "undo",
               "plan",
               "run --json",
@@ -36,11 +35,10 @@ public final class Rehearsal {
               "check --help")) {
         Main.run(
             terminal,
-            Flow.standard(),
             Stream.concat(Stream.of(command.split(" ")), Stream.of("--project", folder.toString()))
                 .toList());
       }
-      Main.run(terminal, Flow.standard(), List.of("--help"));
+      Main.run(terminal, List.of("--help"));
     } finally {
       Disk.delete(folder);
     }

@@ -6,9 +6,7 @@ import io.starwright.warehouse.ledger.Findings;
 import io.starwright.warehouse.ledger.Load;
 import io.starwright.warehouse.ledger.Tally;
 import io.starwright.workflows.LoadResult;
-import io.starwright.workflows.LoadRunner;
 import io.starwright.workflows.Planner;
-import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import tools.jackson.databind.json.JsonMapper;
@@ -23,7 +21,7 @@ public final class JsonReport {
 
   private JsonReport() {}
 
-  public static String of(LoadResult result) {
+  public static ObjectNode of(LoadResult result) {
     ObjectNode report =
         load(result.load())
             .put("status", result.load().status().word())
@@ -45,10 +43,10 @@ public final class JsonReport {
                     .put("new_keys", group.newKeys())
                     .put("rows", group.rows()));
     result.remarks().forEach(report.putArray("remarks")::add);
-    return report.toPrettyString();
+    return report;
   }
 
-  public static String of(Planner.Plan plan, PlanReport.Detail detail) {
+  public static ObjectNode of(Planner.Plan plan, PlanReport.Detail detail) {
     Throwable failure = plan.failure();
     ObjectNode report =
         load(plan.load())
@@ -70,27 +68,15 @@ public final class JsonReport {
       ObjectNode sql = report.putObject("sql");
       plan.steps().forEach(step -> step.statements().forEach(sql.putArray(step.name())::add));
     }
-    return report.toPrettyString();
+    return report;
   }
 
   /** The report of a command that could not start a load. */
-  public static String ofRefusal(String reason) {
+  public static ObjectNode ofRefusal(String reason) {
     return JSON.createObjectNode()
         .put("format", FORMAT)
         .put("status", "not_started")
-        .put("error", reason)
-        .toPrettyString();
-  }
-
-  public static String ofTasks(List<LoadRunner.Task> tasks) {
-    ArrayNode report = JSON.createArrayNode();
-    tasks.forEach(
-        task ->
-            report.add(
-                load(task.load())
-                    .put("task", task.name())
-                    .put("question", task.load().question())));
-    return report.toPrettyString();
+        .put("error", reason);
   }
 
   private static ObjectNode load(Load load) {
@@ -100,7 +86,7 @@ public final class JsonReport {
         .put("as_of", load.asOf().toString());
   }
 
-  private static void addFindings(ObjectNode report, Findings findings) {
+  static void addFindings(ObjectNode report, Findings findings) {
     ArrayNode tables = report.putArray("tables");
     for (Tally tally : findings.tallies()) {
       ObjectNode table = tables.addObject().put("table", tally.table()).put("input", tally.input());

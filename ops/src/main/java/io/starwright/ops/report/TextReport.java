@@ -9,9 +9,11 @@ import io.starwright.warehouse.ledger.Count;
 import io.starwright.warehouse.ledger.Findings;
 import io.starwright.warehouse.ledger.Load;
 import io.starwright.warehouse.ledger.Tally;
+import io.starwright.warehouse.overview.Words;
 import io.starwright.warehouse.sql.Listing;
 import io.starwright.workflows.LoadResult;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
@@ -110,31 +112,13 @@ public final class TextReport {
 
   /** The counts of the rows that came, and below them what that did to the tables. */
   public static String counts(Findings findings) {
-    List<Count> flow =
-        Stream.of(
-                Count.READ,
-                Count.RELEASED,
-                Count.ADDED,
-                Count.CORRECTED,
-                Count.UNCHANGED,
-                Count.SUPERSEDED,
-                Count.VOIDED,
-                Count.QUARANTINED)
-            .filter(
-                count ->
-                    count == Count.READ
-                        || count == Count.ADDED
-                        || findings.tallies().stream().anyMatch(tally -> tally.get(count) > 0))
-            .toList();
+    List<Count> flow = flow(findings);
     List<List<@Nullable String>> rows = new ArrayList<>();
     for (Tally tally : findings.tallies()) {
       List<@Nullable String> row = new ArrayList<>(List.of(tally.label()));
-      flow.forEach(count -> row.add(tally.get(Count.GROUPS) > 0 ? null : number(tally.get(count))));
-      row.add(
-          Stream.of(Count.values())
-              .filter(count -> count.compareTo(Count.QUARANTINED) > 0 && tally.get(count) > 0)
-              .map(count -> effect(count, tally.get(count)))
-              .collect(joining(", ")));
+      flow.forEach(
+          count -> row.add(tally.get(Count.GROUPS) > 0 ? null : Words.number(tally.get(count))));
+      row.add(effects(tally));
       rows.add(row);
     }
     return TextTable.of(
@@ -145,17 +129,40 @@ public final class TextReport {
             rows));
   }
 
-  static String effect(Count count, long rows) {
+  /** The counts that say what became of rows, less those that no table has. */
+  public static List<Count> flow(Findings findings) {
+    return EnumSet.range(Count.READ, Count.QUARANTINED).stream()
+        .filter(
+            count ->
+                count == Count.READ
+                    || count == Count.ADDED
+                    || findings.tallies().stream().anyMatch(tally -> tally.get(count) > 0))
+        .toList();
+  }
+
+  /** What the rows did to their table. */
+  public static String effects(Tally tally) {
+    return effects(tally, count -> count.compareTo(Count.QUARANTINED) > 0);
+  }
+
+  static String effects(Tally tally, Predicate<Count> shown) {
+    return Stream.of(Count.values())
+        .filter(count -> shown.test(count) && tally.get(count) > 0)
+        .map(count -> effect(count, tally.get(count)))
+        .collect(joining(", "));
+  }
+
+  public static String effect(Count count, long rows) {
     return switch (count) {
-      case VERSIONS_OPENED -> counted(rows, "version") + " opened";
-      case VERSIONS_UPDATED -> counted(rows, "version") + " updated";
-      case VERSIONS_REMOVED -> counted(rows, "version") + " removed";
-      case INFERRED -> counted(rows, "member") + " inferred";
-      case REKEYED -> counted(rows, "fact") + " re-keyed";
-      case WITHDRAWN -> counted(rows, "observation") + " withdrawn";
-      case GROUPS -> counted(rows, "group");
+      case VERSIONS_OPENED -> Words.counted(rows, "version") + " opened";
+      case VERSIONS_UPDATED -> Words.counted(rows, "version") + " updated";
+      case VERSIONS_REMOVED -> Words.counted(rows, "version") + " removed";
+      case INFERRED -> Words.counted(rows, "member") + " inferred";
+      case REKEYED -> Words.counted(rows, "fact") + " re-keyed";
+      case WITHDRAWN -> Words.counted(rows, "observation") + " withdrawn";
+      case GROUPS -> Words.counted(rows, "group");
       case READ, RELEASED, ADDED, CORRECTED, UNCHANGED, SUPERSEDED, VOIDED, QUARANTINED, DELETED ->
-          number(rows) + " " + count.word();
+          Words.number(rows) + " " + count.word();
     };
   }
 
@@ -167,16 +174,8 @@ public final class TextReport {
     return paragraphs.stream().filter(paragraph -> !paragraph.isEmpty()).collect(joining("\n\n"));
   }
 
-  public static String counted(long count, String noun) {
-    return number(count) + " " + noun + (count == 1 ? "" : "s");
-  }
-
   public static String abridged(List<String> items) {
     return items.stream().limit(LISTED).collect(joining(", "))
-        + (items.size() > LISTED ? " and " + number(items.size() - LISTED) + " more" : "");
-  }
-
-  private static String number(long count) {
-    return String.format(Locale.ROOT, "%,d", count);
+        + (items.size() > LISTED ? " and " + Words.number(items.size() - LISTED) + " more" : "");
   }
 }

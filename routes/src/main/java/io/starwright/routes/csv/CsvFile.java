@@ -1,11 +1,13 @@
 package io.starwright.routes.csv;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import io.starwright.config.model.Delivery;
 import io.starwright.config.model.SourceTable;
 import io.starwright.warehouse.input.Part;
 import io.starwright.warehouse.sql.LoadFailure;
@@ -16,6 +18,8 @@ import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.io.ByteOrderMark;
@@ -35,6 +39,26 @@ public record CsvFile(SourceTable table, String name, Path path) {
    * No character takes over four bytes in the decoded file, so a row this long still fits there.
    */
   private static final int LONGEST_RECORD = Part.Decoded.LONGEST_ROW / 8;
+
+  /** A UTF-8 file that belongs to no source. */
+  static CsvFile standalone(String name, Path path, ZoneId zone) {
+    return new CsvFile(
+        new SourceTable(
+            "",
+            name,
+            path,
+            name,
+            UTF_8,
+            List.of(),
+            false,
+            zone,
+            null,
+            null,
+            null,
+            new Delivery(Duration.ZERO, null, Delivery.Staging.TEMPORARY)),
+        name,
+        path);
+  }
 
   /** The text of the file. A byte-order mark overrules the table's encoding. */
   BufferedReader open() throws IOException {
@@ -136,9 +160,12 @@ public record CsvFile(SourceTable table, String name, Path path) {
               + line
               + " is not "
               + table.encoding()
-              + " text. Give "
-              + table.qualifiedName()
-              + " the file's encoding, such as encoding: windows-1252.");
+              + " text. "
+              + (table.source().isEmpty()
+                  ? "Save it as CSV UTF-8."
+                  : "Give "
+                      + table.qualifiedName()
+                      + " the file's encoding, such as encoding: windows-1252."));
     }
   }
 

@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -105,6 +106,34 @@ public final class Disk {
     write(file, out -> out.write(text.getBytes(UTF_8)));
   }
 
+  /** Writes a file that only its owner can read, where the file system has owners. */
+  public static void writeSecret(Path file, String text) {
+    write(
+        file,
+        out -> {
+          Path partial = file.resolveSibling("." + file.getFileName() + PARTIAL);
+          if (partial.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            Files.setPosixFilePermissions(partial, PosixFilePermissions.fromString("rw-------"));
+          }
+          out.write(text.getBytes(UTF_8));
+        });
+  }
+
+  /** Makes a folder, if there is none, that other users of the machine cannot enter. */
+  public static Path createPrivateFolder(Path folder) {
+    try {
+      if (!Files.exists(folder)
+          && folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+        Files.createDirectories(
+            folder,
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+      }
+      return Files.createDirectories(folder);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   /** Writes a resource that lies beside a class to a file. */
   public static void copyResource(Class<?> neighbour, String name, Path file) {
     write(
@@ -120,6 +149,14 @@ public final class Disk {
   public static void backdate(Path file, Duration age) {
     try {
       Files.setLastModifiedTime(file, FileTime.from(Instant.now().minus(age)));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public static String text(Path file) {
+    try {
+      return Files.readString(file);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

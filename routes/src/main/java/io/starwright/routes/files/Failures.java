@@ -1,5 +1,6 @@
 package io.starwright.routes.files;
 
+import io.starwright.config.reading.InvalidProjectException;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -14,6 +15,9 @@ public final class Failures {
   public static String describe(Throwable failure) {
     Throwable root = failure;
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof InvalidProjectException) {
+        return String.valueOf(cause.getMessage());
+      }
       if (cause instanceof LoadFailure ours) {
         return ours.getMessage().startsWith("Out of Memory Error")
             ? ours.getMessage().lines().findFirst().orElseThrow() + " Raise warehouse.memory."

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.starwright.config.model.MailSettings;
+import io.starwright.config.model.Project;
 import jakarta.activation.DataHandler;
 import jakarta.mail.Message;
 import jakarta.mail.MessagingException;
@@ -29,10 +30,22 @@ import org.jspecify.annotations.Nullable;
  * @param name tells it from the project's other messages
  * @param attachments the text of CSV files, by name
  */
-public record Letter(String name, String subject, String body, Map<String, String> attachments) {
-
+public record Letter(
+    MailSettings.Audience audience,
+    String name,
+    String subject,
+    String body,
+    Map<String, String> attachments) {
   private static final MailSettings NOBODY =
-      new MailSettings("localhost", 25, "starwright@localhost", List.of("operator@localhost"));
+      new MailSettings(
+          "localhost",
+          25,
+          MailSettings.Tls.NONE,
+          null,
+          null,
+          "starwright@localhost",
+          List.of("operator@localhost"),
+          Map.of());
 
   /** Without a sender's address, the mail library would look this machine's name up. */
   static Session session(String from) {
@@ -41,13 +54,17 @@ public record Letter(String name, String subject, String body, Map<String, Strin
     return Session.getInstance(settings);
   }
 
+  public boolean hasReaders(Project project) {
+    return !requireNonNullElse(project.mail(), NOBODY).recipients(audience).isEmpty();
+  }
+
   void writeTo(OutputStream out, @Nullable MailSettings given) throws IOException {
     MailSettings settings = requireNonNullElse(given, NOBODY);
     try {
       InternetAddress from = address(settings.from());
       MimeMessage message = new MimeMessage(session(from.getAddress()));
       message.setFrom(from);
-      for (String recipient : settings.to()) {
+      for (String recipient : settings.recipients(audience)) {
         message.addRecipient(Message.RecipientType.TO, address(recipient));
       }
       message.setSubject(subject.replaceAll("[\\p{Cntrl}\\s]+", " "), UTF_8.name());

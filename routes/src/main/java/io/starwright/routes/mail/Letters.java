@@ -1,8 +1,12 @@
 package io.starwright.routes.mail;
 
+import io.starwright.config.model.MailSettings;
 import io.starwright.config.model.Project;
+import io.starwright.routes.csv.SpreadsheetCsv;
 import io.starwright.warehouse.ledger.Attention;
 import io.starwright.warehouse.ledger.Load;
+import io.starwright.warehouse.overview.Backlog;
+import io.starwright.warehouse.overview.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,6 +27,7 @@ public final class Letters {
   public static Letter aboutFailure(Project project, @Nullable Load load, String cause) {
     String which = load == null ? "a load" : "load " + load.id();
     return new Letter(
+        MailSettings.Audience.FAILURES,
         load == null ? "failed" : "load-" + load.id() + "-failed",
         "[" + project.name() + "] " + which + " failed: " + abridged(cause),
         "In the project "
@@ -32,7 +37,10 @@ public final class Letters {
             + (load == null ? "" : " (as of " + project.format(load.asOf()) + ")")
             + " failed. Nothing was published.\n\n"
             + cause
-            + "\n\nOnce the cause is mended, 'starwright run' starts a new load.\n",
+            + "\n\nOnce the cause is mended, 'starwright run' starts a new load.\n"
+            + ConsoleLink.to(project, load == null ? "/" : "/loads/" + load.id())
+                .map(link -> "\n" + link + "\n")
+                .orElse(""),
         Map.of());
   }
 
@@ -43,7 +51,7 @@ public final class Letters {
 
   /** The message about a published load, if it has anything new for people to look at. */
   public static Optional<Letter> aboutFindings(Project project, Load load, Attention attention) {
-    List<Attention.Missing> missing = attention.missing();
+    List<Attention.Missing> missing = attention.missingPastGrace();
     long newKeys = missing.stream().mapToLong(Attention.Missing::newKeys).sum();
     long quarantined = attention.newlyQuarantined();
     List<String> warnings = attention.warnings();
@@ -59,7 +67,7 @@ public final class Letters {
                 + project.format(load.asOf())
                 + ") is published, and needs a look.\n");
     if (newKeys > 0) {
-      headlines.add(counted(newKeys, "new missing member"));
+      headlines.add(Words.counted(newKeys, "new missing member"));
       body.append("\nMissing members\n");
       missing.forEach(
           group ->
@@ -68,12 +76,23 @@ public final class Letters {
                   .append("\n  ")
                   .append(group.remedy())
                   .append('\n'));
+      missing.stream()
+          .map(Attention.Missing::dimension)
+          .distinct()
+          .forEach(
+              dimension ->
+                  body.append(
+                      ConsoleLink.paragraph(
+                          project,
+                          "Settle those of " + dimension,
+                          Backlog.pathOf(Backlog.Kind.MISSING, dimension),
+                          "missing " + dimension)));
       body.append(
           "\nThe attached missing-members.csv lists them all, and so does etl.missing_members.\n");
       attachments.put("missing-members.csv", SpreadsheetCsv.of(attention::listMissing));
     }
     if (quarantined > 0) {
-      headlines.add(counted(quarantined, "row") + " in quarantine");
+      headlines.add(Words.counted(quarantined, "row") + " in quarantine");
       body.append("\nNew in quarantine\n\n");
       attention
           .quarantineSamples()
@@ -82,12 +101,14 @@ public final class Letters {
           .append(
               quarantined > MOST_QUARANTINED_ROWS ? "the first " + MOST_QUARANTINED_ROWS : "them")
           .append(", and etl.quarantine has them all.\n");
+      body.append(
+          ConsoleLink.paragraph(project, "Correct or discard them", "/quarantine", "quarantine"));
       attachments.put(
           "quarantine.csv",
           SpreadsheetCsv.of(sink -> attention.listQuarantined(MOST_QUARANTINED_ROWS, sink)));
     }
     if (!warnings.isEmpty()) {
-      headlines.add(counted(warnings.size(), "warning"));
+      headlines.add(Words.counted(warnings.size(), "warning"));
       body.append("\nWarnings\n\n");
       warnings.forEach(warning -> body.append("  ").append(warning).append('\n'));
     }
@@ -95,13 +116,10 @@ public final class Letters {
         ? Optional.empty()
         : Optional.of(
             new Letter(
+                MailSettings.Audience.FINDINGS,
                 "load-" + load.id(),
                 "[" + project.name() + "] load " + load.id() + ": " + String.join(", ", headlines),
                 body.toString(),
                 attachments));
-  }
-
-  private static String counted(long count, String noun) {
-    return count + " " + noun + (count == 1 ? "" : "s");
   }
 }

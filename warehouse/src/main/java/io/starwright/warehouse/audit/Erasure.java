@@ -43,8 +43,6 @@ public final class Erasure {
    */
   public record Erased(List<List<String>> keys, Set<String> values) {}
 
-  static final String ERASED = "(forgotten)";
-
   private final Database database;
   private final Project project;
   private final Dimension dimension;
@@ -263,7 +261,7 @@ public final class Erasure {
                   + " where "
                   + owned
                   + ")",
-              ERASED,
+              Ledger.ERASED,
               target.id());
         }
       }

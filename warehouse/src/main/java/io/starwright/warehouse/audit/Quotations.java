@@ -1,21 +1,28 @@
 package io.starwright.warehouse.audit;
 
+import static io.starwright.warehouse.sql.Sql.asText;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.sql;
+import static io.starwright.warehouse.sql.Sql.timestamp;
 
 import io.starwright.config.model.Dimension;
 import io.starwright.warehouse.change.Journal;
+import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.ledger.Ledger;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.Sql;
 import io.starwright.warehouse.sql.TableName;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /**
  * The places in the ledger that quote a dimension's source rows as text: the quarantine, screen
- * events and messages.
+ * events, decisions and messages.
  */
 record Quotations(Database database, Dimension dimension, StoredTarget target) {
 
@@ -38,16 +45,17 @@ record Quotations(Database database, Dimension dimension, StoredTarget target) {
           where target_id = {id} and (row_key in (select natural_key from {texts}) or (kind = 'unreadable' and not starts_with(record, '{') and {mentions}))
           """)
               .with("table", table)
-              .with("erased", literal(Erasure.ERASED))
+              .with("erased", literal(Ledger.ERASED))
               .with("id", literal(target.id()))
               .with("texts", texts)
               .with("mentions", mentions.apply("record"))
               .text());
     }
+    eraseDecisions(texts, mentions.apply("record"));
     for (TableName table : Journal.copiesOf(database, Ledger.SCREEN_EVENTS.name())) {
       database.execute(
           "update " + table + " set record = ? where target = ? and " + mentions.apply("record"),
-          Erasure.ERASED,
+          Ledger.ERASED,
           dimension.table());
     }
     for (String column : List.of("error", "question")) {
@@ -58,20 +66,57 @@ record Quotations(Database database, Dimension dimension, StoredTarget target) {
               + column
               + ", ?) and "
               + mentions.apply(column),
-          Erasure.ERASED,
+          Ledger.ERASED,
           dimension.table());
     }
     for (String value : values) {
       database.execute(
           "update etl.checks set breakdown = replace(breakdown, ?, ?) where contains(breakdown, ?)",
           value,
-          Erasure.ERASED,
+          Ledger.ERASED,
           value);
       database.execute(
           "update etl.load_notes set note = replace(note, ?, ?) where contains(note, ?)",
           value,
-          Erasure.ERASED,
+          Ledger.ERASED,
           value);
     }
+  }
+
+  /**
+   * A member that was filled in stays, with no attributes. A decision about a row cannot outlive
+   * the record that it knows the row by.
+   */
+  private void eraseDecisions(Rows texts, String isMentioned) {
+    Function<String, String> isMember =
+        column ->
+            asText(
+                    IntStream.range(0, dimension.key().size())
+                        .mapToObj(
+                            i ->
+                                Feed.normal(
+                                    Sql.partOf(column, i),
+                                    dimension.key().get(i).type(),
+                                    dimension.ignored()))
+                        .toList())
+                + " in (select natural_key from "
+                + texts
+                + ")";
+    database.execute(
+        sql("""
+        update etl.decisions set attributes = null, reason = {erased}, withdrawn_because = case when withdrawn_at is not null or record is not null then {erased} end,
+          record = case when record is not null then {erased} end, problem = null,
+          withdrawn_by = case when record is null then withdrawn_by else coalesce(withdrawn_by, 'forget') end,
+          withdrawn_at = case when record is null then withdrawn_at else coalesce(withdrawn_at, {now}) end,
+          subject = case when record is null and scope <> '' then {erased} else subject end, key_text = case when record is null and scope <> '' then null else key_text end
+        where target_id = {id} and ({member} or {key} or (not starts_with(record, '{') and {mentioned}))
+        """)
+            .with("erased", literal(Ledger.ERASED))
+            .with("now", timestamp(Instant.now()))
+            .with("id", literal(target.id()))
+            .with("member", isMember.apply("member_key"))
+            .with("key", isMember.apply("key_text"))
+            .with("mentioned", isMentioned)
+            .text());
   }
 }

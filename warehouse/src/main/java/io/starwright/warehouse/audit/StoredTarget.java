@@ -18,27 +18,46 @@ import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A dimension or fact that has been loaded, with its tables. */
-record StoredTarget(Database database, String id, TableName table) {
+public record StoredTarget(Database database, String id, TableName table) {
 
-  static StoredTarget of(Database database, String kind, String name) {
+  public static StoredTarget of(Database database, String kind, String name) {
+    return find(
+        database, "kind = " + literal(kind) + " and name = " + literal(name), kind + " " + name);
+  }
+
+  public static StoredTarget ofTable(Database database, String table) {
+    return find(database, "table_name = " + literal(table), "table " + table);
+  }
+
+  private static StoredTarget find(Database database, String condition, String label) {
     return database
         .list(
-            "select target_id, table_schema, table_name from etl.targets where kind = ? and name ="
-                + " ?",
+            "select target_id, table_schema, table_name from etl.targets where " + condition,
             row ->
                 new StoredTarget(
-                    database, row.getString(1), new TableName(row.getString(2), row.getString(3))),
-            kind,
-            name)
+                    database, row.getString(1), new TableName(row.getString(2), row.getString(3))))
         .stream()
         .findFirst()
-        .orElseThrow(
-            () -> new LoadFailure("The " + kind + " " + name + " has not been loaded yet."));
+        .orElseThrow(() -> new LoadFailure("The " + label + " has not been loaded yet."));
+  }
+
+  /** The name that each column had first, which stays when it is renamed. */
+  public Map<String, String> originalNames() {
+    return database
+        .list(
+            "select name, original_name from etl.target_columns where target_id = ?",
+            row -> Map.entry(row.getString(1), row.getString(2)),
+            id)
+        .stream()
+        .collect(
+            Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, (first, second) -> first));
   }
 
   /** One of its tables in {@code etl}, which exist only once they have had rows. */

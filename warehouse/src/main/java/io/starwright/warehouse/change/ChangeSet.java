@@ -125,6 +125,10 @@ public final class ChangeSet {
     return lines;
   }
 
+  public boolean changesRows() {
+    return drafts.stream().anyMatch(Draft::hasChanges);
+  }
+
   /** The statements that would change rows, leaving aside those that keep before-images. */
   public List<String> statements() {
     List<String> statements = new ArrayList<>();

@@ -60,8 +60,10 @@ final class AliasList {
 
   /**
    * Takes in the alias table's rows, and tells the key map. An alias stays when its row is gone.
+   *
+   * @param mapped the query of the aliases that operators have made, which yield to the others
    */
-  void apply(KeyMap map) {
+  void apply(KeyMap map, Optional<String> mapped) {
     List<String> pairs = new ArrayList<>();
     List<String> member = numbered("_new", old.size());
     for (Aliases.Pair pair : dimension.aliases().listed()) {
@@ -82,6 +84,7 @@ final class AliasList {
               .with("complete", allOf(member, part -> part + " is not null"))
               .text());
     }
+    mapped.ifPresent(query -> pairs.add("select *, 2 as _rank from (" + query + ") m"));
     if (!pairs.isEmpty()) {
       map.setAliases(unionAll(pairs));
     }

@@ -3,6 +3,7 @@ package io.starwright.warehouse.dimension;
 import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.LAST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.each;
+import static io.starwright.warehouse.sql.Sql.matching;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
 import static java.util.stream.Collectors.joining;
@@ -14,6 +15,7 @@ import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.SqlColumn;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -29,13 +31,22 @@ final class AlternateKeys implements MemberKeys {
   private final KeyTable keys;
   private final Draft storedOwners;
   private final Supplier<String> observations;
+  private final Supplier<Optional<String>> mapped;
   private @Nullable Rows owners;
   private @Nullable Rows absent;
   private @Nullable Rows reassigned;
 
-  /** Takes the relation of the main input's observations, by member. */
+  /**
+   * Takes the relations of the main input's observations, by member, and of the values that
+   * operators have mapped to members.
+   */
   AlternateKeys(
-      Database database, Target target, List<Column> columns, Supplier<String> observations) {
+      Database database,
+      Target target,
+      List<Column> columns,
+      Supplier<String> observations,
+      Supplier<Optional<String>> mapped) {
+    this.mapped = mapped;
     this.database = database;
     this.columns = columns;
     this.observations = observations;
@@ -130,8 +141,25 @@ final class AlternateKeys implements MemberKeys {
                       KeyTable.holds(
                           columns.stream().map(column -> "o." + quote(column.name())).toList()))
                   .text());
+      owners = withMapped(owners);
     }
     return owners.relation();
+  }
+
+  private Rows withMapped(Rows held) {
+    return mapped
+        .get()
+        .map(
+            values ->
+                database.work(
+                    "owners",
+                    sql("select o.* replace (coalesce(o._member_id, m._member_id) as _member_id)"
+                            + " from {held} o left join {mapped} m on {match}")
+                        .with("held", held)
+                        .with("mapped", values)
+                        .with("match", matching("o", "m", keys.parts()))
+                        .text()))
+        .orElse(held);
   }
 
   @Override

@@ -42,6 +42,7 @@ public final class DimensionLoad {
   private final Dimension dimension;
   private final Versions versions;
   private final KeyMap keys;
+  private final Settlements settlements;
   private final Members members;
   private final AliasList aliases;
   private final List<Observations> inputs;
@@ -58,13 +59,14 @@ public final class DimensionLoad {
     this.dimension = dimension;
     this.versions = new Versions(workspace, target, dimension);
     this.keys = new KeyMap(database, target, dimension);
-    this.members = new Members(dimension, keys);
+    this.settlements = new Settlements(workspace, target, dimension);
+    this.members = new Members(dimension, keys, settlements);
     this.inputs =
         dimension.inputs().stream()
             .map(input -> new Observations(workspace, target, dimension, input, versions.draft()))
             .toList();
     this.aliases = new AliasList(workspace, target, dimension);
-    this.naturalKeys = new NaturalKeys(database, keys, () -> members.real(inputs.get(0)));
+    this.naturalKeys = new NaturalKeys(database, keys, this::realMembers);
     this.firstFacts =
         dimension.tracking() == Dimension.Tracking.AFTER_FIRST_FACT ? new FirstFacts(target) : null;
     this.snapshots =
@@ -101,8 +103,16 @@ public final class DimensionLoad {
             role.match(),
             columns ->
                 new AlternateKeys(
-                    database, target, columns, () -> members.observed(inputs.get(0), null)))
+                    database,
+                    target,
+                    columns,
+                    () -> members.observed(inputs.get(0), null),
+                    () -> settlements.owners(columns, keys, this::realMembers)))
         : naturalKeys;
+  }
+
+  private String realMembers() {
+    return members.real(inputs.get(0));
   }
 
   private boolean tracksDeletes() {
@@ -142,7 +152,7 @@ public final class DimensionLoad {
       input.intake().settle();
     }
     members.registerDeclared();
-    aliases.apply(keys);
+    aliases.apply(keys, settlements.aliases(keys, this::realMembers));
     if (isFirstList()) {
       naturalKeys.assumeNoneAbsent();
     }
@@ -226,7 +236,9 @@ public final class DimensionLoad {
     versions.replace(
         derived,
         old,
-        adopted != null ? adopted : target.needsRepair() ? versions.retainedKeys() : old);
+        adopted != null
+            ? adopted
+            : target.needsRepair() ? versions.retainedKeys() : settlements.asPlaceholders(old));
   }
 
   /** Queries of the members whose versions may change. */
@@ -253,6 +265,7 @@ public final class DimensionLoad {
                 .text());
       }
     }
+    settlements.settle(() -> members.onlyFilled(inputs.get(0))).ifPresent(touched::add);
     Rows redirected = naturalKeys.settle();
     touched.add("select _member_id from " + redirected + " r");
     touched.add("select _key_id from " + redirected + " r");

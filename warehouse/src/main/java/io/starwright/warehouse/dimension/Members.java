@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a dimension's observations by member: under all its keys, and with the members that the
- * model declares.
+ * model declares or an operator has filled in.
  */
 final class Members {
 
@@ -35,14 +35,20 @@ final class Members {
 
   private final Dimension dimension;
   private final KeyMap keys;
+  private final Settlements settlements;
 
-  Members(Dimension dimension, KeyMap keys) {
+  Members(Dimension dimension, KeyMap keys, Settlements settlements) {
+    this.settlements = settlements;
     this.dimension = dimension;
     this.keys = keys;
   }
 
+  private boolean hasDeclared() {
+    return !dimension.members().isEmpty() || settlements.filled().isPresent();
+  }
+
   void registerDeclared() {
-    if (!dimension.members().isEmpty()) {
+    if (hasDeclared()) {
       keys.register(
           "(select " + KeyTable.asParts(keyColumns("")) + " from " + declaredValues() + " m)");
     }
@@ -53,7 +59,9 @@ final class Members {
   }
 
   private String declaredValues() {
-    return unionAll(
+    List<String> filled =
+        settlements.filled().stream().map(rows -> "select * from " + rows).toList();
+    List<String> listed =
         dimension.members().stream()
             .map(
                 member ->
@@ -65,13 +73,19 @@ final class Members {
                                     .holding(
                                         member.containsKey(column.name())
                                             ? literal(member.get(column.name()))
-                                            : "null")))
-            .toList());
+                                            : "null"))
+                        + ", cast(null as bigint) as _decision_id")
+            .toList();
+    return unionAll(concat(listed, filled));
   }
 
   private String declared() {
-    return sql("(select m.*, k._member_id from {values} m join {keys} k on {match} where k._same_as"
-            + " = k._member_id)")
+    return sql("""
+    (select * from (
+       select m.*, k._member_id, row_number() over (partition by k._member_id order by m._decision_id nulls first) as _choice
+       from {values} m join {keys} k on {match} where k._same_as = k._member_id) d
+     where _choice = 1)
+    """)
         .with("values", declaredValues())
         .with("keys", keys.all())
         .with("match", KeyTable.holds(keyColumns("m.")))
@@ -80,15 +94,27 @@ final class Members {
 
   /** The relation of each {@code _member_id} that is no mere placeholder; it may repeat. */
   String real(Observations main) {
-    String observed =
-        "select _member_id from "
-            + keys.withMembers(main.draft().future())
-            + " o where _state <> 'unreadable'"
-            + (keys.isIdentity() ? "" : " and (_state = 'live' or _key_id = _member_id)");
     return unionAll(
-        dimension.members().isEmpty()
-            ? List.of(observed)
-            : List.of(observed, "select _member_id from " + declared() + " m"));
+        hasDeclared()
+            ? List.of(seen(main), "select _member_id from " + declared() + " m")
+            : List.of(seen(main)));
+  }
+
+  private String seen(Observations main) {
+    return "select _member_id from "
+        + keys.withMembers(main.draft().future())
+        + " o where _state <> 'unreadable'"
+        + (keys.isIdentity() ? "" : " and (_state = 'live' or _key_id = _member_id)");
+  }
+
+  /**
+   * The relation of {@code _key_id} and {@code _decision_id} for each member that only an operator
+   * vouches for.
+   */
+  String onlyFilled(Observations main) {
+    return "(select _member_id as _key_id, _decision_id from "
+        + without(declared(), "(" + seen(main) + ")", List.of("_member_id"))
+        + " m where _decision_id is not null)";
   }
 
   /**
@@ -119,7 +145,7 @@ final class Members {
               .text();
     }
     List<String> queries = new ArrayList<>(List.of("select " + columns + " from " + rows + " o"));
-    if (!dimension.members().isEmpty()) {
+    if (hasDeclared()) {
       queries.add(
           sql("select _member_id, {first}, null, 'live', {always}, {always}, {columns} from"
                   + " {declared} m")

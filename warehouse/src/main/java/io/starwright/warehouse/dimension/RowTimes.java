@@ -51,7 +51,7 @@ final class RowTimes {
         .with("until", feed.has(Field.UNTIL) ? Field.UNTIL : "cast(null as timestamp)")
         .with("columns", names(observations.columns()))
         .with("first", FIRST_MOMENT)
-        .with("stated", isDated ? "coalesce(_changed_at, " + FIRST_MOMENT + ")" : workspace.asOf())
+        .with("stated", isDated ? "coalesce(_changed_at, " + FIRST_MOMENT + ")" : "_as_of")
         .with("dated", isDated ? "_changed_at is not null" : "false")
         .with("follows", isDated ? "null" : "'any'")
         .with("rows", rows)

@@ -77,6 +77,13 @@ record FactTable(Fact fact, Feed feed) {
     return "(select " + names(fact.tableColumns()) + " from " + rows + " f)";
   }
 
+  /** What a row adds to the amount that a missing member affects. */
+  String amount(String alias) {
+    return "try_cast("
+        + (fact.amount() == null ? "null" : alias + "." + quote(fact.amount().name()))
+        + " as decimal(30,4))";
+  }
+
   boolean isDated() {
     return feed.has(Field.CHANGED_AT);
   }

@@ -1,5 +1,6 @@
 package io.starwright.warehouse.fact;
 
+import static io.starwright.warehouse.sql.Sql.asText;
 import static io.starwright.warehouse.sql.Sql.joined;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.sql;
@@ -59,8 +60,9 @@ final class MissingMembers {
     List<String> rows =
         new ArrayList<>(
             List.of(
-                sql("select f._read, f._file, f._line, a._listed_id from {facts} f join {absent} a"
-                        + " on a._key_id = f.{id}")
+                sql("select f._read, f._file, f._line, a._listed_id, {amount} as _amount from"
+                        + " {facts} f join {absent} a on a._key_id = f.{id}")
+                    .with("amount", role.amount("f"))
                     .with("facts", facts.kept())
                     .with("absent", role.keys().absent())
                     .with("id", role.idColumn())
@@ -68,7 +70,7 @@ final class MissingMembers {
     role.orphans()
         .ifPresent(
             orphans -> {
-              String select = "select _read, _file, _line, _listed_id from ";
+              String select = "select _read, _file, _line, _listed_id, _amount from ";
               rows.add(
                   select + without(orphans, batch.orElseThrow().unwritten(), Batch.ROW) + " o");
               if (role.reference().missing() == Reference.Missing.REJECT) {
@@ -108,11 +110,7 @@ final class MissingMembers {
     if (groups.isEmpty() && !database.hasRows(entries.stored(), ours + " and status = 'open'")) {
       return;
     }
-    List<SqlColumn> counted =
-        SqlColumn.parse(
-            "dimension_id varchar, key_set varchar, key_id bigint, natural_key varchar, row_count"
-                + " bigint, policy varchar, found_in varchar, missing_from varchar, remedy"
-                + " varchar");
+
     entries.synchronize(
         ours,
         database.work(
@@ -123,7 +121,8 @@ final class MissingMembers {
               coalesce(n.policy, o.policy) as policy, coalesce(o.found_in, n.found_in) as found_in, coalesce(n.missing_from, o.missing_from) as missing_from,
               coalesce(n.remedy, 'Nothing: no row lacks this member any more.') as remedy,
               case when n.key_id is null then 'resolved' else 'open' end as status, coalesce(o.first_load_id, {load}) as first_load_id,
-              case when o.status = 'open' or n.key_id is null then o.opened_load_id else {load} end as opened_load_id
+              case when o.status = 'open' or n.key_id is null then o.opened_load_id else {load} end as opened_load_id,
+                       coalesce(n.key_text, o.key_text) as key_text, cast(n.amount as decimal(38,4)) as amount
             from (select * from {entries} e where {ours}) o
             full join {now} n on n.dimension_id = o.dimension_id and n.key_set = o.key_set and n.key_id = o.key_id
             """)
@@ -131,7 +130,11 @@ final class MissingMembers {
                 .with("load", workspace.load().id())
                 .with("entries", entries.stored())
                 .with("ours", ours)
-                .with("now", groups.isEmpty() ? SqlColumn.noRows(counted) : unionAll(groups))
+                .with(
+                    "now",
+                    groups.isEmpty()
+                        ? SqlColumn.noRows(Ledger.MISSING_KEYS.columns())
+                        : unionAll(groups))
                 .text()));
   }
 
@@ -144,11 +147,11 @@ final class MissingMembers {
             .map(table -> table.qualifiedName() + " (" + table.file() + ")")
             .collect(joining(", "));
     return sql("""
-    select {dimension} as dimension_id, {keySet} as key_set, u._listed_id as key_id, {key} as natural_key, u.row_count,
+    select {dimension} as dimension_id, {keySet} as key_set, u._listed_id as key_id, {key} as natural_key, {keyText} as key_text, u.row_count, u.amount,
       case u.policy {words} end as policy, f._source || ' line ' || u.first_place % {span} as found_in, {source} as missing_from,
       case u.policy {remedies} end as remedy
-    from (select _listed_id, count(*) as row_count, max(policy) as policy, min(cast(_file as bigint) * {span} + _line) as first_place
-          from (select _read, _file, _line, _listed_id, max(policy) as policy from {rows} r group by _read, _file, _line, _listed_id) once
+    from (select _listed_id, count(*) as row_count, sum(_amount) as amount, max(policy) as policy, min(cast(_file as bigint) * {span} + _line) as first_place
+          from (select _read, _file, _line, _listed_id, max(_amount) as _amount, max(policy) as policy from {rows} r group by _read, _file, _line, _listed_id) once
           group by _listed_id) u
     join {keys} k on k._key_id = u._listed_id
     left join {files} f on f._file = u.first_place // {span}
@@ -156,6 +159,7 @@ final class MissingMembers {
         .with("dimension", literal(first.dimension().target().id()))
         .with("keySet", literal(first.keys().name()))
         .with("key", joined(first.keys().parts(), ", "))
+        .with("keyText", asText(first.keys().parts()))
         .with("words", byPolicy(policy -> policy.name().toLowerCase(Locale.ROOT)))
         .with("remedies", byPolicy(policy -> remedy(first, policy, source)))
         .with("span", 1L << 36)

@@ -60,6 +60,10 @@ final class Role {
     return keys;
   }
 
+  String amount(String row) {
+    return table.amount(row);
+  }
+
   String keyColumn() {
     return quote(reference.keyColumn());
   }
@@ -83,7 +87,7 @@ final class Role {
         database.work(
             "strangers",
             sql("""
-            select s._read, s._file, s._line, {parts} from {rows} s
+            select s._read, s._file, s._line, {amount} as _amount, {parts} from {rows} s
             where {complete} and not exists (select 1 from {known} k where {match})
             """)
                 .with(
@@ -91,6 +95,7 @@ final class Role {
                     IntStream.range(0, parts.size())
                         .mapToObj(i -> parts.get(i) + " as " + keys.parts().get(i))
                         .collect(joining(", ")))
+                .with("amount", table.amount("s"))
                 .with("rows", rows)
                 .with("complete", allOf(parts, part -> part + " is not null"))
                 .with(

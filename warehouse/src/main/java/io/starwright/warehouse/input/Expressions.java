@@ -66,7 +66,7 @@ public final class Expressions {
    * Adds the computed fields to rows that have a {@code _problem}, which an expression that fails
    * sets.
    */
-  String addTo(String rows) {
+  public String addTo(String rows) {
     String result = rows;
     for (Field field : inOrder(feed)) {
       // try() gives null for an error; the struct tells that from a value that is null.

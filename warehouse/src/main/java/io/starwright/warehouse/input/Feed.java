@@ -54,6 +54,9 @@ public record Feed(
   /** The name of the feed that reads a dimension's alias table. */
   public static final String ALIASES = "aliases";
 
+  /** How the name of each feed starts that reads a control's totals. */
+  public static final String CONTROL = "control ";
+
   /** Which of a table's files a load reads. */
   public enum Reading {
     /** Those that are new or have changed. */
@@ -127,6 +130,42 @@ public record Feed(
             });
   }
 
+  /**
+   * A dimension's columns as an operator gives them: under their own names, in no source's format,
+   * and with the key as it is.
+   */
+  public static Feed ofAttributes(Dimension dimension) {
+    List<Field> fields =
+        dimension.columns().stream()
+            .map(
+                column ->
+                    column.origin() instanceof Origin.Computed && !dimension.key().contains(column)
+                        ? Field.of(column)
+                        : new Field(
+                            column.name(),
+                            column.type(),
+                            new Origin.Source(List.of(column.name()), null, null),
+                            Field.Meaning.AS_WRITTEN))
+            .toList();
+    DimensionInput main = dimension.mainInput();
+    return new Feed(
+        dimension.table(),
+        main.name(),
+        main.input(),
+        fields,
+        dimension.key().stream().map(Column::name).toList(),
+        dimension.ignored(),
+        main.rules(),
+        Reading.CHANGED,
+        Fact.Resent.FAIL,
+        false);
+  }
+
+  Feed withoutExpressions() {
+    return new Feed(
+        table, name, input, sourceFields(), key, ignored, rules, reading, resent, sharesRows);
+  }
+
   public static Feed of(Fact fact) {
     List<Field> fields = new ArrayList<>(fact.columns().stream().map(Field::of).toList());
     fact.references().forEach(reference -> fields.addAll(fieldsOf(fact, reference)));
@@ -186,7 +225,7 @@ public record Feed(
     }
     return new Feed(
         control.fact().table(),
-        "control " + control.name(),
+        CONTROL + control.name(),
         against.input(),
         List.copyOf(fields),
         List.of(),

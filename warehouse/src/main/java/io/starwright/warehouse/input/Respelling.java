@@ -267,7 +267,8 @@ final class Respelling {
             ? "Give " + where + " a format, such as format: dd/MM/yyyy or format: MM/dd/yyyy."
             : "Give the column or its source table decimal: point or decimal: comma, to settle its"
                 + " number format.";
-    return new LoadFailure(
+    return new AmbiguousSpelling(
+        field.label() + ": " + finding,
         input.fileName(file)
             + ", column "
             + field.label()

@@ -51,10 +51,13 @@ public final class Staging {
    * has a {@code _problem}, its {@code _record} as it came, and {@code _is_ragged} if that is why.
    */
   public Rows stage(Extract extract) {
-    TextRows input =
+    return stage(
         feed.input() instanceof Input.Query query
             ? new SourceQuery(database, feed).run(query.query(), extract)
-            : TextRows.ofFiles(extract);
+            : TextRows.ofFiles(extract));
+  }
+
+  Rows stage(TextRows input) {
     // The rows of one large file need not each carry its id, and every byte less is a byte that
     // need not spill to disk.
     Part.Regular only = input.chunks().size() == 1 ? input.chunks().get(0).file() : null;

@@ -1,7 +1,14 @@
 package io.starwright.warehouse.ledger;
 
+import static io.starwright.warehouse.sql.Sql.allOf;
+import static io.starwright.warehouse.sql.Sql.literal;
+import static io.starwright.warehouse.sql.Sql.sql;
+import static io.starwright.warehouse.sql.Sql.timestamp;
+
+import io.starwright.config.model.Project;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Listing;
+import java.time.Instant;
 import java.util.List;
 
 /** What a published load leaves for people to look at. */
@@ -36,22 +43,54 @@ public final class Attention {
   private static final int SAMPLES = 10;
 
   private final Database database;
+  private final Project project;
   private final int loadId;
 
-  public Attention(Database database, int loadId) {
+  public Attention(Database database, Project project, int loadId) {
+    this.project = project;
     this.database = database;
     this.loadId = loadId;
   }
 
+  /**
+   * The missing members that people are to hear of: not those within their grace period, nor those
+   * that an operator waits for.
+   */
+  public List<Missing> missingPastGrace() {
+    return missing(isPastGrace());
+  }
+
+  private String isPastGrace() {
+    Instant now = Instant.now();
+    return "coalesce(waits_until <= "
+        + timestamp(now)
+        + ", true) and "
+        + allOf(
+            project.dimensions().stream().filter(dimension -> !dimension.grace().isZero()).toList(),
+            dimension ->
+                sql("(dimension <> {name} or opened_load_id in (select load_id from etl.loads where"
+                        + " finished_at <= {limit} and load_id <> {load}))")
+                    .with("name", literal(dimension.name()))
+                    .with("limit", timestamp(now.minus(dimension.grace())))
+                    .with("load", loadId)
+                    .text());
+  }
+
   public List<Missing> missing() {
+    return missing("true");
+  }
+
+  private List<Missing> missing(String condition) {
     return database.list(
-        """
+        sql("""
         select dimension, fact, count(*), count(*) filter (where opened_load_id = ?), cast(sum(row_count) as bigint), max(remedy),
           string_agg(left(natural_key, 100), chr(31) order by place) filter (where place <= ?)
         from (select *, row_number() over (partition by dimension, fact order by opened_load_id desc, row_count desc, natural_key) as place
-              from etl.missing_members where status = 'open') m
+              from etl.missing_members where status = 'open' and {condition}) m
         group by dimension, fact order by dimension, fact
-        """,
+        """)
+            .with("condition", condition)
+            .text(),
         row ->
             new Missing(
                 row.getString(1),
@@ -65,14 +104,16 @@ public final class Attention {
         SAMPLES);
   }
 
-  /** Hands over every open entry of {@code etl.missing_members}. */
+  /** Hands over every open entry of {@code etl.missing_members} that is past its grace period. */
   public void listMissing(Listing.Sink sink) {
     Listing.stream(
         database,
-        """
+        sql("""
         select dimension, natural_key, fact, row_count, first_load_id, found_in, missing_from, remedy
-        from etl.missing_members where status = 'open' order by opened_load_id desc, dimension, fact, row_count desc, natural_key
-        """,
+        from etl.missing_members where status = 'open' and {told} order by opened_load_id desc, dimension, fact, row_count desc, natural_key
+        """)
+            .with("told", isPastGrace())
+            .text(),
         sink);
   }
 
@@ -101,6 +142,13 @@ public final class Attention {
             + loadId
             + " order by target, source, line limit "
             + SAMPLES);
+  }
+
+  /** Whether the load has changed any table of the star. */
+  public boolean hasNews() {
+    return database.hasRows(
+        "etl.load_counts",
+        "load_id = " + loadId + " and measure in ('added', 'corrected', 'deleted', 'rekeyed')");
   }
 
   public List<String> warnings() {

@@ -20,7 +20,11 @@ public final class Checksums {
 
   /** A short stand-in for a text, to tell later whether it has changed. */
   public static String of(String text) {
-    return HexFormat.of().formatHex(digest().digest(text.getBytes(UTF_8)), 0, 8);
+    return whole(text).substring(0, 16);
+  }
+
+  public static String whole(String text) {
+    return HexFormat.of().formatHex(digest().digest(text.getBytes(UTF_8)));
   }
 
   public static String of(Path file) {

@@ -72,6 +72,10 @@ public final class Findings {
     return screens.stream().filter(hit -> hit.screen().action() == action).toList();
   }
 
+  public void add(Note note) {
+    notes.add(note);
+  }
+
   public void note(String text) {
     notes.add(new Note(text, false));
   }
@@ -140,21 +144,22 @@ public final class Findings {
             .toList());
   }
 
-  /** The counts that a load has recorded. */
-  public static Findings savedCounts(Database database, int loadId) {
+  /**
+   * The counts that a load has recorded, from its rows of {@code etl.load_counts}, each with a
+   * {@code position}.
+   */
+  public static Findings ofCounts(Database database, String rows) {
     record Saved(String table, String input, Count count, long rows) {}
     Findings findings = new Findings();
     database
         .list(
-            "select target, input, upper(measure), rows from etl.load_counts where load_id = ?"
-                + " order by rowid",
+            "select target, input, upper(measure), rows from " + rows + " c order by position",
             row ->
                 new Saved(
                     row.getString(1),
                     row.getString(2),
                     Count.valueOf(row.getString(3)),
-                    row.getLong(4)),
-            loadId)
+                    row.getLong(4)))
         .forEach(
             saved -> findings.tally(saved.table(), saved.input()).add(saved.count(), saved.rows()));
     return findings;

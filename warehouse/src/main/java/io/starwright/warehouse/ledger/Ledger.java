@@ -15,6 +15,15 @@ public final class Ledger {
   /** The statements that take a warehouse from each format to the next, starting at format 1. */
   private static final List<List<String>> MIGRATIONS = List.of();
 
+  /**
+   * The kinds of quarantined row that load by themselves once their cause has gone, as an SQL list.
+   */
+  public static final String WAITING_KINDS =
+      "('missing_member', 'not_yet', 'discarded_while_waiting')";
+
+  /** What stands where a forgotten member's values were. */
+  public static final String ERASED = "(forgotten)";
+
   public static final Table TARGETS =
       table(
           "targets",
@@ -52,7 +61,7 @@ public final class Ledger {
           """
           target_id varchar, input varchar, load_id integer, file_id integer, line bigint, source varchar, kind varchar,
           reason varchar, record varchar, status varchar, row_key varchar, changed_at timestamp, last_file_id integer,
-          checksum varchar, superseded_by integer
+          checksum varchar, superseded_by integer, is_typed boolean
           """,
           "target_id",
           "input",
@@ -66,7 +75,7 @@ public final class Ledger {
           """
           target_id varchar, dimension_id varchar, key_set varchar, key_id bigint, natural_key varchar, row_count bigint,
           policy varchar, found_in varchar, missing_from varchar, remedy varchar, status varchar, first_load_id integer,
-          opened_load_id integer
+          opened_load_id integer, key_text varchar, amount decimal(38,4)
           """,
           "target_id",
           "dimension_id",
@@ -85,7 +94,13 @@ public final class Ledger {
           """
           create table etl.loads (load_id integer, as_of timestamp, status varchar, kind varchar, options varchar,
             started_at timestamp, finished_at timestamp, error varchar, question varchar, model_version varchar, attempts integer, notified boolean,
-            can_undo boolean)
+            can_undo boolean, started_by varchar, published_order integer)
+          """,
+          """
+          create table etl.decisions (decision_id bigint, batch_id bigint, target varchar, action varchar, subject varchar,
+            decided_by varchar, decided_at timestamp, reason varchar, withdrawn_by varchar, withdrawn_at timestamp, withdrawn_because varchar,
+            target_id varchar, scope varchar, key_text varchar, member_key varchar, attributes varchar, waits_until timestamp,
+            record varchar, source varchar, kind varchar, problem varchar, after_order integer)
           """,
           "create table etl.models (model_version varchar, model varchar)",
           "create table etl.load_notes (load_id integer, position integer, note varchar, is_warning"
@@ -105,16 +120,24 @@ public final class Ledger {
       List.of(
           """
           create view etl.quarantine as
-          select t.table_name as target, q.source, q.line, q.reason, q.record, q.load_id, q.status, q.kind
+          select t.table_name as target, q.source, q.line, q.reason, q.record, q.load_id,
+                 case when d.decision_id is null then q.status else 'resolved' end as status, q.kind, d.decision_id as discarded_by,
+                 concat_ws('-', q.load_id, q.file_id, q.line, nullif(q.input, 'main')) as entry, q.input, q.row_key, q.changed_at, q.is_typed
           from etl.quarantined_rows q join etl.targets t on t.target_id = q.target_id
+          left join (select * from etl.decisions where action = 'discard' and withdrawn_at is null) d
+            on d.target_id = q.target_id and d.scope = q.input and d.record = q.record and coalesce(d.source, q.source) = q.source and q.status = 'open'
           """,
           """
           create view etl.missing_members as
-          select d.name as dimension, m.natural_key, f.name as fact, m.row_count, m.first_load_id, m.remedy, m.status,
-            m.policy, m.found_in, m.missing_from, m.opened_load_id
+          select d.name as dimension, m.natural_key, f.name as fact, m.row_count, m.first_load_id,
+                 case when a.action = 'accept' then 'Nothing: an operator has accepted that the member will never come.' else m.remedy end as remedy,
+                 case when a.action = 'accept' then 'accepted' else m.status end as status,
+                 m.policy, m.found_in, m.missing_from, m.opened_load_id, m.amount, nullif(m.key_set, '') as named_by, m.key_text, a.waits_until, a.decision_id
           from etl.missing_keys m
           join etl.targets d on d.target_id = m.dimension_id
           join etl.targets f on f.target_id = m.target_id
+          left join (select * from etl.decisions where action in ('accept', 'wait') and withdrawn_at is null) a
+            on a.target_id = m.dimension_id and a.scope = m.key_set and a.key_text = m.key_text and m.status = 'open'
           """,
           """
           create view etl.origins as

@@ -1,5 +1,8 @@
 package io.starwright.warehouse.ledger;
 
+import io.starwright.warehouse.sql.Database;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +22,17 @@ public record Load(
     @Nullable String error,
     @Nullable String question) {
 
+  public static Load read(ResultSet row) throws SQLException {
+    return new Load(
+        row.getInt("load_id"),
+        Database.instant(row, "as_of"),
+        Status.valueOf(row.getString("status").toUpperCase(Locale.ROOT)),
+        Kind.valueOf(row.getString("kind").toUpperCase(Locale.ROOT)),
+        LoadOptions.decode(row.getString("options")),
+        row.getString("error"),
+        row.getString("question"));
+  }
+
   /** How far a load has come. */
   public enum Status {
     RUNNING,
@@ -36,7 +50,9 @@ public record Load(
   public enum Kind {
     RUN,
     REBUILD,
-    ADOPT;
+    ADOPT,
+    /** It publishes what follows from operators' decisions. Undo passes over it. */
+    DECISION;
 
     public String word() {
       return name().toLowerCase(Locale.ROOT);

@@ -26,6 +26,7 @@ public final class Workspace {
   private final Findings findings = new Findings();
   private final Map<Table, Draft> ledger = new HashMap<>();
   private final FileLog files;
+  private final StandingDecisions decisions;
   private final Optional<Load> previous;
   private final Optional<Instant> horizon;
 
@@ -35,6 +36,7 @@ public final class Workspace {
     this.load = load;
     this.changes = new ChangeSet(database, load.id());
     this.files = new FileLog(database, ledger(Ledger.FILES));
+    this.decisions = new StandingDecisions(database);
     this.previous = new LoadLog(database).newestPublished();
     this.horizon = new LoadLog(database).horizon();
   }
@@ -72,6 +74,10 @@ public final class Workspace {
 
   public Findings findings() {
     return findings;
+  }
+
+  public StandingDecisions decisions() {
+    return decisions;
   }
 
   public FileLog files() {

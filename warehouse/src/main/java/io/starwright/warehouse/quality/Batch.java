@@ -57,10 +57,9 @@ public final class Batch {
     SCREEN,
     DUPLICATE,
     MISSING_MEMBER,
-    NOT_YET;
-
-    /** The causes that go away by themselves, as an SQL list. */
-    static final String WAITING = "('missing_member', 'not_yet')";
+    NOT_YET,
+    DISCARDED,
+    DISCARDED_WHILE_WAITING
   }
 
   private final Database database;
@@ -225,7 +224,7 @@ public final class Batch {
             "quarantined",
             sql("""
             select _read, _file, _line, {cause} as _kind, _reason, coalesce(_record, {record}) as _record,
-              {key} as _row_key, {changedAt} as _row_time
+              {key} as _row_key, {changedAt} as _row_time, r._record is null as _is_typed
             from {rows} r
             """)
                 .with("cause", word)
@@ -266,7 +265,8 @@ public final class Batch {
         : Rows.none(
             SqlColumn.parse(
                 "_read integer, _file integer, _line bigint, _kind varchar, _reason varchar,"
-                    + " _record varchar, _row_key varchar, _row_time timestamp"));
+                    + " _record varchar, _row_key varchar, _row_time timestamp, _is_typed"
+                    + " boolean"));
   }
 
   /** The {@link #identity()} of each key that more than one row has. */

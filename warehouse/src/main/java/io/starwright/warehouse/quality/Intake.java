@@ -21,6 +21,7 @@ import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.input.Field;
 import io.starwright.warehouse.input.Staging;
 import io.starwright.warehouse.ledger.Count;
+import io.starwright.warehouse.ledger.Ledger;
 import io.starwright.warehouse.ledger.LoadedFile;
 import io.starwright.warehouse.ledger.Tally;
 import io.starwright.warehouse.ledger.Workspace;
@@ -55,7 +56,9 @@ public final class Intake {
   private final Keying keying;
   private final Draft waiting;
   private final Batch batch;
+  private final RowDecisions decisions;
   private @Nullable Extract extract;
+  private @Nullable Rows corrections;
   private boolean hasRows;
 
   public Intake(Workspace workspace, Target target, Feed feed, Keying keying) {
@@ -75,6 +78,7 @@ public final class Intake {
       waiting.rewrite(expressions()::recompute);
     }
     this.batch = new Batch(workspace, feed, keying.identity(), asText(keying.supersedingKey()));
+    this.decisions = new RowDecisions(workspace, target, batch);
     // Reports list tables in the model's order, whether or not they have rows.
     tally();
   }
@@ -117,18 +121,29 @@ public final class Intake {
 
   public void stage(Extract read) {
     extract = read;
-    hasRows = true;
     workspace.files().record(target.id(), feed.name(), concat(read.unread(), read.files()));
-    Rows staged = new Staging(database, feed, workspace.project().timezone()).stage(read);
-    batch.addFresh(
-        new Rows(Forgotten.blank(database, target.id(), feed, staged.relation()), staged.count()),
+    addFresh(
+        decisions.correct(new Staging(database, feed, workspace.project().timezone()).stage(read)),
         workspace.asOf());
+  }
+
+  private void addFresh(Rows rows, String asOf) {
+    hasRows = true;
+    batch.addFresh(
+        new Rows(Forgotten.blank(database, target.id(), feed, rows.relation()), rows.count()),
+        asOf);
   }
 
   /** Sets aside the rows that cannot or must not load, and brings back the ones that wait. */
   public void validate(Waiting keepsWaiting) {
+    corrections = decisions.correctionsOfEntries().orElse(null);
+    if (corrections != null) {
+      addFresh(corrections, "_as_of");
+    }
     if (extract != null) {
       setAsideSkipped(extract);
+    }
+    if (hasRows) {
       quarantineUnreadable();
       new Screening(workspace, batch, fileNames()).apply(keying.isStored());
       if (!waiting.startsEmpty()) {
@@ -141,13 +156,16 @@ public final class Intake {
           database.work(
               "waiting",
               "select * from "
-                  + waiting.stored()
+                  + decisions.withoutCorrected(waiting.stored())
                   + " w where not "
                   + anyOf(replaced, file -> "_file = " + file));
       if (!rows.isEmpty()) {
         batch.addWaiting(rows);
         hasRows = true;
       }
+    }
+    if (hasRows) {
+      decisions.setAsideDiscarded();
     }
     if (hasRows && !batch.identity().isEmpty()) {
       new Duplicates(database, batch).resolve();
@@ -299,9 +317,9 @@ public final class Intake {
     if (!hasRows) {
       return;
     }
-    new Quarantine(workspace, target.id(), batch, extract).update();
+    new Quarantine(workspace, target.id(), batch, extract, corrections).update();
     String held =
-        "(select * from " + batch.quarantined() + " q where _kind in " + Batch.Cause.WAITING + ")";
+        "(select * from " + batch.quarantined() + " q where _kind in " + Ledger.WAITING_KINDS + ")";
     if (!waiting.startsEmpty()
         || (!batch.quarantined().isEmpty() && database.hasRows(held, "true"))) {
       waiting.synchronize(

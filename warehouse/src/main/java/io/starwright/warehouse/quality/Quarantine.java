@@ -31,10 +31,21 @@ final class Quarantine {
   private final String targetId;
   private final Batch batch;
   private final @Nullable Extract extract;
+  private final @Nullable Rows corrections;
   private final Draft entries;
   private final String ours;
 
-  Quarantine(Workspace workspace, String targetId, Batch batch, @Nullable Extract extract) {
+  /**
+   * Takes the rows that correct open entries, if there are any, with the record that each {@code
+   * _corrects}.
+   */
+  Quarantine(
+      Workspace workspace,
+      String targetId,
+      Batch batch,
+      @Nullable Extract extract,
+      @Nullable Rows corrections) {
+    this.corrections = corrections;
     this.workspace = workspace;
     this.database = workspace.database();
     this.targetId = targetId;
@@ -62,7 +73,7 @@ final class Quarantine {
             select c.* exclude (status, superseded_by),
               case when c.kind not in {waiting} and {isLater} and not coalesce(g.changed_at < c.changed_at, false) then g.last_file end as superseded_by_now,
               superseded_by_now as superseded_by,
-              case when superseded_by_now is not null or (not c.seen and (c.kind in {waiting} or k.checksum is not null or {replaced} or {mended}))
+              case when superseded_by_now is not null or (not c.seen and (c.kind in {waiting} or k.checksum is not null or {replaced} or {mended} or {corrected}))
                 then 'resolved' else 'open' end as status
             from {candidates} c
             left join (
@@ -71,7 +82,7 @@ final class Quarantine {
               where _key in (select row_key from {candidates}) group by _key) g on g._key = c.row_key
             left join {checksums} k on k.file_id = c.last_file_id and k.checksum = c.checksum
             """)
-                .with("waiting", Batch.Cause.WAITING)
+                .with("waiting", Ledger.WAITING_KINDS)
                 .with("isLater", isLater)
                 .with("candidates", candidates)
                 .with("fresh", batch.isFresh())
@@ -80,6 +91,13 @@ final class Quarantine {
                 .with("good", batch.except(Batch.Outcome.QUARANTINED, Batch.Outcome.BLANK))
                 .with("checksums", checksums)
                 .with("mended", isMendedInPlace())
+                .with(
+                    "corrected",
+                    corrections == null
+                        ? "false"
+                        : "exists (select 1 from "
+                            + corrections
+                            + " x where x._corrects = c.record and x._file = c.last_file_id)")
                 .with(
                     "replaced",
                     anyOf(
@@ -141,7 +159,7 @@ final class Quarantine {
           coalesce(m._kind, o.kind) as kind, case when m._kind = o.kind and o.kind = 'duplicate' then o.reason else coalesce(m._reason, o.reason) end as reason, coalesce(o.record, m._record) as record,
           'open' as status, coalesce(m._row_key, o.row_key) as row_key, coalesce(m._row_time, o.changed_at) as changed_at,
           greatest(coalesce(m.last_file_id, 0), coalesce(o.last_file_id, 0)) as last_file_id, coalesce(k.checksum, o.checksum) as checksum,
-          null as superseded_by, m._record is not null as seen
+          null as superseded_by, coalesce(m._is_typed, o.is_typed) as is_typed, m._record is not null as seen
         from open_entries o
         full join met m on m._record = o.record and m.scope = o.scope and m.nth = o.nth
         left join {files} f on f._file = m._file

@@ -19,6 +19,11 @@ import java.util.Locale;
 /** Runs a feed's screens over its fresh rows, all in one pass. */
 public final class Screening {
 
+  private static final int SAMPLES = 3;
+
+  /** An operator who is asked needs to see more. */
+  private static final int EVIDENCE = 20;
+
   private final Workspace workspace;
   private final Database database;
   private final Batch batch;
@@ -112,7 +117,8 @@ public final class Screening {
                   database.texts(
                       "select source || ' line ' || line || ': ' || left(record, 300) from "
                           + events
-                          + " order by source, line limit 3")));
+                          + " order by source, line limit "
+                          + (screen.action() == Screen.Action.ASK ? EVIDENCE : SAMPLES))));
     }
   }
 

@@ -13,7 +13,9 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +38,7 @@ public final class Database implements AutoCloseable {
   private final DuckDBConnection connection;
   private Consumer<Executed> listener = executed -> {};
   private int workTables;
+  private boolean inTransaction;
   private volatile @Nullable PreparedStatement running;
   private volatile boolean cancelled;
 
@@ -53,9 +56,20 @@ public final class Database implements AutoCloseable {
   public void cancel() {
     cancelled = true;
     PreparedStatement statement = running;
+    if (statement != null) {
+      new Thread(() -> interrupt(statement), "cancel").start();
+    }
+  }
+
+  /**
+   * DuckDB forgets an interrupt that comes just before a statement starts, so it is repeated until
+   * that has ended.
+   */
+  private static void interrupt(PreparedStatement statement) {
     try {
-      if (statement != null) {
+      while (!statement.isClosed()) {
         statement.cancel();
+        LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
       }
     } catch (SQLException alreadyOver) {
       // The next statement is refused instead.
@@ -182,12 +196,25 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  /** Does all of the work or none of it. */
+  /** Does all of the work or none of it. Inside another transaction, it is part of that. */
   public void transaction(Runnable work) {
+    inTransaction(
+        () -> {
+          work.run();
+          return this;
+        });
+  }
+
+  public <T> T inTransaction(Supplier<T> work) {
+    if (inTransaction) {
+      return work.get();
+    }
     execute("begin");
+    inTransaction = true;
     try {
-      work.run();
+      T result = work.get();
       execute("commit");
+      return result;
     } catch (RuntimeException | Error e) {
       try {
         execute("rollback");
@@ -195,12 +222,26 @@ public final class Database implements AutoCloseable {
         e.addSuppressed(also);
       }
       throw e;
+    } finally {
+      inTransaction = false;
     }
   }
 
   /** Reads a timestamp column, which always holds UTC. */
   public static Instant instant(ResultSet row, String column) throws SQLException {
     return row.getObject(column, LocalDateTime.class).toInstant(ZoneOffset.UTC);
+  }
+
+  public static @Nullable Instant instantOrNull(ResultSet row, String column) throws SQLException {
+    return row.getObject(column, LocalDateTime.class) == null ? null : instant(row, column);
+  }
+
+  Database duplicate() {
+    try {
+      return new Database(connection.duplicate());
+    } catch (SQLException e) {
+      throw new DatabaseFailure(e, "connect");
+    }
   }
 
   private String nextName(String purpose) {
@@ -223,11 +264,11 @@ public final class Database implements AutoCloseable {
 
   private <T> T run(String statement, @Nullable Object[] parameters, Call<T> call) {
     long start = System.nanoTime();
-    if (cancelled && !statement.equals("rollback")) {
-      throw new LoadFailure("Cancelled.");
-    }
     try (PreparedStatement prepared = connection.prepareStatement(statement)) {
-      running = prepared;
+      running = statement.equals("rollback") ? null : prepared;
+      if (cancelled && running != null) {
+        throw new LoadFailure("Cancelled.");
+      }
       for (int i = 0; i < parameters.length; i++) {
         Object value = parameters[i];
         prepared.setObject(

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -45,6 +46,13 @@ public final class DuckDb {
     } catch (SQLException e) {
       throw new DatabaseFailure(e, "connect");
     }
+  }
+
+  /** A second connection to a database that has a warehouse attached. */
+  public static Database connectAgain(Database database) {
+    Database again = database.duplicate();
+    again.runScript("set TimeZone = 'UTC'; set Calendar = 'gregorian'; use " + CATALOG);
+    return again;
   }
 
   /** Bounds the memory in use, and says where the rest goes. */
@@ -93,12 +101,24 @@ public final class DuckDb {
    * Writes the warehouse to a new file, which has no free blocks and so no trace of deleted values.
    */
   public static void copyTo(Database database, Path file) {
+    writeBeside(
+        database, file, copy -> database.execute("copy from database " + CATALOG + " to " + copy));
+  }
+
+  /** Attaches a new file for as long as a writer, which is given its catalog, fills it. */
+  public static void writeBeside(Database database, Path file, Consumer<String> writer) {
+    String catalog = quote("starwright.copy");
     database.execute(
         "attach "
             + literal(file.toString())
-            + " as \"starwright.copy\" (type duckdb, storage_version 'v1.5.0')");
-    database.execute("copy from database " + CATALOG + " to \"starwright.copy\"");
-    database.execute("detach \"starwright.copy\"");
+            + " as "
+            + catalog
+            + " (type duckdb, storage_version 'v1.5.0')");
+    try {
+      writer.accept(catalog);
+    } finally {
+      database.execute("detach " + catalog);
+    }
   }
 
   /** Who has the file open, if that is why an attempt to attach it failed. */
@@ -181,6 +201,20 @@ public final class DuckDb {
   /** The left join to the row with a matching key whose start is the latest at or before a time. */
   public static String joinLatest(String relation, String hasKey, String time, String start) {
     return "asof left join " + relation + " on " + hasKey + " and " + time + " >= " + start;
+  }
+
+  /** A text without its letter case and its accents. */
+  public static String folded(String text) {
+    return "strip_accents(lower(" + text + "))";
+  }
+
+  /** The text under a key of a JSON object. */
+  public static String jsonValue(String object, String key) {
+    return "json_extract_string("
+        + object
+        + ", "
+        + literal("/" + key.replace("~", "~0").replace("/", "~1"))
+        + ")";
   }
 
   /** A JSON object, as text, from keys and the expressions of their values. */

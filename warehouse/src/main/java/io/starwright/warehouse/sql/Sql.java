@@ -135,6 +135,11 @@ public final class Sql {
             .collect(joining(" || chr(31) || ", "(", ")"));
   }
 
+  /** One part, from 0, of a key that was written {@linkplain #asText as text}. */
+  public static String partOf(String text, int part) {
+    return "split_part(" + text + ", chr(31), " + (part + 1) + ")";
+  }
+
   @SafeVarargs
   public static <T> List<T> concat(Collection<? extends T>... lists) {
     List<T> all = new ArrayList<>();

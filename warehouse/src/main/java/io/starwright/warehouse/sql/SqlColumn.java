@@ -22,7 +22,7 @@ public record SqlColumn(String name, String type) {
 
   /** Columns from a list such as {@code "_line bigint, _reason varchar"}. */
   public static List<SqlColumn> parse(String definitions) {
-    return Stream.of(definitions.strip().split(",\\s*"))
+    return Stream.of(definitions.strip().split(",\\s+"))
         .map(definition -> definition.split(" ", 2))
         .map(words -> new SqlColumn(words[0], words[1].toUpperCase(Locale.ROOT)))
         .toList();
@@ -48,6 +48,14 @@ public record SqlColumn(String name, String type) {
   /** An item of a select list that gives this column a value. */
   public String holding(String expression) {
     return "cast(" + expression + " as " + type + ") as " + quote(name);
+  }
+
+  /**
+   * An item of a select list that gives this column the value of a plain text, or null if it has
+   * none.
+   */
+  public String parsing(String text) {
+    return "try_cast(" + text + " as " + type + ") as " + quote(name);
   }
 
   public String definition() {

@@ -1,4 +1,4 @@
-package io.starwright.routes.mail;
+package io.starwright.routes.csv;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
 import io.starwright.warehouse.sql.Listing;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * CSV that is safe to open in a spreadsheet: marked as UTF-8, and with no value that runs as a
  * formula.
  */
-final class SpreadsheetCsv implements Listing.Sink {
+public final class SpreadsheetCsv implements Listing.Sink {
 
   private static final Pattern FORMULA =
       Pattern.compile("(?s)(?![-+]?\\d+(\\.\\d+)?$)[-=+@\\t\\r].*");
@@ -21,7 +21,7 @@ final class SpreadsheetCsv implements Listing.Sink {
   private final StringWriter text = new StringWriter().append('\uFEFF');
   private final CsvWriter rows = CsvWriter.builder().bufferSize(0).build(text);
 
-  static String of(Consumer<Listing.Sink> source) {
+  public static String of(Consumer<Listing.Sink> source) {
     SpreadsheetCsv csv = new SpreadsheetCsv();
     source.accept(csv);
     return csv.text.toString();

@@ -1,0 +1,38 @@
+package io.starwright.config.syntax;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+class SecretsTest {
+  @Test
+  void blotsSecretsOutHoweverTheyAreWritten() {
+    assertThat(
+            Secrets.mask(
+                """
+                name: 😀
+                warehouse:
+                  password: a, b # the owner's
+                mail: { user: password, password: 'x}y', to: [ops@example.com] }
+                console:
+                  oidc:
+                    client_secret: |
+                      two
+                      lines
+                    viewer: all
+                columns: { password: text }
+                """))
+        .isEqualTo(
+            """
+            name: 😀
+            warehouse:
+              password: "***" # the owner's
+            mail: { user: password, password: "***", to: [ops@example.com] }
+            console:
+              oidc:
+                client_secret: "***"
+                viewer: all
+            columns: { password: text }
+            """);
+  }
+}

@@ -1,0 +1,79 @@
+package io.starwright.ops.cli;
+
+import io.starwright.config.model.Project;
+import io.starwright.routes.files.Disk;
+import io.starwright.warehouse.Warehouse;
+import io.starwright.workflows.CommandOffice;
+import io.starwright.workflows.Office;
+import io.starwright.workflows.Session;
+import io.starwright.workflows.server.Job;
+import io.starwright.workflows.server.Station;
+import java.nio.file.Path;
+import java.util.UUID;
+import java.util.function.Function;
+
+/**
+ * Where a command's work is done: in its own process, or in the server that it was forwarded to.
+ */
+sealed interface Host {
+  /** Does some work as the project's owner. An interrupt cancels it. */
+  <T> T owning(
+      Session.Request request, String command, Terminal terminal, Function<Session, T> work);
+
+  /** Does some work on the warehouse that cannot change it. */
+  <T> T reading(Project project, Terminal terminal, Function<Warehouse, T> work);
+
+  /** Looks at the project's status and tasks. */
+  <T> T visiting(Session.Request request, String command, Function<Office, T> work);
+
+  /** The command's own process. */
+  record Alone() implements Host {
+    @Override
+    public <T> T owning(
+        Session.Request request, String command, Terminal terminal, Function<Session, T> work) {
+      try (Session session = Session.alone(request, command)) {
+        terminal.onInterrupt(session::cancel);
+        return work.apply(session);
+      }
+    }
+
+    @Override
+    public <T> T reading(Project project, Terminal terminal, Function<Warehouse, T> work) {
+      Path scratch =
+          Path.of(System.getProperty("java.io.tmpdir"), "starwright-" + UUID.randomUUID());
+      try (Warehouse warehouse = Warehouse.openToRead(project, scratch, terminal::tell)) {
+        return work.apply(warehouse);
+      } finally {
+        Disk.delete(scratch);
+      }
+    }
+
+    @Override
+    public <T> T visiting(Session.Request request, String command, Function<Office, T> work) {
+      try (Session session = Session.alone(request, command)) {
+        return CommandOffice.visit(session, work);
+      }
+    }
+  }
+
+  /** A server. */
+  record Served(Station station) implements Host {
+    @Override
+    public <T> T owning(
+        Session.Request request, String command, Terminal terminal, Function<Session, T> work) {
+      Job<T> job = station.forward(command, request, work);
+      terminal.onInterrupt(job::cancel);
+      return job.join();
+    }
+
+    @Override
+    public <T> T reading(Project project, Terminal terminal, Function<Warehouse, T> work) {
+      return station.read(work);
+    }
+
+    @Override
+    public <T> T visiting(Session.Request request, String command, Function<Office, T> work) {
+      return work.apply(station);
+    }
+  }
+}

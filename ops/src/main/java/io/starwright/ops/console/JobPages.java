@@ -1,0 +1,120 @@
+package io.starwright.ops.console;
+
+import io.javalin.http.Context;
+import io.javalin.http.HttpStatus;
+import io.starwright.ops.report.OperatorJson;
+import io.starwright.ops.report.OperatorReport;
+import io.starwright.routes.files.Failures;
+import io.starwright.warehouse.decision.Receipt;
+import io.starwright.workflows.Planner;
+import io.starwright.workflows.Undoing;
+import io.starwright.workflows.server.Job;
+import io.starwright.workflows.server.Station;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+
+/** Tells people and programs what has come of the work that they asked for. */
+final class JobPages {
+  private static final int USUAL_WAIT_SECONDS = 10;
+  private static final int LONGEST_WAIT_SECONDS = 600;
+  private static final Duration FORM_PATIENCE = Duration.ofSeconds(3);
+  private static final Duration LOOK_AGAIN = Duration.ofMillis(25);
+
+  private final Station station;
+  private final Pages pages;
+
+  JobPages(Station station, Pages pages) {
+    this.station = station;
+    this.pages = pages;
+  }
+
+  void addTo(Router router) {
+    router.page("/jobs/{job}", this::show);
+    router.page(
+        "/api/jobs/{job}",
+        context ->
+            answer(
+                context,
+                job(context),
+                context.queryParam("wait") == null ? Duration.ZERO : patience(context)));
+  }
+
+  /** How long a request waits for its job. */
+  static Duration patience(Context context) {
+    return Router.isApi(context)
+        ? Duration.ofSeconds(
+            Math.min(
+                LONGEST_WAIT_SECONDS,
+                Input.number(Input.query(context, "wait"), USUAL_WAIT_SECONDS)))
+        : FORM_PATIENCE;
+  }
+
+  private Job<?> job(Context context) {
+    return station.jobs().stream()
+        .filter(job -> job.id().equals(context.pathParam("job")))
+        .findFirst()
+        .orElseThrow(() -> Refusal.notFound("such job any more"));
+  }
+
+  void answer(Context context, Job<?> job, Duration patience) {
+    if (Router.isApi(context)) {
+      job.await(patience);
+      Router.send(
+          context.status(
+              job.failure()
+                  .map(Refusal::statusOf)
+                  .orElse(job.isOver() ? HttpStatus.OK : HttpStatus.ACCEPTED)),
+          OperatorJson.of(job));
+      return;
+    }
+    // A person is shown a page as soon as there is a load to watch, be it this job's or one that is
+    // ahead of it.
+    Instant limit = Instant.now().plus(patience);
+    while (station.running().isEmpty() && Instant.now().isBefore(limit) && !job.isOver()) {
+      job.await(LOOK_AGAIN);
+    }
+    String next = Pages.local(context.formParam("next"), Pages.back(context));
+    if (job.failure().isPresent()) {
+      pages.returnWithError(context, Failures.describe(job.failure().get()));
+    } else if (!moveOn(context, job, next)) {
+      Pages.redirect(context, "/jobs/" + job.id() + "?next=" + Page.encode(next));
+    }
+  }
+
+  /**
+   * Leads to the page that shows a job's outcome better than its own, and says whether there is
+   * one.
+   */
+  private boolean moveOn(Context context, Job<?> job, String next) {
+    Object result = job.result().orElse(null);
+    if (job.load().isPresent() && job.failure().isEmpty()) {
+      Pages.redirect(context, "/loads/" + job.load().get().id());
+    } else if (result instanceof Receipt receipt) {
+      pages.redirect(context, next, Flash.done(OperatorReport.of(receipt)));
+    } else if (result instanceof Undoing.Undone undone) {
+      pages.redirect(
+          context,
+          next,
+          Flash.done(
+              ("Load "
+                      + undone.load().load().id()
+                      + " is undone.\n"
+                      + String.join("\n", undone.reminders()))
+                  .strip()));
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  private void show(Context context) {
+    Job<?> job = job(context);
+    String next = Pages.local(context.queryParam("next"), "/");
+    if (job.result().orElse(null) instanceof Planner.Plan plan) {
+      pages.render(context, "plan", Map.of("plan", plan));
+    } else if (!moveOn(context, job, next)) {
+      pages.render(context, "job", Map.of("job", job, "next", next, "ahead", station.running()));
+    }
+  }
+}

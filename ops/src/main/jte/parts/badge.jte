@@ -1,0 +1,3 @@
+@param String state
+@param String label = null
+<span class="badge" data-state="${state}">@template.parts.icon(state)${label == null ? state : label}</span>

@@ -1,0 +1,116 @@
+package io.starwright.workflows;
+
+import io.starwright.config.model.Project;
+import io.starwright.routes.Routes;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One process's hold on a project: its lock, and its engines, which start when they are first
+ * needed. A command has it for one {@link Session}, and a server for many.
+ */
+public final class Ownership implements AutoCloseable {
+  private final Path stateFolder;
+  private final ProjectLock lock;
+  private final TaskBoard tasks = new TaskBoard(this);
+  private @Nullable CompletableFuture<WorkflowEngine> engine;
+  private @Nullable CompletableFuture<Routes> routes;
+  private Map<String, String> ownRoutes = Map.of();
+
+  /**
+   * Takes the project over.
+   *
+   * @throws LoadInTheWay if another process has it
+   */
+  public Ownership(Project project, String command) {
+    this.stateFolder = project.stateFolder();
+    this.lock = new ProjectLock(project, "starwright " + command);
+  }
+
+  public TaskBoard tasks() {
+    return tasks;
+  }
+
+  void announce(String activity) {
+    lock.announce(activity);
+  }
+
+  static <T> CompletableFuture<T> inBackground(String name, Supplier<T> work) {
+    return CompletableFuture.supplyAsync(work, task -> new Thread(task, name).start());
+  }
+
+  /** Waits for something that has started in the background, and fails as it did. */
+  static <T> T await(CompletableFuture<T> started) {
+    try {
+      return started.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+
+  synchronized CompletableFuture<WorkflowEngine> engine() {
+    if (engine == null || engine.isCompletedExceptionally()) {
+      engine = inBackground("start-flowable", () -> new WorkflowEngine(stateFolder));
+    }
+    return engine;
+  }
+
+  /** The routes of a load, started afresh if the project's own have changed. */
+  synchronized CompletableFuture<Routes> routes(Map<String, String> own) {
+    if (routes == null || routes.isCompletedExceptionally() || !own.equals(ownRoutes)) {
+      finish(routes == null ? null : routes.thenAccept(Routes::close));
+      ownRoutes = own;
+      routes = inBackground("start-camel", () -> Routes.forLoads(own));
+    }
+    return routes;
+  }
+
+  /** Starts both engines, so that the first load need not wait for them. */
+  public void warmUp() {
+    await(CompletableFuture.allOf(engine(), routes(Map.of())));
+  }
+
+  synchronized boolean hasEngine() {
+    return engine != null && !engine.isCompletedExceptionally();
+  }
+
+  /** Does something short, during which the engine neither stops nor does another such thing. */
+  synchronized void withEngine(Consumer<WorkflowEngine> work) {
+    work.accept(await(engine()));
+  }
+
+  /** Lets go of the workflow store for a while, so that its file can be copied or replaced. */
+  synchronized void withoutEngines(Runnable work) {
+    stopEngines();
+    work.run();
+  }
+
+  synchronized void stopEngines() {
+    CompletableFuture<?> flowable =
+        engine == null ? null : engine.thenAccept(WorkflowEngine::close);
+    CompletableFuture<?> camel = routes == null ? null : routes.thenAccept(Routes::close);
+    engine = null;
+    routes = null;
+    finish(flowable);
+    finish(camel);
+  }
+
+  /** An engine that failed to start has been reported by whatever needed it. */
+  private static void finish(@Nullable CompletableFuture<?> stopping) {
+    if (stopping != null) {
+      stopping.exceptionally(failure -> null).join();
+    }
+  }
+
+  @Override
+  public void close() {
+    try (lock) {
+      stopEngines();
+    }
+  }
+}

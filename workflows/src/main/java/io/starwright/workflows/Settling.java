@@ -1,0 +1,51 @@
+package io.starwright.workflows;
+
+import io.starwright.config.model.Dimension;
+import io.starwright.warehouse.decision.Decisions;
+import io.starwright.warehouse.decision.MemberRuling;
+import io.starwright.warehouse.decision.Receipt;
+import io.starwright.warehouse.decision.RowRuling;
+import io.starwright.warehouse.decision.Signature;
+import io.starwright.warehouse.input.EnteredValues;
+import java.util.List;
+
+/** Publishes an operator's decisions, and then does what follows any change to the star. */
+public final class Settling {
+  private final Session session;
+  private final Signature signature;
+
+  public Settling(Session session, String reason) {
+    this.session = session;
+    this.signature = new Signature(session.by(), reason);
+  }
+
+  public Receipt members(
+      Dimension dimension, List<MemberRuling> rulings, EnteredValues.Spelling spelling) {
+    return finish(session.decisions().settle(dimension.name(), rulings, spelling, signature));
+  }
+
+  /** Decides the same about each of some keys. */
+  public Receipt members(Dimension dimension, List<String> keys, MemberRuling.Choice choice) {
+    return members(
+        dimension,
+        keys.stream().map(key -> new MemberRuling(key, choice)).toList(),
+        EnteredValues.Spelling.AS_IN_SOURCE);
+  }
+
+  public Receipt rows(String table, List<String> entries, RowRuling ruling) {
+    return finish(session.decisions().settle(table, entries, ruling, signature));
+  }
+
+  public Receipt withdraw(long decision, Decisions.Extent extent) {
+    return finish(session.decisions().withdraw(decision, extent, signature));
+  }
+
+  /** An export that a hook writes must not lag behind the star. */
+  private Receipt finish(Receipt receipt) {
+    Integer loadId = receipt.loadId();
+    if (loadId != null) {
+      session.warehouse().afterPublishing(session.project(), receipt.findings(), loadId, List.of());
+    }
+    return receipt;
+  }
+}

@@ -1,0 +1,384 @@
+package io.starwright.workflows.server;
+
+import io.starwright.config.model.Project;
+import io.starwright.config.model.Schedule;
+import io.starwright.config.reading.ProjectReader;
+import io.starwright.routes.Progress;
+import io.starwright.routes.files.Failures;
+import io.starwright.routes.mail.Letter;
+import io.starwright.routes.mail.Notices;
+import io.starwright.warehouse.Warehouse;
+import io.starwright.warehouse.ledger.Load;
+import io.starwright.warehouse.ledger.LoadOptions;
+import io.starwright.warehouse.overview.Backlog;
+import io.starwright.warehouse.overview.LoadSummary;
+import io.starwright.warehouse.overview.Mirror;
+import io.starwright.warehouse.overview.Overview;
+import io.starwright.warehouse.sql.LoadFailure;
+import io.starwright.workflows.LoadResult;
+import io.starwright.workflows.LoadRunner;
+import io.starwright.workflows.Office;
+import io.starwright.workflows.Ownership;
+import io.starwright.workflows.Planner;
+import io.starwright.workflows.ScheduleLog;
+import io.starwright.workflows.Session;
+import io.starwright.workflows.TaskBoard;
+import java.io.File;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A project under {@code serve}. The warehouse's file is open only while a job needs it, so that BI
+ * tools can have it in between; people read a {@link Mirror}.
+ */
+public final class Station implements Office, AutoCloseable {
+  private final Ownership ownership;
+  private final ProjectReader reader;
+  private final Consumer<String> notices;
+  private final ModelWatch model;
+  private final Mirror mirror;
+  private final ScheduleLog schedules;
+  private final Rounds rounds;
+  private final WarehouseGate gate = new WarehouseGate();
+  private final JobQueue queue = new JobQueue();
+  private final Object synchronizing = new Object();
+
+  /**
+   * What the warehouse's file looked like when the mirror last agreed with it; null if it may not
+   * agree now.
+   */
+  private volatile @Nullable String mirrored;
+
+  private volatile @Nullable String obstacle;
+
+  /**
+   * Takes a project over.
+   *
+   * @param notices hears what happens, a line at a time
+   * @throws LoadInTheWay if another process has the project
+   */
+  public static Station open(Project project, ProjectReader reader, Consumer<String> notices) {
+    Ownership ownership = new Ownership(project, "serve");
+    try {
+      ownership.warmUp();
+      Station station = new Station(ownership, project, reader, notices);
+      station.catchUp();
+      return station;
+    } catch (RuntimeException e) {
+      ownership.close();
+      throw e;
+    }
+  }
+
+  private Station(
+      Ownership ownership, Project project, ProjectReader reader, Consumer<String> notices) {
+    this.ownership = ownership;
+    this.reader = reader;
+    this.notices = notices;
+    this.model = new ModelWatch(project, reader);
+    this.mirror = new Mirror(project);
+    this.schedules = new ScheduleLog(project);
+    this.rounds = new Rounds(this, schedules, notices);
+  }
+
+  /**
+   * Starts to follow the schedules. The console's address should be known by now, as mail links to
+   * it.
+   */
+  public void start() {
+    rounds.start();
+  }
+
+  @Override
+  public Project project() {
+    return model.lastGood();
+  }
+
+  Project currentModel() {
+    return model.current();
+  }
+
+  @Override
+  public <T> T overview(Function<Overview, T> question) {
+    return mirror.read(project(), question);
+  }
+
+  @Override
+  public TaskBoard tasks() {
+    return ownership.tasks();
+  }
+
+  @Override
+  public Optional<LoadSummary> running() {
+    return jobs().stream()
+        .filter(job -> job.state() == Job.State.RUNNING)
+        .flatMap(job -> job.load().stream())
+        .findFirst();
+  }
+
+  @Override
+  public boolean isServed() {
+    return true;
+  }
+
+  @Override
+  public Optional<Instant> inForceSince(Schedule schedule) {
+    return schedules.since(schedule);
+  }
+
+  /** What is wrong with the server's own situation, in sentences for people. */
+  public List<String> warnings() {
+    return Stream.concat(
+            model
+                .problem()
+                .map(problem -> "No load starts until the model is mended.\n" + problem)
+                .stream(),
+            Optional.ofNullable(obstacle)
+                .map(
+                    cause ->
+                        cause
+                            + mirror
+                                .taken()
+                                .map(
+                                    taken ->
+                                        " These pages show it as it was at "
+                                            + project().format(taken)
+                                            + ".")
+                                .orElse(" These pages cannot show it yet."))
+                .stream())
+        .toList();
+  }
+
+  /** The recent jobs, oldest first. */
+  public List<Job<?>> jobs() {
+    return queue.jobs();
+  }
+
+  /**
+   * Reads the warehouse itself, as it is published.
+   *
+   * @throws LoadFailure if its file cannot be had just now
+   */
+  public <T> T read(Function<Warehouse, T> question) {
+    return gate.read(project(), question);
+  }
+
+  /**
+   * Starts, answers or retries a load.
+   *
+   * @throws LoadInTheWay if one is running
+   */
+  public Job<LoadResult> startLoad(String title, String by, Function<LoadRunner, LoadResult> work) {
+    Job<LoadResult> job = new Job<>(title, by, Job.Weight.LOAD);
+    return queue.submitIfNoLoad(job, () -> load(job, work));
+  }
+
+  Job<LoadResult> queueLoad(String by, Function<LoadRunner, LoadResult> work) {
+    Job<LoadResult> job = new Job<>("A load", by, Job.Weight.LOAD);
+    return queue.submit(job, () -> load(job, work));
+  }
+
+  private LoadResult load(Job<LoadResult> job, Function<LoadRunner, LoadResult> work) {
+    LoadResult result =
+        inSession(job, request(job), session -> work.apply(new LoadRunner(session)));
+    notices.accept(
+        "Load " + result.load().id() + " (" + job.by() + "): " + result.load().status().word());
+    // Nobody sits at a terminal to see that it waits.
+    tasks()
+        .find("load-" + result.load().id())
+        .ifPresent(
+            task ->
+                send(
+                    List.of(
+                        Notices.aboutTask(
+                            project(), task.work(), Notices.Occasion.DUE, task.assignee()))));
+    return result;
+  }
+
+  /** Works out what a load would do. */
+  public Job<Planner.Plan> plan(String by, @Nullable Instant asOf, LoadOptions options) {
+    Job<Planner.Plan> job = new Job<>("A plan", by, Job.Weight.BRIEF);
+    return queue.submitIfNoLoad(
+        job,
+        () -> claimed(() -> Planner.plan(currentModel(), Load.Kind.RUN, asOf, options, quiet())));
+  }
+
+  /** Queues brief work, such as a decision. It waits for a load that is running. */
+  public <T> Job<T> submit(String title, String by, Function<Session, T> work) {
+    Job<T> job = new Job<>(title, by, Job.Weight.BRIEF);
+    return queue.submit(job, () -> inSession(job, request(job), work));
+  }
+
+  /**
+   * Queues the work of a command that was typed elsewhere, under that command's reading of the
+   * model.
+   *
+   * @throws LoadInTheWay if a load is running
+   */
+  public <T> Job<T> forward(String command, Session.Request request, Function<Session, T> work) {
+    Job<T> job = new Job<>("starwright " + command, request.by(), Job.Weight.LOAD);
+    return queue.submitIfNoLoad(job, () -> inSession(job, request, work));
+  }
+
+  private Session.Request request(Job<?> job) {
+    return new Session.Request(currentModel(), reader, job.by(), quiet());
+  }
+
+  private Progress quiet() {
+    return Progress.onlyNotices(notices);
+  }
+
+  private <T> T claimed(Supplier<T> work) {
+    gate.claim();
+    try {
+      return work.get();
+    } finally {
+      gate.release();
+    }
+  }
+
+  private <T> T inSession(Job<?> job, Session.Request request, Function<Session, T> work) {
+    Visit visit = new Visit(job);
+    try {
+      return claimed(
+          () -> {
+            try (Session session = Session.hosted(request, ownership, visit)) {
+              job.onCancel(session::cancel);
+              return work.apply(session);
+            } finally {
+              job.onCancel(() -> {});
+              if (visit.isMirrored) {
+                mirrored = stamp();
+              }
+            }
+          });
+    } finally {
+      try {
+        synchronizeTasks();
+      } catch (RuntimeException e) {
+        notices.accept("The tasks could not be brought up to date: " + Failures.describe(e));
+      }
+    }
+  }
+
+  private final class Visit implements Session.Host {
+    private final Job<?> job;
+    private boolean isMirrored;
+
+    Visit(Job<?> job) {
+      this.job = job;
+    }
+
+    @Override
+    public void began(Load load) {
+      job.began(load);
+    }
+
+    @Override
+    public void share(Warehouse warehouse) {
+      mirrored = null;
+      gate.share(warehouse);
+    }
+
+    @Override
+    public void reclaim() {
+      gate.claim();
+    }
+
+    @Override
+    public void finished(Warehouse warehouse) {
+      job.onCancel(() -> {});
+      warehouse.resume();
+      warehouse.onStatement(statement -> {});
+      isMirrored = refresh(() -> warehouse.copyTo(mirror));
+    }
+  }
+
+  /**
+   * The work is done whether or not people can see it yet, so a failure here is only shown, and
+   * tried again.
+   */
+  private boolean refresh(Runnable copying) {
+    try {
+      copying.run();
+      obstacle = null;
+    } catch (LoadFailure | UncheckedIOException e) {
+      obstacle = Failures.describe(e);
+    }
+    return obstacle == null;
+  }
+
+  private String stamp() {
+    File file = project().warehouse().file().toFile();
+    return file + " " + file.lastModified() + " " + file.length();
+  }
+
+  /**
+   * Brings the mirror up to date if the warehouse has changed behind the server's back, and the
+   * tasks with the passing of time.
+   */
+  void catchUp() {
+    if (!stamp().equals(mirrored) && jobs().stream().allMatch(Job::isOver)) {
+      refresh(
+          () -> {
+            boolean hasKilledLoad =
+                read(
+                    warehouse -> {
+                      String stamp = stamp();
+                      warehouse.requireLedger().copyTo(mirror);
+                      mirrored = stamp;
+                      return !warehouse.loads().with(Load.Status.RUNNING).isEmpty();
+                    });
+            if (hasKilledLoad) {
+              submit(
+                  "Clearing up after a load that was cut short",
+                  "the server",
+                  session -> session.warehouse().loads().nextId());
+            }
+          });
+    }
+    synchronizeTasks();
+  }
+
+  private void synchronizeTasks() {
+    // An older backlog must not overtake a newer one.
+    synchronized (synchronizing) {
+      if (mirror.taken().isPresent()) {
+        List<Backlog> backlog = overview(Overview::backlog);
+        if (obstacle == null) {
+          tasks().synchronize(project(), backlog, letter -> send(List.of(letter)));
+        } else {
+          tasks().show(backlog);
+        }
+      }
+    }
+  }
+
+  boolean hasWaitingLoad() {
+    return tasks().open().stream().anyMatch(task -> task.work().kind() == Backlog.Kind.LOAD);
+  }
+
+  boolean canOpenWarehouse() {
+    return gate.isFree(project());
+  }
+
+  void send(List<Letter> letters) {
+    rounds.send(letters);
+  }
+
+  @Override
+  public void close() {
+    try (ownership;
+        mirror;
+        queue) {
+      rounds.close();
+    }
+  }
+}

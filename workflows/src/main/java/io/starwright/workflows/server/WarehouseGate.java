@@ -1,0 +1,103 @@
+package io.starwright.workflows.server;
+
+import io.starwright.config.model.Project;
+import io.starwright.warehouse.Warehouse;
+import io.starwright.warehouse.sql.LoadFailure;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets a server's threads share the warehouse's file. The system's lock on it belongs to the whole
+ * process, and closing any handle drops it, so the file must never be open twice.
+ */
+final class WarehouseGate {
+  private static final Duration BRIEFLY = Duration.ofMillis(100);
+
+  private final ReentrantLock lock = new ReentrantLock(true);
+  private final Condition changed = lock.newCondition();
+  private boolean claimed;
+  private @Nullable Warehouse shared;
+
+  /** Keeps readers out, once the one that is in has left. */
+  void claim() {
+    change(true, null);
+  }
+
+  /** Lets readers in through a warehouse that is open. */
+  void share(Warehouse warehouse) {
+    change(true, warehouse);
+  }
+
+  void release() {
+    change(false, null);
+  }
+
+  private void change(boolean isClaimed, @Nullable Warehouse open) {
+    lock.lock();
+    try {
+      claimed = isClaimed;
+      shared = open;
+      changed.signalAll();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /**
+   * Reads what is published.
+   *
+   * @throws LoadFailure if the file cannot be had just now
+   */
+  <T> T read(Project project, Function<Warehouse, T> reader) {
+    lock.lock();
+    try {
+      for (long left = BRIEFLY.toNanos();
+          claimed && shared == null;
+          left = changed.awaitNanos(left)) {
+        if (left <= 0) {
+          throw new LoadFailure("The warehouse is busy just now. Try again in a moment.");
+        }
+      }
+      try (Warehouse warehouse =
+          shared != null
+              ? shared.reader()
+              : Warehouse.openToRead(
+                  project, project.stateFolder().resolve("spill"), Duration.ZERO, notice -> {})) {
+        return reader.apply(warehouse);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new LoadFailure("The server is stopping.", e);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Whether a load could open the file now. */
+  boolean isFree(Project project) {
+    lock.lock();
+    try {
+      if (claimed) {
+        return false;
+      }
+      try (FileChannel file =
+          FileChannel.open(project.warehouse().file(), StandardOpenOption.WRITE)) {
+        return file.tryLock() != null;
+      } catch (OverlappingFileLockException held) {
+        return false;
+      } catch (IOException e) {
+        return !Files.exists(project.warehouse().file());
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+}
