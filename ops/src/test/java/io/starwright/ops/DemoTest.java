@@ -17,7 +17,7 @@ class DemoTest {
     assertThat(project.query("select marital_status from dim_customer where card = 'L1007'"))
         .containsExactly("married", "single");
     assertThat(project.query("select natural_key, status from etl.missing_members"))
-        .containsExactly("L1061,resolved", "STOCK,open");
+        .containsExactly("L1061,resolved", "L1O25,open", "STOCK,open");
     assertThat(project.query("select sum(revenue) from agg_daily"))
         .isEqualTo(project.query("select sum(amount) from fact_sales"));
     assertThat(project.expect(2, "demo")).contains("is not empty");

@@ -19,8 +19,8 @@ class StoredFormatsTest {
   @TempDir Path folder;
 
   /**
-   * Each backup has two published loads, a row that waits for its member, and a third load that
-   * waits for an operator.
+   * Each backup has two published loads, a row that waits for a member that is accepted as missing,
+   * and a third load that waits for an operator, with a comment.
    */
   @ParameterizedTest
   @ValueSource(strings = "1")
@@ -28,9 +28,13 @@ class StoredFormatsTest {
     Sandbox project =
         new Sandbox(folder)
             .model(Files.readString(FORMATS.resolve(format).resolve("starwright.yaml")));
-    project.expect(0, "restore", FORMATS.resolve(format).resolve("backup.zip").toAbsolutePath().toString());
+    project.expect(
+        0, "restore", FORMATS.resolve(format).resolve("backup.zip").toAbsolutePath().toString());
     String sales = "select id, city from fact_sales join dim_customer using (customer_key)";
 
+    assertThat(project.expect(0, "tasks")).contains("asked the shop");
+    assertThat(project.query("select natural_key, status from etl.missing_members"))
+        .containsExactly("C2,accepted");
     project.expect(0, "tasks", "approve", "3");
     assertThat(project.query(sales)).containsExactly("1,Gyor", "2,Eger", "4,Eger");
     project.file("data/customers.csv", "code,city\nC2,Pecs\n").run("2024-04-01");

@@ -77,7 +77,7 @@ public final class Mirror implements AutoCloseable {
   }
 
   /** Takes a new copy. */
-  public void refresh(Database ledger) {
+  public synchronized void refresh(Database ledger) {
     Path fresh = file.resolveSibling("new.duckdb");
     try {
       Files.createDirectories(file.getParent());
