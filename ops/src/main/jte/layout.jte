@@ -23,7 +23,7 @@
 <header class="top">
   <a class="brand" href="/"><img src="/assets/star.svg" alt=""> Starwright</a>
   @if(page.identity() != null)
-    <span class="project">${page.project().name()}</span>
+    <span class="project">${page.project().name()}${page.project().environment().isEmpty() ? "" : " · " + page.project().environment()}</span>
     <nav aria-label="Sections">
       @for(String name : List.of("Home", "Loads", "Tasks", "Members", "Decisions", "Users"))
         @if(page.isAdmin() || !name.equals("Users"))

@@ -56,6 +56,11 @@ class ApiTest {
       assertThat(server.each("/missing/customer?sort=-amount&limit=2&offset=1", "key"))
           .containsExactly("Kővári", "C2");
       assertThat(server.each("/missing/customer?search=KOVA", "amount")).containsExactly("3");
+      assertThat(server.each("/missing/customer?search=%00'", "key")).isEmpty();
+      server.post(
+          422,
+          "/missing/customer",
+          "{\"action\": \"wait\", \"keys\": [\"C2\"], \"until\": \"+999999999-12-31\"}");
       assertThat(server.text("/metrics"))
           .contains(
               "starwright_missing_members{dimension=\"customer\"} 3.0",
@@ -191,6 +196,13 @@ class ApiTest {
         assertThat(tool.isReadOnly()).isFalse();
         assertPagesWork(server);
         assertThat(server.text("/members/customer")).contains("is held by");
+        assertThat(
+                Server.send(
+                        server
+                            .request("/api/members/customer")
+                            .header("Authorization", "Bearer " + server.token))
+                    .statusCode())
+            .isEqualTo(409);
         assertThat(
                 server
                     .post(409, "/missing/customer", "{\"action\": \"accept\", \"keys\": [\"C2\"]}")

@@ -25,7 +25,7 @@ class ArchitectureTest {
         + " io.starwright.workflows.. io.starwright.ops..",
     "warehouse, org.apache.camel.. org.flowable.. io.starwright.routes.. io.starwright.workflows.."
         + " io.starwright.ops..",
-    "routes, java.sql.. org.flowable.. io.starwright.workflows.. io.starwright.ops..",
+    "routes, org.duckdb.. org.flowable.. io.starwright.workflows.. io.starwright.ops..",
     "workflows, java.sql.. org.duckdb.. io.starwright.ops..",
     "ops.cli, java.sql.. org.duckdb.. org.flowable.. org.apache.camel.."
   })

@@ -3,21 +3,28 @@ package io.starwright.routes;
 import static java.util.Objects.requireNonNullElse;
 
 import io.starwright.config.model.Project;
+import io.starwright.config.model.SourceTable;
+import io.starwright.routes.extract.Discovery;
 import io.starwright.routes.extract.Extraction;
 import io.starwright.routes.files.Manifest;
 import io.starwright.routes.files.Shelf;
+import io.starwright.routes.source.Landing;
 import io.starwright.warehouse.StarLoad;
 import io.starwright.warehouse.Warehouse;
 import io.starwright.warehouse.dimension.Adoption;
 import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.ledger.Findings;
 import io.starwright.warehouse.ledger.Load;
+import io.starwright.warehouse.ledger.Position;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.apache.camel.CamelContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -179,28 +186,51 @@ public final class ActiveLoad {
       Feed.allOf(project).stream()
           .filter(feed -> load.options().includes(feed.table()))
           .flatMap(feed -> feed.input().tables().stream())
+          .filter(SourceTable::isReadInPlace)
           .distinct()
           .forEach(shelf()::readAhead);
     }
   }
 
-  Extraction startExtraction() {
+  Extraction startExtraction(CamelContext camel) {
     Integer replayed = load.options().replays();
     Optional<Manifest> own =
         purpose == Purpose.PLAN ? Optional.empty() : Manifest.of(project, load.id());
+    Supplier<Landing> landing =
+        () -> {
+          Map<SourceTable, List<Optional<Position>>> positions = Discovery.positions(star());
+          return new Landing(
+              new Landing.Context(
+                  project,
+                  load.asOf(),
+                  scratch,
+                  progress,
+                  this::requireNotCancelled,
+                  table -> positions.getOrDefault(table, List.of()),
+                  camel,
+                  uri -> Exchanges.ask(camel, uri, this)),
+              shelf());
+        };
     return new Extraction(
         project,
         star(),
         shelf(),
         scratch,
-        warehouse.upkeep().heldFiles(),
-        own.or(() -> replayed == null ? Optional.empty() : Manifest.of(project, replayed)));
+        new Discovery(
+            star(),
+            shelf(),
+            warehouse.upkeep().heldFiles(),
+            own.or(() -> replayed == null ? Optional.empty() : Manifest.of(project, replayed)),
+            landing,
+            this::requireNotCancelled));
   }
 
-  void keep(Manifest manifest) {
+  /** Decides which files are read, and records all that was found. */
+  void keep(Extraction extraction) {
+    Manifest manifest = extraction.select();
     if (purpose == Purpose.PUBLISH) {
       manifest.save(project, load.id());
-      shelf().saveStamps();
+      extraction.discovery().remember();
     }
   }
 }

@@ -2,10 +2,20 @@ package io.starwright.routes;
 
 import static java.util.Objects.requireNonNull;
 
+import io.starwright.routes.files.Failures;
+import io.starwright.warehouse.sql.LoadFailure;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Collection;
+import java.util.Map;
 import java.util.function.Function;
+import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.Expression;
+import org.apache.camel.InvalidPayloadException;
+import org.apache.camel.ProducerTemplate;
 import org.apache.camel.support.ExpressionAdapter;
+import org.jspecify.annotations.Nullable;
 
 /** Typed access to what a Camel exchange carries. */
 final class Exchanges {
@@ -26,6 +36,46 @@ final class Exchanges {
 
   static <T> T attached(Exchange exchange, Class<T> type) {
     return type.cast(requireNonNull(exchange.getProperty(type.getName())));
+  }
+
+  /**
+   * Sends a message down a route, with the headers that tell a user's route which load it is about.
+   */
+  static Exchange send(
+      ProducerTemplate producer, String uri, ActiveLoad load, @Nullable Object body) {
+    if (uri.startsWith("direct:") && producer.getCamelContext().hasEndpoint(uri) == null) {
+      throw new LoadFailure("The project calls " + uri + ", and no route starts there.");
+    }
+    return producer.send(
+        uri,
+        exchange -> {
+          exchange.getIn().setBody(body);
+          exchange.getIn().setHeader("loadId", load.load().id());
+          exchange.getIn().setHeader("asOf", load.load().asOf().toString());
+          exchange.getIn().setHeader("project", load.project().name());
+          exchange.getIn().setHeader("projectFolder", load.project().folder().toString());
+        });
+  }
+
+  /** The answer of a user's route: text, rows, or else a stream of bytes; null if it has none. */
+  static @Nullable Object ask(CamelContext camel, String uri, ActiveLoad load) {
+    try (ProducerTemplate producer = camel.createProducerTemplate()) {
+      Exchange answer = send(producer, uri, load, null);
+      if (answer.getException() != null) {
+        throw new LoadFailure(
+            "The route " + uri + " failed: " + Failures.describe(answer.getException()),
+            answer.getException());
+      }
+      Object body = answer.getMessage().getBody();
+      return body == null
+              || body instanceof String
+              || body instanceof Collection
+              || body instanceof Map
+          ? body
+          : answer.getMessage().getMandatoryBody(InputStream.class);
+    } catch (IOException | InvalidPayloadException e) {
+      throw new LoadFailure("The route " + uri + " gives neither text, bytes nor rows.", e);
+    }
   }
 
   static Expression expression(Function<Exchange, Object> value) {

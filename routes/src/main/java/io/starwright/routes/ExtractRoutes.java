@@ -25,11 +25,12 @@ final class ExtractRoutes extends RouteBuilder {
 
     from("direct:read-sources")
         .routeId("read-sources")
-        .split(Exchanges.expression(exchange -> extraction(exchange).tables()))
+        .process(exchange -> extraction(exchange).discovery().startFetching())
+        .split(Exchanges.expression(exchange -> extraction(exchange).discovery().tables()))
         .stopOnException()
         .to("direct:find-files")
         .end()
-        .process(exchange -> load(exchange).keep(extraction(exchange).select()))
+        .process(exchange -> load(exchange).keep(extraction(exchange)))
         .split(Exchanges.expression(exchange -> extraction(exchange).shipments()))
         .stopOnException()
         .to("direct:transfer")
@@ -39,7 +40,9 @@ final class ExtractRoutes extends RouteBuilder {
         .routeId("find-files")
         .process(
             exchange ->
-                extraction(exchange).findFiles(Exchanges.body(exchange, SourceTable.class)));
+                extraction(exchange)
+                    .discovery()
+                    .findFiles(Exchanges.body(exchange, SourceTable.class)));
 
     from("direct:transfer")
         .routeId("transfer")
@@ -69,7 +72,7 @@ final class ExtractRoutes extends RouteBuilder {
 
     Exchanges.attach(exchange, ActiveLoad.class, load);
 
-    Exchanges.attach(exchange, Extraction.class, load.startExtraction());
+    Exchanges.attach(exchange, Extraction.class, load.startExtraction(exchange.getContext()));
   }
 
   private static ActiveLoad load(Exchange exchange) {

@@ -12,11 +12,14 @@ import io.starwright.routes.mail.Notices;
 import io.starwright.warehouse.ledger.Attention;
 import io.starwright.warehouse.ledger.Load;
 import io.starwright.warehouse.sql.DatabaseFailure;
+import java.net.SocketTimeoutException;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
+import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
+import org.apache.camel.Producer;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.util.ObjectHelper;
 
@@ -74,7 +77,7 @@ final class MailRoutes extends RouteBuilder {
                       + Failures.describe(e)
                       + "). The next load tries again.");
           // The other messages would each wait as long for a server that is out of reach.
-          if (ObjectHelper.getException(java.net.SocketTimeoutException.class, e) != null) {
+          if (ObjectHelper.getException(SocketTimeoutException.class, e) != null) {
             return;
           }
         }
@@ -82,10 +85,10 @@ final class MailRoutes extends RouteBuilder {
     }
   }
 
-  private static void deliver(org.apache.camel.Endpoint server, Path file) throws Exception {
+  private static void deliver(Endpoint server, Path file) throws Exception {
     Exchange message = server.createExchange();
     message.getIn().setBody(Mailbox.read(file));
-    try (org.apache.camel.Producer producer = server.createProducer()) {
+    try (Producer producer = server.createProducer()) {
       producer.start();
       producer.process(message);
     }

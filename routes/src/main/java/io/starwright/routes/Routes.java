@@ -83,22 +83,12 @@ public final class Routes implements AutoCloseable {
    * Sends a load down a route, and says whether that went well. If not, the load has its failure.
    */
   public boolean call(String uri, ActiveLoad load) {
-    Exception failure =
-        context.hasEndpoint(uri) == null && uri.startsWith("direct:")
-            ? new LoadFailure("The workflow calls " + uri + ", and no route starts there.")
-            : producer
-                .send(
-                    uri,
-                    exchange -> {
-                      exchange.getIn().setBody(load);
-                      exchange.getIn().setHeader("loadId", load.load().id());
-                      exchange.getIn().setHeader("asOf", load.load().asOf().toString());
-                      exchange.getIn().setHeader("project", load.project().name());
-                      exchange
-                          .getIn()
-                          .setHeader("projectFolder", load.project().folder().toString());
-                    })
-                .getException();
+    Exception failure;
+    try {
+      failure = Exchanges.send(producer, uri, load, load).getException();
+    } catch (LoadFailure noRoute) {
+      failure = noRoute;
+    }
     if (failure != null) {
       load.fail(failure);
     }

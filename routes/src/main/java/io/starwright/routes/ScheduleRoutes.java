@@ -4,6 +4,7 @@ import io.starwright.config.model.Schedule;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.TimeZone;
 import java.util.UUID;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.component.quartz.QuartzComponent;
@@ -43,7 +44,7 @@ final class ScheduleRoutes extends RouteBuilder {
                 + "?cron=RAW("
                 + timed.cron().forQuartz()
                 + ")&trigger.timeZone=RAW("
-                + java.util.TimeZone.getTimeZone(schedule.zone()).getID()
+                + TimeZone.getTimeZone(schedule.zone()).getID()
                 + ")")
             .routeId("schedule-" + schedule.name())
             .process(exchange -> onFiring.run());

@@ -105,7 +105,7 @@ class ReconciliationTest {
                   field ->
                       new Part.Value.At(List.of("id", "amount", "code").indexOf(field.label())))
               .toList();
-      Part rows = new Part.Regular(file, 1, ',', 1, 3, values, List.of(), 3);
+      Part rows = new Part.Regular(file, 1, ',', 1, 2, 3, values, List.of(), 3);
       intake.stage(
           new Extract(
               List.of(
@@ -115,7 +115,8 @@ class ReconciliationTest {
                       List.of(rows),
                       Map.of(1, Extract.Punctuation.NO_COMMAS))),
               List.of(
-                  new LoadedFile(1, 1, "s.sales", "sales.csv", "checksum", 1, "signature", 4, 0)),
+                  new LoadedFile(
+                      1, 1, "s.sales", "sales.csv", "checksum", 1, "signature", 4, 0, null)),
               List.of(),
               List.of()));
     }

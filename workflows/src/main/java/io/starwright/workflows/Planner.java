@@ -2,6 +2,7 @@ package io.starwright.workflows;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.starwright.config.model.Place;
 import io.starwright.config.model.Project;
 import io.starwright.routes.ActiveLoad;
 import io.starwright.routes.Progress;
@@ -66,6 +67,10 @@ public final class Planner {
       @Nullable Instant asOf,
       LoadOptions options,
       Progress progress) {
+    Map<String, String> own =
+        project.tables().stream().anyMatch(table -> table.place() instanceof Place.Route)
+            ? Flow.of(project).routes()
+            : Map.of();
     Path scratch;
     try {
       scratch = Files.createTempDirectory("starwright-plan");
@@ -74,7 +79,7 @@ public final class Planner {
     }
     CompletableFuture<Routes> starting =
         CompletableFuture.supplyAsync(
-            () -> Routes.forLoads(Map.of()), task -> new Thread(task, "start-camel").start());
+            () -> Routes.forLoads(own), task -> new Thread(task, "start-camel").start());
     try (Warehouse warehouse = Warehouse.openToRead(project, scratch, progress::notice);
         Routes routes = starting.join()) {
       LoadLog loads = warehouse.requireLedger().loads();

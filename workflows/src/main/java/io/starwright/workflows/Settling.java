@@ -29,7 +29,7 @@ public final class Settling {
     return members(
         dimension,
         keys.stream().map(key -> new MemberRuling(key, choice)).toList(),
-        EnteredValues.Spelling.AS_IN_SOURCE);
+        EnteredValues.Spelling.POINT_BY_CUSTOM);
   }
 
   public Receipt rows(String table, List<String> entries, RowRuling ruling) {

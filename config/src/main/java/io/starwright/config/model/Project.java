@@ -21,11 +21,13 @@ import org.jspecify.annotations.Nullable;
  * Everything that a {@code starwright.yaml} says.
  *
  * @param folder where relative paths start
+ * @param environment the one in force; empty for the model as it is written
  * @param text the model file as written, with no environment value filled in
  */
 public record Project(
     String name,
     Path folder,
+    String environment,
     String text,
     WarehouseSettings warehouse,
     ZoneId timezone,
@@ -41,13 +43,16 @@ public record Project(
 
   public static final String FILE_NAME = "starwright.yaml";
 
+  /** What an environment can be called. It also names a folder. */
+  public static final String ENVIRONMENT_NAME = "[A-Za-z0-9_-]+";
+
   /** Where Starwright keeps its own files for this project. */
   public Path stateFolder() {
-    return stateFolderOf(folder);
+    return stateFolderOf(folder, environment);
   }
 
-  public static Path stateFolderOf(Path projectFolder) {
-    return projectFolder.resolve(".starwright");
+  public static Path stateFolderOf(Path projectFolder, String environment) {
+    return projectFolder.resolve(".starwright" + (environment.isEmpty() ? "" : "-" + environment));
   }
 
   /**

@@ -1,5 +1,7 @@
 package io.starwright.config.reading;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.starwright.config.model.Aggregate;
 import io.starwright.config.model.Control;
 import io.starwright.config.model.Dimension;
@@ -8,9 +10,11 @@ import io.starwright.config.model.Hooks;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.Retention;
 import io.starwright.config.model.Snippet;
+import io.starwright.config.model.SourceTable;
 import io.starwright.config.model.WarehouseSettings;
 import io.starwright.config.syntax.Entry;
 import io.starwright.config.syntax.Problems;
+import io.starwright.config.syntax.Variables;
 import io.starwright.config.syntax.YamlReader;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
@@ -20,8 +24,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Reads a project's model file. */
@@ -57,7 +64,7 @@ public final class ProjectReader {
   public Project read(Path projectFolder, String text) {
     Path folder = projectFolder.toAbsolutePath().normalize();
     Problems problems = new Problems();
-    Entry root = new YamlReader(environment, problems).read(text);
+    Entry root = new YamlReader(new Variables(environment, folder), problems).read(text);
     ZoneId zone = Sources.zone(root.get("timezone"), ZoneOffset.UTC, problems);
     Sources sources = new Sources(root.get("sources"), folder, zone, problems);
     TableReader tables = new TableReader(sources, problems);
@@ -90,8 +97,10 @@ public final class ProjectReader {
         new Project(
             root.get("name").text().orElse(""),
             folder,
+            Variables.environmentIn(environment),
             text,
-            warehouse(root.get("warehouse"), folder, problems),
+            warehouse(
+                root.get("warehouse"), folder, Variables.environmentIn(environment), problems),
             zone,
             operations.mail(root.get("mail")),
             sources.tables(),
@@ -102,6 +111,8 @@ public final class ProjectReader {
             hooks(root.get("hooks")),
             retention(root.get("retention")),
             operations.read(root, dimensions.all(), facts.all()));
+    checkEnvironments(root, project, problems);
+    WatermarkRules.check(root, project, problems);
     inspector.inspect(project, problems);
     if (!problems.inFileOrder().isEmpty()) {
       throw new InvalidProjectException(problems.inFileOrder());
@@ -127,8 +138,50 @@ public final class ProjectReader {
     }
   }
 
-  private static WarehouseSettings warehouse(Entry entry, Path folder, Problems problems) {
-    String url = entry.get("url").text().orElse(DUCKDB + "warehouse.duckdb");
+  /** Each environment has a state folder of its own, and so must not share a warehouse. */
+  private static void checkEnvironments(Entry root, Project project, Problems problems) {
+    Set<String> sources = project.tables().stream().map(SourceTable::source).collect(toSet());
+    Set<String> warehouses = new HashSet<>();
+    if (project.environment().isEmpty()) {
+      warehouses.add(root.get("warehouse").get("url").text().orElse(DUCKDB + "warehouse.duckdb"));
+    }
+    Names.requireDistinct(root.get("environments").children(), problems);
+    for (Entry other : root.get("environments").children()) {
+      if (!other.name().matches(Project.ENVIRONMENT_NAME)) {
+        problems.add(
+            other.line(),
+            "'" + other.name() + "' cannot name an environment",
+            "use letters, digits, - and _");
+      }
+      other.get("sources").children().stream()
+          .filter(source -> !sources.contains(source.name()))
+          .forEach(source -> problems.unknown(source.line(), "source", source.name(), sources));
+      Optional<String> url = other.get("warehouse").get("url").text();
+      boolean inherits =
+          url.isEmpty()
+              && root.get("warehouse").get("url").isWritten()
+              && (project.environment().isEmpty() || project.environment().equals(other.name()));
+      if (inherits
+          || url.filter(text -> !text.contains("${") && !warehouses.add(text)).isPresent()) {
+        problems.add(
+            other.line(),
+            "the environment '" + other.name() + "' would share its warehouse",
+            "give it a warehouse url of its own");
+      }
+    }
+  }
+
+  private static WarehouseSettings warehouse(
+      Entry entry, Path folder, String environment, Problems problems) {
+    String url =
+        entry
+            .get("url")
+            .text()
+            .orElse(
+                DUCKDB
+                    + "warehouse"
+                    + (environment.isEmpty() ? "" : "-" + environment)
+                    + ".duckdb");
     String file = url.startsWith(DUCKDB) ? url.substring(DUCKDB.length()) : "";
     // A prefix such as md: or s3: would have DuckDB reach for the network. One letter is a drive.
     if (file.isBlank() || file.matches("(\\w{2,})?:.*|.*[;?].*")) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.starwright.config.model.DecimalMark;
 import io.starwright.config.model.Delivery;
+import io.starwright.config.model.FileFormat;
 import io.starwright.config.model.Input;
 import io.starwright.config.model.Snippet;
 import io.starwright.config.model.SourceTable;
@@ -60,14 +61,22 @@ final class Sources {
               source.get("settle").duration().orElse(Duration.ofSeconds(1)),
               source.get("stale_after").duration().orElse(null),
               source.get("staging").choiceOr(Delivery.Staging.TEMPORARY));
+      Places places = new Places(source, projectFolder, problems);
       for (Entry entry : source.get("tables").children()) {
+        Places.Located located = places.locate(entry);
+        Charset encoding = encoding(entry.get("encoding"));
+        FileFormat layout = places.format(entry, located, encoding);
+        boolean isDelimited = layout instanceof FileFormat.Delimited;
         SourceTable table =
             new SourceTable(
                 source.name(),
                 entry.name(),
+                located.place(),
                 folder,
-                entry.get("file").text().orElse("").replace('\\', '/'),
-                encoding(entry.get("encoding")),
+                located.file(),
+                layout,
+                entry.get("entry").text().orElse("**"),
+                isDelimited ? encoding : UTF_8,
                 entry.get("nulls").texts(),
                 entry.get("optional").isTrue(),
                 zone,
@@ -75,7 +84,7 @@ final class Sources {
                     .get("separator")
                     .text()
                     .map(word -> word.equals("tab") ? '\t' : word.charAt(0))
-                    .orElse(null),
+                    .orElse(isDelimited ? null : ','),
                 entry.get("decimal").choice(DecimalMark.class).orElse(null),
                 format(entry.get("file_time"), problems),
                 delivery);

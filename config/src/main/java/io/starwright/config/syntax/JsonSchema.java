@@ -71,7 +71,7 @@ public final class JsonSchema {
   }
 
   private static ObjectNode orVariable(ObjectNode value) {
-    return either(value, typed("string").put("pattern", YamlReader.VARIABLE));
+    return either(value, typed("string").put("pattern", Variables.SYNTAX));
   }
 
   private static ObjectNode either(ObjectNode first, ObjectNode second) {

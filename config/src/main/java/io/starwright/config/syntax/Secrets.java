@@ -1,59 +1,88 @@
 package io.starwright.config.syntax;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.Set;
+import io.starwright.config.model.Link;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.LoadSettings;
-import org.snakeyaml.engine.v2.api.lowlevel.Parse;
-import org.snakeyaml.engine.v2.events.Event;
-import org.snakeyaml.engine.v2.events.ScalarEvent;
+import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Keeps secrets out of the copies of a model that others can read. */
 public final class Secrets {
-  private static final Set<String> SETTINGS = Set.of("password", "client_secret");
-  private static final Set<String> SECTIONS = Set.of("warehouse", "mail", "oidc");
+  /** A table may well have a column called password, whose type must stay. */
+  private static final Pattern SECRET =
+      Pattern.compile(
+          "(/environments/[^/]+)?/((warehouse|mail|sources/[^/]+)/password|console/oidc/client_secret|sources/[^/]+/headers/[^/]+)");
+
+  private static final Pattern ADDRESS =
+      Pattern.compile(
+          "(/environments/[^/]+)?/(warehouse/url|sources/[^/]+/(url|tables/[^/]+(/file)?))");
 
   private Secrets() {}
 
   /** A valid model's text with each secret blotted out. It is still a valid model. */
   public static String mask(String yaml) {
-    if (SETTINGS.stream().noneMatch(yaml::contains)) {
+    if (!Pattern.compile("(?i)password|secret|headers|url").matcher(yaml).find()) {
       return yaml;
     }
-    StringBuilder masked = new StringBuilder();
-    Deque<String> sections = new ArrayDeque<>();
-    String previous = "";
-    int copied = 0;
-    for (Event event : new Parse(LoadSettings.builder().build()).parseString(yaml)) {
-      if (event.getEventId() == Event.ID.MappingStart) {
-        sections.push(previous);
-      } else if (event.getEventId() == Event.ID.MappingEnd) {
-        sections.pop();
-      }
-      // A table may well have a column called password, whose type must stay.
-      if (event instanceof ScalarEvent secret
-          && SETTINGS.contains(previous)
-          && SECTIONS.contains(sections.getFirst())) {
-        int end = yaml.offsetByCodePoints(0, secret.getEndMark().orElseThrow().getIndex());
-        masked
-            .append(
-                yaml,
-                copied,
-                yaml.offsetByCodePoints(0, secret.getStartMark().orElseThrow().getIndex()))
-            .append(secret.getAnchor().map(anchor -> "&" + anchor.getValue() + " ").orElse(""))
-            .append(yaml.charAt(end - 1) == '\n' ? "\"***\"\n" : "\"***\"");
-        copied = end;
-        previous = "";
-      } else {
-        previous =
-            event instanceof ScalarEvent scalar && !isValueOf(previous) ? scalar.getValue() : "";
-      }
-    }
-    return masked.append(yaml, copied, yaml.length()).toString();
+    NavigableMap<Integer, ScalarNode> found = new TreeMap<>();
+    IdentityHashMap<ScalarNode, String> replacements = new IdentityHashMap<>();
+    new Compose(LoadSettings.builder().setMaxAliasesForCollections(1000).build())
+        .composeString(yaml)
+        .ifPresent(root -> search(root, "", replacements));
+    replacements
+        .keySet()
+        .forEach(
+            value ->
+                found.put(
+                    yaml.offsetByCodePoints(0, value.getStartMark().orElseThrow().getIndex()),
+                    value));
+    StringBuilder masked = new StringBuilder(yaml);
+    found
+        .descendingMap()
+        .forEach(
+            (start, value) -> {
+              int end = yaml.offsetByCodePoints(0, value.getEndMark().orElseThrow().getIndex());
+              masked.replace(
+                  start,
+                  end,
+                  value.getAnchor().map(anchor -> "&" + anchor.getValue() + " ").orElse("")
+                      + new JsonMapper().writeValueAsString(replacements.get(value))
+                      + (yaml.charAt(end - 1) == '\n' ? "\n" : ""));
+            });
+    return masked.toString();
   }
 
-  /** A user may be called password. */
-  private static boolean isValueOf(String setting) {
-    return setting.equals("user") || setting.equals("client_id");
+  private static void search(Node node, String path, Map<ScalarNode, String> replacements) {
+    if (node instanceof MappingNode mapping) {
+      for (NodeTuple pair : mapping.getValue()) {
+        search(
+            pair.getValueNode(),
+            path + "/" + ((ScalarNode) pair.getKeyNode()).getValue().replace('/', '_'),
+            replacements);
+      }
+    } else if (node instanceof ScalarNode value && SECRET.matcher(path).matches()) {
+      replacements.put(value, "***");
+    } else if (node instanceof ScalarNode value && ADDRESS.matcher(path).matches()) {
+      // A reference to a secret is none, and its end may lie beyond what looks like the secret's.
+      List<String> secrets =
+          Link.secretsIn(value.getValue()).stream()
+              .filter(secret -> !secret.matches("\\$\\{\\w+\\}|\\$\\{file:.*"))
+              .toList();
+      if (!secrets.isEmpty()) {
+        replacements.put(
+            value,
+            secrets.stream()
+                .reduce(value.getValue(), (text, secret) -> text.replace(secret, "xxx")));
+      }
+    }
   }
 }

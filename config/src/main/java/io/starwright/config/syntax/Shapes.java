@@ -48,6 +48,16 @@ final class Shapes {
         title, base.shortFor(), Stream.concat(base.settings().stream(), Stream.of(more)).toList());
   }
 
+  /** A section in which nothing is required, since it only changes another. */
+  static Section partial(Section base) {
+    return new Section(
+        "partial " + base.title(),
+        base.shortFor(),
+        base.settings().stream()
+            .map(setting -> optional(setting.name(), setting.shape(), setting.description()))
+            .toList());
+  }
+
   static Choice choice(Enum<?>[] values) {
     return new Choice(
         Stream.of(values).map(value -> value.name().toLowerCase(Locale.ROOT)).toList());

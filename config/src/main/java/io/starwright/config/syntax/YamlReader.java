@@ -8,8 +8,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
@@ -29,14 +27,17 @@ import org.snakeyaml.engine.v2.schema.CoreSchema;
  */
 public final class YamlReader {
 
-  static final String VARIABLE = "\\$\\{([A-Za-z_][A-Za-z0-9_]*)(?::-([^}]*))?\\}";
-  private static final Pattern VARIABLES = Pattern.compile(VARIABLE);
+  private static final String ENVIRONMENTS = "environments";
 
-  private final Map<String, String> environment;
+  private final Variables variables;
+
+  /** Whether the values being read are only checked, and their variables need not be set. */
+  private boolean isDormant;
+
   private final Problems problems;
 
-  public YamlReader(Map<String, String> environment, Problems problems) {
-    this.environment = environment;
+  public YamlReader(Variables variables, Problems problems) {
+    this.variables = variables;
     this.problems = problems;
   }
 
@@ -49,7 +50,7 @@ public final class YamlReader {
     try {
       Optional<Node> root = new Compose(settings).composeString(yaml);
       if (root.isPresent()) {
-        return read("the model", 1, root.get(), Grammar.PROJECT);
+        return read("the model", 1, inEnvironment(root.get()), Grammar.PROJECT);
       }
       problems.add(
           1, "the file is empty", "describe the project: name, sources, dimensions and facts");
@@ -66,6 +67,20 @@ public final class YamlReader {
       problems.add(1, "not valid YAML: " + e.getMessage(), "save the file as plain UTF-8 text");
     }
     return Entry.malformed("the model", 1);
+  }
+
+  private Node inEnvironment(Node root) {
+    String chosen = Variables.environmentIn(variables.values());
+    Optional<Node> all = Overlay.child(root, ENVIRONMENTS);
+    Optional<Node> changes = all.flatMap(environments -> Overlay.child(environments, chosen));
+    if (!chosen.isEmpty() && changes.isEmpty()) {
+      problems.unknown(
+          all.map(YamlReader::line).orElse(1),
+          "environment",
+          chosen,
+          all.map(Overlay::names).orElse(List.of()));
+    }
+    return changes.map(found -> Overlay.of(root, found)).orElse(root);
   }
 
   private Entry read(String name, int line, Node node, Shape shape) {
@@ -100,7 +115,11 @@ public final class YamlReader {
       problems.add(line, "'" + name + "' has no value", "give it one, or remove the line");
       return Entry.malformed(name, line);
     }
-    return expand(scalar.getValue(), line)
+    if (isDormant && Variables.occurIn(scalar.getValue())) {
+      return Entry.value(name, line, scalar.getValue());
+    }
+    return variables
+        .expand(scalar.getValue(), line, problems)
         .filter(text -> fits(name, line, text, shape))
         .map(text -> Entry.value(name, line, text))
         .orElseGet(() -> Entry.malformed(name, line));
@@ -120,7 +139,10 @@ public final class YamlReader {
     for (Pair pair : pairs) {
       Shape.Setting setting = settings.get(pair.key());
       if (setting != null) {
+        boolean wasDormant = isDormant;
+        isDormant |= pair.key().equals(ENVIRONMENTS);
         entries.add(read(pair.key(), pair.line(), pair.value(), setting.shape()));
+        isDormant = wasDormant;
       } else {
         problems.unknown(pair.line(), section.title() + " setting", pair.key(), settings.keySet());
         // The setting that was meant counts as written, so that one slip gives one message.
@@ -191,31 +213,6 @@ public final class YamlReader {
     return node instanceof ScalarNode scalar
         && scalar.isPlain()
         && scalar.getValue().lastIndexOf('(') > scalar.getValue().lastIndexOf(')');
-  }
-
-  private Optional<String> expand(String text, int line) {
-    List<String> unset = new ArrayList<>();
-    String expanded =
-        VARIABLES
-            .matcher(text)
-            .replaceAll(
-                variable -> {
-                  String value = environment.get(variable.group(1));
-                  if ((value == null || value.isEmpty()) && variable.group(2) != null) {
-                    value = variable.group(2);
-                  } else if (value == null) {
-                    unset.add(variable.group(1));
-                    value = "";
-                  }
-                  return Matcher.quoteReplacement(value);
-                });
-    for (String variable : unset) {
-      problems.add(
-          line,
-          "the environment variable " + variable + " is not set",
-          "set it, or write ${" + variable + ":-default}");
-    }
-    return unset.isEmpty() ? Optional.of(expanded) : Optional.empty();
   }
 
   private boolean fits(String name, int line, String text, Shape shape) {

@@ -6,6 +6,7 @@ import com.networknt.schema.InputFormat;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -54,7 +55,7 @@ class JsonSchemaTest {
 
   private static List<Problem> problemsOf(String yaml) {
     Problems problems = new Problems();
-    new YamlReader(Map.of(), problems).read(yaml);
+    new YamlReader(new Variables(Map.of(), Path.of("")), problems).read(yaml);
     return problems.inFileOrder();
   }
 }

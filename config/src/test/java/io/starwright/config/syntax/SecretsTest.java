@@ -20,6 +20,9 @@ class SecretsTest {
                       two
                       lines
                     viewer: all
+                sources:
+                  erp: { url: "jdbc:mariadb://db/erp?user=a&password=hunter2&x=1", tables: { password: t } }
+                  web: { url: "https://example.com", headers: { X-Key: abc }, tables: { t: "t.csv?api_key=${KEY}" } }
                 columns: { password: text }
                 """))
         .isEqualTo(
@@ -32,6 +35,9 @@ class SecretsTest {
               oidc:
                 client_secret: "***"
                 viewer: all
+            sources:
+              erp: { url: "jdbc:mariadb://db/erp?user=a&password=xxx&x=1", tables: { password: t } }
+              web: { url: "https://example.com", headers: { X-Key: "***" }, tables: { t: "t.csv?api_key=${KEY}" } }
             columns: { password: text }
             """);
   }

@@ -41,7 +41,7 @@ final class CommandPort implements AutoCloseable {
   CommandPort(Station station) throws IOException {
     this.station = station;
     this.listener = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
-    this.addressFile = Wire.addressFile(station.project().folder());
+    this.addressFile = Wire.addressFile(station.project().stateFolder());
     Disk.writeSecret(
         addressFile,
         Wire.identity(ProcessHandle.current())

@@ -48,7 +48,7 @@ abstract class DecidingCommand extends JsonCommand {
   }
 
   int decide(Project project, Function<Settling, Receipt> decision) {
-    Receipt receipt = owning(project, session -> decision.apply(new Settling(session, reason)));
+    Receipt receipt = deciding(project, session -> decision.apply(new Settling(session, reason)));
     return show(() -> OperatorJson.of(receipt), () -> OperatorReport.of(receipt));
   }
 }

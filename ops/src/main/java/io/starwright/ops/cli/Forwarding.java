@@ -20,8 +20,8 @@ final class Forwarding {
   private Forwarding() {}
 
   /** The command's exit status; empty if no server runs. */
-  static OptionalInt attempt(Path projectFolder, Terminal terminal, List<String> arguments) {
-    List<String> address = Disk.lines(Wire.addressFile(projectFolder));
+  static OptionalInt attempt(Path stateFolder, Terminal terminal, List<String> arguments) {
+    List<String> address = Disk.lines(Wire.addressFile(stateFolder));
     if (address.size() != 3 || !isAlive(address.get(0))) {
       return OptionalInt.empty();
     }

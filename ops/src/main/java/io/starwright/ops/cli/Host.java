@@ -20,6 +20,12 @@ sealed interface Host {
   <T> T owning(
       Session.Request request, String command, Terminal terminal, Function<Session, T> work);
 
+  /** The same for a decision, which a server lets wait for a running load. */
+  default <T> T deciding(
+      Session.Request request, String command, Terminal terminal, Function<Session, T> work) {
+    return owning(request, command, terminal, work);
+  }
+
   /** Does some work on the warehouse that cannot change it. */
   <T> T reading(Project project, Terminal terminal, Function<Warehouse, T> work);
 
@@ -61,7 +67,19 @@ sealed interface Host {
     @Override
     public <T> T owning(
         Session.Request request, String command, Terminal terminal, Function<Session, T> work) {
-      Job<T> job = station.forward(command, request, work);
+      return await(station.forward(command, request, work), terminal);
+    }
+
+    @Override
+    public <T> T deciding(
+        Session.Request request, String command, Terminal terminal, Function<Session, T> work) {
+      station
+          .running()
+          .ifPresent(load -> terminal.tell("Waiting for load " + load.id() + " to end."));
+      return await(station.submit("starwright " + command, request, work), terminal);
+    }
+
+    private static <T> T await(Job<T> job, Terminal terminal) {
       terminal.onInterrupt(job::cancel);
       return job.join();
     }

@@ -4,18 +4,23 @@ import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Project;
 import io.starwright.config.reading.ProjectReader;
 import io.starwright.config.syntax.Problems;
+import io.starwright.config.syntax.Variables;
 import io.starwright.routes.Progress;
 import io.starwright.warehouse.SqlInspector;
 import io.starwright.warehouse.Warehouse;
 import io.starwright.workflows.Office;
 import io.starwright.workflows.Session;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -35,6 +40,12 @@ abstract class ProjectCommand implements Callable<Integer> {
       paramLabel = "DIR",
       description = "The project's folder. Default: the current one.")
   Path folder;
+
+  @Option(
+      names = "--env",
+      paramLabel = "NAME",
+      description = "One of the model's environments. Default: $STARWRIGHT_ENV, or none.")
+  @Nullable String environment;
 
   @Option(
       names = "--debug",
@@ -61,7 +72,9 @@ abstract class ProjectCommand implements Callable<Integer> {
     OptionalInt forwarded =
         goesToServer() && host instanceof Host.Alone
             ? Forwarding.attempt(
-                folder, terminal, spec.root().commandLine().getParseResult().originalArgs())
+                Project.stateFolderOf(folder, Variables.environmentIn(variables())),
+                terminal,
+                spec.root().commandLine().getParseResult().originalArgs())
             : OptionalInt.empty();
     return forwarded.orElseGet(() -> call(reader().read(folder)));
   }
@@ -79,7 +92,13 @@ abstract class ProjectCommand implements Callable<Integer> {
   }
 
   ProjectReader reader() {
-    return new ProjectReader(terminal.environment(), new SqlInspector());
+    return new ProjectReader(variables(), new SqlInspector());
+  }
+
+  private Map<String, String> variables() {
+    Map<String, String> variables = new HashMap<>(terminal.environment());
+    Optional.ofNullable(environment).ifPresent(name -> variables.put(Variables.ENVIRONMENT, name));
+    return variables;
   }
 
   Progress progress() {
@@ -95,6 +114,10 @@ abstract class ProjectCommand implements Callable<Integer> {
   /** Does some work on the warehouse that cannot change it. */
   <T> T reading(Project project, Function<Warehouse, T> work) {
     return host.reading(project, terminal, work);
+  }
+
+  <T> T deciding(Project project, Function<Session, T> work) {
+    return host.deciding(request(project), spec.name(), terminal, work);
   }
 
   <T> T visiting(Project project, Function<Office, T> work) {

@@ -2,7 +2,6 @@ package io.starwright.ops.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.starwright.config.model.Project;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -28,8 +27,8 @@ final class Wire {
    * The file in which a server names its process, its port and its secret. Only the project's owner
    * can read it.
    */
-  static Path addressFile(Path projectFolder) {
-    return Project.stateFolderOf(projectFolder).resolve("server");
+  static Path addressFile(Path stateFolder) {
+    return stateFolder.resolve("server");
   }
 
   /** Tells a process from a later one with the same id, which could be anybody's. */

@@ -74,7 +74,7 @@ public final class Console implements AutoCloseable {
         context -> {
           SessionHandler sessions = new SessionHandler();
           // Cookies know nothing of ports, and one machine may serve several projects.
-          sessions.setSessionCookie("starwright-" + Checksums.of(project.folder().toString()));
+          sessions.setSessionCookie("starwright-" + Checksums.of(project.stateFolder().toString()));
           sessions.setHttpOnly(true);
           sessions.setSameSite(HttpCookie.SameSite.LAX);
           sessions.setSecureCookies(

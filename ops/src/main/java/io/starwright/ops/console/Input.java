@@ -81,7 +81,8 @@ final class Input {
     } catch (JacksonException e) {
       throw new Refusal(
           HttpStatus.BAD_REQUEST,
-          "The body is not the JSON that is expected: " + e.getOriginalMessage());
+          "The body must be a JSON object, whose fields are single values, lists of them or objects"
+              + " of them.");
     }
     return new Input(fields);
   }

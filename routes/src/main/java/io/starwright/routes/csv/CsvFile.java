@@ -1,13 +1,11 @@
 package io.starwright.routes.csv;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
-import io.starwright.config.model.Delivery;
 import io.starwright.config.model.SourceTable;
 import io.starwright.warehouse.input.Part;
 import io.starwright.warehouse.sql.LoadFailure;
@@ -18,7 +16,6 @@ import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,22 +39,7 @@ public record CsvFile(SourceTable table, String name, Path path) {
 
   /** A UTF-8 file that belongs to no source. */
   static CsvFile standalone(String name, Path path, ZoneId zone) {
-    return new CsvFile(
-        new SourceTable(
-            "",
-            name,
-            path,
-            name,
-            UTF_8,
-            List.of(),
-            false,
-            zone,
-            null,
-            null,
-            null,
-            new Delivery(Duration.ZERO, null, Delivery.Staging.TEMPORARY)),
-        name,
-        path);
+    return new CsvFile(SourceTable.standalone(path, name, zone), name, path);
   }
 
   /** The text of the file. A byte-order mark overrules the table's encoding. */

@@ -6,6 +6,7 @@ import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Project;
 import io.starwright.warehouse.decision.MemberRuling;
+import io.starwright.warehouse.decision.Refusals;
 import io.starwright.warehouse.input.ColumnNames;
 import io.starwright.warehouse.input.EnteredValues;
 import io.starwright.warehouse.input.Feed;
@@ -13,6 +14,7 @@ import io.starwright.warehouse.input.Field;
 import io.starwright.warehouse.overview.MissingKey;
 import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.SqlColumn;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -102,6 +104,9 @@ public final class DecisionSheet {
    * @throws LoadFailure if the file cannot be read, or a row says something and no decision
    */
   public static Filled read(Project project, Dimension dimension, String name, Path path) {
+    if (!Files.isRegularFile(path)) {
+      throw new LoadFailure("There is no file " + name + ".");
+    }
     CsvFile file = CsvFile.standalone(name, path, project.timezone());
     List<String> attributes = attributes(dimension, true).stream().map(Field::name).toList();
     List<String> columns =
@@ -125,6 +130,7 @@ public final class DecisionSheet {
               + "'. Download the list, and fill that in.");
     }
     List<MemberRuling> rulings = new ArrayList<>();
+    Refusals refusals = new Refusals();
     file.forEachRow(
         header,
         (line, values) -> {
@@ -142,10 +148,11 @@ public final class DecisionSheet {
           try {
             ruling(row, attributes, place, project.timezone()).ifPresent(rulings::add);
           } catch (LoadFailure e) {
-            throw new LoadFailure(place + ": " + e.getMessage(), e);
+            refusals.add(place, e.getMessage());
           }
           return true;
         });
+    refusals.throwIfAny();
     if (rulings.isEmpty()) {
       throw new LoadFailure(
           name
@@ -156,8 +163,8 @@ public final class DecisionSheet {
     return new Filled(
         rulings,
         header.separator() == ';'
-            ? EnteredValues.Spelling.BESIDE_SEMICOLONS
-            : EnteredValues.Spelling.AS_IN_SOURCE);
+            ? EnteredValues.Spelling.UNKNOWN_MARK
+            : EnteredValues.Spelling.POINT_BY_CUSTOM);
   }
 
   private static Optional<MemberRuling> ruling(

@@ -48,7 +48,10 @@ public final class DecodedRows implements AutoCloseable {
     FileRows copy = new FileRows(file, fileId, header, values);
     long before = rows;
     file.forEachRow(header, copy);
-    copy.flush(copy.isTotals() ? "the row looks like a total of the rows above it" : null);
+    copy.flush(
+        file.table().format().isSheet() && copy.isTotals()
+            ? "the row looks like a total of the rows above it"
+            : null);
     return new Counted(rows - before, copy.heldLine, copy.hasCommas);
   }
 
@@ -57,6 +60,7 @@ public final class DecodedRows implements AutoCloseable {
     private final String fileId;
     private final Header header;
     private final int namedWidth;
+    private final int addedLines;
     private final List<Part.Value> values;
     private final Set<String> nulls;
     private List<String> held = List.of();
@@ -67,6 +71,7 @@ public final class DecodedRows implements AutoCloseable {
     FileRows(CsvFile file, int fileId, Header header, List<Part.Value> values) {
       this.fileId = String.valueOf(fileId);
       this.header = header;
+      this.addedLines = file.table().addedLines();
       this.namedWidth = header.namedWidth();
       this.values = values;
       this.nulls = Set.copyOf(file.table().nulls());
@@ -76,7 +81,7 @@ public final class DecodedRows implements AutoCloseable {
     public boolean visit(long line, List<String> row) {
       flush(null);
       held = row;
-      heldLine = line;
+      heldLine = line - addedLines;
       seen++;
       return true;
     }

@@ -1,7 +1,6 @@
 package io.starwright.routes.extract;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import io.starwright.config.model.Delivery;
@@ -12,7 +11,6 @@ import io.starwright.config.model.SqlWords;
 import io.starwright.routes.csv.CsvFile;
 import io.starwright.routes.csv.Header;
 import io.starwright.routes.files.Disk;
-import io.starwright.routes.files.FileFinder;
 import io.starwright.routes.files.FileSelection;
 import io.starwright.routes.files.Manifest;
 import io.starwright.routes.files.Shelf;
@@ -21,10 +19,8 @@ import io.starwright.warehouse.StarLoad;
 import io.starwright.warehouse.input.ColumnNames;
 import io.starwright.warehouse.input.Extract;
 import io.starwright.warehouse.input.Feed;
-import io.starwright.warehouse.ledger.HeldFile;
 import io.starwright.warehouse.ledger.LoadedFile;
 import io.starwright.warehouse.quality.Intake;
-import io.starwright.warehouse.sql.LoadFailure;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,7 +28,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
@@ -45,34 +40,22 @@ public final class Extraction implements AutoCloseable {
   private final StarLoad star;
   private final Shelf shelf;
   private final Path scratch;
-  private final List<HeldFile> held;
-  private final Optional<Manifest> kept;
-  private final Manifest manifest = new Manifest(new LinkedHashMap<>(), new HashSet<>());
+  private final Discovery discovery;
+  private final Manifest manifest;
 
   private final Map<Intake, FileSelection> selections = new LinkedHashMap<>();
   private final Map<SourceFile, Header> headers = new HashMap<>();
   private final Map<SourceTable, Set<String>> words = new HashMap<>();
   private final List<Transfer> transfers = new ArrayList<>();
 
-  /**
-   * Prepares to read.
-   *
-   * @param kept what an earlier attempt, or the load that is replayed, found; it stands in for the
-   *     sources
-   */
   public Extraction(
-      Project project,
-      StarLoad star,
-      Shelf shelf,
-      Path scratch,
-      List<HeldFile> held,
-      Optional<Manifest> kept) {
+      Project project, StarLoad star, Shelf shelf, Path scratch, Discovery discovery) {
     this.project = project;
     this.star = star;
     this.shelf = shelf;
     this.scratch = scratch;
-    this.held = held;
-    this.kept = kept;
+    this.discovery = discovery;
+    this.manifest = discovery.manifest();
     for (Feed feed : Feed.allOf(project)) {
       feed.input()
           .tables()
@@ -87,61 +70,8 @@ public final class Extraction implements AutoCloseable {
     }
   }
 
-  public List<SourceTable> tables() {
-    return star.intakes().stream()
-        .flatMap(intake -> intake.feed().input().tables().stream())
-        .distinct()
-        .toList();
-  }
-
-  public void findFiles(SourceTable table) {
-    List<SourceFile> earlier =
-        kept.map(found -> found.found().get(table.qualifiedName())).orElse(null);
-    if (earlier != null || star.load().options().replays() != null) {
-      manifest
-          .found()
-          .put(
-              table.qualifiedName(),
-              requireNonNullElse(earlier, List.of(SourceFile.leftOut(table, table.file()))));
-      return;
-    }
-    List<String> names = FileFinder.find(table);
-    if (names.isEmpty() && !table.optional()) {
-      throw new LoadFailure(
-          "No file matches "
-              + table.file()
-              + " in "
-              + table.folder()
-              + ", which "
-              + table.qualifiedName()
-              + " reads. If that is normal, set optional: true.");
-    }
-    List<SourceFile> files = new ArrayList<>();
-    manifest.found().put(table.qualifiedName(), files);
-    for (String name : names) {
-      Optional<SourceFile> file = shelf.identify(table, name);
-      Optional<HeldFile> hold =
-          held.stream()
-              .filter(
-                  other ->
-                      file.isPresent()
-                          && other.name().equals(name)
-                          && other.checksum().equals(file.get().checksum()))
-              .findFirst();
-      if (file.isEmpty()) {
-        star.findings().note(name + " is still being written, so it is left for the next load");
-      }
-      hold.ifPresent(
-          found ->
-              star.findings()
-                  .note(
-                      name
-                          + " is held since load "
-                          + found.loadId()
-                          + " was undone; mend it, or run: starwright files release"));
-      files.add(
-          file.filter(found -> hold.isEmpty()).orElseGet(() -> SourceFile.leftOut(table, name)));
-    }
+  public Discovery discovery() {
+    return discovery;
   }
 
   /** Decides which files each feed reads, and returns all that the load has found. */
@@ -205,7 +135,7 @@ public final class Extraction implements AutoCloseable {
             shipments.add(shipment(intake, selection));
           }
         });
-    for (SourceTable table : tables()) {
+    for (SourceTable table : discovery.tables()) {
       List<SourceFile> read =
           filesOf(table).stream()
               .filter(file -> manifest.read().contains(file.checksum()))
@@ -347,7 +277,7 @@ public final class Extraction implements AutoCloseable {
 
   @Override
   public void close() {
-    try {
+    try (discovery) {
       transfers.forEach(Transfer::close);
     } finally {
       shelf.finishCopies();

@@ -50,12 +50,16 @@ public final class Transfer implements AutoCloseable {
               chosen.id(),
               header.separator(),
               header.lastLine(),
+              header.lastLine() + 1 - file.table().addedLines(),
               header.width(),
               values,
               file.table().nulls(),
               scan.rows()));
       count(
-          new DecodedRows.Counted(scan.rows(), header.lastLine() + scan.rows(), scan.hasQuotes()));
+          new DecodedRows.Counted(
+              scan.rows(),
+              header.lastLine() - file.table().addedLines() + scan.rows(),
+              scan.hasQuotes()));
     }
 
     public void decode() {
@@ -85,7 +89,8 @@ public final class Transfer implements AutoCloseable {
               source.bytes(),
               signature,
               counted.lastLine(),
-              Math.min(chosen.skippedLines(), counted.lastLine())));
+              Math.min(chosen.skippedLines(), counted.lastLine()),
+              source.position()));
     }
   }
 

@@ -1,5 +1,6 @@
 package io.starwright.routes.files;
 
+import io.starwright.config.model.Place;
 import io.starwright.config.model.SourceTable;
 import io.starwright.warehouse.ledger.Checksums;
 import java.io.IOException;
@@ -17,7 +18,7 @@ import java.util.TreeSet;
 
 /**
  * Watches the files of some source tables for one that is new or has changed. It reads none of
- * them.
+ * them, and looks only in folders.
  */
 public final class Arrivals {
   private final List<SourceTable> tables;
@@ -25,7 +26,7 @@ public final class Arrivals {
   private Set<String> handled = Set.of();
 
   public Arrivals(List<SourceTable> tables) {
-    this.tables = tables;
+    this.tables = tables.stream().filter(table -> table.place() instanceof Place.Folder).toList();
   }
 
   /**

@@ -66,6 +66,7 @@ public record FileSelection(
                 file -> {
                   LoadedFile before = earlier.apply(file);
                   return before == null
+                      || (file.position() != null && file.position().isComplete())
                       || !before.checksum().equals(file.checksum())
                       || !before.signature().equals(context.signature());
                 })

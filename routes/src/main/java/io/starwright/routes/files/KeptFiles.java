@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.starwright.config.model.Delivery;
 import io.starwright.config.model.Project;
+import io.starwright.config.model.SourceTable;
 import io.starwright.warehouse.Warehouse;
 import io.starwright.warehouse.ledger.Checksums;
 import io.starwright.warehouse.ledger.Load;
@@ -36,16 +37,27 @@ public final class KeptFiles {
    */
   public List<SourceFile> onlyCopiesOf(int loadId) {
     Shelf shelf = Shelf.of(project);
+    // Only a load can tell what has to be fetched, so the source is taken to have it until one has
+    // looked.
+    boolean isLookedFor =
+        warehouse
+            .loads()
+            .newestPublished()
+            .filter(load -> load.id() > loadId && load.kind() == Load.Kind.RUN)
+            .isPresent();
     return unloaded(loadId).stream()
         .filter(
             file ->
                 project.tables().stream()
-                    .filter(
-                        table ->
-                            table.qualifiedName().equals(file.sourceTable())
-                                && Files.isRegularFile(FileFinder.resolve(table, file.name())))
+                    .filter(table -> table.qualifiedName().equals(file.sourceTable()))
                     .noneMatch(
-                        table -> shelf.identify(table, file.name()).equals(Optional.of(file))))
+                        table ->
+                            !table.isReadInPlace()
+                                ? !isLookedFor
+                                : Files.isRegularFile(FileFinder.resolve(table, file.name()))
+                                    && shelf
+                                        .identify(table, file.name())
+                                        .equals(Optional.of(file))))
         .toList();
   }
 
@@ -92,15 +104,19 @@ public final class KeptFiles {
     StringBuilder checksums = new StringBuilder();
     for (SourceFile file :
         Manifest.of(project, loadId).map(Manifest::readFiles).orElse(List.of())) {
-      if (project.tables().stream()
-          .anyMatch(
-              table ->
-                  table.qualifiedName().equals(file.sourceTable())
-                      && table.delivery().staging() == Delivery.Staging.PERSISTENT)) {
+      Optional<SourceTable> persistent =
+          project.tables().stream()
+              .filter(
+                  table ->
+                      table.qualifiedName().equals(file.sourceTable())
+                          && table.delivery().staging() == Delivery.Staging.PERSISTENT)
+              .findFirst();
+      if (persistent.isPresent()) {
         String name =
             file.sourceTable().replace('/', '_')
                 + "/"
-                + file.name().replace("../", "__/").replaceFirst("^/", "");
+                + file.name().replace("../", "__/").replaceFirst("^/", "")
+                + (persistent.get().isReadInPlace() ? "" : ".csv");
         Disk.write(folder.resolve(name), out -> Files.copy(shelf.pathOf(file), out));
         checksums.append(Checksums.of(folder.resolve(name))).append("  ").append(name).append('\n');
       }

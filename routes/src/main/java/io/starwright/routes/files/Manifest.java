@@ -4,6 +4,7 @@ import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import io.starwright.config.model.Project;
+import io.starwright.warehouse.ledger.Position;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -58,7 +59,8 @@ public record Manifest(Map<String, List<SourceFile>> found, Set<String> read) {
                   row.getField(0),
                   row.getField(1),
                   row.getField(2),
-                  Long.parseLong(row.getField(3))));
+                  Long.parseLong(row.getField(3)),
+                  Position.decode(row.getField(5))));
         }
         if (row.getField(4).equals("read")) {
           manifest.read.add(row.getField(2));
@@ -85,7 +87,7 @@ public record Manifest(Map<String, List<SourceFile>> found, Set<String> read) {
             found.forEach(
                 (table, files) -> {
                   if (files.isEmpty()) {
-                    rows.writeRecord(table, "", "", "", "");
+                    rows.writeRecord(table, "", "", "", "", "");
                   }
                   files.forEach(
                       file ->
@@ -94,7 +96,8 @@ public record Manifest(Map<String, List<SourceFile>> found, Set<String> read) {
                               file.name(),
                               file.checksum(),
                               String.valueOf(file.bytes()),
-                              read.contains(file.checksum()) ? "read" : ""));
+                              read.contains(file.checksum()) ? "read" : "",
+                              Position.encode(file.position())));
                 });
           }
         });

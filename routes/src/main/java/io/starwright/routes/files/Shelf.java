@@ -14,7 +14,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -23,6 +22,7 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -33,11 +33,6 @@ import java.util.concurrent.TimeUnit;
  * retry, an approval or a replay.
  */
 public final class Shelf {
-
-  /**
-   * A file changed this shortly before it was read may change again without its stamp showing it.
-   */
-  private static final Duration STAMP_RESOLUTION = Duration.ofSeconds(2);
 
   /** A source file as it looked when its content was identified. */
   private record Sighting(Path path, String stamp) {
@@ -55,6 +50,8 @@ public final class Shelf {
   private final Properties stamps = new Properties();
   private final Stillness stillness = new Stillness();
   private final Map<SourceFile, Sighting> sightings = new HashMap<>();
+  private final Map<SourceFile, Path> landed = new ConcurrentHashMap<>();
+  private final Map<SourceFile, Runnable> landings = new ConcurrentHashMap<>();
   private final Map<SourceFile, Sighting> copying = new LinkedHashMap<>();
 
   /** One thread, which ends by itself when there is nothing to copy. */
@@ -125,11 +122,11 @@ public final class Shelf {
    */
   public void readAhead(SourceTable table) {
     try {
-      Instant atRestSince = Instant.now().minus(table.delivery().settle()).minus(STAMP_RESOLUTION);
+
       for (String name : FileFinder.find(table)) {
         Path path = FileFinder.resolve(table, name);
         if (known(table, name).isEmpty()
-            && Files.getLastModifiedTime(path).toInstant().isBefore(atRestSince)
+            && Stillness.isOlderThan(path, table.delivery().settle())
             && !stillness.isOpenForWriting(path)) {
           hash(table, name);
         }
@@ -149,13 +146,13 @@ public final class Shelf {
 
   private Optional<SourceFile> hash(SourceTable table, String name) throws IOException {
     Path path = FileFinder.resolve(table, name);
-    Instant start = Instant.now();
+    boolean isLasting = Stillness.isOlderThan(path, Duration.ZERO);
     String stamp = Stillness.stamp(path);
     String checksum = checksumOf(path, Long.MAX_VALUE);
     if (!stamp.equals(Stillness.stamp(path))) {
       return Optional.empty();
     }
-    if (Files.getLastModifiedTime(path).toInstant().plus(STAMP_RESOLUTION).isBefore(start)) {
+    if (isLasting) {
       stamps.setProperty(path.toString(), checksum + " " + stamp);
       hasNewStamps = true;
     }
@@ -165,9 +162,19 @@ public final class Shelf {
   private SourceFile sight(SourceTable table, String name, String checksum, String stamp)
       throws IOException {
     Path path = FileFinder.resolve(table, name);
-    SourceFile file = new SourceFile(table.qualifiedName(), name, checksum, Files.size(path));
+    SourceFile file = new SourceFile(table.qualifiedName(), name, checksum, Files.size(path), null);
     sightings.put(file, new Sighting(path, stamp));
     return file;
+  }
+
+  /** Says where a file has landed, from where it is taken if it is to be kept. */
+  public void expect(SourceFile file, Path content) {
+    landed.put(file, content);
+  }
+
+  /** Says how a file can be made to land, should it be needed after all. */
+  public void expectLater(SourceFile file, Runnable landing) {
+    landings.put(file, landing);
   }
 
   /**
@@ -178,7 +185,16 @@ public final class Shelf {
     if (has(file) || copying.containsKey(file)) {
       return;
     }
-    if (!sightings.containsKey(file) && !identify(table, file.name()).equals(Optional.of(file))) {
+    if (!landed.containsKey(file) && landings.containsKey(file)) {
+      landings.remove(file).run();
+    }
+    if (landed.containsKey(file)) {
+      Disk.move(landed.remove(file), Disk.createFolder(folder).resolve(file.checksum()));
+      return;
+    }
+    if (!table.isReadInPlace()
+        || (!sightings.containsKey(file)
+            && !identify(table, file.name()).equals(Optional.of(file)))) {
       throw new LoadFailure(
           file.name()
               + " has changed since the load found it, and there is no copy of what it was. Start a"
@@ -221,7 +237,7 @@ public final class Shelf {
    * The XXH3-128 hash of the first bytes of a file. SHA-256 would take a tenth of a whole load's
    * time.
    */
-  static String checksumOf(Path file, long bytes) {
+  public static String checksumOf(Path file, long bytes) {
     HashStream128 hash = Hashing.xxh3_128().hashStream();
     try (InputStream in = Files.newInputStream(file)) {
       byte[] buffer = new byte[(int) Math.min(64 << 10, Files.size(file) + 1)];

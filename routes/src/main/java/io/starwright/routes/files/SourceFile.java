@@ -1,20 +1,24 @@
 package io.starwright.routes.files;
 
 import io.starwright.config.model.SourceTable;
+import io.starwright.warehouse.ledger.Position;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One content of one file of a source table.
  *
  * @param name the path below the source's folder, with {@code /} between its parts
+ * @param position how far it reaches, if its table has a watermark
  */
-public record SourceFile(String sourceTable, String name, String checksum, long bytes) {
+public record SourceFile(
+    String sourceTable, String name, String checksum, long bytes, @Nullable Position position) {
 
   /**
    * A file that a load found and must not read. It is listed, so that a later attempt leaves it out
    * too.
    */
   public static SourceFile leftOut(SourceTable table, String name) {
-    return new SourceFile(table.qualifiedName(), name, "", 0);
+    return new SourceFile(table.qualifiedName(), name, "", 0, null);
   }
 
   public boolean isLeftOut() {

@@ -19,7 +19,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a finished file from one that is still being written. */
-final class Stillness {
+public final class Stillness {
+  /**
+   * A file changed this shortly before it was read may change again without its stamp showing it.
+   */
+  private static final Duration STAMP_RESOLUTION = Duration.ofSeconds(2);
 
   private static final Duration PATIENCE = Duration.ofSeconds(5);
   private static final Duration LOOK_AGAIN = Duration.ofMillis(100);
@@ -37,7 +41,7 @@ final class Stillness {
    * What changes whenever a file's content does. A change time cannot be set back, as a
    * modification time can.
    */
-  static String stamp(Path file) throws IOException {
+  public static String stamp(Path file) throws IOException {
     boolean unix = file.getFileSystem().supportedFileAttributeViews().contains("unix");
     return new TreeMap<>(
             Files.readAttributes(
@@ -49,8 +53,22 @@ final class Stillness {
         .toString();
   }
 
+  /** A file's stamp, if the file is old enough for any later change to show in it. */
+  public static Optional<String> lastingStamp(Path file) throws IOException {
+    String stamp = stamp(file);
+    return isOlderThan(file, Duration.ZERO) ? Optional.of(stamp) : Optional.empty();
+  }
+
+  static boolean isOlderThan(Path file, Duration age) throws IOException {
+    return Files.getLastModifiedTime(file)
+        .toInstant()
+        .plus(age)
+        .plus(STAMP_RESOLUTION)
+        .isBefore(Instant.now());
+  }
+
   /** Waits a little for a file to be left alone, and says whether it has been. */
-  boolean await(Path file, Duration settle) throws IOException {
+  public boolean await(Path file, Duration settle) throws IOException {
     Instant deadline = Instant.now().plus(PATIENCE);
     String stamp = stamp(file);
     Instant modified = Files.getLastModifiedTime(file).toInstant();

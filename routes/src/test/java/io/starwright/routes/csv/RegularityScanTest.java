@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.starwright.config.model.Delivery;
+import io.starwright.config.model.FileFormat;
+import io.starwright.config.model.Place;
 import io.starwright.config.model.SourceTable;
 import io.starwright.warehouse.input.Part;
 import io.starwright.warehouse.sql.Database;
@@ -58,8 +60,11 @@ class RegularityScanTest {
         new SourceTable(
             "s",
             "t",
+            new Place.Folder(),
             folder,
             "t.csv",
+            new FileFormat.Delimited(),
+            "**",
             UTF_8,
             List.of("NA"),
             false,
@@ -104,7 +109,8 @@ class RegularityScanTest {
     try (DecodedRows decoded = new DecodedRows(folder.resolve("decoded.csv"), 3);
         Database database = DuckDb.inMemory()) {
       decoded.add(file, 1, header(file), VALUES);
-      Part direct = new Part.Regular(file.path(), 1, ',', 1, 3, VALUES, file.table().nulls(), ROWS);
+      Part direct =
+          new Part.Regular(file.path(), 1, ',', 1, 2, 3, VALUES, file.table().nulls(), ROWS);
       assertThat(Listing.of(database, direct.select()).rows())
           .hasSize(ROWS)
           .isEqualTo(Listing.of(database, decoded.finish().orElseThrow().select()).rows());

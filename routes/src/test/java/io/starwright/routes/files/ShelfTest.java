@@ -1,10 +1,8 @@
 package io.starwright.routes.files;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.starwright.config.model.Delivery;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.SourceTable;
 import io.starwright.config.reading.ProjectReader;
@@ -12,9 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.time.Duration;
 import java.time.ZoneOffset;
-import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -27,19 +23,7 @@ class ShelfTest {
   @TempDir Path folder;
 
   private SourceTable table() {
-    return new SourceTable(
-        "s",
-        "t",
-        folder,
-        "t.csv",
-        UTF_8,
-        List.of(),
-        false,
-        ZoneOffset.UTC,
-        null,
-        null,
-        null,
-        new Delivery(Duration.ZERO, null, Delivery.Staging.TEMPORARY));
+    return SourceTable.standalone(folder, "t.csv", ZoneOffset.UTC);
   }
 
   private Shelf shelf() throws IOException {

@@ -41,7 +41,7 @@ record Quotations(Database database, Dimension dimension, StoredTarget target) {
     for (TableName table : Journal.copiesOf(database, Ledger.QUARANTINE.name())) {
       database.execute(
           sql("""
-          update {table} set record = {erased}, reason = 'the row of a forgotten member'
+          update {table} set record = {erased}, row_values = null, reason = 'the row of a forgotten member'
           where target_id = {id} and (row_key in (select natural_key from {texts}) or (kind = 'unreadable' and not starts_with(record, '{') and {mentions}))
           """)
               .with("table", table)
@@ -105,7 +105,7 @@ record Quotations(Database database, Dimension dimension, StoredTarget target) {
     database.execute(
         sql("""
         update etl.decisions set attributes = null, reason = {erased}, withdrawn_because = case when withdrawn_at is not null or record is not null then {erased} end,
-          record = case when record is not null then {erased} end, problem = null,
+          record = case when record is not null then {erased} end, problem = null, source_values = null, row_values = null,
           withdrawn_by = case when record is null then withdrawn_by else coalesce(withdrawn_by, 'forget') end,
           withdrawn_at = case when record is null then withdrawn_at else coalesce(withdrawn_at, {now}) end,
           subject = case when record is null and scope <> '' then {erased} else subject end, key_text = case when record is null and scope <> '' then null else key_text end

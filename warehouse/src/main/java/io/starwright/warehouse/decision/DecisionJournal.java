@@ -3,6 +3,7 @@ package io.starwright.warehouse.decision;
 import static io.starwright.warehouse.sql.Sql.sql;
 
 import io.starwright.warehouse.audit.StoredTarget;
+import io.starwright.warehouse.input.Field;
 import io.starwright.warehouse.ledger.Action;
 import io.starwright.warehouse.ledger.Findings;
 import io.starwright.warehouse.sql.Database;
@@ -28,7 +29,8 @@ final class DecisionJournal {
    * @param keyText the missing key, or the row's
    * @param memberKey the key of the member that is filled in, mapped to or described by a corrected
    *     row
-   * @param attributes by the original name of each column, or the name of each field
+   * @param attributes those that are filled in, by the original name of each column; or what was
+   *     changed of a row
    */
   record Entry(
       String scope,
@@ -45,8 +47,17 @@ final class DecisionJournal {
    * A quarantined row, as a decision recognizes it.
    *
    * @param source its file, where an equal row in another file is another row
+   * @param sourceValues those of its record, by the name of their source column
+   * @param corrected the plain text of the values that take their place, by each field's {@link
+   *     Field#valueKeys key}
    */
-  record Quotation(String record, @Nullable String source, String kind, String problem) {}
+  record Quotation(
+      String record,
+      @Nullable String source,
+      String kind,
+      String problem,
+      Map<String, @Nullable String> sourceValues,
+      Map<String, @Nullable String> corrected) {}
 
   private static final JsonMapper JSON = new JsonMapper();
   private final Database database;
@@ -78,6 +89,9 @@ final class DecisionJournal {
               row.map(Quotation::source).orElse(null),
               row.map(Quotation::kind).orElse(null),
               row.map(Quotation::problem).orElse(null),
+              row.map(known -> String.join("\u001f", known.sourceValues().keySet())).orElse(null),
+              row.map(known -> JSON.writeValueAsString(known.sourceValues())).orElse(null),
+              row.map(known -> JSON.writeValueAsString(known.corrected())).orElse(null),
               entry.reason().isBlank() ? signature.reason().strip() : entry.reason().strip()));
     }
     Rows added =
@@ -86,7 +100,8 @@ final class DecisionJournal {
             SqlColumn.parse(
                 """
                 decision_id bigint, scope varchar, action varchar, subject varchar, key_text varchar, member_key varchar, attributes varchar,
-                waits_until timestamp, record varchar, source varchar, kind varchar, problem varchar, reason varchar
+                waits_until timestamp, record varchar, source varchar, kind varchar, problem varchar,
+                source_columns varchar, source_values varchar, row_values varchar, reason varchar
                 """),
             rows);
     Instant now = Instant.now();

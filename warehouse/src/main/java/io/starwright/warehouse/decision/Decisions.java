@@ -117,15 +117,22 @@ public final class Decisions {
             : "batch_id = (select batch_id from etl.decisions where decision_id = " + id + ")";
     return database.inTransaction(
         () -> {
-          takeBackCorrections(
-              "(select * from etl.decisions where withdrawn_at is null and action = 'correct' and "
-                  + chosen
-                  + ")");
+          boolean isRedone =
+              takeBackCorrections(
+                  "(select * from etl.decisions where withdrawn_at is null and action = 'correct'"
+                      + " and "
+                      + chosen
+                      + ")");
           Receipt withdrawn =
               new Receipt(id, journal.withdraw(chosen, signature), null, new Findings(), true);
-          return loads.newestPublished().isEmpty()
-              ? withdrawn
-              : publish(model(), withdrawn, signature.by());
+          Receipt published =
+              loads.newestPublished().isEmpty()
+                  ? withdrawn
+                  : publish(model(), withdrawn, signature.by());
+          // The counts would be those of the other decisions, which were applied again.
+          return isRedone && published.loadId() != null
+              ? withdrawn.publishedBy(published.loadId(), new Findings())
+              : published;
         });
   }
 
@@ -133,9 +140,9 @@ public final class Decisions {
    * A corrected row is a row like any other once it is loaded, so only its before-images can take
    * it out again.
    */
-  private void takeBackCorrections(String corrections) {
+  private boolean takeBackCorrections(String corrections) {
     if (!database.hasRows(corrections, "true")) {
-      return;
+      return false;
     }
     List<String> since =
         database.texts(
@@ -150,6 +157,7 @@ public final class Decisions {
               + ". Undo that first, or have the source send the row that is right.");
     }
     takeBackTrailingDecisions();
+    return true;
   }
 
   private void takeBackTrailingDecisions() {

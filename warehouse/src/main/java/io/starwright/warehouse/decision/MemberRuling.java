@@ -54,6 +54,7 @@ public record MemberRuling(String key, Choice choice, String place, String reaso
     /** Nobody need look at it before a time. */
     record Wait(Instant until) implements Choice {
       private static final Duration USUAL = Duration.ofDays(7);
+      private static final Duration LONGEST = Duration.ofDays(36_500);
 
       /**
        * Waits until a day begins, or for a week if the text is empty.
@@ -69,6 +70,10 @@ public record MemberRuling(String key, Choice choice, String place, String reaso
           if (!until.isAfter(Instant.now())) {
             throw new LoadFailure(
                 "To wait until " + day + " is not to wait. Give a day after today.");
+          }
+          if (until.isAfter(Instant.now().plus(LONGEST))) {
+            throw new LoadFailure(
+                "To wait until " + day + " is to wait for ever. Accept the key instead.");
           }
           return new Wait(until);
         } catch (DateTimeParseException e) {

@@ -119,7 +119,8 @@ final class MemberRulings {
                 + "' "
                 + (found.isEmpty()
                     ? "is not among the keys that " + dimension.table() + " lacks now"
-                    : "is the text of several missing keys, so name one by its reference"));
+                    : "is the text of several missing keys, so name one by the ref that --json"
+                        + " lists"));
       } else if (!met.add(found.get(0))) {
         refusals.add(ruling.place(), "'" + found.get(0).get(2) + "' is decided twice");
       } else {
@@ -288,7 +289,17 @@ final class MemberRulings {
     List<String> key = key();
     List<String> given = found.keySet().isEmpty() ? key : List.of(found.keySet().split(", ", -1));
     String[] parts = found.keyText().split(SEPARATOR, given.size());
-    IntStream.range(0, given.size()).forEach(part -> values.put(given.get(part), parts[part]));
+    for (int part = 0; part < given.size(); part++) {
+      String entered = values.put(given.get(part), parts[part]);
+      if (entered != null && !entered.equals(parts[part])) {
+        refusals.add(
+            found.ruling().place(),
+            given.get(part)
+                + " is part of the missing key '"
+                + found.naturalKey()
+                + "', and cannot be set. To mean another member, map the key");
+      }
+    }
     if (!values.keySet().containsAll(key)) {
       refusals.add(
           found.ruling().place(),

@@ -7,15 +7,15 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Collects what is wrong with some decisions, so that an operator sees it all at once. */
-final class Refusals {
+public final class Refusals {
   private static final int SHOWN = 10;
   private final List<String> found = new ArrayList<>();
 
-  void add(String place, String problem) {
+  public void add(String place, String problem) {
     found.add(place.isEmpty() ? problem : place + ": " + problem);
   }
 
-  void throwIfAny() {
+  public void throwIfAny() {
     if (!found.isEmpty()) {
       throw new LoadFailure(
           "Nothing was decided:"

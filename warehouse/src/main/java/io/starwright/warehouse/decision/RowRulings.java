@@ -1,5 +1,6 @@
 package io.starwright.warehouse.decision;
 
+import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.sql;
 import static io.starwright.warehouse.sql.Sql.within;
@@ -26,10 +27,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,9 +62,7 @@ final class RowRulings {
    * @throws LoadFailure with all that is wrong with them
    */
   List<DecisionJournal.Entry> entries(List<String> names, RowRuling ruling) {
-    Rows wanted =
-        database.upload(
-            "wanted", SqlColumn.parse("entry varchar"), names.stream().map(List::of).toList());
+    Rows wanted = named(names);
     List<QuarantinedRow> rows = open(within(ours(), wanted, List.of("entry")));
     Set<String> found = rows.stream().map(QuarantinedRow::entry).collect(toSet());
     names.stream()
@@ -72,21 +74,22 @@ final class RowRulings {
 
     List<DecisionJournal.Entry> entries = new ArrayList<>();
     if (ruling instanceof RowRuling.Correct correction) {
+      List<String> chosen = new ArrayList<>();
       rows.stream()
-          .collect(groupingBy(row -> List.of(row.input(), row.isTyped())))
+          .collect(groupingBy(QuarantinedRow::input))
           .values()
-          .forEach(alike -> entries.addAll(corrections(alike, correction.values())));
+          .forEach(alike -> entries.addAll(corrections(alike, correction.values(), chosen)));
       // To choose one of some duplicates is to give the others up, or they would quarrel again at
       // the next reading.
+      String duplicates = "(select * from " + ours() + " q where kind = 'duplicate')";
       String rivals =
           within(
-              "(select * from " + ours() + " q where kind = 'duplicate')",
-              within(ours(), wanted, List.of("entry")),
+              duplicates,
+              within(duplicates, named(chosen), List.of("entry")),
               List.of("input", "rivalry"));
-      open(without(rivals, wanted, List.of("entry")))
-          .forEach(row -> entries.add(entry(row, Action.DISCARD, null, Map.of())));
+      open(without(rivals, wanted, List.of("entry"))).forEach(row -> entries.add(discarding(row)));
     } else {
-      rows.forEach(row -> entries.add(entry(row, Action.DISCARD, null, Map.of())));
+      rows.forEach(row -> entries.add(discarding(row)));
     }
     refusals.throwIfAny();
     // One decision covers all the rows that are equal.
@@ -98,6 +101,11 @@ final class RowRulings {
                     Arrays.asList(
                         entry.scope(), requireNonNull(entry.row()).record(), entry.row().source())))
         .toList();
+  }
+
+  private Rows named(List<String> entries) {
+    return database.upload(
+        "wanted", SqlColumn.parse("entry varchar"), entries.stream().map(List::of).toList());
   }
 
   private String ours() {
@@ -113,25 +121,46 @@ final class RowRulings {
         "select * from " + rows + " r order by load_id, source, line", QuarantinedRow::read);
   }
 
-  private DecisionJournal.Entry entry(
-      QuarantinedRow row, Action action, @Nullable String memberKey, Map<String, String> values) {
-    Feed feed = feeds.get(row.input());
-    boolean fileMatters = feed == null || feed.reading() == Feed.Reading.APPENDED;
+  private DecisionJournal.Entry discarding(QuarantinedRow row) {
     return new DecisionJournal.Entry(
         row.input(),
-        action,
+        Action.DISCARD,
         row.place(),
         row.rowKey(),
-        memberKey,
-        values,
         null,
-        new DecisionJournal.Quotation(
-            row.record(), fileMatters ? row.source() : null, row.kind(), row.reason()),
+        Map.of(),
+        null,
+        quotation(row, Map.of()),
         "");
   }
 
+  private DecisionJournal.Quotation quotation(
+      QuarantinedRow row, Map<String, @Nullable String> corrected) {
+    Feed feed = feeds.get(row.input());
+    Map<String, String> recorded = row.values();
+    Map<String, @Nullable String> bySourceName = new TreeMap<>();
+    for (Field field : feed == null ? List.<Field>of() : feed.sourceFields()) {
+      if (recorded.containsKey(field.label())) {
+        bySourceName.putIfAbsent(
+            field.sourceNames().get(0),
+            recorded.get(field.label()).isEmpty() ? null : recorded.get(field.label()));
+      }
+    }
+    // What is left of a record from an earlier model could fit many rows.
+    return new DecisionJournal.Quotation(
+        row.record(),
+        feed == null || feed.reading() == Feed.Reading.APPENDED ? row.source() : null,
+        row.kind(),
+        row.reason(),
+        feed != null && feed.recordedFields().keySet().containsAll(recorded.keySet())
+            ? bySourceName
+            : Map.of(),
+        corrected);
+  }
+
+  /** Notes in {@code chosen} the entries that keep their key and their time. */
   private List<DecisionJournal.Entry> corrections(
-      List<QuarantinedRow> rows, Map<String, String> edits) {
+      List<QuarantinedRow> rows, Map<String, String> given, List<String> chosen) {
     Feed feed = feeds.get(rows.get(0).input());
     if (feed == null || !rows.stream().allMatch(QuarantinedRow::isCorrectable)) {
       refusals.add(
@@ -141,51 +170,118 @@ final class RowRulings {
       return List.of();
     }
     Set<String> labels = feed.recordedFields().keySet();
-    edits.keySet().stream()
+    given.keySet().stream()
         .filter(name -> !labels.contains(name))
         .forEach(
             name ->
                 refusals.add(
                     "",
                     "the row has no value '" + name + "'. It has: " + String.join(", ", labels)));
-    List<Map<String, String>> entered = rows.stream().map(row -> row.values(feed)).toList();
-    entered.forEach(values -> values.putAll(edits));
+    refuseOutdated(feed, rows);
+    List<Map<String, String>> edits = rows.stream().map(row -> edits(feed, row, given)).toList();
     List<EnteredValues.Row> read =
-        EnteredValues.read(
-            database,
-            model,
-            feed,
-            entered,
-            rows.get(0).isTyped()
-                ? EnteredValues.Spelling.PLAIN
-                : EnteredValues.Spelling.AS_IN_SOURCE);
+        EnteredValues.read(database, model, feed, edits, EnteredValues.Spelling.UNKNOWN_MARK);
     List<DecisionJournal.Entry> entries = new ArrayList<>();
     for (int i = 0; i < rows.size(); i++) {
-      Map<String, String> values = read.get(i).values();
-      Optional<String> emptyPart =
-          feed.sourceFields().stream()
-              .filter(
-                  field -> feed.key().contains(field.name()) && !values.containsKey(field.name()))
-              .map(Field::label)
-              .findFirst();
-      if (read.get(i).problem() != null || emptyPart.isPresent() || values.isEmpty()) {
-        refusals.add(
-            rows.get(i).place(),
-            requireNonNullElse(
-                read.get(i).problem(),
-                emptyPart.map(part -> part + ": the key is empty").orElse("the row has no value")));
-      } else {
-        entries.add(
-            entry(
-                rows.get(i),
-                Action.CORRECT,
-                feed.key().stream()
-                    .map(part -> values.getOrDefault(part, ""))
-                    .collect(joining("\u001f")),
-                values));
+      QuarantinedRow row = rows.get(i);
+      Map<String, String> edited = edits.get(i);
+      Map<String, String> values = new HashMap<>(row.typedValues(feed));
+      feed.sourceFields().stream()
+          .filter(field -> edited.containsKey(field.label()))
+          .forEach(field -> values.remove(field.name()));
+      values.putAll(read.get(i).values());
+      Optional.ofNullable(read.get(i).problem())
+          .or(() -> objection(feed, row, edited, values))
+          .ifPresentOrElse(
+              problem -> refusals.add(row.place(), problem),
+              () -> entries.add(correcting(feed, row, edited, values)));
+      Map<String, String> before = row.typedValues(feed);
+      if (concat(feed.key(), List.of(Field.CHANGED_AT)).stream()
+          .allMatch(name -> Objects.equals(before.get(name), values.get(name)))) {
+        chosen.add(row.entry());
       }
     }
     return entries;
+  }
+
+  /**
+   * The texts to read: those that the operator has changed, and those that could not be read
+   * before. The others keep the value that they got among the rest of their file, which alone could
+   * tell whether 1.234 is over a thousand.
+   */
+  private static Map<String, String> edits(
+      Feed feed, QuarantinedRow row, Map<String, String> given) {
+    Map<String, String> shown = row.values(feed);
+    Map<String, String> typed = row.typedValues(feed);
+    Map<String, String> edits = new LinkedHashMap<>();
+    for (Field field : feed.sourceFields()) {
+      String before = requireNonNull(shown.get(field.label()));
+      // A browser sends every line break as CR LF.
+      String after = given.getOrDefault(field.label(), before).strip();
+      if (!after.replace("\r", "").equals(before.replace("\r", ""))
+          || (!before.isEmpty() && !typed.containsKey(field.name()))) {
+        edits.put(field.label(), after);
+      }
+    }
+    return edits;
+  }
+
+  private static Optional<String> objection(
+      Feed feed, QuarantinedRow row, Map<String, String> edits, Map<String, String> values) {
+    if (row.waits() && edits.isEmpty()) {
+      return Optional.of(
+          "it loads by itself when its member or its time comes, so there is nothing to replay");
+    }
+    return feed.sourceFields().stream()
+        .filter(field -> feed.key().contains(field.name()) && !values.containsKey(field.name()))
+        .findFirst()
+        .map(field -> field.label() + ": the key is empty")
+        .or(() -> Optional.of("the row has no value").filter(empty -> values.isEmpty()));
+  }
+
+  private DecisionJournal.Entry correcting(
+      Feed feed, QuarantinedRow row, Map<String, String> edits, Map<String, String> values) {
+    Map<String, @Nullable String> corrected = new LinkedHashMap<>();
+    feed.sourceFields()
+        .forEach(
+            field -> corrected.putIfAbsent(field.valueKeys().get(0), values.get(field.name())));
+    return new DecisionJournal.Entry(
+        row.input(),
+        Action.CORRECT,
+        row.place(),
+        row.rowKey(),
+        feed.key().stream().map(part -> values.getOrDefault(part, "")).collect(joining("\u001f")),
+        edits,
+        null,
+        quotation(row, corrected),
+        "");
+  }
+
+  /** Where an extract is the whole truth, a row that the newest one lacks has been deleted. */
+  private void refuseOutdated(Feed feed, List<QuarantinedRow> rows) {
+    boolean isWhole = feed.reading() == Feed.Reading.WHOLE;
+    if (isWhole || feed.hasCompleteFiles()) {
+      open(sql("""
+      (select * from {rows} q where exists (
+         select 1 from etl.files f join etl.loads l on l.load_id = f.load_id
+         where f.target_id = {target} and f.input = q.input and l.kind = 'run' and f.load_id > q.last_load_id and ({whole} or f.name = q.source)))
+      """)
+              .with(
+                  "rows",
+                  within(
+                      ours(),
+                      named(rows.stream().map(QuarantinedRow::entry).toList()),
+                      List.of("entry")))
+              .with("target", literal(target.id()))
+              .with("whole", isWhole)
+              .text())
+          .forEach(
+              row ->
+                  refusals.add(
+                      row.place(),
+                      "the source has since sent an extract without this row, so it can only be"
+                          + " discarded"));
+    }
   }
 
   /**

@@ -92,7 +92,11 @@ final class Absences {
     if (batch.read() == 0) {
       workspace.refuseDeletes(
           dimension.table()
-              + ": the extract is empty, and deletes: track would take that as the end of every"
+              + ": the extract is empty, and "
+              + (dimension.deletes() == Dimension.Deletes.TRACK
+                  ? "deletes: track"
+                  : "find_deletes_every")
+              + " would take that as the end of every"
               + " member");
     }
     if (draft.startsEmpty() || !observations.intake().knowsEveryKey("this load deletes nobody")) {

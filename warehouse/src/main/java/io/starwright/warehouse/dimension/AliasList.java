@@ -27,6 +27,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A dimension's aliases: those that the model lists, and those that its alias table last held. */
@@ -84,7 +85,25 @@ final class AliasList {
               .with("complete", allOf(member, part -> part + " is not null"))
               .text());
     }
-    mapped.ifPresent(query -> pairs.add("select *, 2 as _rank from (" + query + ") m"));
+    // A mapping that leads from the end of other aliases back to their start would close a circle.
+    String closesCircle =
+        pairs.isEmpty()
+            ? "false"
+            : Stream.of(List.of(old, member), List.of(member, old))
+                .map(
+                    sides ->
+                        "exists (select 1 from "
+                            + unionAll(pairs)
+                            + " p where "
+                            + allOf(
+                                IntStream.range(0, old.size()).boxed().toList(),
+                                i -> "m." + sides.get(0).get(i) + " = p." + sides.get(1).get(i))
+                            + ")")
+                .collect(joining(" and "));
+    mapped.ifPresent(
+        query ->
+            pairs.add(
+                "select *, 2 as _rank from (" + query + ") m where not (" + closesCircle + ")"));
     if (!pairs.isEmpty()) {
       map.setAliases(unionAll(pairs));
     }

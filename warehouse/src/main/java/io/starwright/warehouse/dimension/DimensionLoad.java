@@ -13,6 +13,7 @@ import io.starwright.config.model.DimensionInput;
 import io.starwright.config.model.Reference;
 import io.starwright.warehouse.change.Draft;
 import io.starwright.warehouse.evolution.Target;
+import io.starwright.warehouse.input.Extract;
 import io.starwright.warehouse.input.Field;
 import io.starwright.warehouse.ledger.Balance;
 import io.starwright.warehouse.ledger.Workspace;
@@ -174,7 +175,14 @@ public final class DimensionLoad {
     ObservationMerge merge = new ObservationMerge(workspace, input, batch, keys);
     Absences absences = new Absences(workspace, dimension, input, batch, merge);
     boolean fresh = input.intake().extract().isPresent();
-    boolean isWholeList = fresh && input.input().isMain() && tracksDeletes() && snapshots == null;
+    boolean isComplete =
+        input.intake().extract().filter(Extract::isComplete).isPresent()
+            && !input.draft().startsEmpty();
+    if (isComplete) {
+      workspace.requireForwardTime(dimension.table() + " is being compared with its whole source");
+    }
+    boolean isWholeList =
+        input.input().isMain() && (isComplete || (fresh && tracksDeletes() && snapshots == null));
     if (isWholeList) {
       absences.dismissUnlistedWaitingRows();
     }

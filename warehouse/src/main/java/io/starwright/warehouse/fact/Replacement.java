@@ -44,7 +44,10 @@ final class Replacement {
   /** The stored rows that may stay only if the extract has them too; empty if all stay. */
   Optional<String> scope(Extract extract) {
     return switch (fact.mode()) {
-      case UPSERT -> Optional.empty();
+      case UPSERT ->
+          extract.isComplete() && database.hasRows(stored, "true")
+              ? everything()
+              : Optional.empty();
       case APPEND ->
           extract.replaced().isEmpty()
               ? Optional.empty()
@@ -54,15 +57,20 @@ final class Replacement {
                       + " f where _file in ("
                       + each(extract.replaced(), String::valueOf)
                       + "))");
-      case REPLACE -> {
-        if (batch.read() == 0) {
-          workspace.refuseDeletes(
-              fact.table() + ": the extract is empty, and mode: replace would empty the table");
-        }
-        yield Optional.of(stored);
-      }
+      case REPLACE -> everything();
       case SLICES -> Optional.of(slices());
     };
+  }
+
+  private Optional<String> everything() {
+    if (batch.read() == 0) {
+      workspace.refuseDeletes(
+          fact.table()
+              + ": the extract is empty, and "
+              + (fact.mode() == Fact.Mode.REPLACE ? "mode: replace" : "find_deletes_every")
+              + " would empty the table");
+    }
+    return Optional.of(stored);
   }
 
   /** Each slice belongs to the latest file that has it. */

@@ -18,14 +18,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the values that an operator has entered, by the same rules as those of a file. */
 public final class EnteredValues {
-  /** The conventions that the values follow. */
+  /** What is known of the values' numbers. A time may always be ISO, or in its column's format. */
   public enum Spelling {
-    /** Those of the source: its formats and its decimal mark. */
-    AS_IN_SOURCE,
-    /** The same, in a file that semicolons separate, where a point may well group thousands. */
-    BESIDE_SEMICOLONS,
-    /** Those of the warehouse: ISO dates, and a decimal point. */
-    PLAIN
+    /** A point is a decimal mark, unless other values say otherwise. */
+    POINT_BY_CUSTOM,
+    /** A point may well group thousands, so a number that can be read in both ways is refused. */
+    UNKNOWN_MARK
   }
 
   /**
@@ -71,11 +69,12 @@ public final class EnteredValues {
                     null)),
             Map.of(
                 0,
-                spelling == Spelling.BESIDE_SEMICOLONS
+                spelling == Spelling.UNKNOWN_MARK
                     ? Extract.Punctuation.SEMICOLON_SEPARATED
                     : Extract.Punctuation.OTHERWISE_SEPARATED),
             List.of(),
-            spelling == Spelling.PLAIN ? Set.copyOf(texts) : Set.of());
+            Set.of(),
+            true);
     Rows typed;
     try {
       typed = new Staging(database, feed.withoutExpressions(), project.timezone()).stage(input);

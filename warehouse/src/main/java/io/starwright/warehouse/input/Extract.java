@@ -16,6 +16,14 @@ public record Extract(
     List<Table> tables, List<LoadedFile> files, List<LoadedFile> unread, List<Integer> replaced) {
 
   /**
+   * Whether it is the whole of a table that usually comes in part, so that what it lacks has been
+   * deleted.
+   */
+  public boolean isComplete() {
+    return files.stream().anyMatch(file -> file.position() != null && file.position().isComplete());
+  }
+
+  /**
    * The rows of one source table.
    *
    * @param columns what each value of a row is called

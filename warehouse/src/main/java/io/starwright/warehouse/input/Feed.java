@@ -38,6 +38,7 @@ import org.jspecify.annotations.Nullable;
  * @param key the fields that identify a row or member
  * @param ignored differences that do not tell two keys apart
  * @param sharesRows whether a fact reads the same rows, so that some may say nothing of this table
+ * @param hasCompleteFiles whether each file is all there is of a snapshot or of some slices
  */
 public record Feed(
     String table,
@@ -49,7 +50,8 @@ public record Feed(
     RowRules rules,
     Reading reading,
     Fact.Resent resent,
-    boolean sharesRows) {
+    boolean sharesRows,
+    boolean hasCompleteFiles) {
 
   /** The name of the feed that reads a dimension's alias table. */
   public static final String ALIASES = "aliases";
@@ -105,7 +107,8 @@ public record Feed(
         input.rules(),
         whole ? Reading.WHOLE : Reading.CHANGED,
         Fact.Resent.FAIL,
-        shared);
+        shared,
+        input.isMain() && dimension.deletes() == Dimension.Deletes.TRACK && !whole);
   }
 
   /**
@@ -126,6 +129,7 @@ public record Feed(
                   lookup.rules(),
                   Reading.WHOLE,
                   Fact.Resent.FAIL,
+                  false,
                   false);
             });
   }
@@ -158,12 +162,23 @@ public record Feed(
         main.rules(),
         Reading.CHANGED,
         Fact.Resent.FAIL,
+        false,
         false);
   }
 
   Feed withoutExpressions() {
     return new Feed(
-        table, name, input, sourceFields(), key, ignored, rules, reading, resent, sharesRows);
+        table,
+        name,
+        input,
+        sourceFields(),
+        key,
+        ignored,
+        rules,
+        reading,
+        resent,
+        sharesRows,
+        hasCompleteFiles);
   }
 
   public static Feed of(Fact fact) {
@@ -196,7 +211,8 @@ public record Feed(
         fact.rules(),
         reading,
         fact.resent(),
-        false);
+        false,
+        fact.mode() == Fact.Mode.SLICES);
   }
 
   /**
@@ -233,6 +249,7 @@ public record Feed(
         against.rules(),
         against.input() instanceof Input.Query ? Reading.WHOLE : Reading.CHANGED,
         Fact.Resent.FAIL,
+        false,
         false);
   }
 
@@ -291,6 +308,23 @@ public record Feed(
     Map<String, String> values = new LinkedHashMap<>();
     sourceFields().forEach(field -> values.putIfAbsent(field.label(), quote(field.name())));
     return values;
+  }
+
+  /**
+   * The expression of the text that a record has for each of those values. A time says that it is
+   * in UTC.
+   */
+  public Map<String, String> recordedTexts() {
+    Map<String, String> texts = new LinkedHashMap<>();
+    sourceFields()
+        .forEach(
+            field ->
+                texts.putIfAbsent(
+                    field.label(),
+                    field.type().equals(ColumnType.TIMESTAMP)
+                        ? "cast(" + quote(field.name()) + " as varchar) || 'Z'"
+                        : quote(field.name())));
+    return texts;
   }
 
   public List<String> fieldNames() {

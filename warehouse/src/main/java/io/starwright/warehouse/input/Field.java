@@ -4,6 +4,8 @@ import io.starwright.config.model.Column;
 import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.Origin;
 import io.starwright.warehouse.sql.SqlColumn;
+import java.util.List;
+import java.util.Locale;
 
 /**
  * One typed value of an incoming row. A name that starts with {@code _} is not a declared column.
@@ -51,6 +53,22 @@ public record Field(String name, ColumnType type, Origin origin, Meaning meaning
     return origin instanceof Origin.Declared declared
         ? declared.column().name()
         : source().names().get(0);
+  }
+
+  /** The folded names of its source column, which outlast a change to its own name. */
+  public List<String> sourceNames() {
+    return source().names().stream().map(ColumnNames::fold).toList();
+  }
+
+  /**
+   * The names under which its value may be kept apart from its row. One source column can be read
+   * in several ways.
+   */
+  public List<String> valueKeys() {
+    String way = type.isNumber() ? "number" : type.kind() + " " + meaning;
+    return sourceNames().stream()
+        .map(column -> column + " " + way.toLowerCase(Locale.ROOT))
+        .toList();
   }
 
   /** The source column of a field that is read rather than computed. */

@@ -6,6 +6,7 @@ import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.numbered;
 import static io.starwright.warehouse.sql.Sql.sql;
 
+import io.starwright.warehouse.sql.DuckDb;
 import io.starwright.warehouse.sql.Sql;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,6 +26,7 @@ public sealed interface Part {
   /**
    * A file so regular that it is read where it lies: UTF-8, with each row on one line.
    *
+   * @param firstLine the line that its first row has in the source
    * @param values for each value, its position in a row from 0, or a text that all rows share
    */
   record Regular(
@@ -32,6 +34,7 @@ public sealed interface Part {
       int fileId,
       char separator,
       long headerLines,
+      long firstLine,
       int width,
       List<Value> values,
       List<String> nulls,
@@ -55,7 +58,7 @@ public sealed interface Part {
       from {csv}
       """)
           .with("file", fileId)
-          .with("shift", headerLines + 1)
+          .with("shift", firstLine)
           .with("columns", String.join(", ", columns))
           .with(
               "csv",
@@ -111,10 +114,8 @@ public sealed interface Part {
   }
 
   private static String readCsv(Path path, String columns, String options) {
-    // DuckDB takes the path as a pattern, and the project's folder may have brackets in its name.
-    String pattern = path.toString().replaceAll("[\\[*?]", "[$0]");
     return "read_csv("
-        + literal(pattern)
+        + DuckDb.onlyFile(path)
         + ", auto_detect = false, header = false, hive_partitioning = false, compression = 'none',"
         + " quote = '\"', escape = '\"', "
         + options

@@ -95,7 +95,7 @@ final class SourceQuery {
             punctuation != Extract.Punctuation.NO_COMMAS,
             null));
     return new TextRows(
-        chunks, Map.of(LoadedFile.QUERY_RESULT, punctuation), extract.files(), typed);
+        chunks, Map.of(LoadedFile.QUERY_RESULT, punctuation), extract.files(), typed, false);
   }
 
   /** A query cannot be shown a ragged row, but the row must still reach the quarantine. */

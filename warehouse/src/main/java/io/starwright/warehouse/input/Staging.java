@@ -72,7 +72,7 @@ public final class Staging {
                     "place",
                     only == null
                         ? "rowid + _shift"
-                        : only.fileId() + " as _file, rowid + " + (only.headerLines() + 1))
+                        : only.fileId() + " as _file, rowid + " + only.firstLine())
                 .text(),
             table.count());
     boolean hasDoubts = database.hasRows(table, "_doubt is not null");
@@ -225,7 +225,12 @@ public final class Staging {
     if (field.type().equals(ColumnType.TEXT)) {
       return "false";
     }
-    if (field.type().isTime() && field.source().format() != null && !input.typed().contains(text)) {
+    // A format is for the values that are text. Those that have a type come as ISO.
+    boolean mayHaveType =
+        input.isEntered()
+            || input.typed().contains(text)
+            || (feed.input() instanceof Input.From from && from.table().format().hasTypes());
+    if (field.type().isTime() && field.source().format() != null && !mayHaveType) {
       return text + " is not null";
     }
     String unread = "(" + text + "_value is null and " + text + " is not null)";
@@ -247,6 +252,9 @@ public final class Staging {
   private @Nullable DecimalMark mark(int index, TextRows input) {
     if (input.typed().contains(texts.get(index))) {
       return DecimalMark.POINT;
+    }
+    if (input.isEntered()) {
+      return null;
     }
     DecimalMark own = fields.get(index).source().decimal();
     return own != null ? own : feed.input().tables().get(0).decimal();

@@ -17,12 +17,14 @@ import org.jspecify.annotations.Nullable;
  * of its source fields.
  *
  * @param typed the text columns that a query wrote from typed values, so that they need no guessing
+ * @param isEntered whether a person has typed them, who need not follow the source's conventions
  */
 record TextRows(
     List<Chunk> chunks,
     Map<Integer, Extract.Punctuation> punctuations,
     List<LoadedFile> files,
-    Set<String> typed) {
+    Set<String> typed,
+    boolean isEntered) {
 
   /**
    * A query whose rows come in order, such that a row's line is its position plus its {@code
@@ -48,7 +50,7 @@ record TextRows(
               punctuation.stream().anyMatch(kind -> kind != Extract.Punctuation.NO_COMMAS),
               part instanceof Part.Regular file ? file : null));
     }
-    return new TextRows(chunks, table.punctuation(), extract.files(), Set.of());
+    return new TextRows(chunks, table.punctuation(), extract.files(), Set.of(), false);
   }
 
   String all() {

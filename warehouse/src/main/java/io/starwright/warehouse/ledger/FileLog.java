@@ -50,7 +50,8 @@ public final class FileLog {
                 row.getLong("bytes"),
                 row.getString("signature"),
                 row.getLong("lines"),
-                row.getLong("skipped_lines")),
+                row.getLong("skipped_lines"),
+                Position.decode(row.getString("position"))),
         targetId,
         input);
   }
@@ -67,7 +68,7 @@ public final class FileLog {
             readings.stream()
                 .map(
                     file ->
-                        List.of(
+                        List.<Object>of(
                             targetId,
                             input,
                             file.loadId(),
@@ -79,7 +80,8 @@ public final class FileLog {
                             file.signature(),
                             file.lines(),
                             file.skippedLines(),
-                            !known.contains(List.of(file.id(), file.checksum()))))
+                            !known.contains(List.of(file.id(), file.checksum())),
+                            Position.encode(file.position())))
                 .toList()));
   }
 

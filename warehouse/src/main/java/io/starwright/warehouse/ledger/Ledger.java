@@ -48,7 +48,7 @@ public final class Ledger {
           "files",
           """
           target_id varchar, input varchar, load_id integer, file_id integer, source_table varchar, name varchar,
-          checksum varchar, bytes bigint, signature varchar, lines bigint, skipped_lines bigint, is_new boolean
+          checksum varchar, bytes bigint, signature varchar, lines bigint, skipped_lines bigint, is_new boolean, position varchar
           """,
           "target_id",
           "input",
@@ -61,7 +61,7 @@ public final class Ledger {
           """
           target_id varchar, input varchar, load_id integer, file_id integer, line bigint, source varchar, kind varchar,
           reason varchar, record varchar, status varchar, row_key varchar, changed_at timestamp, last_file_id integer,
-          checksum varchar, superseded_by integer, is_typed boolean
+          checksum varchar, superseded_by integer, row_values varchar, discarded_by bigint, last_load_id integer
           """,
           "target_id",
           "input",
@@ -100,7 +100,8 @@ public final class Ledger {
           create table etl.decisions (decision_id bigint, batch_id bigint, target varchar, action varchar, subject varchar,
             decided_by varchar, decided_at timestamp, reason varchar, withdrawn_by varchar, withdrawn_at timestamp, withdrawn_because varchar,
             target_id varchar, scope varchar, key_text varchar, member_key varchar, attributes varchar, waits_until timestamp,
-            record varchar, source varchar, kind varchar, problem varchar, after_order integer)
+            record varchar, source varchar, kind varchar, problem varchar, source_columns varchar, source_values varchar, row_values varchar,
+            after_order integer)
           """,
           "create table etl.models (model_version varchar, model varchar)",
           "create table etl.load_notes (load_id integer, position integer, note varchar, is_warning"
@@ -121,11 +122,13 @@ public final class Ledger {
           """
           create view etl.quarantine as
           select t.table_name as target, q.source, q.line, q.reason, q.record, q.load_id,
-                 case when d.decision_id is null then q.status else 'resolved' end as status, q.kind, d.decision_id as discarded_by,
-                 concat_ws('-', q.load_id, q.file_id, q.line, nullif(q.input, 'main')) as entry, q.input, q.row_key, q.changed_at, q.is_typed
+                 case when coalesce(d.decision_id, s.decision_id) is null then q.status else 'resolved' end as status, q.kind,
+                 coalesce(d.decision_id, s.decision_id) as discarded_by,
+                 concat_ws('-', q.load_id, q.file_id, q.line, nullif(q.input, 'main')) as entry, q.input, q.row_key, q.changed_at, q.row_values, q.last_load_id
           from etl.quarantined_rows q join etl.targets t on t.target_id = q.target_id
           left join (select * from etl.decisions where action = 'discard' and withdrawn_at is null) d
             on d.target_id = q.target_id and d.scope = q.input and d.record = q.record and coalesce(d.source, q.source) = q.source and q.status = 'open'
+          left join (select * from etl.decisions where action = 'discard' and withdrawn_at is null) s on s.decision_id = q.discarded_by
           """,
           """
           create view etl.missing_members as

@@ -1,6 +1,7 @@
 package io.starwright.warehouse.overview;
 
 import static io.starwright.warehouse.sql.Sql.literal;
+import static java.util.Objects.requireNonNullElse;
 
 import io.starwright.config.model.ColumnType;
 import io.starwright.warehouse.input.Feed;
@@ -8,6 +9,7 @@ import io.starwright.warehouse.input.Field;
 import io.starwright.warehouse.ledger.Ledger;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +22,7 @@ import tools.jackson.databind.json.JsonMapper;
  *
  * @param entry tells it from its table's other entries
  * @param record its values as JSON or, if it is ragged, its text
- * @param isTyped whether the record has the values as they were read, rather than as they were
- *     written
+ * @param rowValues the values that could be read of it, as JSON
  */
 public record QuarantinedRow(
     String table,
@@ -33,7 +34,7 @@ public record QuarantinedRow(
     String kind,
     String reason,
     String record,
-    boolean isTyped,
+    String rowValues,
     @Nullable String rowKey) {
   private static final JsonMapper JSON = new JsonMapper();
 
@@ -48,7 +49,7 @@ public record QuarantinedRow(
         row.getString("kind"),
         row.getString("reason"),
         row.getString("record"),
-        row.getBoolean("is_typed"),
+        requireNonNullElse(row.getString("row_values"), ""),
         row.getString("row_key"));
   }
 
@@ -83,17 +84,37 @@ public record QuarantinedRow(
     }
   }
 
-  /** The text of each value that a feed reads, such that reading it again gives the same value. */
+  /**
+   * The text of each value that a feed reads, by its label. A column that has been renamed since
+   * shows its value as it was read.
+   */
   public Map<String, String> values(Feed feed) {
     Map<String, String> recorded = values();
+    Map<String, String> typed = typedValues(feed);
     Map<String, String> values = new LinkedHashMap<>();
     for (Field field : feed.sourceFields()) {
-      String text = recorded.getOrDefault(field.label(), "");
       values.putIfAbsent(
           field.label(),
-          isTyped && !text.isEmpty() && field.type().equals(ColumnType.TIMESTAMP)
-              ? text + "Z"
-              : text);
+          recorded.getOrDefault(
+              field.label(),
+              typed.getOrDefault(field.name(), "")
+                  + (typed.containsKey(field.name()) && field.type().equals(ColumnType.TIMESTAMP)
+                      ? "Z"
+                      : "")));
+    }
+    return values;
+  }
+
+  /** The plain text of each value that could be read and is not null, by the name of its field. */
+  public Map<String, String> typedValues(Feed feed) {
+    Map<String, String> kept = valuesOf(rowValues);
+    Map<String, String> values = new HashMap<>();
+    for (Field field : feed.sourceFields()) {
+      field.valueKeys().stream()
+          .map(key -> kept.getOrDefault(key, ""))
+          .filter(text -> !text.isEmpty())
+          .findFirst()
+          .ifPresent(text -> values.put(field.name(), text));
     }
     return values;
   }

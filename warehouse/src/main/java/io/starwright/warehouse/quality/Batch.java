@@ -7,6 +7,7 @@ import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.matching;
 import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.numbered;
+import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
 import static io.starwright.warehouse.sql.Sql.unionAll;
 import static io.starwright.warehouse.sql.Sql.without;
@@ -23,8 +24,10 @@ import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.Sql;
 import io.starwright.warehouse.sql.SqlColumn;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -224,10 +227,16 @@ public final class Batch {
             "quarantined",
             sql("""
             select _read, _file, _line, {cause} as _kind, _reason, coalesce(_record, {record}) as _record,
-              {key} as _row_key, {changedAt} as _row_time, r._record is null as _is_typed
+              {key} as _row_key, {changedAt} as _row_time, {values} as _row_values, {decision} as _discarded_by
             from {rows} r
             """)
                 .with("cause", word)
+                .with("values", typedValues())
+                .with(
+                    "decision",
+                    cause == Cause.DISCARDED || cause == Cause.DISCARDED_WHILE_WAITING
+                        ? "_decision_id"
+                        : "cast(null as bigint)")
                 .with("record", record())
                 .with("key", supersedingKey)
                 .with("changedAt", changedAt())
@@ -235,7 +244,11 @@ public final class Batch {
                 .text());
     if (quarantined.count() > before) {
       setAside(
-          Outcome.QUARANTINED, "(select * from " + quarantined + " where _kind = " + word + ")");
+          Outcome.QUARANTINED,
+          without(
+              "(select * from " + quarantined + " where _kind = " + word + ")",
+              setAsideAs(Outcome.QUARANTINED),
+              ROW));
     }
     return quarantined.count() - before;
   }
@@ -246,7 +259,19 @@ public final class Batch {
 
   /** A readable row's source values, as JSON. */
   String record() {
-    return DuckDb.json(feed.recordedFields());
+    return DuckDb.json(feed.recordedTexts());
+  }
+
+  /** The values that could be read of a row, as JSON, for a correction to start from. */
+  private String typedValues() {
+    Map<String, String> values = new LinkedHashMap<>();
+    feed.sourceFields()
+        .forEach(
+            field ->
+                values.putIfAbsent(
+                    field.valueKeys().get(0),
+                    "case when not _is_ragged then " + quote(field.name()) + " end"));
+    return DuckDb.json(values);
   }
 
   /** A row's own time; null if it has none. */
@@ -265,8 +290,8 @@ public final class Batch {
         : Rows.none(
             SqlColumn.parse(
                 "_read integer, _file integer, _line bigint, _kind varchar, _reason varchar,"
-                    + " _record varchar, _row_key varchar, _row_time timestamp, _is_typed"
-                    + " boolean"));
+                    + " _record varchar, _row_key varchar, _row_time timestamp,"
+                    + " _row_values varchar, _discarded_by bigint"));
   }
 
   /** The {@link #identity()} of each key that more than one row has. */

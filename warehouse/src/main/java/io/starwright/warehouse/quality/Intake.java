@@ -23,14 +23,18 @@ import io.starwright.warehouse.input.Staging;
 import io.starwright.warehouse.ledger.Count;
 import io.starwright.warehouse.ledger.Ledger;
 import io.starwright.warehouse.ledger.LoadedFile;
+import io.starwright.warehouse.ledger.Position;
 import io.starwright.warehouse.ledger.Tally;
 import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.SqlColumn;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -109,6 +113,14 @@ public final class Intake {
         .toList();
   }
 
+  /** How far its table has been read, if that has a watermark and was read as it is now. */
+  public Optional<Position> position() {
+    return history().stream()
+        .reduce((earlier, later) -> later)
+        .filter(file -> file.signature().equals(signature()))
+        .map(LoadedFile::position);
+  }
+
   /** What this load has read, if anything. */
   public Optional<Extract> extract() {
     return Optional.ofNullable(extract);
@@ -139,37 +151,68 @@ public final class Intake {
     corrections = decisions.correctionsOfEntries().orElse(null);
     if (corrections != null) {
       addFresh(corrections, "_as_of");
+      recordCorrectedFiles(corrections);
     }
     if (extract != null) {
       setAsideSkipped(extract);
     }
     if (hasRows) {
+      decisions.setAsideDiscarded();
       quarantineUnreadable();
       new Screening(workspace, batch, fileNames()).apply(keying.isStored());
       if (!waiting.startsEmpty()) {
         batch.inheritAsOf(waiting.stored());
       }
     }
-    if (!waiting.startsEmpty() && (extract == null || keepsWaiting == Waiting.OUTLIVES_EXTRACTS)) {
+    if (!waiting.startsEmpty()
+        && (extract == null
+            || (keepsWaiting == Waiting.OUTLIVES_EXTRACTS && !extract.isComplete()))) {
       List<Integer> replaced = extract == null ? List.of() : extract.replaced();
       Rows rows =
           database.work(
               "waiting",
               "select * from "
-                  + decisions.withoutCorrected(waiting.stored())
+                  + (corrections == null
+                      ? waiting.stored()
+                      : decisions.withoutCorrected(waiting.stored(), corrections))
                   + " w where not "
                   + anyOf(replaced, file -> "_file = " + file));
       if (!rows.isEmpty()) {
         batch.addWaiting(rows);
         hasRows = true;
+        decisions.setAsideDiscarded();
       }
-    }
-    if (hasRows) {
-      decisions.setAsideDiscarded();
     }
     if (hasRows && !batch.identity().isEmpty()) {
       new Duplicates(database, batch).resolve();
     }
+  }
+
+  /**
+   * Lets corrected rows be traced to their files. Where a bad row may have kept a complete extract
+   * from deleting anything, the next load is made to read that again.
+   */
+  private void recordCorrectedFiles(Rows corrected) {
+    boolean isWhole = feed.reading() == Feed.Reading.WHOLE;
+    Set<Integer> ids =
+        Set.copyOf(database.list("select distinct _file from " + corrected, row -> row.getInt(1)));
+    Map<Integer, LoadedFile> latest = new LinkedHashMap<>();
+    history().forEach(file -> latest.put(file.id(), file));
+    int lastLoad = latest.values().stream().mapToInt(LoadedFile::loadId).max().orElse(0);
+    workspace
+        .files()
+        .record(
+            target.id(),
+            feed.name(),
+            latest.values().stream()
+                .filter(file -> isWhole ? file.loadId() == lastLoad : ids.contains(file.id()))
+                .map(
+                    file ->
+                        (isWhole || feed.hasCompleteFiles()
+                                ? file.withSignature("corrected")
+                                : file)
+                            .inLoad(workspace.load().id()))
+                .toList());
   }
 
   /** What a new extract does to rows that wait in quarantine. */

@@ -85,7 +85,8 @@ final class Quarantine {
                 .with("waiting", Ledger.WAITING_KINDS)
                 .with("isLater", isLater)
                 .with("candidates", candidates)
-                .with("fresh", batch.isFresh())
+                // A correction is one row, and says nothing of the others in its file.
+                .with("fresh", extract == null ? "false" : batch.isFresh())
                 .with("key", batch.supersedingKey())
                 .with("time", batch.changedAt())
                 .with("good", batch.except(Batch.Outcome.QUARANTINED, Batch.Outcome.BLANK))
@@ -159,7 +160,8 @@ final class Quarantine {
           coalesce(m._kind, o.kind) as kind, case when m._kind = o.kind and o.kind = 'duplicate' then o.reason else coalesce(m._reason, o.reason) end as reason, coalesce(o.record, m._record) as record,
           'open' as status, coalesce(m._row_key, o.row_key) as row_key, coalesce(m._row_time, o.changed_at) as changed_at,
           greatest(coalesce(m.last_file_id, 0), coalesce(o.last_file_id, 0)) as last_file_id, coalesce(k.checksum, o.checksum) as checksum,
-          null as superseded_by, coalesce(m._is_typed, o.is_typed) as is_typed, m._record is not null as seen
+          null as superseded_by, coalesce(m._row_values, o.row_values) as row_values, case when m._record is null then o.discarded_by else m._discarded_by end as discarded_by,
+                       case when m._read = {load} then {load} else coalesce(o.last_load_id, {load}) end as last_load_id, m._record is not null as seen
         from open_entries o
         full join met m on m._record = o.record and m.scope = o.scope and m.nth = o.nth
         left join {files} f on f._file = m._file

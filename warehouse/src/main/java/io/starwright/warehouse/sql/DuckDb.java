@@ -203,18 +203,31 @@ public final class DuckDb {
     return "asof left join " + relation + " on " + hasKey + " and " + time + " >= " + start;
   }
 
+  /**
+   * The literal that names one file. DuckDB takes a path as a pattern, and a folder may have
+   * brackets in its name.
+   */
+  public static String onlyFile(Path path) {
+    return literal(path.toString().replaceAll("[\\[*?]", "[$0]"));
+  }
+
   /** A text without its letter case and its accents. */
   public static String folded(String text) {
     return "strip_accents(lower(" + text + "))";
   }
 
-  /** The text under a key of a JSON object. */
+  /** The text under a key of a JSON object; null if there is none, or no object. */
   public static String jsonValue(String object, String key) {
-    return "json_extract_string("
-        + object
-        + ", "
-        + literal("/" + key.replace("~", "~0").replace("/", "~1"))
-        + ")";
+    return "json_extract_string(try_cast(" + object + " as json), " + pointerTo(key) + ")";
+  }
+
+  /** Whether a JSON object has a key, be its value null. */
+  public static String jsonHas(String object, String key) {
+    return "json_exists(" + object + ", " + pointerTo(key) + ")";
+  }
+
+  private static String pointerTo(String key) {
+    return literal("/" + key.replace("~", "~0").replace("/", "~1"));
   }
 
   /** A JSON object, as text, from keys and the expressions of their values. */

@@ -39,7 +39,9 @@ public final class Sql {
   }
 
   public static String literal(String text) {
-    return "'" + text.replace("'", "''") + "'";
+    String quoted = "'" + text.replace("'", "''") + "'";
+    // The parser takes a NUL for the end of the statement.
+    return text.indexOf('\0') < 0 ? quoted : "(" + quoted.replace("\0", "' || chr(0) || '") + ")";
   }
 
   public static String timestamp(Instant moment) {

@@ -216,6 +216,12 @@ public final class Station implements Office, AutoCloseable {
     return queue.submit(job, () -> inSession(job, request(job), work));
   }
 
+  /** The same for a command that was typed elsewhere. */
+  public <T> Job<T> submit(String title, Session.Request request, Function<Session, T> work) {
+    Job<T> job = new Job<>(title, request.by(), Job.Weight.BRIEF);
+    return queue.submit(job, () -> inSession(job, request, work));
+  }
+
   /**
    * Queues the work of a command that was typed elsewhere, under that command's reading of the
    * model.

@@ -1,0 +1,85 @@
+package io.starwright.config.reading;
+
+import io.starwright.config.model.Dimension;
+import io.starwright.config.model.DimensionInput;
+import io.starwright.config.model.Fact;
+import io.starwright.config.model.Input;
+import io.starwright.config.model.Place;
+import io.starwright.config.model.Project;
+import io.starwright.config.syntax.Entry;
+import io.starwright.config.syntax.Problems;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A watermark brings only recent rows, and some of them twice. Not every table can be loaded from
+ * that.
+ */
+final class WatermarkRules {
+  private WatermarkRules() {}
+
+  static void check(Entry root, Project project, Problems problems) {
+    for (Dimension dimension : project.dimensions()) {
+      int line = root.get("dimensions").get(dimension.name()).line();
+      for (DimensionInput input : dimension.inputs()) {
+        refuse(
+            input.input(),
+            line,
+            problems,
+            input.isMain() && dimension.deletes() == Dimension.Deletes.TRACK
+                ? "deletes: track"
+                : input.history() == DimensionInput.History.COMPLETE ? "history: complete" : null);
+      }
+      Optional.ofNullable(dimension.aliases().lookup())
+          .ifPresent(aliases -> refuse(aliases.input(), line, problems, "a table of aliases"));
+    }
+    for (Fact fact : project.facts()) {
+      int line = root.get("facts").get(fact.name()).line();
+      if (fact.mode() == Fact.Mode.APPEND
+          && fact.input().tables().stream()
+              .anyMatch(table -> table.place() instanceof Place.Database)) {
+        problems.add(
+            line,
+            "a database's rows come in no set order, so 'append' cannot tell which are new",
+            "give the fact a key, or use mode: replace");
+      } else {
+        refuse(
+            fact.input(),
+            line,
+            problems,
+            fact.mode() == Fact.Mode.UPSERT
+                ? null
+                : "mode: " + fact.mode().name().toLowerCase(Locale.ROOT));
+      }
+    }
+    project
+        .controls()
+        .forEach(
+            control ->
+                refuse(
+                    control.against().input(),
+                    root.get("controls").get(control.name()).line(),
+                    problems,
+                    "a control"));
+  }
+
+  /** Takes what it is that needs all rows; null if nothing does, beside a query. */
+  private static void refuse(Input input, int line, Problems problems, @Nullable String needsAll) {
+    String reader = input instanceof Input.Query ? "'sql'" : needsAll;
+    input.tables().stream()
+        .filter(table -> reader != null && table.watermark().isPresent())
+        .forEach(
+            table ->
+                problems.add(
+                    line,
+                    reader
+                        + " needs all rows of "
+                        + table.qualifiedName()
+                        + ", whose watermark brings only the recent ones",
+                    input instanceof Input.Query
+                        ? "remove the watermark, or move the SQL to the source table's 'query'"
+                        : "remove the watermark; or keep it, and find deleted rows with"
+                            + " find_deletes_every"));
+  }
+}

@@ -1,0 +1,92 @@
+package io.starwright.routes.format;
+
+import io.starwright.config.model.DecimalMark;
+import io.starwright.config.model.Delivery;
+import io.starwright.config.model.Input;
+import io.starwright.config.model.Project;
+import io.starwright.config.model.SourceTable;
+import io.starwright.warehouse.input.ColumnNames;
+import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.input.Field;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * What the model reads from one source table, as far as a conversion needs to know.
+ *
+ * @param words the folded names that it may read
+ * @param readsAll whether it may read columns that it does not name
+ * @param numbers how to write a typed number, by the folded name of its column
+ */
+public record Appetite(Set<String> words, boolean readsAll, Map<String, NumberStyle> numbers) {
+
+  /** A number that has a type must not be mistaken for one that somebody has spelled. */
+  public enum NumberStyle {
+    /** As it is: its text is what is read. */
+    PLAIN,
+    /** With a fourth decimal where it has three, which could pass for a group of thousands. */
+    UNMISTAKABLE,
+    /** With the decimal comma that the model expects of the column. */
+    COMMA;
+
+    private static final Pattern LIKE_THOUSANDS = Pattern.compile("-?[1-9]\\d{0,2}\\.\\d{3}");
+
+    String write(String number) {
+      return switch (this) {
+        case PLAIN -> number;
+        case COMMA -> number.replace('.', ',');
+        case UNMISTAKABLE ->
+            number.length() > 4
+                    && number.charAt(number.length() - 4) == '.'
+                    && LIKE_THOUSANDS.matcher(number).matches()
+                ? number + "0"
+                : number;
+      };
+    }
+  }
+
+  public static Appetite of(Project project, SourceTable table) {
+    List<Feed> feeds =
+        Feed.allOf(project).stream().filter(feed -> feed.input().tables().contains(table)).toList();
+    Map<String, NumberStyle> numbers = new TreeMap<>();
+    for (Feed feed : feeds.stream().filter(feed -> feed.input() instanceof Input.From).toList()) {
+      for (Field field : feed.sourceFields()) {
+        DecimalMark mark =
+            field.source().decimal() != null ? field.source().decimal() : table.decimal();
+        NumberStyle style =
+            !field.type().isNumber() || mark == DecimalMark.POINT
+                ? NumberStyle.PLAIN
+                : mark == DecimalMark.COMMA ? NumberStyle.COMMA : NumberStyle.UNMISTAKABLE;
+        field
+            .source()
+            .names()
+            .forEach(
+                name ->
+                    numbers.merge(
+                        ColumnNames.fold(name),
+                        style,
+                        (one, other) ->
+                            one == NumberStyle.COMMA || one == other
+                                ? one
+                                : other == NumberStyle.COMMA ? other : NumberStyle.PLAIN));
+      }
+    }
+    return new Appetite(
+        feeds.stream()
+            .flatMap(feed -> feed.words().stream())
+            .map(ColumnNames::fold)
+            .collect(Collectors.toCollection(TreeSet::new)),
+        table.delivery().staging() == Delivery.Staging.PERSISTENT
+            || feeds.stream().anyMatch(feed -> feed.input() instanceof Input.Query),
+        numbers);
+  }
+
+  public boolean names(String column) {
+    return words.contains(ColumnNames.fold(column));
+  }
+}

@@ -1,0 +1,104 @@
+package io.starwright.routes.format;
+
+import io.starwright.config.model.FileFormat;
+import io.starwright.warehouse.sql.LoadFailure;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.databind.json.JsonMapper;
+
+/** JSON or JSON Lines, read as a stream. An array inside a row stays JSON text. */
+record JsonFile(String name, Path path, FileFormat.Json format) implements Records {
+  private static final JsonMapper JSON = new JsonMapper();
+
+  @Override
+  public void forEach(Consumer<List<Value>> row) throws IOException {
+    try (InputStream in = Files.newInputStream(path);
+        JsonParser parser = JSON.createParser(in)) {
+      while (parser.nextToken() != null) {
+        descend(parser, format.rows(), row);
+      }
+    } catch (JacksonException e) {
+      throw new LoadFailure(
+          name
+              + (e.getLocation() == null ? "" : " line " + e.getLocation().getLineNr())
+              + " is not valid JSON: "
+              + e.getOriginalMessage().replaceFirst("(?s)\\s*\\(start marker.*", ""),
+          e);
+    }
+  }
+
+  private void descend(JsonParser parser, List<String> names, Consumer<List<Value>> row) {
+    if (names.isEmpty()) {
+      if (parser.currentToken() != JsonToken.START_ARRAY) {
+        row.accept(readRow(parser));
+        return;
+      }
+      while (parser.nextToken() != JsonToken.END_ARRAY) {
+        row.accept(readRow(parser));
+      }
+      return;
+    }
+    boolean found = false;
+    for (boolean isObject = parser.currentToken() == JsonToken.START_OBJECT;
+        isObject && parser.nextName() != null; ) {
+      boolean leadsOn = parser.currentName().equals(names.get(0));
+      parser.nextToken();
+      if (leadsOn) {
+        descend(parser, names.subList(1, names.size()), row);
+      } else {
+        parser.skipChildren();
+      }
+      found |= leadsOn;
+    }
+    if (!found) {
+      throw new LoadFailure(
+          name + " has nothing at " + String.join(".", format.rows()) + ", which 'rows' names.");
+    }
+  }
+
+  private List<Value> readRow(JsonParser parser) {
+    if (parser.currentToken() != JsonToken.START_OBJECT) {
+      throw new LoadFailure(
+          name
+              + " line "
+              + parser.currentTokenLocation().getLineNr()
+              + ": a row must be a JSON object. If the rows lie deeper, give their path under"
+              + " 'rows'.");
+    }
+    List<Value> values = new ArrayList<>();
+    readObject(parser, "", values);
+    return values;
+  }
+
+  private static void readObject(JsonParser parser, String prefix, List<Value> values) {
+    while (parser.nextName() != null) {
+      String column = prefix + parser.currentName();
+      switch (parser.nextToken()) {
+        case START_OBJECT -> readObject(parser, column + ".", values);
+        case START_ARRAY -> values.add(new Value(column, textOfArray(parser), false));
+        case VALUE_NULL -> values.add(new Value(column, null, false));
+        case VALUE_NUMBER_FLOAT ->
+            values.add(new Value(column, RowWriter.plain(parser.getDecimalValue()), true));
+        default -> values.add(new Value(column, parser.getString(), false));
+      }
+    }
+  }
+
+  private static String textOfArray(JsonParser parser) {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator json = JSON.createGenerator(text)) {
+      json.copyCurrentStructureExact(parser);
+    }
+    return text.toString();
+  }
+}

@@ -1,0 +1,197 @@
+package io.starwright.routes.format;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.starwright.config.model.FileFormat;
+import io.starwright.routes.files.Failures;
+import io.starwright.warehouse.sql.LoadFailure;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.dhatim.fastexcel.reader.Cell;
+import org.dhatim.fastexcel.reader.CellType;
+import org.dhatim.fastexcel.reader.ExcelReaderException;
+import org.dhatim.fastexcel.reader.ReadableWorkbook;
+import org.dhatim.fastexcel.reader.ReadingOptions;
+import org.dhatim.fastexcel.reader.Row;
+import org.dhatim.fastexcel.reader.Sheet;
+import org.dhatim.fastexcel.reader.SheetVisibility;
+
+/**
+ * One sheet of an Excel workbook, read as a stream. Each row stays on the line that has its number.
+ */
+record Workbook(String name, FileFormat.Excel format, Appetite appetite) {
+  /** Excel shows no more, and what follows is the noise of binary fractions. */
+  private static final MathContext DIGITS = new MathContext(15);
+
+  private static final Pattern LITERALS =
+      Pattern.compile("\"[^\"]*\"|\\[[^]]*]|[\\\\_*].|(?i:general)");
+  private static final int ROWS_SEARCHED = 200;
+
+  /** How wide a sheet is, and which of its rows names the most columns that the model reads. */
+  private static final class Outline {
+    int width;
+    int headerRow;
+    long matches = -1;
+  }
+
+  void copy(Path path, RowWriter rows) {
+    try (ReadableWorkbook workbook =
+        new ReadableWorkbook(path.toFile(), new ReadingOptions(true, false))) {
+      Sheet sheet = choose(workbook);
+      Outline outline = outline(sheet);
+      AtomicInteger written = new AtomicInteger();
+      try (Stream<Row> stream = sheet.openStream()) {
+        stream.forEachOrdered(
+            row -> {
+              while (written.incrementAndGet() < row.getRowNum()) {
+                rows.blankLine();
+              }
+              List<String> texts = texts(row, outline.width);
+              if (row.getRowNum() == outline.headerRow) {
+                rows.header(texts);
+              } else {
+                rows.row(
+                    new ArrayList<>(texts),
+                    column ->
+                        cell(row, column)
+                            .filter(
+                                found -> found.getValue() instanceof BigDecimal && !isTime(found))
+                            .isPresent());
+              }
+            });
+      }
+    } catch (IOException | ExcelReaderException e) {
+      throw new LoadFailure(
+          name
+              + " cannot be read as a workbook. Save it as .xlsx, with no password. ("
+              + Failures.describe(e)
+              + ")",
+          e);
+    }
+  }
+
+  private Sheet choose(ReadableWorkbook workbook) throws IOException {
+    List<Sheet> sheets = workbook.getSheets().toList();
+    List<Sheet> chosen = new ArrayList<>();
+    for (Sheet sheet : sheets) {
+      if (format.sheet() == null
+          ? sheet.getVisibility() == SheetVisibility.VISIBLE && hasContent(sheet)
+          : sheet.getName().strip().equalsIgnoreCase(format.sheet())) {
+        chosen.add(sheet);
+      }
+    }
+    if (chosen.size() != 1) {
+      throw new LoadFailure(
+          name
+              + (format.sheet() != null
+                  ? " has no sheet '" + format.sheet() + "'"
+                  : chosen.isEmpty()
+                      ? " is empty"
+                      : " has several sheets, so name one under 'sheet'")
+              + ". Its sheets: "
+              + sheets.stream().map(Sheet::getName).collect(joining(", ")));
+    }
+    return chosen.get(0);
+  }
+
+  private static boolean hasContent(Sheet sheet) throws IOException {
+    try (Stream<Row> rows = sheet.openStream()) {
+      return rows.anyMatch(
+          row ->
+              IntStream.range(0, row.getCellCount())
+                  .anyMatch(column -> cell(row, column).isPresent()));
+    }
+  }
+
+  private Outline outline(Sheet sheet) throws IOException {
+    Outline outline = new Outline();
+    try (Stream<Row> rows = sheet.openStream()) {
+      rows.forEachOrdered(
+          row -> {
+            for (int column = outline.width; column < row.getCellCount(); column++) {
+              outline.width = cell(row, column).isPresent() ? column + 1 : outline.width;
+            }
+            long matches =
+                row.getRowNum() > ROWS_SEARCHED
+                    ? -1
+                    : texts(row, outline.width).stream()
+                        .map(String::strip)
+                        .filter(appetite::names)
+                        .count();
+            if (matches > outline.matches) {
+              outline.matches = matches;
+              outline.headerRow = row.getRowNum();
+            }
+          });
+    }
+    return outline;
+  }
+
+  private static Optional<Cell> cell(Row row, int column) {
+    return row.getOptionalCell(column).filter(cell -> cell.getType() != CellType.EMPTY);
+  }
+
+  private List<String> texts(Row row, int width) {
+    return IntStream.range(0, width)
+        .mapToObj(column -> cell(row, column).map(this::textOf).orElse(""))
+        .toList();
+  }
+
+  private String textOf(Cell cell) {
+    if (cell.getType() == CellType.FORMULA && cell.getRawValue() == null) {
+      throw new LoadFailure(
+          name
+              + ": the formula in "
+              + cell.getAddress()
+              + " has no saved result. Open the workbook in a spreadsheet, and save it.");
+    }
+    if (!(cell.getValue() instanceof BigDecimal number)) {
+      return String.valueOf(
+          requireNonNullElse(cell.getValue(), requireNonNullElse(cell.getRawValue(), "")));
+    }
+    if (isTime(cell)) {
+      LocalDateTime time = cell.asDate();
+      return number.compareTo(BigDecimal.ONE) < 0
+          ? DateTimeFormatter.ISO_LOCAL_TIME.format(time)
+          : time.toLocalTime().equals(LocalTime.MIDNIGHT)
+              ? time.toLocalDate().toString()
+              : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time).replace('T', ' ');
+    }
+    String text =
+        RowWriter.plain((number.scale() > 0 ? number.round(DIGITS) : number).stripTrailingZeros());
+    // A code such as 007 is stored as 7, with a format that puts its zeros back.
+    String pattern = requireNonNullElse(cell.getDataFormatString(), "");
+    return pattern.matches("0{2,}") && text.matches("\\d+")
+        ? "0".repeat(Math.max(0, pattern.length() - text.length())) + text
+        : text;
+  }
+
+  /**
+   * A time is a number whose format shows it as one. Some of the built-in formats have only an id.
+   */
+  private static boolean isTime(Cell cell) {
+    int id = requireNonNullElse(cell.getDataFormatId(), 0);
+    String pattern = requireNonNullElse(cell.getDataFormatString(), "");
+    boolean isElapsed = id == 46 || pattern.matches("(?i).*\\[(h+|m+|s+)].*");
+    return !isElapsed
+        && ((id >= 14 && id <= 22)
+            || (id >= 27 && id <= 36)
+            || id == 45
+            || id == 47
+            || (id >= 50 && id <= 58)
+            || LITERALS.matcher(pattern).replaceAll("").matches("(?is).*[dmyhs].*"));
+  }
+}

@@ -1,0 +1,135 @@
+package io.starwright.routes.source;
+
+import static java.util.Objects.requireNonNull;
+
+import io.starwright.config.model.Link;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.Statement;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import javax.sql.DataSource;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Exchange;
+import org.apache.camel.component.jdbc.DefaultConnectionStrategy;
+import org.apache.camel.component.jdbc.JdbcComponent;
+import org.apache.camel.component.jdbc.JdbcEndpoint;
+import org.apache.camel.component.jdbc.JdbcProducer;
+
+/**
+ * One read-only transaction on a source, in which all its tables look as they did at one moment.
+ */
+final class Snapshot implements AutoCloseable {
+  private static final int FETCH_SIZE = 5000;
+
+  /** Takes the whole of a result. */
+  @FunctionalInterface
+  interface ResultReader<T> {
+    T read(ResultSet rows) throws SQLException;
+  }
+
+  private final Connection connection;
+  private final JdbcEndpoint endpoint;
+  private final Instant settled;
+
+  Snapshot(Connection connection, SourceDialect dialect, Link link, CamelContext camel)
+      throws SQLException {
+    this.connection = connection;
+    Instant now = Instant.now();
+    // This is asked before the snapshot begins, or a transaction could commit between the two and
+    // be seen by neither.
+    try (Statement session = connection.createStatement()) {
+      dialect.prepare(session);
+      this.settled = dialect.oldestTransaction(session).filter(now::isAfter).orElse(now);
+    }
+    if (dialect != SourceDialect.SQLITE) {
+      restrict(dialect, link);
+    }
+    connection.setAutoCommit(false);
+    this.endpoint =
+        new JdbcEndpoint("jdbc:source", camel.getComponent("jdbc", JdbcComponent.class), null);
+    endpoint.setResetAutoCommit(false);
+  }
+
+  private void restrict(SourceDialect dialect, Link link) throws SQLException {
+    for (int level :
+        List.of(Connection.TRANSACTION_REPEATABLE_READ, Connection.TRANSACTION_SERIALIZABLE)) {
+      if (connection.getMetaData().supportsTransactionIsolationLevel(level)) {
+        if (connection.getTransactionIsolation() != level) {
+          connection.setTransactionIsolation(level);
+        }
+        break;
+      }
+    }
+    connection.setReadOnly(true);
+    try {
+      if (dialect == SourceDialect.OTHER) {
+        connection.setNetworkTimeout(
+            Runnable::run, (int) Math.min(Integer.MAX_VALUE, link.timeout().toMillis()));
+      }
+    } catch (SQLFeatureNotSupportedException noNetwork) {
+      // Such a driver's time-out can only be set in its url.
+    }
+  }
+
+  /**
+   * The moment before which every transaction that began is known to be in the snapshot, as far as
+   * the database tells.
+   */
+  Instant settled() {
+    return settled;
+  }
+
+  String quote(String identifier) throws SQLException {
+    String mark = connection.getMetaData().getIdentifierQuoteString().strip();
+    return mark.isEmpty() ? identifier : mark + identifier.replace(mark, mark + mark) + mark;
+  }
+
+  /**
+   * Runs a query through Camel's JDBC producer. Its own results are a map for each row, with times
+   * in the machine's zone, so the reader gets the result set in their place.
+   */
+  <T> T query(String sql, ResultReader<T> reader) throws SQLException {
+    AtomicReference<T> result = new AtomicReference<>();
+    DefaultConnectionStrategy inSnapshot =
+        new DefaultConnectionStrategy() {
+          @Override
+          public Connection getConnection(DataSource unused) {
+            return connection;
+          }
+        };
+    Exchange exchange = endpoint.createExchange();
+    exchange.getIn().setBody(sql);
+    try (JdbcProducer producer =
+        new JdbcProducer(
+            endpoint, null, inSnapshot, 0, new HashMap<>(Map.of("fetchSize", FETCH_SIZE))) {
+          @Override
+          protected boolean setResultSet(Exchange answer, Connection open, ResultSet rows)
+              throws SQLException {
+            result.set(reader.read(rows));
+            rows.getStatement().close();
+            // The connection stays open, for the next table.
+            return false;
+          }
+        }) {
+      producer.process(exchange);
+    } catch (SQLException | RuntimeException e) {
+      throw e;
+    } catch (Exception e) {
+      throw new SQLException(e.getMessage(), e);
+    }
+    return requireNonNull(result.get());
+  }
+
+  @Override
+  public void close() throws SQLException {
+    if (!connection.isClosed()) {
+      connection.rollback();
+    }
+  }
+}

@@ -1,0 +1,312 @@
+package io.starwright.routes.source;
+
+import io.starwright.config.model.ConsoleSettings;
+import io.starwright.config.model.Link;
+import io.starwright.routes.files.Disk;
+import io.starwright.routes.format.RowWriter;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Types;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.GregorianCalendar;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.ServiceLoader;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What differs between the databases that rows are read from. */
+enum SourceDialect {
+  POSTGRESQL("jdbc:postgresql:") {
+    @Override
+    Map<String, String> options(Link link) {
+      return Map.of(
+          "connectTimeout",
+          String.valueOf(link.timeout().toSeconds()),
+          "socketTimeout",
+          String.valueOf(link.timeout().toSeconds()),
+          "ApplicationName",
+          "Starwright",
+          "binaryTransfer",
+          "false");
+    }
+
+    @Override
+    void prepare(Statement session) throws SQLException {
+      session.execute("set time zone 'UTC'");
+      // With this on, a scan starts wherever another has got to, and an unchanged table looks
+      // changed.
+      session.execute("set synchronize_seqscans = off");
+    }
+
+    /** It sees other roles' transactions only with the right pg_read_all_stats. */
+    @Override
+    Optional<Instant> oldestTransaction(Statement session) throws SQLException {
+      try (ResultSet row =
+          session.executeQuery(
+              "select min(xact_start) from pg_stat_activity where datname = current_database() and"
+                  + " backend_type = 'client backend'")) {
+        return row.next()
+            ? Optional.ofNullable(row.getObject(1, OffsetDateTime.class))
+                .map(OffsetDateTime::toInstant)
+            : Optional.empty();
+      }
+    }
+  },
+
+  MARIADB("jdbc:mariadb:", "jdbc:mysql:") {
+    @Override
+    Map<String, String> options(Link link) {
+      // Left to its defaults, the driver lets a server ask for this machine's files, and reads any
+      // small integer as true.
+      Map<String, String> options =
+          new HashMap<>(
+              Map.of(
+                  "connectTimeout",
+                  String.valueOf(link.timeout().toMillis()),
+                  "socketTimeout",
+                  String.valueOf(link.timeout().toMillis()),
+                  "allowLocalInfile",
+                  "false",
+                  "tinyInt1isBit",
+                  "false",
+                  "yearIsDateType",
+                  "false"));
+      // The driver insists on TLS, which a server on this machine seldom has, and has no need of.
+      if (ConsoleSettings.isLoopback(
+          link.url().replaceFirst("^jdbc:\\w+://([^/:?,]+)(:\\d+)?([/?].*)?$", "$1"))) {
+        options.put("sslMode", "disable");
+      }
+      return options;
+    }
+
+    @Override
+    void prepare(Statement session) throws SQLException {
+      session.execute("set time_zone = '+00:00'");
+    }
+
+    /**
+     * A TIMESTAMP is an instant, which the session shows in UTC. A DATETIME has no zone. The
+     * driver's own text of either passes through the machine's zone, which may lack the hour.
+     */
+    @Override
+    Cell cell(ResultSetMetaData columns, int index) throws SQLException {
+      if (columns.getColumnType(index) != Types.TIMESTAMP) {
+        return super.cell(columns, index);
+      }
+      String zone = columns.getColumnTypeName(index).equalsIgnoreCase("TIMESTAMP") ? "Z" : "";
+      GregorianCalendar utc = GregorianCalendar.from(Instant.EPOCH.atZone(ZoneOffset.UTC));
+      return row ->
+          Optional.ofNullable(row.getTimestamp(index, utc))
+              .map(
+                  time -> literal(LocalDateTime.ofInstant(time.toInstant(), ZoneOffset.UTC)) + zone)
+              .orElse(null);
+    }
+  },
+
+  SQLITE("jdbc:sqlite:") {
+    @Override
+    Map<String, String> options(Link link) {
+      // Opening it to read only also keeps a mistyped name from making an empty database.
+      return Map.of(
+          "open_mode",
+          "1",
+          "busy_timeout",
+          String.valueOf(Math.min(Integer.MAX_VALUE, link.timeout().toMillis())));
+    }
+
+    @Override
+    String address(String url, Path folder) {
+      String file = url.substring("jdbc:sqlite:".length());
+      return file.startsWith("file:") ? url : "jdbc:sqlite:" + folder.resolve(file);
+    }
+
+    /** Each value has a type of its own, whatever its column declares. */
+    @Override
+    Cell cell(ResultSetMetaData columns, int index) {
+      return row -> {
+        Object value = row.getObject(index);
+        return value instanceof byte[] bytes
+            ? HexFormat.of().formatHex(bytes)
+            : value instanceof Double number
+                ? plain(number.toString())
+                : Objects.toString(value, null);
+      };
+    }
+
+    /**
+     * A time is text, in any of several spellings. One that SQLite cannot read is always brought.
+     */
+    @Override
+    String notBefore(String column, LocalDateTime time) {
+      return "coalesce(julianday(" + column + ") >= julianday('" + literal(time) + "'), true)";
+    }
+  },
+
+  OTHER {
+    /** How another driver spells a time is not known. */
+    @Override
+    Cell cell(ResultSetMetaData columns, int index) throws SQLException {
+      return switch (columns.getColumnType(index)) {
+        case Types.TIMESTAMP ->
+            row ->
+                Optional.ofNullable(row.getObject(index, LocalDateTime.class))
+                    .map(SourceDialect::literal)
+                    .orElse(null);
+        case Types.TIMESTAMP_WITH_TIMEZONE ->
+            row ->
+                Optional.ofNullable(row.getObject(index, OffsetDateTime.class))
+                    .map(DateTimeFormatter.ISO_OFFSET_DATE_TIME::format)
+                    .orElse(null);
+        case Types.DATE -> row -> Objects.toString(row.getObject(index, LocalDate.class), null);
+        default -> super.cell(columns, index);
+      };
+    }
+
+    /** Nor is the zone in which its session takes a time, which may be any on earth. */
+    @Override
+    Duration zoneDoubt() {
+      return Duration.ofHours(14);
+    }
+  };
+
+  /** Gives one column's value as text. */
+  @FunctionalInterface
+  interface Cell {
+    @Nullable String of(ResultSet row) throws SQLException;
+  }
+
+  /** A loader keeps its jars open, so a server makes only one for each set of them. */
+  private static final Map<List<Path>, ClassLoader> LOADERS = new ConcurrentHashMap<>();
+
+  private final String prefixes;
+
+  SourceDialect(String... prefixes) {
+    this.prefixes = String.join("|", prefixes);
+  }
+
+  static SourceDialect of(String url) {
+    return Stream.of(values())
+        .filter(dialect -> dialect == OTHER || url.matches("(?s)(" + dialect.prefixes + ").*"))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  Map<String, String> options(Link link) {
+    return link.url().startsWith("jdbc:duckdb:")
+        ? Map.of(
+            "autoinstall_known_extensions",
+            "false",
+            "duckdb.read_only",
+            "true",
+            "jdbc_stream_results",
+            "true")
+        : Map.of();
+  }
+
+  String address(String url, Path folder) {
+    return url;
+  }
+
+  void prepare(Statement session) throws SQLException {}
+
+  /** When the oldest transaction began that may yet commit rows, if the database tells. */
+  Optional<Instant> oldestTransaction(Statement session) throws SQLException {
+    return Optional.empty();
+  }
+
+  Cell cell(ResultSetMetaData columns, int index) throws SQLException {
+    return switch (columns.getColumnType(index)) {
+      case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB ->
+          row ->
+              Optional.ofNullable(row.getBytes(index)).map(HexFormat.of()::formatHex).orElse(null);
+      case Types.BOOLEAN, Types.BIT ->
+          columns.getPrecision(index) > 1
+              ? row -> row.getString(index)
+              : row -> row.getObject(index) == null ? null : String.valueOf(row.getBoolean(index));
+      case Types.DECIMAL, Types.NUMERIC, Types.DOUBLE, Types.FLOAT, Types.REAL ->
+          row -> Optional.ofNullable(row.getString(index)).map(SourceDialect::plain).orElse(null);
+      default -> row -> row.getString(index);
+    };
+  }
+
+  /** A number's text without an exponent. What is no number, such as NaN, stays as it is. */
+  static String plain(String number) {
+    return (number.indexOf('e') >= 0 || number.indexOf('E') >= 0)
+            && number.matches("-?[\\d.]+[eE][-+]?\\d{1,4}")
+        ? RowWriter.plain(new BigDecimal(number))
+        : number;
+  }
+
+  /** The condition that a column's time is at or after another. */
+  String notBefore(String column, LocalDateTime time) {
+    return column + " >= {ts '" + literal(time) + "'}";
+  }
+
+  /** How far off a bound in UTC may be taken. */
+  Duration zoneDoubt() {
+    return Duration.ZERO;
+  }
+
+  static String literal(LocalDateTime time) {
+    return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time).replace('T', ' ');
+  }
+
+  /**
+   * Connects through a driver in the project's {@code drivers} folder, or else through one of
+   * Starwright's own.
+   */
+  Connection connect(Link link, Path projectFolder) throws SQLException {
+    Properties settings = new Properties();
+    settings.putAll(options(link));
+    Optional.ofNullable(link.user()).ifPresent(user -> settings.put("user", user));
+    Optional.ofNullable(link.password()).ifPresent(password -> settings.put("password", password));
+    List<Path> jars =
+        Disk.list(projectFolder.resolve("drivers")).stream()
+            .filter(file -> file.toString().endsWith(".jar"))
+            .toList();
+    for (Driver driver :
+        ServiceLoader.load(Driver.class, LOADERS.computeIfAbsent(jars, SourceDialect::loaderOf))) {
+      if (driver.acceptsURL(link.url())) {
+        return driver.connect(address(link.url(), projectFolder), settings);
+      }
+    }
+    throw new SQLException(
+        "no driver knows this url. Put its jar in the project's folder 'drivers'");
+  }
+
+  private static ClassLoader loaderOf(List<Path> jars) {
+    try {
+      List<URL> urls = new ArrayList<>();
+      for (Path jar : jars) {
+        urls.add(jar.toUri().toURL());
+      }
+      return new URLClassLoader(urls.toArray(URL[]::new), SourceDialect.class.getClassLoader());
+    } catch (MalformedURLException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
