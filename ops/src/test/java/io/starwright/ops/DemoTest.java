@@ -13,7 +13,14 @@ class DemoTest {
   @Test
   void showsTheMarriageTheStockCorrectionAndTheLateForm() {
     Sandbox project = new Sandbox(folder);
-    assertThat(project.expect(0, "demo")).contains("Anna Szabó", "Anna Kovács", "facts re-keyed");
+    assertThat(project.expect(0, "demo"))
+        .contains(
+            "Anna Szabó",
+            "Anna Kovács",
+            "facts re-keyed",
+            "the lookup towns had 3 of 3 distinct keys in the cache");
+    assertThat(project.query("select county from dim_store where town = 'Pécs'"))
+        .containsExactly("Baranya");
     assertThat(project.query("select marital_status from dim_customer where card = 'L1007'"))
         .containsExactly("married", "single");
     assertThat(project.query("select natural_key, status from etl.missing_members"))

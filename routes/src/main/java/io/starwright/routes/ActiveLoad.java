@@ -8,6 +8,8 @@ import io.starwright.routes.extract.Discovery;
 import io.starwright.routes.extract.Extraction;
 import io.starwright.routes.files.Manifest;
 import io.starwright.routes.files.Shelf;
+import io.starwright.routes.progress.Progress;
+import io.starwright.routes.source.CachedLookups;
 import io.starwright.routes.source.Landing;
 import io.starwright.warehouse.StarLoad;
 import io.starwright.warehouse.Warehouse;
@@ -108,7 +110,9 @@ public final class ActiveLoad {
 
   public StarLoad star() {
     if (star == null) {
-      star = warehouse.start(project, load);
+      star =
+          warehouse.start(
+              project, load, new CachedLookups(project, progress, this::requireNotCancelled));
       if (adoption != null) {
         star.adopt(adoption);
       }

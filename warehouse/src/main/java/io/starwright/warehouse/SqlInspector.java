@@ -4,6 +4,7 @@ import static io.starwright.warehouse.sql.Sql.each;
 
 import io.starwright.config.model.Aggregate;
 import io.starwright.config.model.Input;
+import io.starwright.config.model.Origin;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.Screen;
 import io.starwright.config.model.Snippet;
@@ -59,6 +60,11 @@ public final class SqlInspector implements ProjectReader.Inspector {
           new ArrayList<>(
               feed.sourceFields().stream().filter(Field::isDeclared).map(Field::column).toList());
       for (Field field : Expressions.inOrder(feed)) {
+        if (field.origin() instanceof Origin.LookedUp asked) {
+          checkKey(field, asked, visible);
+          visible.add(field.column());
+          continue;
+        }
         Snippet expression = Expressions.expressionOf(field);
         String what = field.isDeclared() ? "the sql of '" + field.name() + "'" : "delete_when";
         bindOver(
@@ -81,6 +87,24 @@ public final class SqlInspector implements ProjectReader.Inspector {
                         what + " gives " + type + ", not true or false",
                         "write a condition, such as qty > 0"));
       }
+    }
+
+    private void checkKey(Field field, Origin.LookedUp asked, List<SqlColumn> visible) {
+      List<String> usable =
+          visible.stream()
+              .filter(column -> !column.type().matches("(?i)double|timestamp"))
+              .map(SqlColumn::name)
+              .toList();
+      asked.by().stream()
+          .filter(part -> !usable.contains(part))
+          .forEach(
+              part ->
+                  problems.add(
+                      asked.line(),
+                      "'" + field.name() + "' cannot be looked up by '" + part + "'",
+                      "under 'by', name declared columns that are neither doubles nor timestamps"
+                          + " and do not depend on it: "
+                          + String.join(", ", usable)));
     }
 
     void check(StarQuery query) {

@@ -17,6 +17,7 @@ import io.starwright.warehouse.ledger.Findings;
 import io.starwright.warehouse.ledger.Ledger;
 import io.starwright.warehouse.ledger.Load;
 import io.starwright.warehouse.ledger.LoadLog;
+import io.starwright.warehouse.ledger.Lookups;
 import io.starwright.warehouse.ledger.StoredFormat;
 import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.overview.Mirror;
@@ -197,8 +198,8 @@ public final class Warehouse implements AutoCloseable {
   }
 
   /** Starts the work of a load, under the model that it began with. */
-  public StarLoad start(Project model, Load load) {
-    return new StarLoad(new Workspace(database, model, load));
+  public StarLoad start(Project model, Load load, Lookups lookups) {
+    return new StarLoad(new Workspace(database, model, load, lookups));
   }
 
   public void save(Findings findings, int loadId) {
@@ -210,8 +211,8 @@ public final class Warehouse implements AutoCloseable {
   }
 
   /** Takes the way to read the text of a model that the warehouse has kept. */
-  public Decisions decisions(Function<String, Project> models) {
-    return new Decisions(database, models, StarLoad::new);
+  public Decisions decisions(Function<String, Project> models, Lookups lookups) {
+    return new Decisions(database, models, lookups, StarLoad::new);
   }
 
   public Overview overview() {

@@ -97,7 +97,10 @@ class ReconciliationTest {
             new Workspace(
                 database,
                 project,
-                new LoadLog(database).next(Load.Kind.RUN, Instant.EPOCH, LoadOptions.DEFAULT)));
+                new LoadLog(database).next(Load.Kind.RUN, Instant.EPOCH, LoadOptions.DEFAULT),
+                question -> {
+                  throw new AssertionError("The model has no lookup");
+                }));
     for (Intake intake : load.intakes()) {
       List<Part.Value> values =
           intake.feed().sourceFields().stream()

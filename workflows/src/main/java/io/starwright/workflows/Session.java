@@ -3,10 +3,12 @@ package io.starwright.workflows;
 import io.starwright.config.model.Project;
 import io.starwright.config.reading.ProjectReader;
 import io.starwright.config.syntax.Secrets;
-import io.starwright.routes.Progress;
 import io.starwright.routes.Routes;
+import io.starwright.routes.cache.Cache;
 import io.starwright.routes.files.Disk;
 import io.starwright.routes.files.Failures;
+import io.starwright.routes.progress.Progress;
+import io.starwright.routes.source.CachedLookups;
 import io.starwright.warehouse.Warehouse;
 import io.starwright.warehouse.decision.Decisions;
 import io.starwright.warehouse.ledger.Load;
@@ -171,7 +173,17 @@ public final class Session implements AutoCloseable {
 
   /** What operators decide goes through here. */
   public Decisions decisions() {
-    return warehouse().decisions(this::modelOf);
+    return warehouse()
+        .decisions(
+            this::modelOf,
+            new CachedLookups(
+                project(),
+                progress(),
+                () -> {
+                  if (cancelled) {
+                    throw new LoadFailure("Cancelled.");
+                  }
+                }));
   }
 
   /** Writes the warehouse's file anew, so that it keeps no erased value. */
@@ -180,6 +192,7 @@ public final class Session implements AutoCloseable {
     host.ifPresent(Host::reclaim);
     open.compact();
     Disk.delete(Mirror.folderOf(project()));
+    Cache.clear();
   }
 
   void closeWarehouse() {

@@ -17,6 +17,21 @@ public sealed interface Origin {
   /** An expression over the table's declared columns. */
   record Computed(Snippet expression) implements Origin {}
 
-  /** The value of a declared column that is itself computed. */
+  /**
+   * A column of a lookup's answer.
+   *
+   * @param by the declared columns that hold the key
+   * @param line where the model says so
+   */
+  record LookedUp(Lookup lookup, List<String> by, String column, int line) implements Origin {
+    /** Whether one request brings this and another. */
+    public boolean comesWith(Origin other) {
+      return other instanceof LookedUp sibling
+          && sibling.lookup.equals(lookup)
+          && sibling.by.equals(by);
+    }
+  }
+
+  /** The value of a declared column that is itself computed or looked up. */
   record Declared(Column column) implements Origin {}
 }

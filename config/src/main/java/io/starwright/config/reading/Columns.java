@@ -3,6 +3,7 @@ package io.starwright.config.reading;
 import io.starwright.config.model.Column;
 import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.DecimalMark;
+import io.starwright.config.model.Lookup;
 import io.starwright.config.model.Origin;
 import io.starwright.config.model.Scd;
 import io.starwright.config.model.TimeFormat;
@@ -22,10 +23,12 @@ final class Columns {
       List.of("text", "integer", "decimal(18,2)", "double", "boolean", "date", "timestamp");
 
   private final Entry section;
+  private final Catalog<Lookup> lookups;
   private final Problems problems;
   private final List<Column> columns = new ArrayList<>();
 
-  Columns(Entry section, Problems problems) {
+  Columns(Entry section, Catalog<Lookup> lookups, Problems problems) {
+    this.lookups = lookups;
     this.section = section;
     this.problems = problems;
     for (Entry entry : section.children()) {
@@ -73,7 +76,7 @@ final class Columns {
 
   private Column column(Entry entry, ColumnType type) {
     Entry sql = entry.get("sql");
-    for (String setting : List.of("from", "format", "decimal")) {
+    for (String setting : List.of("from", "format", "decimal", "lookup")) {
       if (sql.isWritten() && entry.get(setting).isWritten()) {
         problems.add(
             entry.get(setting).line(),
@@ -94,6 +97,7 @@ final class Columns {
     Origin origin =
         sql.snippet()
             .<Origin>map(Origin.Computed::new)
+            .or(() -> lookedUp(entry))
             .orElseGet(
                 () ->
                     new Origin.Source(
@@ -107,6 +111,41 @@ final class Columns {
             .map(number -> Scd.of(Integer.parseInt(number)))
             .orElse(Scd.OVERWRITTEN);
     return new Column(entry.name(), type, origin, scd, entry.get("was").texts());
+  }
+
+  private Optional<Origin> lookedUp(Entry column) {
+    Entry name = column.get("lookup");
+    for (String setting : name.isWritten() ? List.of("format", "decimal") : List.of("by")) {
+      if (column.get(setting).isWritten()) {
+        problems.add(
+            column.get(setting).line(),
+            "'"
+                + setting
+                + "' is "
+                + (name.isWritten() ? "not" : "only")
+                + " for a column with a 'lookup'",
+            "remove it");
+      }
+    }
+    return name.text()
+        .flatMap(text -> lookups.find(text, name.line()))
+        .map(
+            lookup -> {
+              List<String> by =
+                  column.get("by").isWritten() ? column.get("by").texts() : lookup.key();
+              if (by.size() != lookup.key().size() || column.get("from").texts().size() > 1) {
+                problems.add(
+                    name.line(),
+                    "'" + column.name() + "' does not fit the lookup '" + lookup.name() + "'",
+                    "name at most one column under 'from', and under 'by' one for each of: "
+                        + String.join(", ", lookup.key()));
+              }
+              return new Origin.LookedUp(
+                  lookup,
+                  by,
+                  column.get("from").texts().stream().findFirst().orElse(column.name()),
+                  name.line());
+            });
   }
 
   Optional<Column> find(Entry name) {
@@ -137,7 +176,7 @@ final class Columns {
    */
   Origin origin(List<String> names, @Nullable TimeFormat format) {
     Optional<Column> declared = Column.find(columns, names.get(0));
-    if (declared.isPresent() && declared.get().origin() instanceof Origin.Computed) {
+    if (declared.isPresent() && !(declared.get().origin() instanceof Origin.Source)) {
       return new Origin.Declared(declared.get());
     }
     for (Column column : Stream.concat(declared.stream(), columns.stream()).toList()) {

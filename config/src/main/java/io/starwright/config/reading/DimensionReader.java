@@ -41,7 +41,7 @@ final class DimensionReader {
     if (entry.name().equals(CalendarColumn.DIMENSION) && entry.get("table").isWritten()) {
       problems.add(entry.line(), "the date dimension is built in", "give this one another name");
     }
-    Columns columns = new Columns(entry.get("columns"), problems);
+    Columns columns = tables.columns(entry);
     List<Column> key = key(entry, columns);
     List<DimensionInput> inputs = inputs(entry, columns, key);
     Dimension.Deletes deletes = entry.get("deletes").choiceOr(Dimension.Deletes.IGNORE);

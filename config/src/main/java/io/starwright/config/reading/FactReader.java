@@ -35,7 +35,7 @@ final class FactReader {
 
   Optional<Fact> read(Entry entry) {
     String table = tables.tableName(entry, "fact_");
-    Columns columns = new Columns(entry.get("columns"), problems);
+    Columns columns = tables.columns(entry);
     Optional<Input> input = tables.input(entry);
     List<Column> key = columns.findAll(entry.get("key"));
     List<Column> slice = columns.findAll(entry.get("slice"));

@@ -182,7 +182,7 @@ final class Places {
       String address =
           (url.replaceFirst("/$", "") + "/" + file.replaceFirst("^/", "")).replace(" ", "%20");
       if (hostOf(url).isPresent()
-          && (hostOf(address).isEmpty()
+          && (hostOf(address.replaceAll("\\{\\w+}", "key")).isEmpty()
               || url.contains("?")
               || file.replaceFirst("\\?.*", "").contains("*"))) {
         problems.add(

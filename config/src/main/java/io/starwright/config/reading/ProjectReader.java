@@ -67,7 +67,12 @@ public final class ProjectReader {
     Entry root = new YamlReader(new Variables(environment, folder), problems).read(text);
     ZoneId zone = Sources.zone(root.get("timezone"), ZoneOffset.UTC, problems);
     Sources sources = new Sources(root.get("sources"), folder, zone, problems);
-    TableReader tables = new TableReader(sources, problems);
+    TableReader tables =
+        new TableReader(
+            sources,
+            new Catalog<>(
+                "lookup", root.get("lookups"), problems, new LookupReader(sources, problems)::read),
+            problems);
     Catalog<Dimension> dimensions =
         new Catalog<>(
             "dimension",

@@ -114,7 +114,7 @@ final class Sources {
     return from.text().flatMap(name -> table(name, from.line())).map(Input.From::new);
   }
 
-  private Optional<SourceTable> table(String name, int line) {
+  Optional<SourceTable> table(String name, int line) {
     if (!tables.containsKey(name)) {
       problems.unknown(line, "source table", name, tables.keySet());
     }

@@ -9,6 +9,7 @@ import io.starwright.config.model.Delivery;
 import io.starwright.config.model.Fact;
 import io.starwright.config.model.Input;
 import io.starwright.config.model.Limit;
+import io.starwright.config.model.Lookup;
 import io.starwright.config.model.RowRules;
 import io.starwright.config.model.Screen;
 import io.starwright.config.syntax.Entry;
@@ -24,16 +25,22 @@ import java.util.TreeSet;
 final class TableReader {
 
   private final Sources sources;
+  private final Catalog<Lookup> lookups;
   private final Problems problems;
   private final Set<String> tableNames = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
-  TableReader(Sources sources, Problems problems) {
+  TableReader(Sources sources, Catalog<Lookup> lookups, Problems problems) {
+    this.lookups = lookups;
     this.sources = sources;
     this.problems = problems;
     tableNames.add(CalendarColumn.TABLE);
     sources.tables().stream()
         .filter(table -> table.delivery().staging() == Delivery.Staging.PERSISTENT)
         .forEach(table -> tableNames.add(table.stagingTable()));
+  }
+
+  Columns columns(Entry section) {
+    return new Columns(section.get("columns"), lookups, problems);
   }
 
   Optional<Input> input(Entry section) {

@@ -85,6 +85,10 @@ public final class Grammar {
           optional("dimensions", new Named(TableGrammar.DIMENSION), "The dimensions, by name."),
           optional("facts", new Named(TableGrammar.FACT), "The facts, by name."),
           optional("aggregates", new Named(TableGrammar.AGGREGATE), "The aggregates, by name."),
+          optional(
+              "lookups",
+              new Named(SourceGrammar.LOOKUP),
+              "Reference tables and web services that columns are looked up in, by name."),
           optional("controls", new Named(TableGrammar.CONTROL), "Control totals, by name."),
           optional("hooks", HOOKS, "SQL to run on the warehouse around each load."),
           optional(

@@ -12,6 +12,7 @@ import static io.starwright.config.syntax.Shapes.section;
 import static io.starwright.config.syntax.Shapes.shortFor;
 
 import io.starwright.config.model.Delivery;
+import io.starwright.config.model.Lookup;
 import io.starwright.config.syntax.Shape.Choice;
 import io.starwright.config.syntax.Shape.Flag;
 import io.starwright.config.syntax.Shape.Formatted;
@@ -151,6 +152,24 @@ final class SourceGrammar {
               "persistent: keep the rows last read in stg_<source>_<table>, and archive the"
                   + " files."),
           required("tables", new Named(TABLE), "The source's tables, by name."));
+
+  static final Section LOOKUP =
+      section(
+          "lookup",
+          required("from", TEXT, "A database's table or a web service, as source.table."),
+          required("key", TEXTS, "The columns there that a row is found by."),
+          optional(
+              "expires", PERIOD, "How long an answer is used without asking again. Default: 1h."),
+          optional(
+              "stale_for",
+              PERIOD,
+              "How much longer it is used while the other side is down. Default: 0s."),
+          optional(
+              "when_down",
+              choice(Lookup.WhenDown.values()),
+              "What becomes of a row whose key can get no answer. Default: fail."),
+          optional(
+              "batch", new Quantity(10_000, 1), "The most keys in one request. Default: 500."));
 
   private SourceGrammar() {}
 }

@@ -107,6 +107,12 @@ final class TableGrammar {
                       + " name."),
               optional(
                   "sql", TEXT, "An expression over the other declared columns, in place of from."),
+              optional("lookup", TEXT, "The entry of lookups whose answer has the column."),
+              optional(
+                  "by",
+                  TEXTS,
+                  "The declared columns that hold the lookup's key. Default: those with its"
+                      + " names."),
               FORMAT,
               DECIMAL,
               WAS));

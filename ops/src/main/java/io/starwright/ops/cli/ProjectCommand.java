@@ -5,7 +5,7 @@ import io.starwright.config.model.Project;
 import io.starwright.config.reading.ProjectReader;
 import io.starwright.config.syntax.Problems;
 import io.starwright.config.syntax.Variables;
-import io.starwright.routes.Progress;
+import io.starwright.routes.progress.Progress;
 import io.starwright.warehouse.SqlInspector;
 import io.starwright.warehouse.Warehouse;
 import io.starwright.workflows.Office;

@@ -1,6 +1,6 @@
 package io.starwright.ops.cli;
 
-import io.starwright.routes.Progress;
+import io.starwright.routes.progress.Progress;
 import io.starwright.warehouse.sql.Database;
 import java.io.PrintWriter;
 import java.nio.file.Path;

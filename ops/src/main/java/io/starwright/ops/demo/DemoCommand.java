@@ -69,6 +69,7 @@ public final class DemoCommand implements Callable<Integer> {
       throw new InvalidProjectException(folder + " is not empty. Give the demo a new folder.");
     }
     Disk.copyResource(DemoCommand.class, Project.FILE_NAME, folder.resolve(Project.FILE_NAME));
+    Shop.writeGazetteer(folder.resolve("gazetteer.db"));
     Shop shop = new Shop(seed, folder.resolve("data"));
     for (int day = 0; day < DAYS; day++) {
       LocalDate date = Shop.FIRST_DAY.plusDays(day);

@@ -1,7 +1,12 @@
 package io.starwright.ops.demo;
 
 import io.starwright.routes.files.Disk;
+import io.starwright.warehouse.sql.LoadFailure;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -70,6 +75,19 @@ final class Shop {
     }
     customers.put(BRIDE, new Customer("Anna Kovács", "Győr", "single", "2023-05-12 10:00:00"));
     customers.put(MOVER, new Customer("Péter Varga", "Pécs", "married", "2022-11-03 10:00:00"));
+  }
+
+  /** Writes the reference database in which a town's county is looked up. */
+  static void writeGazetteer(Path file) {
+    try (Connection database = DriverManager.getConnection("jdbc:sqlite:" + file);
+        Statement statement = database.createStatement()) {
+      statement.execute("create table towns (town text primary key, county text)");
+      statement.execute(
+          "insert into towns values ('Győr', 'Győr-Moson-Sopron'), ('Pécs', 'Baranya'), ('Szeged',"
+              + " 'Csongrád-Csanád')");
+    } catch (SQLException e) {
+      throw new LoadFailure(file + " cannot be written: " + e.getMessage(), e);
+    }
   }
 
   /** Writes the files of a day, from 0, and returns what happened on it. */

@@ -42,5 +42,7 @@ public final class Rehearsal {
     } finally {
       Disk.delete(folder);
     }
+    // The cache's threads would keep the process alive.
+    System.exit(0);
   }
 }

@@ -9,6 +9,10 @@ sources:
       customers: customers.csv      # the loyalty list, sent whole each day
       products: products.csv
       receipts: "receipts-*.csv"    # one file a day
+  gazetteer: { url: "jdbc:sqlite:gazetteer.db", tables: { towns: towns } }
+
+lookups:
+  towns: { from: gazetteer.towns, key: [town] }   # asked once for each town, and cached
 
 dimensions:
   customer:
@@ -31,6 +35,7 @@ dimensions:
     columns:
       code: { type: text, from: store }
       town: { type: text, from: store_town }
+      county: { type: text, lookup: towns }
 
 facts:
   sales:

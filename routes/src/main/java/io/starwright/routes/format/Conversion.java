@@ -31,7 +31,8 @@ public record Conversion(SourceTable table, Appetite appetite, String name) {
       if (format instanceof FileFormat.FixedWidth fixed) {
         new FixedWidthFile(name, fixed).copy(from, rows);
       } else if (format instanceof FileFormat.Json json) {
-        Records.copy(name, new JsonFile(name, from, json), appetite, rows);
+        Records.copy(
+            name, new JsonFile(name, () -> Files.newInputStream(from), json), appetite, rows);
       } else if (format instanceof FileFormat.Xml xml) {
         Records.copy(name, new XmlFile(name, from, xml), appetite, rows);
       } else if (format instanceof FileFormat.Excel excel) {

@@ -5,11 +5,10 @@ import io.starwright.warehouse.sql.LoadFailure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringWriter;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.apache.commons.io.function.IOSupplier;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
@@ -17,12 +16,13 @@ import tools.jackson.core.JsonToken;
 import tools.jackson.databind.json.JsonMapper;
 
 /** JSON or JSON Lines, read as a stream. An array inside a row stays JSON text. */
-record JsonFile(String name, Path path, FileFormat.Json format) implements Records {
+public record JsonFile(String name, IOSupplier<InputStream> content, FileFormat.Json format)
+    implements Records {
   private static final JsonMapper JSON = new JsonMapper();
 
   @Override
   public void forEach(Consumer<List<Value>> row) throws IOException {
-    try (InputStream in = Files.newInputStream(path);
+    try (InputStream in = content.get();
         JsonParser parser = JSON.createParser(in)) {
       while (parser.nextToken() != null) {
         descend(parser, format.rows(), row);

@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A file whose rows each name their own values, so that its columns are known only at its end. */
-interface Records {
+public interface Records {
   /** Objects that are keyed by ids would give columns without end. */
   int MOST_UNREAD_COLUMNS = 1000;
 

@@ -15,8 +15,6 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.SQLRecoverableException;
-import java.sql.SQLTransientException;
 import java.sql.Types;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -61,20 +59,8 @@ record DatabaseSource(Landing.Context context, Retries retries, Supplier<Path> s
       }
       return read;
     } catch (SQLException e) {
-      if (mayPass(e)) {
-        throw new IOException(reading + e.getMessage(), e);
-      }
-      throw retries.refusal(reading + e.getMessage());
+      throw retries.classify(reading, e);
     }
-  }
-
-  /**
-   * A lost connection, a server that is starting, stopping or full, or a conflict with a writer.
-   */
-  private static boolean mayPass(SQLException failure) {
-    return failure instanceof SQLTransientException
-        || failure instanceof SQLRecoverableException
-        || String.valueOf(failure.getSQLState()).matches("08(?!004)...|57P0.|53300|40...|70100");
   }
 
   private Rows read(Snapshot snapshot, SourceTable table, Path file) throws SQLException {
@@ -113,7 +99,7 @@ record DatabaseSource(Landing.Context context, Retries retries, Supplier<Path> s
     return new Rows(file, window.next());
   }
 
-  private static List<String> namesOf(ResultSet result) throws SQLException {
+  static List<String> namesOf(ResultSet result) throws SQLException {
     List<String> names = new ArrayList<>();
     for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
       names.add(result.getMetaData().getColumnLabel(i));

@@ -1,9 +1,12 @@
 package io.starwright.routes.source;
 
 import io.starwright.config.model.Link;
-import io.starwright.routes.Progress;
+import io.starwright.routes.progress.Progress;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.IOException;
+import java.sql.SQLException;
+import java.sql.SQLRecoverableException;
+import java.sql.SQLTransientException;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 
@@ -25,7 +28,7 @@ record Retries(String source, Link link, Progress progress, Runnable requireNotC
       } catch (IOException e) {
         String cause = describe(String.valueOf(e.getMessage()));
         if (failures == link.retries()) {
-          throw new LoadFailure(
+          throw new Outage(
               cause + (failures == 0 ? "" : " It was tried " + (failures + 1) + " times."));
         }
         Duration pause = Duration.ofSeconds(1L << Math.min(failures, 5));
@@ -34,6 +37,19 @@ record Retries(String source, Link link, Progress progress, Runnable requireNotC
         requireNotCancelled.run();
       }
     }
+  }
+
+  /**
+   * What to throw for a database's failure that may pass: a lost connection, a server that is
+   * starting, stopping or full, or a conflict with a writer. Any other is thrown as a refusal.
+   */
+  IOException classify(String subject, SQLException failure) {
+    if (failure instanceof SQLTransientException
+        || failure instanceof SQLRecoverableException
+        || String.valueOf(failure.getSQLState()).matches("08(?!004)...|57P0.|53300|40...|70100")) {
+      return new IOException(subject + failure.getMessage(), failure);
+    }
+    throw refusal(subject + failure.getMessage());
   }
 
   /** The failure has no cause, since that may quote a secret. */

@@ -6,11 +6,8 @@ import io.starwright.config.model.Link;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
-import java.sql.Statement;
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import javax.sql.DataSource;
@@ -40,41 +37,10 @@ final class Snapshot implements AutoCloseable {
   Snapshot(Connection connection, SourceDialect dialect, Link link, CamelContext camel)
       throws SQLException {
     this.connection = connection;
-    Instant now = Instant.now();
-    // This is asked before the snapshot begins, or a transaction could commit between the two and
-    // be seen by neither.
-    try (Statement session = connection.createStatement()) {
-      dialect.prepare(session);
-      this.settled = dialect.oldestTransaction(session).filter(now::isAfter).orElse(now);
-    }
-    if (dialect != SourceDialect.SQLITE) {
-      restrict(dialect, link);
-    }
-    connection.setAutoCommit(false);
+    this.settled = dialect.begin(connection, link);
     this.endpoint =
         new JdbcEndpoint("jdbc:source", camel.getComponent("jdbc", JdbcComponent.class), null);
     endpoint.setResetAutoCommit(false);
-  }
-
-  private void restrict(SourceDialect dialect, Link link) throws SQLException {
-    for (int level :
-        List.of(Connection.TRANSACTION_REPEATABLE_READ, Connection.TRANSACTION_SERIALIZABLE)) {
-      if (connection.getMetaData().supportsTransactionIsolationLevel(level)) {
-        if (connection.getTransactionIsolation() != level) {
-          connection.setTransactionIsolation(level);
-        }
-        break;
-      }
-    }
-    connection.setReadOnly(true);
-    try {
-      if (dialect == SourceDialect.OTHER) {
-        connection.setNetworkTimeout(
-            Runnable::run, (int) Math.min(Integer.MAX_VALUE, link.timeout().toMillis()));
-      }
-    } catch (SQLFeatureNotSupportedException noNetwork) {
-      // Such a driver's time-out can only be set in its url.
-    }
   }
 
   /**
@@ -86,8 +52,7 @@ final class Snapshot implements AutoCloseable {
   }
 
   String quote(String identifier) throws SQLException {
-    String mark = connection.getMetaData().getIdentifierQuoteString().strip();
-    return mark.isEmpty() ? identifier : mark + identifier.replace(mark, mark + mark) + mark;
+    return SourceDialect.quote(connection, identifier);
   }
 
   /**

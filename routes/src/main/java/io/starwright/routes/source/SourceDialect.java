@@ -15,6 +15,7 @@ import java.sql.Driver;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
 import java.sql.Types;
 import java.time.Duration;
@@ -232,6 +233,52 @@ enum SourceDialect {
   }
 
   void prepare(Statement session) throws SQLException {}
+
+  /**
+   * Starts a read-only transaction, and returns the moment before which it sees every transaction
+   * that began.
+   */
+  Instant begin(Connection connection, Link link) throws SQLException {
+    Instant now = Instant.now();
+    Instant settled;
+    // This is asked before the snapshot begins, or a transaction could commit between the two and
+    // be seen by neither.
+    try (Statement session = connection.createStatement()) {
+      prepare(session);
+      settled = oldestTransaction(session).filter(now::isAfter).orElse(now);
+    }
+    if (this != SQLITE) {
+      restrict(connection, link);
+    }
+    connection.setAutoCommit(false);
+    return settled;
+  }
+
+  private void restrict(Connection connection, Link link) throws SQLException {
+    for (int level :
+        List.of(Connection.TRANSACTION_REPEATABLE_READ, Connection.TRANSACTION_SERIALIZABLE)) {
+      if (connection.getMetaData().supportsTransactionIsolationLevel(level)) {
+        if (connection.getTransactionIsolation() != level) {
+          connection.setTransactionIsolation(level);
+        }
+        break;
+      }
+    }
+    connection.setReadOnly(true);
+    try {
+      if (this == OTHER) {
+        connection.setNetworkTimeout(
+            Runnable::run, (int) Math.min(Integer.MAX_VALUE, link.timeout().toMillis()));
+      }
+    } catch (SQLFeatureNotSupportedException noNetwork) {
+      // Such a driver's time-out can only be set in its url.
+    }
+  }
+
+  static String quote(Connection connection, String identifier) throws SQLException {
+    String mark = connection.getMetaData().getIdentifierQuoteString().strip();
+    return mark.isEmpty() ? identifier : mark + identifier.replace(mark, mark + mark) + mark;
+  }
 
   /** When the oldest transaction began that may yet commit rows, if the database tells. */
   Optional<Instant> oldestTransaction(Statement session) throws SQLException {

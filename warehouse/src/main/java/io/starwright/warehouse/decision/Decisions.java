@@ -9,6 +9,7 @@ import io.starwright.warehouse.ledger.Findings;
 import io.starwright.warehouse.ledger.Load;
 import io.starwright.warehouse.ledger.LoadLog;
 import io.starwright.warehouse.ledger.LoadOptions;
+import io.starwright.warehouse.ledger.Lookups;
 import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.LoadFailure;
@@ -23,6 +24,7 @@ import java.util.function.Function;
  */
 public final class Decisions {
   private final Database database;
+  private final Lookups lookups;
   private final Function<String, Project> models;
   private final Function<Workspace, Pass> passes;
   private final LoadLog loads;
@@ -41,7 +43,11 @@ public final class Decisions {
 
   /** Takes the ways to read the text of a model, and to start the work of a load. */
   public Decisions(
-      Database database, Function<String, Project> models, Function<Workspace, Pass> passes) {
+      Database database,
+      Function<String, Project> models,
+      Lookups lookups,
+      Function<Workspace, Pass> passes) {
+    this.lookups = lookups;
     this.passes = passes;
     this.database = database;
     this.models = models;
@@ -214,7 +220,7 @@ public final class Decisions {
         loads.next(
             Load.Kind.DECISION, loads.newestPublished().orElseThrow().asOf(), LoadOptions.DEFAULT);
     Instant started = Instant.now();
-    Workspace workspace = new Workspace(database, model, load);
+    Workspace workspace = new Workspace(database, model, load, lookups);
     Pass star = passes.apply(workspace);
     // A screen that would ask an operator has its answer.
     star.validate();

@@ -101,7 +101,7 @@ final class Observations {
   /** The newest load that added one of this input's columns. Rows read before it lack a value. */
   int lastAddition() {
     return input.columns().stream()
-        .filter(column -> column.origin() instanceof Origin.Source)
+        .filter(column -> !(column.origin() instanceof Origin.Computed))
         .mapToInt(target::addedIn)
         .max()
         .orElse(0);

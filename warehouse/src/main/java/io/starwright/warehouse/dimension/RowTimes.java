@@ -141,7 +141,7 @@ final class RowTimes {
     }
     List<Column> read =
         observations.input().columns().stream()
-            .filter(column -> column.origin() instanceof Origin.Source)
+            .filter(column -> !(column.origin() instanceof Origin.Computed))
             .toList();
     return retime(
         rows,

@@ -90,8 +90,7 @@ final class Settlements {
         "filled",
         sql("select {columns}, _decision_id from {rows} f where {keyed}")
             .with("columns", names(feed.fieldNames()))
-            .with(
-                "rows", new Expressions(database, feed, workspace.project().timezone()).addTo(rows))
+            .with("rows", new Expressions(workspace, feed).addTo(rows))
             .with("keyed", allOf(feed.key(), part -> quote(part) + " is not null"))
             .text());
   }

@@ -58,26 +58,15 @@ public final class EnteredValues {
                 .map(row -> fields.stream().map(field -> textOf(row, field)).toList())
                 .toList());
     TextRows input =
-        new TextRows(
-            List.of(
-                new TextRows.Chunk(
-                    "select 0 as _file, 0 as _shift, cast(null as varchar) as _ragged, cast(null as"
-                        + " varchar) as _text, * from "
-                        + uploaded,
-                    rows.size(),
-                    true,
-                    null)),
-            Map.of(
-                0,
-                spelling == Spelling.UNKNOWN_MARK
-                    ? Extract.Punctuation.SEMICOLON_SEPARATED
-                    : Extract.Punctuation.OTHERWISE_SEPARATED),
-            List.of(),
-            Set.of(),
-            true);
+        TextRows.ofTable(
+            uploaded,
+            spelling == Spelling.UNKNOWN_MARK
+                ? Extract.Punctuation.SEMICOLON_SEPARATED
+                : Extract.Punctuation.OTHERWISE_SEPARATED,
+            Set.of());
     Rows typed;
     try {
-      typed = new Staging(database, feed.withoutExpressions(), project.timezone()).stage(input);
+      typed = new Staging(database, feed, project.timezone()).stage(input);
     } catch (AmbiguousSpelling e) {
       throw new LoadFailure(
           e.finding() + ". Write a date as 2024-03-01, and a number as 1234.5 or 1.2340.", e);

@@ -9,33 +9,41 @@ import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.Origin;
 import io.starwright.config.model.Snippet;
 import io.starwright.config.model.SqlWords;
+import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.DuckDb;
 import io.starwright.warehouse.sql.Sql;
 import io.starwright.warehouse.sql.SqlColumn;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The computed fields of a feed, as layers of SQL over its other fields. */
+/** The computed and looked-up fields of a feed, as layers of SQL over its other fields. */
 public final class Expressions {
 
+  private final Workspace workspace;
   private final Database database;
   private final Feed feed;
   private final PlainSpelling spelling;
 
-  public Expressions(Database database, Feed feed, ZoneId projectZone) {
-    this.database = database;
+  public Expressions(Workspace workspace, Feed feed) {
+    this.workspace = workspace;
+    this.database = workspace.database();
     this.feed = feed;
-    this.spelling = new PlainSpelling(feed.input().timezone(), projectZone);
+    this.spelling = new PlainSpelling(feed.input().timezone(), workspace.project().timezone());
   }
 
-  /** The computed columns, each after those that it reads. Columns in a cycle come last. */
+  /**
+   * The computed and looked-up columns, each after those that it reads. Columns in a cycle come
+   * last.
+   */
   public static List<Field> inOrder(Feed feed) {
     List<Field> pending =
         new ArrayList<>(
             feed.fields().stream()
-                .filter(field -> field.origin() instanceof Origin.Computed)
+                .filter(
+                    field ->
+                        field.origin() instanceof Origin.Computed
+                            || field.origin() instanceof Origin.LookedUp)
                 .toList());
     List<Field> ordered = new ArrayList<>();
     while (!pending.isEmpty()) {
@@ -54,8 +62,11 @@ public final class Expressions {
   }
 
   private static boolean reads(Field field, Field other) {
-    return new SqlWords(expressionOf(field).sql())
-        .all().stream().anyMatch(other.name()::equalsIgnoreCase);
+    List<String> words =
+        field.origin() instanceof Origin.LookedUp asked
+            ? asked.by()
+            : new SqlWords(expressionOf(field).sql()).all();
+    return words.stream().anyMatch(other.name()::equalsIgnoreCase);
   }
 
   public static Snippet expressionOf(Field field) {
@@ -68,7 +79,17 @@ public final class Expressions {
    */
   public String addTo(String rows) {
     String result = rows;
-    for (Field field : inOrder(feed)) {
+    List<Field> ordered = inOrder(feed);
+    for (Field field : ordered) {
+      if (field.origin() instanceof Origin.LookedUp asked) {
+        List<Field> together =
+            ordered.stream().filter(other -> asked.comesWith(other.origin())).toList();
+        result =
+            together.get(0).equals(field)
+                ? new Enrichment(workspace, feed, together).addTo(result)
+                : result;
+        continue;
+      }
       // try() gives null for an error; the struct tells that from a value that is null.
       result =
           sql("""
@@ -110,7 +131,10 @@ public final class Expressions {
    */
   public String recompute(String rows) {
     String result = rows;
-    for (Field field : inOrder(feed).stream().filter(Field::isDeclared).toList()) {
+    for (Field field :
+        inOrder(feed).stream()
+            .filter(field -> field.isDeclared() && field.origin() instanceof Origin.Computed)
+            .toList()) {
       result =
           "(select * replace ("
               + value(field, result)

@@ -145,11 +145,7 @@ public record Feed(
                 column ->
                     column.origin() instanceof Origin.Computed && !dimension.key().contains(column)
                         ? Field.of(column)
-                        : new Field(
-                            column.name(),
-                            column.type(),
-                            new Origin.Source(List.of(column.name()), null, null),
-                            Field.Meaning.AS_WRITTEN))
+                        : Field.plain(column.name(), column.type()))
             .toList();
     DimensionInput main = dimension.mainInput();
     return new Feed(
@@ -166,12 +162,13 @@ public record Feed(
         false);
   }
 
-  Feed withoutExpressions() {
+  /** This feed, as if it took other fields from another input. */
+  Feed reading(Input other, List<Field> values) {
     return new Feed(
         table,
         name,
-        input,
-        sourceFields(),
+        other,
+        values,
         key,
         ignored,
         rules,
@@ -381,7 +378,13 @@ public record Feed(
       Object origin =
           field.origin() instanceof Origin.Computed computed
               ? computed.expression().sql()
-              : field.origin() instanceof Origin.Declared ? field.label() : field.origin();
+              : field.origin() instanceof Origin.LookedUp asked
+                  ? List.of(
+                      asked.lookup().table().qualifiedName(),
+                      asked.lookup().key(),
+                      asked.by(),
+                      asked.column())
+                  : field.origin() instanceof Origin.Declared ? field.label() : field.origin();
       parts.add(
           List.of(
               field.name(),

@@ -34,6 +34,11 @@ public record Field(String name, ColumnType type, Origin origin, Meaning meaning
     return new Field(column.name(), column.type(), column.origin(), Meaning.AS_WRITTEN);
   }
 
+  /** A value that is read under its own name, in no particular format. */
+  static Field plain(String name, ColumnType type) {
+    return new Field(name, type, new Origin.Source(List.of(name), null, null), Meaning.AS_WRITTEN);
+  }
+
   public SqlColumn column() {
     return SqlColumn.of(name, type);
   }

@@ -47,8 +47,9 @@ public final class Staging {
   }
 
   /**
-   * The relation of {@code _file}, {@code _line} and the feed's fields. A row that cannot be read
-   * has a {@code _problem}, its {@code _record} as it came, and {@code _is_ragged} if that is why.
+   * The relation of {@code _file}, {@code _line} and the feed's source fields. A row that cannot be
+   * read has a {@code _problem}, its {@code _record} as it came, and {@code _is_ragged} if that is
+   * why.
    */
   public Rows stage(Extract extract) {
     return stage(
@@ -95,7 +96,7 @@ public final class Staging {
                 List.of(
                     rows + " where _doubt is null", "select * from " + secondLook(typed, input)))
             : "(" + rows + ")";
-    return new Rows(new Expressions(database, feed, plain.projectZone()).addTo(all), typed.count());
+    return new Rows(all, typed.count());
   }
 
   /**

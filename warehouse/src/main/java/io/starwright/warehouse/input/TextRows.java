@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.starwright.warehouse.ledger.LoadedFile;
+import io.starwright.warehouse.sql.Rows;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -51,6 +52,23 @@ record TextRows(
               part instanceof Part.Regular file ? file : null));
     }
     return new TextRows(chunks, table.punctuation(), extract.files(), Set.of(), false);
+  }
+
+  /** The rows of a work table, which follow no source's conventions. */
+  static TextRows ofTable(Rows texts, Extract.Punctuation punctuation, Set<String> typed) {
+    return new TextRows(
+        List.of(
+            new Chunk(
+                "select 0 as _file, 0 as _shift, cast(null as varchar) as _ragged, cast(null as"
+                    + " varchar) as _text, * from "
+                    + texts,
+                texts.count(),
+                true,
+                null)),
+        Map.of(0, punctuation),
+        List.of(),
+        typed,
+        true);
   }
 
   String all() {

@@ -22,6 +22,7 @@ public final class Workspace {
   private final Database database;
   private final Project project;
   private final Load load;
+  private final Lookups lookups;
   private final ChangeSet changes;
   private final Findings findings = new Findings();
   private final Map<Table, Draft> ledger = new HashMap<>();
@@ -30,7 +31,8 @@ public final class Workspace {
   private final Optional<Load> previous;
   private final Optional<Instant> horizon;
 
-  public Workspace(Database database, Project project, Load load) {
+  public Workspace(Database database, Project project, Load load, Lookups lookups) {
+    this.lookups = lookups;
     this.database = database;
     this.project = project;
     this.load = load;
@@ -70,6 +72,10 @@ public final class Workspace {
 
   public ChangeSet changes() {
     return changes;
+  }
+
+  public Lookups lookups() {
+    return lookups;
   }
 
   public Findings findings() {

@@ -92,7 +92,7 @@ public final class Intake {
   }
 
   public Expressions expressions() {
-    return new Expressions(database, feed, workspace.project().timezone());
+    return new Expressions(workspace, feed);
   }
 
   public Tally tally() {
@@ -134,8 +134,9 @@ public final class Intake {
   public void stage(Extract read) {
     extract = read;
     workspace.files().record(target.id(), feed.name(), concat(read.unread(), read.files()));
+    Rows typed = new Staging(database, feed, workspace.project().timezone()).stage(read);
     addFresh(
-        decisions.correct(new Staging(database, feed, workspace.project().timezone()).stage(read)),
+        decisions.correct(new Rows(expressions().addTo(typed.relation()), typed.count())),
         workspace.asOf());
   }
 

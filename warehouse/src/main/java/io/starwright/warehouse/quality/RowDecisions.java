@@ -136,7 +136,7 @@ final class RowDecisions {
   private String apply(Rows met, List<String> place) {
     Function<Field, String> isDecided =
         field -> anyOf(field.valueKeys(), key -> DuckDb.jsonHas("_row_values", key));
-    return new Expressions(database, feed, workspace.project().timezone())
+    return new Expressions(workspace, feed)
         .addTo(
             sql("(select {place}, _decision_id, {values}, case when {unread} then _problem end as"
                     + " _problem, cast(null as varchar) as _record, false as _is_ragged from {met}"

@@ -1,7 +1,7 @@
 package io.starwright.workflows.trace;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
-import io.starwright.routes.Progress;
+import io.starwright.routes.progress.Progress;
 import io.starwright.warehouse.sql.Database;
 import java.io.IOException;
 import java.io.PrintWriter;

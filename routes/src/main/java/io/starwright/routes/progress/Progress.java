@@ -1,4 +1,4 @@
-package io.starwright.routes;
+package io.starwright.routes.progress;
 
 import io.starwright.warehouse.sql.Database;
 import java.util.function.Consumer;

@@ -1,0 +1,2 @@
+/** What is kept in memory to spare a question to somebody else. */
+package io.starwright.routes.cache;

@@ -1,0 +1,2 @@
+/** What work under way tells whoever is watching. */
+package io.starwright.routes.progress;

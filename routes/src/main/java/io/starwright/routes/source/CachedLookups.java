@@ -1,0 +1,208 @@
+package io.starwright.routes.source;
+
+import static java.util.Objects.requireNonNull;
+
+import io.starwright.config.model.ColumnType;
+import io.starwright.config.model.Link;
+import io.starwright.config.model.Lookup;
+import io.starwright.config.model.Place;
+import io.starwright.config.model.Project;
+import io.starwright.config.model.SourceTable;
+import io.starwright.routes.cache.Cache;
+import io.starwright.routes.progress.Progress;
+import io.starwright.warehouse.ledger.Checksums;
+import io.starwright.warehouse.ledger.Lookups;
+import io.starwright.warehouse.sql.LoadFailure;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Answers lookups from the cache, and asks the other side about the rest. */
+public record CachedLookups(Project project, Progress progress, Runnable requireNotCancelled)
+    implements Lookups {
+  private static final JsonMapper JSON = new JsonMapper();
+
+  /** An answer as the cache holds it, with the millisecond at which it was given. */
+  record Kept(long at, List<@Nullable String> values) {}
+
+  @Override
+  public Inquiry open(Question question) {
+    // An earlier load's model is stored without its secrets, so the connection is that of today's.
+    SourceTable named = question.lookup().table();
+    Place place =
+        project.tables().stream()
+            .filter(
+                table ->
+                    table.qualifiedName().equals(named.qualifiedName())
+                        && table.place().getClass() == named.place().getClass())
+            .findFirst()
+            .orElse(named)
+            .place();
+    if (place instanceof Place.Web web) {
+      return new Asking(
+          question,
+          web.link(),
+          web.address() + named.format(),
+          new ReferenceService(
+              question,
+              web,
+              new Retries(named.source(), web.link(), progress, requireNotCancelled)));
+    }
+    Place.Database database = (Place.Database) place;
+    return new Asking(
+        question,
+        database.link(),
+        project.folder() + database.relation(),
+        new ReferenceTable(
+            question,
+            database,
+            project.folder(),
+            new Retries(named.source(), database.link(), progress, requireNotCancelled)));
+  }
+
+  private static final class Asking implements Inquiry {
+    private final Lookup lookup;
+    private final Reference reference;
+    private final String region;
+    private @Nullable String outage;
+
+    Asking(Question question, Link link, String where, Reference reference) {
+      this.lookup = question.lookup();
+      this.reference = reference;
+      this.region =
+          Checksums.of(
+              Arrays.asList(
+                      link.url(),
+                      link.user(),
+                      link.headers(),
+                      where,
+                      lookup.key(),
+                      question.keyTypes(),
+                      question.columns(),
+                      lifetime())
+                  .toString());
+    }
+
+    private Duration lifetime() {
+      return lookup.expires().plus(lookup.staleFor());
+    }
+
+    @Override
+    public List<Answer> ask(List<List<String>> keys) {
+      long now = System.currentTimeMillis();
+      Map<List<String>, Kept> kept = recall(keys);
+      Map<List<String>, Answer> answers = new HashMap<>();
+      kept.forEach(
+          (key, answer) -> {
+            if (now - answer.at() < lookup.expires().toMillis()) {
+              answers.put(key, new Answer.Found(answer.values(), Provenance.CACHED));
+            }
+          });
+      Map<List<String>, List<@Nullable String>> given =
+          fetch(keys.stream().filter(key -> !answers.containsKey(key)).toList());
+      given.forEach((key, values) -> answers.put(key, new Answer.Found(values, Provenance.ASKED)));
+      // That a key is unknown is not kept, so that a row which the other side gains counts at once.
+      keep(
+          given,
+          now,
+          outage != null
+              ? List.of()
+              : kept.keySet().stream().filter(key -> !answers.containsKey(key)).toList());
+      return keys.stream()
+          .map(key -> answers.computeIfAbsent(key, unused -> without(kept.get(key), now)))
+          .toList();
+    }
+
+    private Answer without(@Nullable Kept expired, long now) {
+      if (outage == null) {
+        return new Answer.Unknown();
+      }
+      return expired != null && now - expired.at() < lifetime().toMillis()
+          ? new Answer.Found(expired.values(), Provenance.STALE)
+          : new Answer.Unanswered();
+    }
+
+    private Map<List<String>, List<@Nullable String>> fetch(List<List<String>> keys) {
+      Map<List<String>, List<@Nullable String>> given = new HashMap<>();
+      try {
+        if (outage == null && !keys.isEmpty()) {
+          reference.ask(
+              keys,
+              (key, values) -> {
+                if (!given.computeIfAbsent(key, unused -> values).equals(values)) {
+                  throw new LoadFailure(
+                      "The lookup "
+                          + lookup.name()
+                          + " has several answers for "
+                          + String.join(", ", key)
+                          + ". Give it a key that is unique in "
+                          + lookup.table().qualifiedName()
+                          + ".");
+                }
+              });
+        }
+      } catch (Outage e) {
+        outage = e.getMessage();
+      }
+      return given;
+    }
+
+    private Map<List<String>, Kept> recall(List<List<String>> keys) {
+      Map<List<String>, Kept> kept = new HashMap<>();
+      if (!lifetime().isZero()) {
+        Map<String, List<String>> byText = new HashMap<>();
+        keys.forEach(key -> byText.put(JSON.writeValueAsString(key), key));
+        Cache.region(region, lifetime())
+            .getAll(byText.keySet())
+            .forEach(
+                (key, answer) ->
+                    kept.put(requireNonNull(byText.get(key)), JSON.readValue(answer, Kept.class)));
+      }
+      return kept;
+    }
+
+    private void keep(
+        Map<List<String>, List<@Nullable String>> given, long now, List<List<String>> gone) {
+      if (!lifetime().isZero()) {
+        Map<String, String> entries = new HashMap<>();
+        given.forEach(
+            (key, values) ->
+                entries.put(
+                    JSON.writeValueAsString(key), JSON.writeValueAsString(new Kept(now, values))));
+        Cache cache = Cache.region(region, lifetime());
+        cache.putAll(entries);
+        cache.removeAll(gone.stream().map(JSON::writeValueAsString).toList());
+      }
+    }
+
+    @Override
+    public Optional<String> outage() {
+      return Optional.ofNullable(outage);
+    }
+  }
+
+  static List<List<List<String>>> batches(List<List<String>> keys, int size) {
+    return IntStream.iterate(0, start -> start < keys.size(), start -> start + size)
+        .mapToObj(start -> keys.subList(start, Math.min(keys.size(), start + size)))
+        .toList();
+  }
+
+  /** A part of a key, as the value that its plain text stands for. */
+  static Object valueOf(String text, ColumnType type) {
+    return switch (type.kind()) {
+      case INTEGER -> Long.valueOf(text);
+      case DECIMAL -> new BigDecimal(text);
+      case BOOLEAN -> Boolean.valueOf(text);
+      case DATE -> LocalDate.parse(text);
+      case TEXT, DOUBLE, TIMESTAMP -> text;
+    };
+  }
+}

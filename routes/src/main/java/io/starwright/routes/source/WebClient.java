@@ -1,0 +1,105 @@
+package io.starwright.routes.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.starwright.config.model.Link;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import org.apache.commons.io.function.IOFunction;
+import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
+import org.apache.hc.client5.http.config.ConnectionConfig;
+import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
+import org.apache.hc.client5.http.impl.classic.HttpClientBuilder;
+import org.apache.hc.client5.http.impl.classic.HttpClients;
+import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.io.CloseMode;
+import org.apache.hc.core5.util.Timeout;
+
+/** Calls one source's web server, with its account, time-out and retries. */
+final class WebClient implements AutoCloseable {
+  private final Retries retries;
+  private final Map<String, String> headers;
+  private final CloseableHttpClient client;
+
+  WebClient(Retries retries) {
+    this.retries = retries;
+    Link link = retries.link();
+    this.headers = new LinkedHashMap<>(link.headers());
+    if (link.user() != null) {
+      headers.put(
+          "Authorization",
+          "Basic "
+              + Base64.getEncoder()
+                  .encodeToString(
+                      (link.user() + ":" + requireNonNullElse(link.password(), ""))
+                          .getBytes(UTF_8)));
+    }
+    Timeout patience = Timeout.of(link.timeout());
+    HttpClientBuilder builder =
+        HttpClients.custom()
+            .disableAutomaticRetries()
+            .setUserAgent("Starwright")
+            .setConnectionManager(
+                PoolingHttpClientConnectionManagerBuilder.create()
+                    .setDefaultConnectionConfig(
+                        ConnectionConfig.custom()
+                            .setConnectTimeout(patience)
+                            .setSocketTimeout(patience)
+                            .build())
+                    .build());
+    // A redirect would take the secrets along to wherever it leads.
+    this.client = (headers.isEmpty() ? builder : builder.disableRedirectHandling()).build();
+  }
+
+  /**
+   * Reads the answer to a request; empty if the server has nothing there.
+   *
+   * @param name what messages call the address, which may itself hold a secret
+   */
+  <T> Optional<T> call(HttpUriRequestBase request, String name, IOFunction<InputStream, T> reader) {
+    headers.forEach(request::setHeader);
+    return retries.run(
+        () -> {
+          try {
+            return client.execute(request, response -> read(response, name, reader));
+          } catch (SSLHandshakeException | SSLPeerUnverifiedException e) {
+            throw retries.refusal("its certificate cannot be trusted: " + e.getMessage());
+          }
+        });
+  }
+
+  private <T> Optional<T> read(
+      ClassicHttpResponse response, String name, IOFunction<InputStream, T> reader)
+      throws IOException {
+    int status = response.getCode();
+    String answer = name + " was answered with status " + status;
+    if (status == 404 || status == 204) {
+      return Optional.empty();
+    }
+    if (status >= 500 || status == 429 || status == 408) {
+      throw new IOException(answer);
+    }
+    if (status != 200) {
+      throw retries.refusal(
+          answer
+              + (status / 100 == 3
+                  ? ". A request with a password or headers follows no redirect, so give the"
+                      + " address that it leads to"
+                  : ""));
+    }
+    return Optional.of(reader.apply(response.getEntity().getContent()));
+  }
+
+  @Override
+  public void close() {
+    client.close(CloseMode.GRACEFUL);
+  }
+}
