@@ -10,6 +10,8 @@ import java.sql.Connection;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The server, as programs and the command line meet it. */
 class ApiTest {
@@ -183,6 +185,29 @@ class ApiTest {
 
       assertThat(Launcher.finish(run, 1)).contains("The load was interrupted");
       assertThat(server.each("/loads", "status")).containsExactly("failed");
+    }
+  }
+
+  @Test
+  void saysWhichKeyAMemberHadAndNeverFromAStaleCache() throws Exception {
+    Sandbox project =
+        Sandbox.retail(folder, "").file("data/customers.csv", "code,name,city\nC1,Ada,Győr\n");
+    String question = "/members/customer/key?key=C1&at=2024-02-01";
+    project.run("2024-01-02");
+    try (Server server = new Server(project)) {
+      JsonNode first = server.get(question);
+      assertThat(first.get("from_cache").asBoolean()).isFalse();
+      assertThat(server.get(question))
+          .isEqualTo(((ObjectNode) first.deepCopy()).put("from_cache", true));
+
+      project.file("data/customers.csv", "code,name,city\nC1,Ada,Pécs\n").run("2024-02-01");
+      assertThat(project.query("select customer_key from dim_customer where city = 'Pécs'"))
+          .containsExactly(server.get(question).get("surrogate_key").asString());
+      assertThat(server.get(question.replace("02-01", "01-31T23:59")).get("surrogate_key"))
+          .isEqualTo(first.get("surrogate_key"));
+
+      project.expect(0, "undo");
+      assertThat(server.get(question)).isEqualTo(first);
     }
   }
 

@@ -129,7 +129,14 @@ final class SourceDatabase implements AutoCloseable {
             "127.0.0.1",
             "-k",
             "",
-            "-F");
+            "-F",
+            "-c",
+            "wal_level=logical",
+            // A session that turns synchronous_commit on waits for a standby that never comes.
+            "-c",
+            "synchronous_commit=local",
+            "-c",
+            "synchronous_standby_names=nobody");
   }
 
   private void startMariaDb() throws IOException, InterruptedException {

@@ -207,6 +207,7 @@ public final class ActiveLoad {
               new Landing.Context(
                   project,
                   load.asOf(),
+                  purpose == Purpose.PLAN,
                   scratch,
                   progress,
                   this::requireNotCancelled,

@@ -114,14 +114,20 @@ public final class StarLoad implements Decisions.Pass {
 
   /** The feeds that this load reads files for. */
   public List<Intake> intakes() {
+    return allIntakes().stream()
+        .filter(
+            intake ->
+                load().kind() == Load.Kind.RUN && load().options().includes(intake.feed().table()))
+        .toList();
+  }
+
+  /** Every feed of the model. */
+  public List<Intake> allIntakes() {
     return Stream.of(
             dimensions.values().stream().flatMap(dimension -> dimension.intakes().stream()),
             facts.values().stream().map(FactLoad::intake),
             controls.stream().map(ControlLoad::intake))
         .flatMap(Function.identity())
-        .filter(
-            intake ->
-                load().kind() == Load.Kind.RUN && load().options().includes(intake.feed().table()))
         .toList();
   }
 

@@ -39,7 +39,16 @@ public sealed interface Place {
    *
    * @param relation SQL that can follow {@code from}
    */
-  record Database(Link link, String relation, @Nullable Watermark watermark) implements Place {}
+  record Database(Link link, String relation, @Nullable Capture capture) implements Place {}
+
+  /** A way to read only the rows that have changed. */
+  sealed interface Capture {}
+
+  /** What is taken from the database's log. */
+  enum Log implements Capture {
+    CHANGES,
+    CHANGES_AND_DELETES
+  }
 
   /**
    * A column whose value rises whenever a row changes, so that only recent rows need be read.
@@ -53,5 +62,6 @@ public sealed interface Place {
       String column,
       @Nullable Duration lookBack,
       @Nullable Long lookBackIds,
-      @Nullable Duration findDeletesEvery) {}
+      @Nullable Duration findDeletesEvery)
+      implements Capture {}
 }

@@ -94,9 +94,9 @@ public record SourceTable(
     return format.isSheet() ? 0 : 1;
   }
 
-  public Optional<Place.Watermark> watermark() {
+  public Optional<Place.Capture> capture() {
     return place instanceof Place.Database database
-        ? Optional.ofNullable(database.watermark())
+        ? Optional.ofNullable(database.capture())
         : Optional.empty();
   }
 }

@@ -33,7 +33,7 @@ final class Places {
           "skip",
           "route");
   private static final List<String> OF_DATABASES =
-      List.of("table", "query", "watermark", "look_back", "find_deletes_every");
+      List.of("table", "query", "watermark", "look_back", "find_deletes_every", "log");
   private static final Map<String, String> EXTENSIONS =
       Map.of(
           "json", "json", "jsonl", "json", "ndjson", "json", "xml", "xml", "parquet", "parquet",
@@ -226,6 +226,13 @@ final class Places {
         table,
         List.of("look_back", "find_deletes_every"),
         "a table with a watermark");
+    refuseUnless(
+        url.startsWith("jdbc:postgresql:")
+            && !table.get("query").isWritten()
+            && !table.get("watermark").isWritten(),
+        table,
+        List.of("log"),
+        "a table in PostgreSQL, with no query and no watermark");
     Entry lookBack = table.get("look_back");
     Optional<Long> ids = lookBack.text().filter(text -> text.matches("\\d+")).map(Long::valueOf);
     Place.Watermark watermark =
@@ -249,7 +256,7 @@ final class Places {
                 .snippet()
                 .map(query -> "(" + query.sql() + "\n) source_rows")
                 .orElse(name),
-            watermark),
+            watermark != null ? watermark : table.get("log").choice(Place.Log.class).orElse(null)),
         name);
   }
 

@@ -117,7 +117,7 @@ public final class ProjectReader {
             retention(root.get("retention")),
             operations.read(root, dimensions.all(), facts.all()));
     checkEnvironments(root, project, problems);
-    WatermarkRules.check(root, project, problems);
+    CaptureRules.check(root, project, problems);
     inspector.inspect(project, problems);
     if (!problems.inFileOrder().isEmpty()) {
       throw new InvalidProjectException(problems.inFileOrder());

@@ -13,6 +13,7 @@ import static io.starwright.config.syntax.Shapes.shortFor;
 
 import io.starwright.config.model.Delivery;
 import io.starwright.config.model.Lookup;
+import io.starwright.config.model.Place;
 import io.starwright.config.syntax.Shape.Choice;
 import io.starwright.config.syntax.Shape.Flag;
 import io.starwright.config.syntax.Shape.Formatted;
@@ -86,6 +87,11 @@ final class SourceGrammar {
                   TEXT,
                   "A time or id column that rises whenever a row changes, so that only recent rows"
                       + " are read."),
+              optional(
+                  "log",
+                  choice(Place.Log.values()),
+                  "PostgreSQL: find the changed rows, and perhaps the deleted ones, in the"
+                      + " database's log."),
               optional(
                   "look_back",
                   new Formatted(

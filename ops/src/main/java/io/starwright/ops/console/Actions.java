@@ -159,17 +159,7 @@ final class Actions {
     }
     String asOf = input.text("as_of");
     return new Request(
-        asOf.isBlank()
-            ? null
-            : project
-                .parseTime(asOf)
-                .orElseThrow(
-                    () ->
-                        new LoadFailure(
-                            "The as-of '"
-                                + asOf
-                                + "' is not a time. Write it like 2024-03-01 or"
-                                + " 2024-03-01T06:30.")),
+        asOf.isBlank() ? null : Input.time(project, asOf),
         new LoadOptions(permissions(context, input), tables, null));
   }
 

@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
+import io.starwright.config.model.Project;
 import io.starwright.warehouse.overview.Slice;
+import io.starwright.warehouse.sql.LoadFailure;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -119,6 +122,15 @@ final class Input {
   }
 
   /** The part of a list that a request's address asks for. */
+  static Instant time(Project project, String text) {
+    return project
+        .parseTime(text)
+        .orElseThrow(
+            () ->
+                new LoadFailure(
+                    "'" + text + "' is not a time. Write it like 2024-03-01 or 2024-03-01T06:30."));
+  }
+
   static Slice slice(Context context) {
     return slice(name -> query(context, name), Page.ROWS);
   }

@@ -7,12 +7,15 @@ import io.starwright.warehouse.audit.MemberSearch;
 import io.starwright.warehouse.overview.MissingKey;
 import io.starwright.warehouse.overview.Slice;
 import io.starwright.warehouse.sql.LoadFailure;
+import io.starwright.workflows.server.KeyFinder;
 import io.starwright.workflows.server.Station;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import tools.jackson.databind.JsonNode;
 
 /**
  * The pages about single members, present or missing. What they read from the warehouse itself may
@@ -88,6 +91,7 @@ final class MemberPages {
         "/members/{dimension}/member",
         context -> OperatorJson.array(versions(context), OperatorJson::of));
 
+    router.json("/members/{dimension}/key", this::keyAt);
     router.page(
         "/missing/{dimension}/keys/{ref}",
         context ->
@@ -138,6 +142,15 @@ final class MemberPages {
             read(context, members -> members.versions(context.queryParams("key"), VERSIONS)))
         .filter(versions -> !versions.isEmpty())
         .orElseThrow(() -> Refusal.notFound("such member"));
+  }
+
+  private JsonNode keyAt(Context context) {
+    String at = Input.query(context, "at");
+    Instant time = at.isBlank() ? Instant.now() : Input.time(station.project(), at);
+    return OperatorJson.of(
+        new KeyFinder(station)
+            .find(pages.dimension(context), context.queryParams("key"), time)
+            .orElseThrow(() -> Refusal.notFound("such member")));
   }
 
   private MissingKey missingKey(Context context) {

@@ -18,6 +18,7 @@ import io.starwright.workflows.Planner;
 import io.starwright.workflows.Status;
 import io.starwright.workflows.Undoing;
 import io.starwright.workflows.server.Job;
+import io.starwright.workflows.server.KeyFinder;
 import io.starwright.workflows.trace.Trace;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -291,6 +292,18 @@ public final class OperatorJson {
         .put("load_id", version.loadId())
         .putPOJO("attributes", version.attributes())
         .putPOJO("facts", version.facts());
+  }
+
+  public static ObjectNode of(KeyFinder.Found found) {
+    MemberSearch.Span version = found.span();
+    return object()
+        .put("surrogate_key", version.key())
+        .put("durable_key", version.durableKey())
+        .put("valid_from", time(version.from()))
+        .put("valid_to", time(version.to()))
+        .put("is_inferred", version.isInferred())
+        .put("is_deleted", version.isDeleted())
+        .put("from_cache", found.isCached());
   }
 
   public static ObjectNode of(Job<?> job) {

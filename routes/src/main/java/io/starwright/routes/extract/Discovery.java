@@ -72,12 +72,12 @@ public final class Discovery implements AutoCloseable {
   }
 
   /**
-   * How far each feed of a load has read each table with a watermark; empty for a feed that must
+   * How far each feed has read each table with a watermark or a log; empty for a feed that must
    * read it all.
    */
   public static Map<SourceTable, List<Optional<Position>>> positions(StarLoad star) {
-    return star.intakes().stream()
-        .filter(intake -> intake.feed().input().tables().get(0).watermark().isPresent())
+    return star.allIntakes().stream()
+        .filter(intake -> intake.feed().input().tables().get(0).capture().isPresent())
         .collect(
             groupingBy(
                 intake -> intake.feed().input().tables().get(0),

@@ -66,7 +66,9 @@ public record FileSelection(
                 file -> {
                   LoadedFile before = earlier.apply(file);
                   return before == null
-                      || (file.position() != null && file.position().isComplete())
+                      || (file.position() != null
+                          && (file.position().isComplete()
+                              || !file.position().equals(before.position())))
                       || !before.checksum().equals(file.checksum())
                       || !before.signature().equals(context.signature());
                 })

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 record DatabaseSource(Landing.Context context, Retries retries, Supplier<Path> scratchFiles) {
   private static final int ROWS_BETWEEN_LOOKS = 4096;
 
-  /** A table's rows as delimited text, and how far they reach if it has a watermark. */
+  /** A table's rows as delimited text, and how far they reach if it has a watermark or a log. */
   record Rows(Path file, @Nullable Position position) {}
 
   private SourceDialect dialect() {
@@ -51,11 +51,15 @@ record DatabaseSource(Landing.Context context, Retries retries, Supplier<Path> s
   private Map<SourceTable, Rows> attempt(Map<SourceTable, Path> files) throws IOException {
     Map<SourceTable, Rows> read = new LinkedHashMap<>();
     String reading = "";
-    try (Connection connection = dialect().connect(retries.link(), context.project().folder());
-        Snapshot snapshot = new Snapshot(connection, dialect(), retries.link(), context.camel())) {
-      for (Map.Entry<SourceTable, Path> table : files.entrySet()) {
-        reading = table.getKey().name() + ": ";
-        read.put(table.getKey(), read(snapshot, table.getKey(), table.getValue()));
+    try (Connection connection = dialect().connect(retries.link(), context.project().folder())) {
+      ChangeLog log = new ChangeLog(context, retries, connection, files.keySet());
+      try (Snapshot snapshot =
+          new Snapshot(connection, dialect(), retries.link(), context.camel())) {
+        log.requireVisibleIn(snapshot);
+        for (Map.Entry<SourceTable, Path> table : files.entrySet()) {
+          reading = table.getKey().name() + ": ";
+          read.put(table.getKey(), read(snapshot, log, table.getKey(), table.getValue()));
+        }
       }
       return read;
     } catch (SQLException e) {
@@ -63,16 +67,19 @@ record DatabaseSource(Landing.Context context, Retries retries, Supplier<Path> s
     }
   }
 
-  private Rows read(Snapshot snapshot, SourceTable table, Path file) throws SQLException {
+  private Rows read(Snapshot snapshot, ChangeLog log, SourceTable table, Path file)
+      throws SQLException {
     Place.Database place = (Place.Database) table.place();
     Appetite appetite = Appetite.of(context.project(), table);
     List<String> columns =
         snapshot.query(
             "select * from " + place.relation() + " where 1 = 0", DatabaseSource::namesOf);
     Window window =
-        place.watermark() == null
-            ? new Window("", null)
-            : window(snapshot, table, place, place.watermark(), columns);
+        place.capture() instanceof Place.Watermark watermark
+            ? window(snapshot, table, place, watermark, columns)
+            : place.capture() instanceof Place.Log taken
+                ? log.window(snapshot, table, taken)
+                : Window.all(null);
     // What the model does not read is not fetched. If it names nothing that is there, its message
     // will want the whole header.
     List<String> wanted = new ArrayList<>();
@@ -88,14 +95,17 @@ record DatabaseSource(Landing.Context context, Retries retries, Supplier<Path> s
       count =
           snapshot.query(
               "select " + select + " from " + place.relation() + window.where(),
-              result -> copy(result, rows));
+              result -> copy(result, window.deleted(), rows));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     context
         .progress()
         .detail(
-            table.qualifiedName() + ": fetched " + Words.counted(count, "row") + window.where());
+            table.qualifiedName()
+                + ": fetched "
+                + Words.counted(count, "row")
+                + window.described());
     return new Rows(file, window.next());
   }
 
@@ -107,7 +117,8 @@ record DatabaseSource(Landing.Context context, Retries retries, Supplier<Path> s
     return names;
   }
 
-  private long copy(ResultSet result, RowWriter rows) throws SQLException {
+  private long copy(ResultSet result, List<Map<String, String>> deleted, RowWriter rows)
+      throws SQLException {
     ResultSetMetaData columns = result.getMetaData();
     SourceDialect.Cell[] cells = new SourceDialect.Cell[columns.getColumnCount()];
     boolean[] numbers = new boolean[cells.length];
@@ -117,7 +128,13 @@ record DatabaseSource(Landing.Context context, Retries retries, Supplier<Path> s
           Set.of(Types.DECIMAL, Types.NUMERIC, Types.DOUBLE, Types.FLOAT, Types.REAL)
               .contains(columns.getColumnType(i + 1));
     }
-    rows.header(namesOf(result));
+    List<String> names = namesOf(result);
+    rows.header(names);
+    deleted.forEach(
+        key ->
+            rows.row(
+                names.stream().<@Nullable String>map(key::get).toList(),
+                column -> numbers[column]));
     List<@Nullable String> values = Arrays.asList(new String[cells.length]);
     long count = 0;
     while (result.next()) {
@@ -131,9 +148,6 @@ record DatabaseSource(Landing.Context context, Retries retries, Supplier<Path> s
     }
     return count;
   }
-
-  /** The rows to read, as a where clause or nothing, and the position after them. */
-  private record Window(String where, @Nullable Position next) {}
 
   private Window window(
       Snapshot snapshot,
@@ -203,11 +217,14 @@ record DatabaseSource(Landing.Context context, Retries retries, Supplier<Path> s
             .or(() -> last);
     return new Window(
         where,
+        where,
+        List.of(),
         new Position(
             reading,
             next.map(Mark::text).orElse(""),
             isComplete ? context.asOf() : compared.orElse(context.asOf()),
-            isComplete));
+            isComplete,
+            0));
   }
 
   private Mark markOf(String value, SourceTable table, Place.Watermark watermark) {

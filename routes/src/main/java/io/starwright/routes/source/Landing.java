@@ -36,13 +36,13 @@ public final class Landing implements AutoCloseable {
   /**
    * What fetching needs of its load.
    *
-   * @param positions how far each of the load's readers has read a table; empty for one that must
-   *     start afresh
+   * @param positions how far each reader has read a table; empty for one that must start afresh
    * @param routes calls one of the project's own routes, and gives its answer
    */
   public record Context(
       Project project,
       Instant asOf,
+      boolean isPlan,
       Path scratch,
       Progress progress,
       Runnable requireNotCancelled,

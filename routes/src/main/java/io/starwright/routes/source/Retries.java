@@ -46,7 +46,8 @@ record Retries(String source, Link link, Progress progress, Runnable requireNotC
   IOException classify(String subject, SQLException failure) {
     if (failure instanceof SQLTransientException
         || failure instanceof SQLRecoverableException
-        || String.valueOf(failure.getSQLState()).matches("08(?!004)...|57P0.|53300|40...|70100")) {
+        || String.valueOf(failure.getSQLState())
+            .matches("08(?!004)...|57P0.|53300|55006|40...|70100")) {
       return new IOException(subject + failure.getMessage(), failure);
     }
     throw refusal(subject + failure.getMessage());

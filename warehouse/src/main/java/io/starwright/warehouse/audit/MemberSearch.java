@@ -57,6 +57,14 @@ public final class MemberSearch {
       int loadId,
       Map<String, Long> facts) {}
 
+  /** The time that a version covers, from its start to just before its end. */
+  public record Span(
+      long key, long durableKey, Instant from, Instant to, boolean isInferred, boolean isDeleted) {
+    public boolean covers(Instant time) {
+      return !time.isBefore(from) && time.isBefore(to);
+    }
+  }
+
   private static final double NEAR = 0.8;
 
   private final Database database;
@@ -157,6 +165,26 @@ public final class MemberSearch {
       values.put(column, requireNonNullElse(row.getString(column), ""));
     }
     return values;
+  }
+
+  /** Every version of the member that a key names. */
+  public List<Span> spans(List<String> key) {
+    return database.list(
+        sql("select {key}, {member}, valid_from, valid_to, is_inferred, is_deleted from {table}"
+                + " where {member} in (select _member_id from {keys})")
+            .with("key", quote(dimension.keyColumn()))
+            .with("member", quote(dimension.durableKeyColumn()))
+            .with("table", target.table())
+            .with("keys", target.keysOfMember(dimension, key))
+            .text(),
+        row ->
+            new Span(
+                row.getLong(1),
+                row.getLong(2),
+                Database.instant(row, "valid_from"),
+                Database.instant(row, "valid_to"),
+                row.getBoolean(5),
+                row.getBoolean(6)));
   }
 
   /** The latest versions of the member that a key names, oldest first. */

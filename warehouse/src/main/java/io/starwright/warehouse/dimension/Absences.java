@@ -19,6 +19,7 @@ import io.starwright.warehouse.sql.Rows;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Draws conclusions from what an extract lacks: deleted members, and withdrawn observations. */
 final class Absences {
@@ -95,13 +96,34 @@ final class Absences {
               + ": the extract is empty, and "
               + (dimension.deletes() == Dimension.Deletes.TRACK
                   ? "deletes: track"
-                  : "find_deletes_every")
+                  : Extract.deletingSetting(batch.feed().input()))
               + " would take that as the end of every"
               + " member");
     }
     if (draft.startsEmpty() || !observations.intake().knowsEveryKey("this load deletes nobody")) {
       return;
     }
+    deleteNow(
+        living ->
+            without(
+                without(living, listed, List.of("_key_id")),
+                quarantinedKeys("true"),
+                List.of("_key_id")));
+  }
+
+  /** Observes the members with keys that the source has deleted as deleted, now. */
+  void deleteKeys(Rows keys) {
+    if (!draft.startsEmpty()) {
+      workspace.requireForwardTime(dimension.table() + " has members that its source has deleted");
+      deleteNow(living -> within(living, merge.withKeyIds(keys.relation()), List.of("_key_id")));
+    }
+  }
+
+  /**
+   * Takes the way to pick the members that go from the last observations of those that are not
+   * deleted.
+   */
+  private void deleteNow(Function<Rows, String> absent) {
     Rows living =
         database.work(
             "living",
@@ -121,10 +143,7 @@ final class Absences {
             "select "
                 + observations.synthetic("o._key_id", time, "deleted", "0")
                 + " from "
-                + without(
-                    without(living, listed, List.of("_key_id")),
-                    quarantinedKeys("true"),
-                    List.of("_key_id"))
+                + absent.apply(living)
                 + " o");
     workspace.guardDeletes(
         dimension.table(), dimension.deleteLimit(), deleted.count(), living.count());

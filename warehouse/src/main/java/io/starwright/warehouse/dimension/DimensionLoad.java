@@ -194,6 +194,8 @@ public final class DimensionLoad {
       absences.deleteAtSnapshots(listed, snapshots);
     } else if (isWholeList) {
       absences.deleteAtAsOf(listed);
+    } else if (input.input().isMain()) {
+      input.intake().deletedKeys().ifPresent(absences::deleteKeys);
     }
   }
 

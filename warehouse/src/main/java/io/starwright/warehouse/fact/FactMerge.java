@@ -79,6 +79,10 @@ final class FactMerge {
     if (keyed) {
       scope.ifPresent(rows -> delete(replacement.absentKeys(rows, intake)));
     }
+    intake
+        .deletedKeys()
+        .filter(keys -> !draft.startsEmpty())
+        .ifPresent(keys -> delete(replacement.withKeys(keys)));
     String live =
         "(select * from " + batch.remaining() + " r where not " + table.feed().isVoid() + ")";
     roles.forEach(role -> role.meet(live));

@@ -4,6 +4,7 @@ import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.same;
 import static io.starwright.warehouse.sql.Sql.sql;
+import static io.starwright.warehouse.sql.Sql.within;
 import static io.starwright.warehouse.sql.Sql.without;
 
 import io.starwright.config.model.Column;
@@ -67,10 +68,21 @@ final class Replacement {
       workspace.refuseDeletes(
           fact.table()
               + ": the extract is empty, and "
-              + (fact.mode() == Fact.Mode.REPLACE ? "mode: replace" : "find_deletes_every")
+              + (fact.mode() == Fact.Mode.REPLACE
+                  ? "mode: replace"
+                  : Extract.deletingSetting(fact.input()))
               + " would empty the table");
     }
     return Optional.of(stored);
+  }
+
+  /** The stored rows with keys that the source has deleted. */
+  Rows withKeys(Rows deleted) {
+    Rows absent =
+        database.work("absent", "select * from " + within(stored, deleted, table.key()) + " f");
+    workspace.guardDeletes(
+        fact.table(), fact.deleteLimit(), absent.count(), database.count(stored));
+    return absent;
   }
 
   /** Each slice belongs to the latest file that has it. */

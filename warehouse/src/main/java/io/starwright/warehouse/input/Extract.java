@@ -1,9 +1,13 @@
 package io.starwright.warehouse.input;
 
+import io.starwright.config.model.Input;
+import io.starwright.config.model.Place;
 import io.starwright.config.model.SourceTable;
 import io.starwright.warehouse.ledger.LoadedFile;
+import io.starwright.warehouse.ledger.Position;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * What a load has read for one feed.
@@ -21,6 +25,21 @@ public record Extract(
    */
   public boolean isComplete() {
     return files.stream().anyMatch(file -> file.position() != null && file.position().isComplete());
+  }
+
+  /** The setting by which an input that usually comes in part deletes rows. */
+  public static String deletingSetting(Input input) {
+    return input.tables().get(0).capture().orElse(null) instanceof Place.Log
+        ? "log: changes_and_deletes"
+        : "find_deletes_every";
+  }
+
+  /** How many of its first lines hold only the key of a row that is deleted. */
+  public int deletions() {
+    return files.stream()
+        .flatMap(file -> Stream.ofNullable(file.position()))
+        .mapToInt(Position::deletions)
+        .sum();
   }
 
   /**

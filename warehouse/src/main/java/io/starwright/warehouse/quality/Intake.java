@@ -11,6 +11,7 @@ import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
 import static io.starwright.warehouse.sql.Sql.within;
+import static io.starwright.warehouse.sql.Sql.without;
 import static java.util.stream.Collectors.joining;
 
 import io.starwright.warehouse.change.Draft;
@@ -63,6 +64,7 @@ public final class Intake {
   private final RowDecisions decisions;
   private @Nullable Extract extract;
   private @Nullable Rows corrections;
+  private @Nullable Rows deletedKeys;
   private boolean hasRows;
 
   public Intake(Workspace workspace, Target target, Feed feed, Keying keying) {
@@ -113,7 +115,9 @@ public final class Intake {
         .toList();
   }
 
-  /** How far its table has been read, if that has a watermark and was read as it is now. */
+  /**
+   * How far its table has been read, if that has a watermark or a log and was read as it is now.
+   */
   public Optional<Position> position() {
     return history().stream()
         .reduce((earlier, later) -> later)
@@ -126,6 +130,11 @@ public final class Intake {
     return Optional.ofNullable(extract);
   }
 
+  /** The keys that the source says it has deleted, if it says so of any. */
+  public Optional<Rows> deletedKeys() {
+    return Optional.ofNullable(deletedKeys);
+  }
+
   /** The rows to merge; empty if nothing was read and nothing waits. */
   public Optional<Batch> batch() {
     return hasRows ? Optional.of(batch) : Optional.empty();
@@ -135,6 +144,21 @@ public final class Intake {
     extract = read;
     workspace.files().record(target.id(), feed.name(), concat(read.unread(), read.files()));
     Rows typed = new Staging(database, feed, workspace.project().timezone()).stage(read);
+    if (read.deletions() > 0) {
+      deletedKeys =
+          database.work(
+              "deleted",
+              "select "
+                  + names(feed.key())
+                  + " from "
+                  + typed
+                  + " t where _line <= "
+                  + read.deletions());
+      typed =
+          new Rows(
+              "(select * from " + typed + " t where _line > " + read.deletions() + ")",
+              typed.count() - deletedKeys.count());
+    }
     addFresh(
         decisions.correct(new Rows(expressions().addTo(typed.relation()), typed.count())),
         workspace.asOf());
@@ -169,13 +193,15 @@ public final class Intake {
         && (extract == null
             || (keepsWaiting == Waiting.OUTLIVES_EXTRACTS && !extract.isComplete()))) {
       List<Integer> replaced = extract == null ? List.of() : extract.replaced();
+      String living =
+          deletedKeys == null
+              ? waiting.stored()
+              : without(waiting.stored(), deletedKeys, feed.key());
       Rows rows =
           database.work(
               "waiting",
               "select * from "
-                  + (corrections == null
-                      ? waiting.stored()
-                      : decisions.withoutCorrected(waiting.stored(), corrections))
+                  + (corrections == null ? living : decisions.withoutCorrected(living, corrections))
                   + " w where not "
                   + anyOf(replaced, file -> "_file = " + file));
       if (!rows.isEmpty()) {

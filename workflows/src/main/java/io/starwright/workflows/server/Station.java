@@ -28,6 +28,7 @@ import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -54,7 +55,13 @@ public final class Station implements Office, AutoCloseable {
    * What the warehouse's file looked like when the mirror last agreed with it; null if it may not
    * agree now.
    */
-  private volatile @Nullable String mirrored;
+  private volatile @Nullable Agreement mirrored;
+
+  private record Agreement(String stamp, UUID token) {
+    Agreement(String stamp) {
+      this(stamp, UUID.randomUUID());
+    }
+  }
 
   private volatile @Nullable String obstacle;
 
@@ -261,7 +268,7 @@ public final class Station implements Office, AutoCloseable {
             } finally {
               job.onCancel(() -> {});
               if (visit.isMirrored) {
-                mirrored = stamp();
+                mirrored = new Agreement(stamp());
               }
             }
           });
@@ -321,6 +328,13 @@ public final class Station implements Office, AutoCloseable {
     return obstacle == null;
   }
 
+  /** Stands for what the warehouse now holds; empty while that may be changing. */
+  Optional<UUID> token() {
+    return Optional.ofNullable(mirrored)
+        .filter(agreed -> agreed.stamp().equals(stamp()))
+        .map(Agreement::token);
+  }
+
   private String stamp() {
     File file = project().warehouse().file().toFile();
     return file + " " + file.lastModified() + " " + file.length();
@@ -331,7 +345,7 @@ public final class Station implements Office, AutoCloseable {
    * tasks with the passing of time.
    */
   void catchUp() {
-    if (!stamp().equals(mirrored) && jobs().stream().allMatch(Job::isOver)) {
+    if (token().isEmpty() && jobs().stream().allMatch(Job::isOver)) {
       refresh(
           () -> {
             boolean hasKilledLoad =
@@ -339,7 +353,7 @@ public final class Station implements Office, AutoCloseable {
                     warehouse -> {
                       String stamp = stamp();
                       warehouse.requireLedger().copyTo(mirror);
-                      mirrored = stamp;
+                      mirrored = new Agreement(stamp);
                       return !warehouse.loads().with(Load.Status.RUNNING).isEmpty();
                     });
             if (hasKilledLoad) {

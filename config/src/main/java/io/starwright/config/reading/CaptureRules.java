@@ -13,11 +13,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A watermark brings only recent rows, and some of them twice. Not every table can be loaded from
- * that.
+ * A watermark or a log brings only recent rows, and some of them twice. Not every table can be
+ * loaded from that.
  */
-final class WatermarkRules {
-  private WatermarkRules() {}
+final class CaptureRules {
+  private CaptureRules() {}
 
   static void check(Entry root, Project project, Problems problems) {
     for (Dimension dimension : project.dimensions()) {
@@ -68,18 +68,26 @@ final class WatermarkRules {
   private static void refuse(Input input, int line, Problems problems, @Nullable String needsAll) {
     String reader = input instanceof Input.Query ? "'sql'" : needsAll;
     input.tables().stream()
-        .filter(table -> reader != null && table.watermark().isPresent())
+        .filter(table -> reader != null && table.capture().isPresent())
         .forEach(
-            table ->
-                problems.add(
-                    line,
-                    reader
-                        + " needs all rows of "
-                        + table.qualifiedName()
-                        + ", whose watermark brings only the recent ones",
-                    input instanceof Input.Query
-                        ? "remove the watermark, or move the SQL to the source table's 'query'"
-                        : "remove the watermark; or keep it, and find deleted rows with"
-                            + " find_deletes_every"));
+            table -> {
+              String capture =
+                  table.capture().orElseThrow() instanceof Place.Log ? "log" : "watermark";
+              problems.add(
+                  line,
+                  reader
+                      + " needs all rows of "
+                      + table.qualifiedName()
+                      + ", whose "
+                      + capture
+                      + " brings only the recent ones",
+                  "remove the "
+                      + capture
+                      + (capture.equals("log")
+                          ? "; with changes_and_deletes, it finds deleted rows by itself"
+                          : input instanceof Input.Query
+                              ? ", or move the SQL to the source table's 'query'"
+                              : "; or keep it, and find deleted rows with find_deletes_every"));
+            });
   }
 }
