@@ -28,6 +28,11 @@ public final class Cache {
   private static final String MEMBER = "starwright";
   private static final int MEGABYTES_PER_REGION = 128;
 
+  static {
+    // Hazelcast logs before it has read its configuration, and by default to the terminal.
+    System.getProperties().putIfAbsent("hazelcast.logging.type", "slf4j");
+  }
+
   private final IMap<String, String> entries;
 
   private Cache(IMap<String, String> entries) {
@@ -66,7 +71,7 @@ public final class Cache {
    * Left to its defaults, Hazelcast listens on every interface, looks for peers by multicast and at
    * cloud addresses, reports home, and deserializes any class.
    */
-  static Config solitary() {
+  private static Config solitary() {
     // It cannot run without its members' port. The cluster's name is all that guards that, and
     // clients get no port at all.
     Config config = new Config(MEMBER).setClusterName(UUID.randomUUID().toString());
@@ -87,7 +92,6 @@ public final class Cache {
     Map.of(
             "phone.home.enabled", "false",
             "socket.bind.any", "false",
-            "logging.type", "slf4j",
             // A load that is told to stop must still be able to finish its step.
             "shutdownhook.enabled", "false",
             "health.monitoring.level", "OFF",
