@@ -14,7 +14,7 @@ import io.starwright.routes.source.Landing;
 import io.starwright.warehouse.StarLoad;
 import io.starwright.warehouse.Warehouse;
 import io.starwright.warehouse.dimension.Adoption;
-import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.ledger.Findings;
 import io.starwright.warehouse.ledger.Load;
 import io.starwright.warehouse.ledger.Position;
@@ -187,7 +187,7 @@ public final class ActiveLoad {
    */
   public void readAhead() {
     if (load.kind() == Load.Kind.RUN && load.options().replays() == null) {
-      Feed.allOf(project).stream()
+      Feeds.allOf(project).stream()
           .filter(feed -> load.options().includes(feed.table()))
           .flatMap(feed -> feed.input().tables().stream())
           .filter(SourceTable::isReadInPlace)

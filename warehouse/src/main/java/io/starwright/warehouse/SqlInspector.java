@@ -12,6 +12,7 @@ import io.starwright.config.reading.ProjectReader;
 import io.starwright.config.syntax.Problems;
 import io.starwright.warehouse.input.Expressions;
 import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.input.Field;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.DatabaseFailure;
@@ -28,7 +29,7 @@ public final class SqlInspector implements ProjectReader.Inspector {
 
   @Override
   public void inspect(Project project, Problems problems) {
-    List<Feed> feeds = Feed.allOf(project);
+    List<Feed> feeds = Feeds.allOf(project);
     boolean hasSql =
         !project.aggregates().isEmpty()
             || !project.controls().isEmpty()

@@ -17,8 +17,17 @@ public sealed interface FileFormat {
    * Text with each value at a fixed position.
    *
    * @param skip the lines at the start that are not rows
+   * @param positions null if the model does not say, so that they count characters unless the file
+   *     gives cause for doubt
    */
-  record FixedWidth(List<Span> fields, int skip, Charset encoding) implements FileFormat {
+  record FixedWidth(List<Span> fields, int skip, Charset encoding, @Nullable Unit positions)
+      implements FileFormat {
+    /** What a position counts. */
+    public enum Unit {
+      CHARACTERS,
+      BYTES
+    }
+
     /** The characters of a line that hold a value, from 1, both ends included. */
     public record Span(String name, int first, int last) {}
   }

@@ -31,6 +31,7 @@ final class Places {
           "rows",
           "fields",
           "skip",
+          "positions",
           "route");
   private static final List<String> OF_DATABASES =
       List.of("table", "query", "watermark", "look_back", "find_deletes_every", "log");
@@ -287,7 +288,8 @@ final class Places {
         table,
         List.of("encoding"),
         "csv and fixed width; other formats name their own");
-    refuseUnless(word.equals("fixed"), table, List.of("fields", "skip"), "fixed width");
+    refuseUnless(
+        word.equals("fixed"), table, List.of("fields", "skip", "positions"), "fixed width");
     refuseUnless(word.matches("json|xml"), table, List.of("rows"), "json and xml");
     refuseUnless(word.equals("excel"), table, List.of("sheet"), "excel");
     refuseUnless(
@@ -333,6 +335,9 @@ final class Places {
       fields.add(span);
     }
     return new FileFormat.FixedWidth(
-        fields, table.get("skip").text().map(Integer::parseInt).orElse(0), encoding);
+        fields,
+        table.get("skip").text().map(Integer::parseInt).orElse(0),
+        encoding,
+        table.get("positions").choice(FileFormat.FixedWidth.Unit.class).orElse(null));
   }
 }

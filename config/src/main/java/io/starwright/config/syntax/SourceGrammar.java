@@ -12,6 +12,7 @@ import static io.starwright.config.syntax.Shapes.section;
 import static io.starwright.config.syntax.Shapes.shortFor;
 
 import io.starwright.config.model.Delivery;
+import io.starwright.config.model.FileFormat;
 import io.starwright.config.model.Lookup;
 import io.starwright.config.model.Place;
 import io.starwright.config.syntax.Shape.Choice;
@@ -72,6 +73,10 @@ final class SourceGrammar {
                   "skip",
                   new Quantity(10_000, 0),
                   "Fixed width: the lines before the first row. Default: 0."),
+              optional(
+                  "positions",
+                  choice(FileFormat.FixedWidth.Unit.values()),
+                  "Fixed width: what the positions count. Default: characters."),
               optional(
                   "route",
                   TEXT,

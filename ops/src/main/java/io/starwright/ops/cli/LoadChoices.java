@@ -1,7 +1,7 @@
 package io.starwright.ops.cli;
 
 import io.starwright.config.model.Project;
-import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.ledger.LoadOptions;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -63,7 +63,7 @@ final class LoadChoices {
     Set<String> tables = command.tables(project, only);
     if (!skip.isEmpty()) {
       if (only.isEmpty()) {
-        Feed.allOf(project).forEach(feed -> tables.add(feed.table()));
+        Feeds.allOf(project).forEach(feed -> tables.add(feed.table()));
       }
       tables.removeAll(command.tables(project, skip));
       if (tables.isEmpty()) {

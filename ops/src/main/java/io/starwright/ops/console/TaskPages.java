@@ -8,6 +8,7 @@ import io.starwright.config.model.Dimension;
 import io.starwright.ops.report.OperatorJson;
 import io.starwright.routes.csv.DecisionSheet;
 import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.ledger.Load;
 import io.starwright.warehouse.overview.Backlog;
 import io.starwright.warehouse.overview.LoadSummary;
@@ -160,7 +161,7 @@ final class TaskPages {
 
   private String table(Context context) {
     String table = context.pathParam("table");
-    if (Feed.allOf(station.project()).stream().noneMatch(feed -> feed.table().equals(table))) {
+    if (Feeds.allOf(station.project()).stream().noneMatch(feed -> feed.table().equals(table))) {
       throw Refusal.notFound("table " + table);
     }
     return table;
@@ -176,7 +177,7 @@ final class TaskPages {
             .overview(overview -> overview.quarantined(table(context), context.pathParam("entry")))
             .orElseThrow(() -> Refusal.notFound("such row in quarantine any more"));
     Optional<Feed> feed =
-        Feed.allOf(station.project()).stream()
+        Feeds.allOf(station.project()).stream()
             .filter(
                 found ->
                     row.isCorrectable()

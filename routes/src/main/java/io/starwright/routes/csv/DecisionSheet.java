@@ -10,6 +10,7 @@ import io.starwright.warehouse.decision.Refusals;
 import io.starwright.warehouse.input.ColumnNames;
 import io.starwright.warehouse.input.EnteredValues;
 import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.input.Field;
 import io.starwright.warehouse.overview.MissingKey;
 import io.starwright.warehouse.sql.LoadFailure;
@@ -49,7 +50,7 @@ public final class DecisionSheet {
    * alternate key.
    */
   public static List<Field> attributes(Dimension dimension, boolean needsKey) {
-    Feed feed = Feed.ofAttributes(dimension);
+    Feed feed = Feeds.ofAttributes(dimension);
     return feed.sourceFields().stream()
         .filter(field -> needsKey || !feed.key().contains(field.name()))
         .toList();

@@ -19,6 +19,7 @@ import io.starwright.warehouse.StarLoad;
 import io.starwright.warehouse.input.ColumnNames;
 import io.starwright.warehouse.input.Extract;
 import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.ledger.LoadedFile;
 import io.starwright.warehouse.quality.Intake;
 import java.nio.file.Path;
@@ -56,7 +57,7 @@ public final class Extraction implements AutoCloseable {
     this.scratch = scratch;
     this.discovery = discovery;
     this.manifest = discovery.manifest();
-    for (Feed feed : Feed.allOf(project)) {
+    for (Feed feed : Feeds.allOf(project)) {
       feed.input()
           .tables()
           .forEach(

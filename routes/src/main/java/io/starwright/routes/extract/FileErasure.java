@@ -16,7 +16,7 @@ import io.starwright.routes.files.SourceFile;
 import io.starwright.warehouse.audit.Erasure;
 import io.starwright.warehouse.audit.PersonalColumns;
 import io.starwright.warehouse.input.ColumnNames;
-import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.ledger.Checksums;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.BufferedWriter;
@@ -103,7 +103,7 @@ public final class FileErasure {
       Header header =
           Header.find(
               file,
-              Feed.allOf(project).stream()
+              Feeds.allOf(project).stream()
                   .filter(feed -> feed.input().tables().contains(file.table()))
                   .flatMap(feed -> feed.words().stream())
                   .map(ColumnNames::fold)

@@ -7,6 +7,7 @@ import io.starwright.config.model.Project;
 import io.starwright.config.model.SourceTable;
 import io.starwright.warehouse.input.ColumnNames;
 import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.input.Field;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +53,9 @@ public record Appetite(Set<String> words, boolean readsAll, Map<String, NumberSt
 
   public static Appetite of(Project project, SourceTable table) {
     List<Feed> feeds =
-        Feed.allOf(project).stream().filter(feed -> feed.input().tables().contains(table)).toList();
+        Feeds.allOf(project).stream()
+            .filter(feed -> feed.input().tables().contains(table))
+            .toList();
     Map<String, NumberStyle> numbers = new TreeMap<>();
     for (Feed feed : feeds.stream().filter(feed -> feed.input() instanceof Input.From).toList()) {
       for (Field field : feed.sourceFields()) {

@@ -7,12 +7,16 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.IntSummaryStatistics;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
 import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Text with each value at fixed positions, which count characters. A line may end early, where its
- * last values are empty.
+ * Text with each value at fixed positions. A line may end early, where its last values are empty.
  */
 record FixedWidthFile(String name, FileFormat.FixedWidth format) {
 
@@ -22,6 +26,7 @@ record FixedWidthFile(String name, FileFormat.FixedWidth format) {
         new BufferedReader(
             new InputStreamReader(
                 BOMInputStream.builder().setPath(path).get(), format.encoding().newDecoder()))) {
+      Lengths lengths = new Lengths();
       long number = 1;
       for (String line = text.readLine(); line != null; line = text.readLine(), number++) {
         if (number <= format.skip() || line.isBlank()) {
@@ -36,14 +41,11 @@ record FixedWidthFile(String name, FileFormat.FixedWidth format) {
                       ? "NUL byte, as UTF-16 has. Give its table the file's encoding."
                       : "tab, which leaves the positions of its values open."));
         } else {
-          int[] characters = line.codePoints().toArray();
-          rows.row(
-              format.fields().stream()
-                  .<@Nullable String>map(field -> valueOf(characters, field))
-                  .toList(),
-              position -> false);
+          lengths.add(line, number);
+          rows.row(valuesOf(line), position -> false);
         }
       }
+      lengths.requireNoDoubt();
     } catch (CharacterCodingException e) {
       throw new LoadFailure(
           name
@@ -54,8 +56,62 @@ record FixedWidthFile(String name, FileFormat.FixedWidth format) {
     }
   }
 
-  private static String valueOf(int[] characters, FileFormat.FixedWidth.Span field) {
-    int start = Math.min(field.first() - 1, characters.length);
-    return new String(characters, start, Math.min(field.last(), characters.length) - start).strip();
+  private List<@Nullable String> valuesOf(String line) {
+    int[] characters = line.codePoints().toArray();
+    // A character belongs to the field in which it starts.
+    int[] starts = new int[characters.length + 1];
+    for (int i = 0; i < characters.length; i++) {
+      starts[i + 1] =
+          starts[i]
+              + (format.positions() == FileFormat.FixedWidth.Unit.BYTES && characters[i] > 127
+                  ? bytesOf(Character.toString(characters[i]))
+                  : 1);
+    }
+    IntUnaryOperator before =
+        position -> {
+          int found = Arrays.binarySearch(starts, position);
+          return Math.min(characters.length, found >= 0 ? found : -found - 1);
+        };
+    List<@Nullable String> values = new ArrayList<>();
+    for (FileFormat.FixedWidth.Span field : format.fields()) {
+      int start = before.applyAsInt(field.first() - 1);
+      values.add(new String(characters, start, before.applyAsInt(field.last()) - start).strip());
+    }
+    return values;
+  }
+
+  private int bytesOf(String text) {
+    return text.getBytes(format.encoding()).length;
+  }
+
+  /**
+   * Many programs pad to a number of bytes. Read by characters, each value after an accent would be
+   * shifted.
+   */
+  private final class Lengths {
+    private final IntSummaryStatistics characters = new IntSummaryStatistics();
+    private final IntSummaryStatistics bytes = new IntSummaryStatistics();
+    private long firstWithAccent;
+
+    void add(String line, long number) {
+      if (format.positions() == null) {
+        int length = line.codePointCount(0, line.length());
+        int size = bytesOf(line);
+        characters.accept(length);
+        bytes.accept(size);
+        firstWithAccent = firstWithAccent == 0 && size != length ? number : firstWithAccent;
+      }
+    }
+
+    void requireNoDoubt() {
+      if (bytes.getMin() == bytes.getMax() && characters.getMin() != characters.getMax()) {
+        throw new LoadFailure(
+            name
+                + " has lines of equally many bytes, but line "
+                + firstWithAccent
+                + " has fewer characters than bytes. Say what its fields count, with positions:"
+                + " bytes or positions: characters.");
+      }
+    }
   }
 }

@@ -24,7 +24,11 @@ public record JsonFile(String name, IOSupplier<InputStream> content, FileFormat.
   public void forEach(Consumer<List<Value>> row) throws IOException {
     try (InputStream in = content.get();
         JsonParser parser = JSON.createParser(in)) {
-      while (parser.nextToken() != null) {
+      // Only JSON Lines has an empty file for no rows. Any other is what a failed export leaves.
+      if (parser.nextToken() == null && !name.matches("(?is).*\\.(jsonl|ndjson)(\\.gz)?")) {
+        throw new LoadFailure(name + " is empty. JSON with no rows is [].");
+      }
+      for (; parser.currentToken() != null; parser.nextToken()) {
         descend(parser, format.rows(), row);
       }
     } catch (JacksonException e) {

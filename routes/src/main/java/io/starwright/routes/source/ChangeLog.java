@@ -7,7 +7,7 @@ import io.starwright.config.model.Origin;
 import io.starwright.config.model.Place;
 import io.starwright.config.model.SourceTable;
 import io.starwright.warehouse.input.ColumnNames;
-import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.ledger.Checksums;
 import io.starwright.warehouse.ledger.Position;
 import java.io.IOException;
@@ -264,7 +264,7 @@ final class ChangeLog implements LogReader.Listener {
         logged.key().keySet().stream()
             .map(name -> List.of(ColumnNames.fold(name)))
             .collect(toSet());
-    return Feed.allOf(context.project()).stream()
+    return Feeds.allOf(context.project()).stream()
         .filter(feed -> feed.input().tables().contains(table))
         .allMatch(
             feed ->

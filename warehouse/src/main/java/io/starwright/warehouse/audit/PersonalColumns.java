@@ -12,6 +12,7 @@ import io.starwright.config.model.SourceTable;
 import io.starwright.config.model.SqlWords;
 import io.starwright.warehouse.input.ColumnNames;
 import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.input.Feeds;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -35,7 +36,7 @@ public record PersonalColumns(
   public static List<PersonalColumns> of(Project project, Dimension dimension) {
     List<PersonalColumns> all = new ArrayList<>();
     for (DimensionInput input : dimension.inputs()) {
-      Feed own = Feed.of(project, dimension, input);
+      Feed own = Feeds.of(project, dimension, input);
       List<List<String>> key =
           own.key().stream()
               .map(own::field)
@@ -66,7 +67,7 @@ public record PersonalColumns(
                   .filter(word -> !attributes.contains(word))
                   .forEach(needed::add);
         }
-        Feed.allOf(project).stream()
+        Feeds.allOf(project).stream()
             .filter(
                 feed ->
                     !feed.table().equals(dimension.table())

@@ -14,6 +14,7 @@ import io.starwright.warehouse.change.Draft;
 import io.starwright.warehouse.evolution.Target;
 import io.starwright.warehouse.input.Extract;
 import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.ledger.Balance;
 import io.starwright.warehouse.ledger.LoadedFile;
 import io.starwright.warehouse.ledger.Workspace;
@@ -51,7 +52,7 @@ public final class ControlLoad {
     this.workspace = workspace;
     this.database = workspace.database();
     this.control = control;
-    Feed feed = Feed.of(control);
+    Feed feed = Feeds.of(control);
     this.groups = numbered("_by", control.by().size());
     this.intake =
         new Intake(workspace, fact, feed, new Intake.Keying(List.of(), List.of(), "false"));

@@ -16,6 +16,7 @@ import io.starwright.config.model.Reference;
 import io.starwright.warehouse.audit.StoredTarget;
 import io.starwright.warehouse.input.EnteredValues;
 import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.input.Field;
 import io.starwright.warehouse.ledger.Action;
 import io.starwright.warehouse.overview.Sheet;
@@ -203,7 +204,7 @@ final class MemberRulings {
     if (cases.isEmpty()) {
       return List.of();
     }
-    Feed feed = Feed.ofAttributes(dimension);
+    Feed feed = Feeds.ofAttributes(dimension);
     List<String> columns = feed.sourceFields().stream().map(Field::name).toList();
     List<Map<String, String>> entered =
         cases.stream()

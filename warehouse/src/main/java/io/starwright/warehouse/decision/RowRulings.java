@@ -15,6 +15,7 @@ import io.starwright.config.model.Project;
 import io.starwright.warehouse.audit.StoredTarget;
 import io.starwright.warehouse.input.EnteredValues;
 import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.input.Field;
 import io.starwright.warehouse.ledger.Action;
 import io.starwright.warehouse.ledger.Ledger;
@@ -51,7 +52,7 @@ final class RowRulings {
     this.database = database;
     this.model = model;
     this.target = target;
-    Feed.allOf(model).stream()
+    Feeds.allOf(model).stream()
         .filter(feed -> feed.table().equals(target.table().name()))
         .forEach(feed -> feeds.put(feed.name(), feed));
   }

@@ -16,6 +16,7 @@ import io.starwright.config.model.Dimension;
 import io.starwright.warehouse.change.Draft;
 import io.starwright.warehouse.evolution.Target;
 import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.input.Field;
 import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.quality.Batch;
@@ -43,7 +44,7 @@ final class AliasList {
     this.database = workspace.database();
     this.dimension = dimension;
     this.old = numbered("_old", dimension.key().size());
-    Feed feed = Feed.aliasesOf(dimension).orElse(null);
+    Feed feed = Feeds.aliasesOf(dimension).orElse(null);
     List<String> identity = old.stream().map(Sql::quote).toList();
     this.intake =
         feed == null

@@ -13,6 +13,7 @@ import io.starwright.config.model.Origin;
 import io.starwright.warehouse.change.Draft;
 import io.starwright.warehouse.evolution.Target;
 import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.ledger.Balance;
 import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.quality.Intake;
@@ -62,7 +63,7 @@ final class Observations {
             input.isMain() ? "observations" : "observations_" + input.name(),
             concat(BOOKKEEPING, input.columns().stream().map(SqlColumn::of).toList()),
             IDENTITY);
-    Feed feed = Feed.of(workspace.project(), dimension, input);
+    Feed feed = Feeds.of(workspace.project(), dimension, input);
     List<String> identity = feed.normalKey();
     this.intake =
         new Intake(

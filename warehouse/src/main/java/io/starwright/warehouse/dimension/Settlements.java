@@ -17,6 +17,7 @@ import io.starwright.warehouse.change.Draft;
 import io.starwright.warehouse.evolution.Target;
 import io.starwright.warehouse.input.Expressions;
 import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.ledger.Action;
 import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.sql.Database;
@@ -66,7 +67,7 @@ final class Settlements {
   }
 
   private Rows readFilled(String decisions) {
-    Feed feed = Feed.ofAttributes(dimension);
+    Feed feed = Feeds.ofAttributes(dimension);
     String values =
         each(
             feed.sourceFields(),

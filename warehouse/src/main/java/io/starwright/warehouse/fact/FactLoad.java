@@ -16,7 +16,7 @@ import io.starwright.warehouse.dimension.Calendar;
 import io.starwright.warehouse.dimension.Demand;
 import io.starwright.warehouse.dimension.DimensionLoad;
 import io.starwright.warehouse.evolution.Target;
-import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.input.Field;
 import io.starwright.warehouse.ledger.Balance;
 import io.starwright.warehouse.ledger.Count;
@@ -61,7 +61,7 @@ public final class FactLoad {
     this.database = workspace.database();
     this.target = target;
     this.fact = fact;
-    this.table = new FactTable(fact, Feed.of(fact));
+    this.table = new FactTable(fact, Feeds.of(fact));
     this.draft = target.draft(table.table(target.table()));
     this.roles =
         table.roles().stream()

@@ -15,6 +15,7 @@ import io.starwright.warehouse.change.Table;
 import io.starwright.warehouse.dimension.Calendar;
 import io.starwright.warehouse.dimension.SpecialMembers;
 import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.input.Field;
 import io.starwright.warehouse.quality.Batch;
 import io.starwright.warehouse.sql.DuckDb;
@@ -94,7 +95,7 @@ record FactTable(Fact fact, Feed feed) {
 
   /** The fields of an incoming row that hold a reference's natural key. */
   List<String> parts(String alias, Reference reference) {
-    return Feed.fieldsOf(fact, reference).stream()
+    return Feeds.fieldsOf(fact, reference).stream()
         .map(field -> alias + "." + quote(field.name()))
         .toList();
   }

@@ -3,17 +3,11 @@ package io.starwright.warehouse.input;
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.quote;
 
-import io.starwright.config.model.Attribute;
-import io.starwright.config.model.Column;
 import io.starwright.config.model.ColumnType;
-import io.starwright.config.model.Control;
 import io.starwright.config.model.Dimension;
-import io.starwright.config.model.DimensionInput;
 import io.starwright.config.model.Fact;
 import io.starwright.config.model.Input;
 import io.starwright.config.model.Origin;
-import io.starwright.config.model.Project;
-import io.starwright.config.model.Reference;
 import io.starwright.config.model.RowRules;
 import io.starwright.config.model.Screen;
 import io.starwright.config.model.SourceTable;
@@ -25,11 +19,8 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One stream of rows into one table, and how it is read.
@@ -69,99 +60,6 @@ public record Feed(
     WHOLE
   }
 
-  /** Every feed of a project: those of its dimensions, facts and controls. */
-  public static List<Feed> allOf(Project project) {
-    List<Feed> feeds = new ArrayList<>();
-    for (Dimension dimension : project.dimensions()) {
-      dimension.inputs().forEach(input -> feeds.add(of(project, dimension, input)));
-      aliasesOf(dimension).ifPresent(feeds::add);
-    }
-    project.facts().forEach(fact -> feeds.add(of(fact)));
-    project.controls().forEach(control -> feeds.add(of(control)));
-    return feeds;
-  }
-
-  public static Feed of(Project project, Dimension dimension, DimensionInput input) {
-    List<Field> fields = new ArrayList<>(input.columns().stream().map(Field::of).toList());
-    changedAt(input.changedAt(), input.input()).ifPresent(fields::add);
-    if (input.until() != null) {
-      fields.add(new Field(Field.UNTIL, ColumnType.TIMESTAMP, input.until(), Field.Meaning.END));
-    }
-    boolean whole =
-        input.input() instanceof Input.Query
-            || input.history() == DimensionInput.History.COMPLETE
-            || (input.isMain()
-                && dimension.deletes() == Dimension.Deletes.TRACK
-                && !input.input().hasFileTimes());
-    boolean shared =
-        input.input() instanceof Input.From from
-            && project.facts().stream()
-                .anyMatch(fact -> fact.input().tables().contains(from.table()));
-    return new Feed(
-        dimension.table(),
-        input.name(),
-        input.input(),
-        List.copyOf(fields),
-        dimension.key().stream().map(Column::name).toList(),
-        dimension.ignored(),
-        input.rules(),
-        whole ? Reading.WHOLE : Reading.CHANGED,
-        Fact.Resent.FAIL,
-        shared,
-        input.isMain() && dimension.deletes() == Dimension.Deletes.TRACK && !whole);
-  }
-
-  /**
-   * The feed of a dimension's alias table, with the fields {@code _old1...} and {@code _new1...}.
-   */
-  public static Optional<Feed> aliasesOf(Dimension dimension) {
-    return Optional.ofNullable(dimension.aliases().lookup())
-        .map(
-            lookup -> {
-              List<Field> old = keyFields("_old", dimension.key(), lookup.key());
-              return new Feed(
-                  dimension.table(),
-                  ALIASES,
-                  lookup.input(),
-                  concat(old, keyFields("_new", dimension.key(), lookup.member())),
-                  old.stream().map(Field::name).toList(),
-                  dimension.ignored(),
-                  lookup.rules(),
-                  Reading.WHOLE,
-                  Fact.Resent.FAIL,
-                  false,
-                  false);
-            });
-  }
-
-  /**
-   * A dimension's columns as an operator gives them: under their own names, in no source's format,
-   * and with the key as it is.
-   */
-  public static Feed ofAttributes(Dimension dimension) {
-    List<Field> fields =
-        dimension.columns().stream()
-            .map(
-                column ->
-                    column.origin() instanceof Origin.Computed && !dimension.key().contains(column)
-                        ? Field.of(column)
-                        : Field.plain(column.name(), column.type()))
-            .toList();
-    DimensionInput main = dimension.mainInput();
-    return new Feed(
-        dimension.table(),
-        main.name(),
-        main.input(),
-        fields,
-        dimension.key().stream().map(Column::name).toList(),
-        dimension.ignored(),
-        main.rules(),
-        Reading.CHANGED,
-        Fact.Resent.FAIL,
-        false,
-        false);
-  }
-
   /** This feed, as if it took other fields from another input. */
   Feed reading(Input other, List<Field> values) {
     return new Feed(
@@ -176,121 +74,6 @@ public record Feed(
         resent,
         sharesRows,
         hasCompleteFiles);
-  }
-
-  public static Feed of(Fact fact) {
-    List<Field> fields = new ArrayList<>(fact.columns().stream().map(Field::of).toList());
-    fact.references().forEach(reference -> fields.addAll(fieldsOf(fact, reference)));
-    if (!fact.key().isEmpty() || fact.mode() == Fact.Mode.SLICES) {
-      changedAt(fact.changedAt(), fact.input()).ifPresent(fields::add);
-    }
-    if (fact.deleteWhen() != null) {
-      fields.add(
-          new Field(
-              Field.VOID,
-              ColumnType.BOOLEAN,
-              new Origin.Computed(fact.deleteWhen()),
-              Field.Meaning.AS_WRITTEN));
-    }
-    Reading reading =
-        fact.mode() == Fact.Mode.APPEND
-            ? Reading.APPENDED
-            : fact.mode() == Fact.Mode.REPLACE || fact.input() instanceof Input.Query
-                ? Reading.WHOLE
-                : Reading.CHANGED;
-    return new Feed(
-        fact.table(),
-        DimensionInput.MAIN,
-        fact.input(),
-        List.copyOf(fields),
-        fact.key().stream().map(Column::name).toList(),
-        Set.of(),
-        fact.rules(),
-        reading,
-        fact.resent(),
-        false,
-        fact.mode() == Fact.Mode.SLICES);
-  }
-
-  /**
-   * The feed of a control's expected totals, with the fields {@code _by1...} and perhaps {@code
-   * _total}.
-   */
-  public static Feed of(Control control) {
-    Control.Against against = control.against();
-    List<Field> fields = new ArrayList<>();
-    for (Attribute group : control.by()) {
-      Field.Meaning meaning =
-          group.through() instanceof Reference.ToDay && group.type().isTime()
-              ? Field.Meaning.CALENDAR_DAY
-              : Field.Meaning.AS_WRITTEN;
-      fields.add(
-          new Field(
-              "_by" + (fields.size() + 1), group.type(), against.by().get(fields.size()), meaning));
-    }
-    if (against.total() != null) {
-      fields.add(
-          new Field(
-              "_total",
-              new ColumnType(ColumnType.Kind.DECIMAL, 30, 10),
-              against.total(),
-              Field.Meaning.AS_WRITTEN));
-    }
-    return new Feed(
-        control.fact().table(),
-        CONTROL + control.name(),
-        against.input(),
-        List.copyOf(fields),
-        List.of(),
-        Set.of(),
-        against.rules(),
-        against.input() instanceof Input.Query ? Reading.WHOLE : Reading.CHANGED,
-        Fact.Resent.FAIL,
-        false,
-        false);
-  }
-
-  /** The fields that hold a reference's natural key. */
-  public static List<Field> fieldsOf(Fact fact, Reference reference) {
-    String prefix = "_" + reference.name() + "_";
-    if (reference instanceof Reference.ToMember role) {
-      return keyFields(prefix, role.match(), role.by());
-    }
-    Origin by = ((Reference.ToDay) reference).by();
-    boolean declaredAsDate =
-        by instanceof Origin.Source source
-            && fact.columns().stream()
-                .anyMatch(
-                    column ->
-                        column.type().equals(ColumnType.DATE)
-                            && column.origin() instanceof Origin.Source other
-                            && source.names().containsAll(other.names()));
-    return List.of(
-        new Field(
-            prefix + 1,
-            ColumnType.DATE,
-            by,
-            declaredAsDate ? Field.Meaning.AS_WRITTEN : Field.Meaning.CALENDAR_DAY));
-  }
-
-  private static List<Field> keyFields(String prefix, List<Column> key, List<Origin> origins) {
-    return IntStream.range(0, key.size())
-        .mapToObj(
-            i ->
-                new Field(
-                    prefix + (i + 1), key.get(i).type(), origins.get(i), Field.Meaning.AS_WRITTEN))
-        .toList();
-  }
-
-  private static Optional<Field> changedAt(@Nullable Origin origin, Input input) {
-    Origin fileTime =
-        input.hasFileTimes()
-            ? new Origin.Source(List.of(SourceTable.FILE_TIME_COLUMN), null, null)
-            : null;
-    return Optional.ofNullable(origin != null ? origin : fileTime)
-        .map(
-            time ->
-                new Field(Field.CHANGED_AT, ColumnType.TIMESTAMP, time, Field.Meaning.AS_WRITTEN));
   }
 
   /** The fields that come straight from a source column. */

@@ -9,7 +9,7 @@ import io.starwright.routes.files.Failures;
 import io.starwright.routes.mail.Letters;
 import io.starwright.routes.mail.Notices;
 import io.starwright.warehouse.WarehouseInUse;
-import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.ledger.LoadOptions;
 import io.starwright.workflows.Flow;
 import io.starwright.workflows.LoadInTheWay;
@@ -80,7 +80,7 @@ final class Timetable {
       if (schedule.trigger() instanceof Schedule.Trigger.Arrival arrival
           && !pending.containsKey(schedule.name())) {
         List<SourceTable> tables =
-            Feed.allOf(project).stream()
+            Feeds.allOf(project).stream()
                 .filter(feed -> optionsOf(schedule).includes(feed.table()))
                 .flatMap(feed -> feed.input().tables().stream())
                 .distinct()
