@@ -91,7 +91,7 @@ class ChangeLogTest {
 
   /** Loads, makes sure that the facts are the source's, and returns how many of them were read. */
   private String salesRead(String asOf) throws SQLException {
-    project.run(asOf);
+    assertThat(project.run(asOf)).doesNotContain("--replay");
     String digest =
         "select md5(string_agg(concat(day, ' ', id, ' ', amount, note), ',' order by day, id)) from"
             + " ";
@@ -163,6 +163,7 @@ class ChangeLogTest {
     project.model(MODEL).expect(0, "run", "--as-of", "2024-01-03", "--only", "customer");
     assertThat(salesRead("2024-01-03")).isEqualTo("1");
     project.expect(0, "undo");
+    source("update sales set amount = 4 where id = 1");
     assertThat(salesRead("2024-01-03")).isEqualTo("1");
 
     salesRead("2024-01-04");
@@ -206,6 +207,20 @@ class ChangeLogTest {
     }
 
     assertThat(salesRead("2024-01-03")).isEqualTo("1");
+  }
+
+  @Test
+  void aLoneBadRowWaitsInQuarantineUntilItsSourceDeletesIt() throws SQLException {
+    project.model(MODEL.replace("note: text", "note: integer")).run("2024-01-02");
+    source("insert into sales values ('2024-01-01', 51, 'C1', 1, 'many')");
+    project.run("2024-01-03");
+    assertThat(project.query("select status from etl.quarantine")).containsExactly("open");
+
+    source("delete from sales where id = 51");
+    salesRead("2024-01-04");
+    assertThat(project.query("select status from etl.quarantine")).containsExactly("resolved");
+    assertThat(project.model(MODEL + "    changed_at: day\n").expect(2, "check"))
+        .contains("remove 'changed_at'");
   }
 
   @Test

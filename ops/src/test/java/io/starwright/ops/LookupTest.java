@@ -153,6 +153,35 @@ class LookupTest {
   }
 
   @Test
+  void aKeyIsAskedAboutInTheTypeThatItHasThere() throws IOException, InterruptedException {
+    try (SourceDatabase database = new SourceDatabase(SourceDatabase.Kind.POSTGRESQL)) {
+      String url = database.create();
+      UUID country = UUID.randomUUID();
+      SourceDatabase.execute(
+          url,
+          "create table postcodes as select '"
+              + country
+              + "'::uuid as country, '9021' as zip, 'Győr' as town, 1 as tax_rate");
+      project.environment.putAll(Map.of("URL", url, "TABLE", "postcodes"));
+      project
+          .file("data/customers.csv", "code,country,zip\nA," + country + ",9021\nB,HU,9021\n")
+          .run("2024-01-01");
+
+      assertThat(project.query(TOWNS)).containsExactly("A,Győr!,1.000", "B,nowhere!,");
+    }
+  }
+
+  @Test
+  void aForgottenMemberIsNotAskedAbout() {
+    project.run("2024-01-01");
+    project.expect(0, "forget", "customer", "C");
+    requests.clear();
+    project.file("data/customers.csv", CUSTOMERS + "F,,\n").run("2024-01-02");
+
+    assertThat(String.join("", requests)).contains("9021").doesNotContain("7621");
+  }
+
+  @Test
   void postsDistinctKeysInBatches() {
     project.run("2024-01-01");
 
@@ -202,6 +231,15 @@ class LookupTest {
     // A decision is worked out under the stored model, which is not this one.
     project.model(MODEL).expect(0, "quarantine", "customer", "replay", entry);
     assertThat(project.query(TOWNS)).contains("F,Győr!,1.234", "G,Pécs!,");
+
+    status = 503;
+    project
+        .model(MODEL.replace("batch: 2", "when_down: quarantine"))
+        .file("data/customers.csv", "code,country,zip\nH,HU,1\n");
+    known.put(1, "\"town\": \"Tata\"");
+    assertThat(project.run("2024-01-04"))
+        .as("a load whose every row must wait")
+        .contains("Keys that got none: 1");
   }
 
   @Test

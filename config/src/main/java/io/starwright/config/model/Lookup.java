@@ -27,6 +27,11 @@ public record Lookup(
     EMPTY
   }
 
+  /** The reason for which a row is quarantined while it is down. */
+  public String downReason() {
+    return "the lookup " + name + " was down";
+  }
+
   /** What stands for a part of the key in a service's address. */
   public static String placeholder(String part) {
     return "{" + part + "}";

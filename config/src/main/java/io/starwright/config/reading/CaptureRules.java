@@ -36,6 +36,14 @@ final class CaptureRules {
     }
     for (Fact fact : project.facts()) {
       int line = root.get("facts").get(fact.name()).line();
+      // A row that takes over a key with an older time would lose to the row that is gone.
+      if (fact.changedAt() != null
+          && fact.input().tables().get(0).capture().orElse(null) instanceof Place.Log) {
+        problems.add(
+            root.get("facts").get(fact.name()).get("changed_at").line(),
+            "the log already says which of a fact's rows is the latest",
+            "remove 'changed_at'");
+      }
       if (fact.mode() == Fact.Mode.APPEND
           && fact.input().tables().stream()
               .anyMatch(table -> table.place() instanceof Place.Database)) {

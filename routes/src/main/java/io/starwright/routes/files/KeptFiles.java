@@ -1,8 +1,10 @@
 package io.starwright.routes.files;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import io.starwright.config.model.Delivery;
+import io.starwright.config.model.Place;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.SourceTable;
 import io.starwright.warehouse.Warehouse;
@@ -39,12 +41,7 @@ public final class KeptFiles {
     Shelf shelf = Shelf.of(project);
     // Only a load can tell what has to be fetched, so the source is taken to have it until one has
     // looked.
-    boolean isLookedFor =
-        warehouse
-            .loads()
-            .newestPublished()
-            .filter(load -> load.id() > loadId && load.kind() == Load.Kind.RUN)
-            .isPresent();
+    boolean isLookedFor = isFollowed(loadId);
     return unloaded(loadId).stream()
         .filter(
             file ->
@@ -61,13 +58,33 @@ public final class KeptFiles {
         .toList();
   }
 
+  private boolean isFollowed(int loadId) {
+    return warehouse
+        .loads()
+        .newestPublished()
+        .filter(load -> load.id() > loadId && load.kind() == Load.Kind.RUN)
+        .isPresent();
+  }
+
+  /**
+   * A database gives its rows as they now are, so once it is read again an older extract could only
+   * set them back.
+   */
   private List<SourceFile> unloaded(int loadId) {
+    Set<String> overtaken =
+        project.tables().stream()
+            .filter(table -> table.place() instanceof Place.Database && isFollowed(loadId))
+            .map(SourceTable::qualifiedName)
+            .collect(toSet());
     List<SourceFile> read = Manifest.of(project, loadId).map(Manifest::readFiles).orElse(List.of());
     Set<String> loaded =
         read.isEmpty()
             ? Set.of()
             : warehouse.upkeep().loadedAmong(read.stream().map(SourceFile::checksum).toList());
-    return read.stream().filter(file -> !loaded.contains(file.checksum())).toList();
+    return read.stream()
+        .filter(
+            file -> !loaded.contains(file.checksum()) && !overtaken.contains(file.sourceTable()))
+        .toList();
   }
 
   /** A sentence for each undone load with an extract that only Starwright still has. */

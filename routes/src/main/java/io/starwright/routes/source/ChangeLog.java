@@ -103,7 +103,14 @@ final class ChangeLog implements LogReader.Listener {
       if (context.isPlan()) {
         return;
       }
-      slot.create();
+      try {
+        slot.create();
+      } catch (SQLException e) {
+        throw retries.classify(
+            "no replication slot can be made. That needs wal_level = logical, a free slot, and an"
+                + " account with the right 'replication'. ",
+            e);
+      }
       context
           .progress()
           .notice(

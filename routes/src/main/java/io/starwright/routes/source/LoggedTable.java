@@ -42,8 +42,8 @@ record LoggedTable(String schema, String name, Map<String, String> key, String i
           throw retries.refusal(
               "the log of "
                   + relation
-                  + " can be read only if it has a primary key, and the replica identity 'default'"
-                  + " or 'full'");
+                  + " can be read only if it has a primary key that is not deferrable, and the"
+                  + " replica identity 'default' or 'full'");
         }
         if (!rows.getBoolean(5)) {
           throw retries.refusal(

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.starwright.config.model.Place;
 import io.starwright.warehouse.input.ColumnNames;
 import io.starwright.warehouse.ledger.Lookups;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -15,6 +16,9 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,54 +43,89 @@ record ReferenceTable(
         () -> {
           try (Connection connection = dialect.connect(place.link(), projectFolder)) {
             dialect.begin(connection, place.link());
-            List<String> columns = columnsOf(connection);
+            List<Found> columns = columnsOf(connection);
             for (; !batches.isEmpty(); batches.remove()) {
               retries.requireNotCancelled().run();
-              ask(connection, dialect, columns, batches.element(), replies);
+              List<List<String>> possible =
+                  batches.element().stream()
+                      .filter(
+                          key ->
+                              IntStream.range(0, key.size())
+                                  .allMatch(i -> parameter(key, i, columns).isPresent()))
+                      .toList();
+              if (!possible.isEmpty()) {
+                ask(connection, dialect, columns, possible, replies);
+              }
             }
             connection.rollback();
             return true;
           } catch (SQLException e) {
-            throw retries.classify("", e);
+            throw retries.classify("the lookup " + question.lookup().name() + ": ", e);
           }
         });
   }
 
-  /** The database's own names of the key's columns, and then of the wanted ones. */
-  private List<String> columnsOf(Connection connection) throws SQLException {
+  /** A column as the database names it. */
+  private record Found(String quotedName, String typeName) {}
+
+  /**
+   * A part of a key in the type of its column there, which keeps that column's index of use; empty
+   * if it can hold no such value.
+   */
+  private Optional<Object> parameter(List<String> key, int part, List<Found> columns) {
+    String type = columns.get(part).typeName().toLowerCase(Locale.ROOT);
+    String text = key.get(part);
+    try {
+      return Optional.of(
+          type.matches(".*(char|text).*")
+              ? text
+              : type.equals("uuid")
+                  ? UUID.fromString(text)
+                  : type.matches("(small|big|medium|tiny)?(int|serial)(eger|\\d)?( unsigned)?")
+                          && !text.matches("true|false")
+                      ? (Object) new BigDecimal(text).longValueExact()
+                      : CachedLookups.valueOf(text, question.keyTypes().get(part)));
+    } catch (IllegalArgumentException | ArithmeticException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** The key's columns, and then the wanted ones. */
+  private List<Found> columnsOf(Connection connection) throws SQLException {
     try (Statement statement = connection.createStatement();
         ResultSet none =
             statement.executeQuery("select * from " + place.relation() + " where 1 = 0")) {
       List<String> names = DatabaseSource.namesOf(none);
-      List<String> quoted = new ArrayList<>();
+      List<Found> found = new ArrayList<>();
       for (String wanted :
           Stream.concat(question.lookup().key().stream(), question.columns().stream()).toList()) {
-        quoted.add(
-            SourceDialect.quote(
-                connection,
-                names.stream()
-                    .filter(name -> ColumnNames.fold(name).equals(ColumnNames.fold(wanted)))
-                    .findFirst()
-                    .orElseThrow(
-                        () ->
-                            retries.refusal(
-                                question.lookup().table().name()
-                                    + " has no column '"
-                                    + wanted
-                                    + "'. It has: "
-                                    + String.join(", ", names)))));
+        int index =
+            names.stream().map(ColumnNames::fold).toList().indexOf(ColumnNames.fold(wanted));
+        if (index < 0) {
+          throw retries.refusal(
+              question.lookup().table().name()
+                  + " has no column '"
+                  + wanted
+                  + "'. It has: "
+                  + String.join(", ", names));
+        }
+        found.add(
+            new Found(
+                SourceDialect.quote(connection, names.get(index)),
+                none.getMetaData().getColumnTypeName(index + 1)));
       }
-      return quoted;
+      return found;
     }
   }
 
   private void ask(
       Connection connection,
       SourceDialect dialect,
-      List<String> columns,
+      List<Found> found,
       List<List<String>> keys,
       Replies replies)
       throws SQLException {
+    List<String> columns = found.stream().map(Found::quotedName).toList();
     int parts = question.keyTypes().size();
     String parameters =
         IntStream.range(0, parts).mapToObj(i -> ", ? as asked_" + i).collect(joining());
@@ -105,10 +144,7 @@ record ReferenceTable(
                 .collect(joining(" and "));
     try (PreparedStatement statement = connection.prepareStatement(query)) {
       for (int i = 0; i < keys.size() * parts; i++) {
-        statement.setObject(
-            i + 1,
-            CachedLookups.valueOf(
-                keys.get(i / parts).get(i % parts), question.keyTypes().get(i % parts)));
+        statement.setObject(i + 1, parameter(keys.get(i / parts), i % parts, found).orElseThrow());
       }
       try (ResultSet rows = statement.executeQuery()) {
         List<SourceDialect.Cell> cells = new ArrayList<>();

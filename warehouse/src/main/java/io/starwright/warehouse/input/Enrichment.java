@@ -89,7 +89,7 @@ final class Enrichment {
      from {rows} r left join {answers} a on {sameKey})
     """)
         .with("values", each(fields, field -> "a." + quote(field.name())))
-        .with("withheld", literal("the lookup " + lookup.name() + " was down"))
+        .with("withheld", literal(lookup.downReason()))
         .with("rows", rows)
         .with("answers", answers)
         .with("sameKey", allOf(by, part -> "r." + quote(part) + " = a." + quote(part)))

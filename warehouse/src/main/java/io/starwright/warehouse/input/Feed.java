@@ -7,6 +7,7 @@ import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Fact;
 import io.starwright.config.model.Input;
+import io.starwright.config.model.Lookup;
 import io.starwright.config.model.Origin;
 import io.starwright.config.model.RowRules;
 import io.starwright.config.model.Screen;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * One stream of rows into one table, and how it is read.
@@ -105,6 +107,18 @@ public record Feed(
                         ? "cast(" + quote(field.name()) + " as varchar) || 'Z'"
                         : quote(field.name())));
     return texts;
+  }
+
+  /** The lookups that its columns come from. */
+  public List<Lookup> lookups() {
+    return fields.stream()
+        .flatMap(
+            field ->
+                field.origin() instanceof Origin.LookedUp asked
+                    ? Stream.of(asked.lookup())
+                    : Stream.empty())
+        .distinct()
+        .toList();
   }
 
   public List<String> fieldNames() {

@@ -5,7 +5,9 @@ import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
 
+import io.starwright.config.model.Origin;
 import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.input.Field;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.DuckDb;
 import java.util.ArrayList;
@@ -21,8 +23,25 @@ public final class Forgotten {
 
   private Forgotten() {}
 
+  /**
+   * Keeps a forgotten member's source values from being sent to a lookup, unless its key is worked
+   * out from them.
+   */
+  static String blankBeforeLookups(Database database, String targetId, Feed feed, String rows) {
+    boolean canBlank =
+        feed.key().stream().allMatch(part -> feed.field(part).origin() instanceof Origin.Source);
+    return canBlank && !feed.lookups().isEmpty()
+        ? blank(database, targetId, feed, feed.sourceFields(), rows)
+        : rows;
+  }
+
   /** Empties the attributes of staged rows that describe a forgotten member. */
   static String blank(Database database, String targetId, Feed feed, String rows) {
+    return blank(database, targetId, feed, feed.fields(), rows);
+  }
+
+  private static String blank(
+      Database database, String targetId, Feed feed, List<Field> fields, String rows) {
     String ours = "target_id = " + literal(targetId);
     if (feed.key().isEmpty() || !database.hasRows("etl.forgotten", ours)) {
       return rows;
@@ -37,7 +56,7 @@ public final class Forgotten {
                 "case when _forgotten and _record is not null then "
                     + DuckDb.json(key)
                     + " else _record end as _record"));
-    feed.fields().stream()
+    fields.stream()
         .filter(field -> field.isDeclared() && !feed.key().contains(field.name()))
         .forEach(
             field ->

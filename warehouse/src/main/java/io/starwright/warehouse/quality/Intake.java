@@ -160,7 +160,13 @@ public final class Intake {
               typed.count() - deletedKeys.count());
     }
     addFresh(
-        decisions.correct(new Rows(expressions().addTo(typed.relation()), typed.count())),
+        decisions.correct(
+            new Rows(
+                expressions()
+                    .addTo(
+                        Forgotten.blankBeforeLookups(
+                            database, target.id(), feed, typed.relation())),
+                typed.count())),
         workspace.asOf());
   }
 
@@ -278,6 +284,16 @@ public final class Intake {
   }
 
   private void quarantineUnreadable() {
+    // The model has asked for these, however many they are.
+    if (!feed.lookups().isEmpty()) {
+      batch.quarantine(
+          Batch.Cause.UNREADABLE,
+          "(select *, _problem as _reason from "
+              + batch.remaining()
+              + " r where _problem in ("
+              + each(feed.lookups(), lookup -> literal(lookup.downReason()))
+              + "))");
+    }
     String emptyKey =
         feed.key().stream()
             .map(
@@ -297,9 +313,10 @@ public final class Intake {
                 .with("rows", batch.remaining())
                 .with("keyless", anyOf(feed.key(), part -> quote(part) + " is null"))
                 .text());
+    // Where only the changes are read, one bad row can well be all that there is.
+    boolean isHopeless = unreadable == batch.read() && position().isEmpty();
     if (unreadable > 0
-        && (unreadable == batch.read()
-            || feed.rules().unreadable().isExceeded(unreadable, batch.read()))) {
+        && (isHopeless || feed.rules().unreadable().isExceeded(unreadable, batch.read()))) {
       List<String> samples =
           database.texts(
               sql("select _source || ' line ' || _line || ': ' || _reason from {rows} q join"
@@ -314,7 +331,7 @@ public final class Intake {
               + " of "
               + batch.read()
               + " rows cannot be read"
-              + (unreadable == batch.read() ? "" : ", which is more than max_unreadable allows")
+              + (isHopeless ? "" : ", which is more than max_unreadable allows")
               + ". The first:\n  "
               + String.join("\n  ", samples));
     }
@@ -387,7 +404,7 @@ public final class Intake {
     if (!hasRows) {
       return;
     }
-    new Quarantine(workspace, target.id(), batch, extract, corrections).update();
+    new Quarantine(workspace, target.id(), batch, extract, corrections).update(deletedKeys);
     String held =
         "(select * from " + batch.quarantined() + " q where _kind in " + Ledger.WAITING_KINDS + ")";
     if (!waiting.startsEmpty()

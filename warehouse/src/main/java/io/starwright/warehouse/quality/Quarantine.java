@@ -55,7 +55,8 @@ final class Quarantine {
     this.ours = "target_id = " + literal(targetId) + " and input = " + literal(batch.feed().name());
   }
 
-  void update() {
+  /** Takes the keys that the source says it has deleted, if any. Their entries go with them. */
+  void update(@Nullable Rows deletedKeys) {
     if (batch.quarantined().isEmpty()
         && !database.hasRows(entries.stored(), ours + " and status = 'open'")) {
       return;
@@ -73,7 +74,7 @@ final class Quarantine {
             select c.* exclude (status, superseded_by),
               case when c.kind not in {waiting} and {isLater} and not coalesce(g.changed_at < c.changed_at, false) then g.last_file end as superseded_by_now,
               superseded_by_now as superseded_by,
-              case when superseded_by_now is not null or (not c.seen and (c.kind in {waiting} or k.checksum is not null or {replaced} or {mended} or {corrected}))
+              case when superseded_by_now is not null or (not c.seen and (c.kind in {waiting} or k.checksum is not null or {replaced} or {mended} or {corrected} or {deleted}))
                 then 'resolved' else 'open' end as status
             from {candidates} c
             left join (
@@ -92,6 +93,15 @@ final class Quarantine {
                 .with("good", batch.except(Batch.Outcome.QUARANTINED, Batch.Outcome.BLANK))
                 .with("checksums", checksums)
                 .with("mended", isMendedInPlace())
+                .with(
+                    "deleted",
+                    deletedKeys != null
+                        ? "c.row_key in (select "
+                            + batch.supersedingKey()
+                            + " from "
+                            + deletedKeys
+                            + " d)"
+                        : extract != null && extract.isComplete())
                 .with(
                     "corrected",
                     corrections == null
