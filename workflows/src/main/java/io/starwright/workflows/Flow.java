@@ -29,6 +29,10 @@ import org.flowable.validation.ProcessValidatorFactory;
  * @param routes the YAML of any routes that it calls beside the built-in ones, by file name
  */
 public record Flow(String bpmn, Map<String, String> routes) {
+  static {
+    XmlParsers.preferJavasOwn();
+  }
+
   static final String PROCESS = "starwright_load";
 
   public static String standardBpmn() {

@@ -26,6 +26,10 @@ import org.h2.jdbcx.JdbcConnectionPool;
 
 /** Flowable, on its H2 store in the project's state folder, and the processes of loads in it. */
 final class WorkflowEngine implements AutoCloseable {
+  static {
+    XmlParsers.preferJavasOwn();
+  }
+
   static final String FOLDER = "workflows";
 
   private final Path folder;

@@ -1,0 +1,24 @@
+package io.starwright.workflows;
+
+import javax.xml.parsers.SAXParserFactory;
+import javax.xml.stream.XMLInputFactory;
+import javax.xml.stream.XMLOutputFactory;
+
+/**
+ * The reader of workbooks brings an XML parser that makes itself the whole process's default.
+ * Flowable takes the default, and with that one refuses valid BPMN.
+ */
+final class XmlParsers {
+  private XmlParsers() {}
+
+  static void preferJavasOwn() {
+    System.setProperty(
+        XMLInputFactory.class.getName(), XMLInputFactory.newDefaultFactory().getClass().getName());
+    System.setProperty(
+        XMLOutputFactory.class.getName(),
+        XMLOutputFactory.newDefaultFactory().getClass().getName());
+    System.setProperty(
+        SAXParserFactory.class.getName(),
+        SAXParserFactory.newDefaultInstance().getClass().getName());
+  }
+}
