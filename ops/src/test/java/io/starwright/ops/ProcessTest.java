@@ -25,6 +25,22 @@ class ProcessTest {
   @TempDir Path folder;
 
   @Test
+  void aMalformedUrlKeepsItsPasswordOffTheTerminal() throws Exception {
+    Sandbox project =
+        new Sandbox(folder)
+            .model(
+                """
+                name: leak
+                sources: { erp: { url: "jdbc:postgresql://127.0.0.1?password=Sesame99", tables: { sales: sales } } }
+                facts: { sales: { from: erp.sales, key: [id], columns: { id: integer } } }
+                """);
+
+    assertThat(Launcher.finish(Launcher.start(project, "run"), 1))
+        .contains("the url is malformed")
+        .doesNotContain("Sesame99");
+  }
+
+  @Test
   void aSecondRunStartsNothingAndAnInterruptCancelsCleanly() throws Exception {
     Sandbox project = Sandbox.retail(folder, Sandbox.ENDLESS_AGGREGATE);
     Process first = Launcher.start(project, "run", "--debug");

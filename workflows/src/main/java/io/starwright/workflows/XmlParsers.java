@@ -1,6 +1,5 @@
 package io.starwright.workflows;
 
-import javax.xml.parsers.SAXParserFactory;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLOutputFactory;
 
@@ -17,8 +16,5 @@ final class XmlParsers {
     System.setProperty(
         XMLOutputFactory.class.getName(),
         XMLOutputFactory.newDefaultFactory().getClass().getName());
-    System.setProperty(
-        SAXParserFactory.class.getName(),
-        SAXParserFactory.newDefaultInstance().getClass().getName());
   }
 }

@@ -36,6 +36,8 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -203,6 +205,16 @@ enum SourceDialect {
   /** A loader keeps its jars open, so a server makes only one for each set of them. */
   private static final Map<List<Path>, ClassLoader> LOADERS = new ConcurrentHashMap<>();
 
+  /**
+   * This driver writes a malformed url to the terminal, password and all. A logger keeps its level
+   * only while it is held.
+   */
+  private static final Logger POSTGRESQL_LOG = Logger.getLogger("org.postgresql");
+
+  static {
+    POSTGRESQL_LOG.setLevel(Level.OFF);
+  }
+
   private final String prefixes;
 
   SourceDialect(String... prefixes) {
@@ -342,7 +354,8 @@ enum SourceDialect {
       }
     }
     throw new SQLException(
-        "no driver knows this url. Put its jar in the project's folder 'drivers'");
+        "the url is malformed, or no driver knows it. Put its jar in the project's folder"
+            + " 'drivers'");
   }
 
   private static ClassLoader loaderOf(List<Path> jars) {
