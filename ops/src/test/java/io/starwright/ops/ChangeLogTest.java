@@ -97,11 +97,7 @@ class ChangeLogTest {
             + " ";
     assertThat(project.query(digest + "fact_sales"))
         .containsExactly(ask(digest + "sales where customer <> 'late'"));
-    return project
-        .query(
-            "select coalesce(sum(rows), 0) from etl.load_counts where target = 'fact_sales' and"
-                + " measure = 'read' and load_id = (select max(load_id) from etl.loads)")
-        .get(0);
+    return project.rowsRead("fact_sales");
   }
 
   @Test

@@ -107,11 +107,7 @@ class DatabaseSourceTest {
     /** Loads, and returns how many sales were read. */
     String salesRead(String asOf) {
       project.run(asOf);
-      return project
-          .query(
-              "select coalesce(sum(rows), 0) from etl.load_counts where target = 'fact_sales' and"
-                  + " measure = 'read' and load_id = (select max(load_id) from etl.loads)")
-          .get(0);
+      return project.rowsRead("fact_sales");
     }
 
     @Test

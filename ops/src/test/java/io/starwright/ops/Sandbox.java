@@ -221,4 +221,13 @@ final class Sandbox {
       throw new IllegalStateException(e);
     }
   }
+
+  /** How many rows the newest load has read for a table. */
+  String rowsRead(String table) {
+    return query(
+            "select coalesce(sum(rows), 0) from etl.load_counts where target = '"
+                + table
+                + "' and measure = 'read' and load_id = (select max(load_id) from etl.loads)")
+        .get(0);
+  }
 }

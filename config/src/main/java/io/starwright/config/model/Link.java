@@ -5,6 +5,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Properties;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -35,6 +37,14 @@ public record Link(
         .flatMap(found -> Stream.of(found.group(1), found.group(2), found.group(3)))
         .filter(Objects::nonNull)
         .toList();
+  }
+
+  /** The user and the password, as a JDBC driver takes them. */
+  public Properties account() {
+    Properties account = new Properties();
+    Optional.ofNullable(user).ifPresent(name -> account.put("user", name));
+    Optional.ofNullable(password).ifPresent(secret -> account.put("password", secret));
+    return account;
   }
 
   /** A message from a driver or a server, with any secret of this link blotted out. */

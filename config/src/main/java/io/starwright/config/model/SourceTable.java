@@ -94,6 +94,10 @@ public record SourceTable(
     return format.isSheet() ? 0 : 1;
   }
 
+  public boolean isReadFromLog() {
+    return capture().orElse(null) instanceof Place.Log;
+  }
+
   public Optional<Place.Capture> capture() {
     return place instanceof Place.Database database
         ? Optional.ofNullable(database.capture())

@@ -37,8 +37,7 @@ final class CaptureRules {
     for (Fact fact : project.facts()) {
       int line = root.get("facts").get(fact.name()).line();
       // A row that takes over a key with an older time would lose to the row that is gone.
-      if (fact.changedAt() != null
-          && fact.input().tables().get(0).capture().orElse(null) instanceof Place.Log) {
+      if (fact.changedAt() != null && fact.input().tables().get(0).isReadFromLog()) {
         problems.add(
             root.get("facts").get(fact.name()).get("changed_at").line(),
             "the log already says which of a fact's rows is the latest",
@@ -79,8 +78,7 @@ final class CaptureRules {
         .filter(table -> reader != null && table.capture().isPresent())
         .forEach(
             table -> {
-              String capture =
-                  table.capture().orElseThrow() instanceof Place.Log ? "log" : "watermark";
+              String capture = table.isReadFromLog() ? "log" : "watermark";
               problems.add(
                   line,
                   reader

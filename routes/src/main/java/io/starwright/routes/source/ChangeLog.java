@@ -77,10 +77,7 @@ final class ChangeLog implements LogReader.Listener {
     this.context = context;
     this.retries = retries;
     Optional<String> source =
-        tables.stream()
-            .filter(table -> table.capture().orElse(null) instanceof Place.Log)
-            .map(SourceTable::source)
-            .findFirst();
+        tables.stream().filter(table -> table.isReadFromLog()).map(SourceTable::source).findFirst();
     if (source.isPresent()) {
       read(new Slot(connection, Slot.nameFor(context.project(), source.get())), source.get());
     }
@@ -90,7 +87,7 @@ final class ChangeLog implements LogReader.Listener {
     // The slot serves all of the source's tables, also those that this load leaves out.
     for (SourceTable table : context.project().tables()) {
       if (table.source().equals(source)
-          && table.capture().orElse(null) instanceof Place.Log
+          && table.isReadFromLog()
           && !context.positions().apply(table).isEmpty()) {
         LoggedTable logged =
             LoggedTable.find(

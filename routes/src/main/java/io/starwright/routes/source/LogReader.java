@@ -152,10 +152,7 @@ record LogReader(Retries retries, String slot, Collection<LoggedTable> tables) {
     Properties settings = new Properties();
     Map<String, String> renamed =
         Map.of("PGHOST", "hostname", "PGPORT", "port", "PGDBNAME", "dbname");
-    Properties account = new Properties();
-    Optional.ofNullable(link.user()).ifPresent(user -> account.put("user", user));
-    Optional.ofNullable(link.password()).ifPresent(password -> account.put("password", password));
-    requireNonNull(Driver.parseURL(link.url(), account))
+    requireNonNull(Driver.parseURL(link.url(), link.account()))
         .forEach(
             (name, value) ->
                 settings.put(

@@ -341,8 +341,7 @@ enum SourceDialect {
   Connection connect(Link link, Path projectFolder) throws SQLException {
     Properties settings = new Properties();
     settings.putAll(options(link));
-    Optional.ofNullable(link.user()).ifPresent(user -> settings.put("user", user));
-    Optional.ofNullable(link.password()).ifPresent(password -> settings.put("password", password));
+    settings.putAll(link.account());
     List<Path> jars =
         Disk.list(projectFolder.resolve("drivers")).stream()
             .filter(file -> file.toString().endsWith(".jar"))

@@ -1,7 +1,6 @@
 package io.starwright.warehouse.input;
 
 import io.starwright.config.model.Input;
-import io.starwright.config.model.Place;
 import io.starwright.config.model.SourceTable;
 import io.starwright.warehouse.ledger.LoadedFile;
 import io.starwright.warehouse.ledger.Position;
@@ -29,7 +28,7 @@ public record Extract(
 
   /** The setting by which an input that usually comes in part deletes rows. */
   public static String deletingSetting(Input input) {
-    return input.tables().get(0).capture().orElse(null) instanceof Place.Log
+    return input.tables().get(0).isReadFromLog()
         ? "log: changes_and_deletes"
         : "find_deletes_every";
   }
