@@ -43,13 +43,13 @@ class ChangeLogTest {
       """;
   private static final String CUSTOMERS = "\"Odd, \"\"Name\"\".x\"";
 
-  private static SourceDatabase database;
+  private static ThrowawayDatabase database;
   private String url;
   private Sandbox project;
 
   @BeforeAll
   static void startServer() throws IOException, InterruptedException {
-    database = new SourceDatabase(SourceDatabase.Kind.POSTGRESQL);
+    database = new ThrowawayDatabase(ThrowawayDatabase.Kind.POSTGRESQL);
   }
 
   @AfterAll
@@ -63,7 +63,7 @@ class ChangeLogTest {
   void createTables(@TempDir Path folder) {
     url = database.create();
     project = new Sandbox(folder).model(MODEL);
-    project.environment.putAll(Map.of("URL", url, "PASSWORD", SourceDatabase.PASSWORD));
+    project.environment.putAll(Map.of("URL", url, "PASSWORD", ThrowawayDatabase.PASSWORD));
     source(
         "select pg_drop_replication_slot(slot_name) from pg_replication_slots",
         "create table " + CUSTOMERS + " (code varchar(9) primary key, city text)",
@@ -78,11 +78,11 @@ class ChangeLogTest {
   }
 
   private void source(String... statements) {
-    SourceDatabase.execute(url, statements);
+    ThrowawayDatabase.execute(url, statements);
   }
 
   private String ask(String query) throws SQLException {
-    try (Connection connection = SourceDatabase.connect(url);
+    try (Connection connection = ThrowawayDatabase.connect(url);
         Statement statement = connection.createStatement();
         ResultSet row = statement.executeQuery(query)) {
       return row.next() ? row.getString(1) : "";
@@ -115,7 +115,7 @@ class ChangeLogTest {
         "delete from sales where day = '2024-01-02' and id = 2",
         "update " + CUSTOMERS + " set city = 'Vác' where code = 'C1'",
         "delete from " + CUSTOMERS + " where code <> 'C1'");
-    try (Connection slow = SourceDatabase.connect(url);
+    try (Connection slow = ThrowawayDatabase.connect(url);
         Statement statement = slow.createStatement()) {
       slow.setAutoCommit(false);
       statement.execute("update sales set amount = 7 where id = 4");

@@ -53,15 +53,15 @@ class DatabaseSourceTest {
 
   @TestInstance(TestInstance.Lifecycle.PER_CLASS)
   abstract static class Suite {
-    SourceDatabase database;
+    ThrowawayDatabase database;
     String url;
     Sandbox project;
 
-    abstract SourceDatabase.Kind kind();
+    abstract ThrowawayDatabase.Kind kind();
 
     @BeforeAll
     void startServer() throws IOException, InterruptedException {
-      database = new SourceDatabase(kind());
+      database = new ThrowawayDatabase(kind());
     }
 
     @AfterAll
@@ -72,14 +72,14 @@ class DatabaseSourceTest {
     }
 
     String timeType() {
-      return kind() == SourceDatabase.Kind.MARIADB ? "datetime(6)" : "timestamp";
+      return kind() == ThrowawayDatabase.Kind.MARIADB ? "datetime(6)" : "timestamp";
     }
 
     @BeforeEach
     void createTables(@TempDir Path folder) {
       url = database.create();
       project = new Sandbox(folder).model(MODEL);
-      project.environment.putAll(Map.of("URL", url, "PASSWORD", SourceDatabase.PASSWORD));
+      project.environment.putAll(Map.of("URL", url, "PASSWORD", ThrowawayDatabase.PASSWORD));
       source(
           "create table customers (code varchar(9), city varchar(30), private_note varchar(30))",
           "create table sales (id integer, customer varchar(9), amount decimal(12,3), updated_at "
@@ -92,7 +92,7 @@ class DatabaseSourceTest {
     }
 
     void source(String... statements) {
-      SourceDatabase.execute(url, statements);
+      ThrowawayDatabase.execute(url, statements);
     }
 
     void sell(int id, String time) {
@@ -254,14 +254,14 @@ class DatabaseSourceTest {
   @Nested
   class OnSqlite extends Suite {
     @Override
-    SourceDatabase.Kind kind() {
-      return SourceDatabase.Kind.SQLITE;
+    ThrowawayDatabase.Kind kind() {
+      return ThrowawayDatabase.Kind.SQLITE;
     }
 
     @Test
     void takesAnyOtherDriverFromTheProject() throws Exception {
       String other = "jdbc:h2:" + project.folder.resolve("other");
-      SourceDatabase.execute(
+      ThrowawayDatabase.execute(
           other,
           "create table customers (code varchar, city varchar)",
           "create table sales (id int, customer varchar, amount double, updated_at timestamp with"
@@ -281,7 +281,7 @@ class DatabaseSourceTest {
             }
           });
       project.run("2024-01-02");
-      SourceDatabase.execute(
+      ThrowawayDatabase.execute(
           other, "insert into sales values (2, 'C1', 2, '2024-01-01 03:00:00-05:00')");
       project.run("2024-01-03");
 
@@ -309,8 +309,8 @@ class DatabaseSourceTest {
   @Nested
   class OnMariaDb extends Suite {
     @Override
-    SourceDatabase.Kind kind() {
-      return SourceDatabase.Kind.MARIADB;
+    ThrowawayDatabase.Kind kind() {
+      return ThrowawayDatabase.Kind.MARIADB;
     }
 
     @Test
@@ -340,15 +340,15 @@ class DatabaseSourceTest {
   @Nested
   class OnPostgreSql extends Suite {
     @Override
-    SourceDatabase.Kind kind() {
-      return SourceDatabase.Kind.POSTGRESQL;
+    ThrowawayDatabase.Kind kind() {
+      return ThrowawayDatabase.Kind.POSTGRESQL;
     }
 
     @Test
     void aTransactionThatOutlastsTheLookBackHoldsTheWatermarkBack() throws SQLException {
       source("alter table sales alter updated_at type timestamptz");
       project.model(MODEL.replace("watermark: updated_at", "watermark: updated_at, look_back: 0s"));
-      try (Connection slow = SourceDatabase.connect(url);
+      try (Connection slow = ThrowawayDatabase.connect(url);
           Statement statement = slow.createStatement()) {
         slow.setAutoCommit(false);
         statement.execute("insert into sales values (3, '007', 1, now())");
@@ -383,7 +383,7 @@ class DatabaseSourceTest {
 
     @Test
     void allTablesComeFromOneSnapshot() throws SQLException {
-      try (Connection writer = SourceDatabase.connect(url);
+      try (Connection writer = ThrowawayDatabase.connect(url);
           Statement statement = writer.createStatement()) {
         CompletableFuture<String> run =
             runUntilBlocked(
@@ -413,7 +413,7 @@ class DatabaseSourceTest {
       String drop =
           "select pg_terminate_backend(pid) from pg_locks where locktype = 'advisory' and not"
               + " granted; select pg_advisory_unlock(1)";
-      try (Connection saboteur = SourceDatabase.connect(url);
+      try (Connection saboteur = ThrowawayDatabase.connect(url);
           Statement statement = saboteur.createStatement()) {
         CompletableFuture<String> run =
             runUntilBlocked(statement, model.replace("user: etl", "user: etl\n    retries: 0"), 1);
@@ -441,7 +441,7 @@ class DatabaseSourceTest {
     void aSecretReachesNoFileAndNoMessage() throws IOException {
       String wrong = "Wr0ng-Passw0rd";
       project
-          .file("secret.txt", SourceDatabase.PASSWORD + "\r\n")
+          .file("secret.txt", ThrowawayDatabase.PASSWORD + "\r\n")
           .model(MODEL.replace("${PASSWORD}", "${file:secret.txt}"))
           .run("2024-01-02");
       String printed =
@@ -452,24 +452,24 @@ class DatabaseSourceTest {
                   .model(
                       MODEL
                           .replace("${URL}", "jdbc:postgresql://127.0.0.1:x/erp?password=" + wrong)
-                          .replace("${PASSWORD}", SourceDatabase.PASSWORD))
+                          .replace("${PASSWORD}", ThrowawayDatabase.PASSWORD))
                   .expect(1, "run", "--debug");
 
       assertThat(printed)
           .contains("password authentication failed")
-          .doesNotContain(wrong, SourceDatabase.PASSWORD);
+          .doesNotContain(wrong, ThrowawayDatabase.PASSWORD);
       assertThat(
               project
                   .query("select model from etl.models union all select error from etl.loads")
                   .toString())
-          .doesNotContain(wrong, SourceDatabase.PASSWORD);
+          .doesNotContain(wrong, ThrowawayDatabase.PASSWORD);
       try (Stream<Path> files = Files.walk(project.folder.resolve(".starwright"))) {
         assertThat(files.filter(Files::isRegularFile))
             .allSatisfy(
                 file ->
                     assertThat(file)
                         .content(StandardCharsets.ISO_8859_1)
-                        .doesNotContain(wrong, SourceDatabase.PASSWORD));
+                        .doesNotContain(wrong, ThrowawayDatabase.PASSWORD));
       }
     }
   }

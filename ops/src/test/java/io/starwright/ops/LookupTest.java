@@ -75,7 +75,7 @@ class LookupTest {
     // A port can come round again, and the cache outlives a test.
     String url = "http://127.0.0.1:" + service.getAddress().getPort() + "/" + UUID.randomUUID();
     project.environment.putAll(
-        Map.of("URL", url, "PASSWORD", SourceDatabase.PASSWORD, "TABLE", "batch.json"));
+        Map.of("URL", url, "PASSWORD", ThrowawayDatabase.PASSWORD, "TABLE", "batch.json"));
   }
 
   @AfterEach
@@ -104,7 +104,7 @@ class LookupTest {
       boolean isSignedIn =
           ("Basic "
                   + Base64.getEncoder()
-                      .encodeToString(("etl:" + SourceDatabase.PASSWORD).getBytes(UTF_8)))
+                      .encodeToString(("etl:" + ThrowawayDatabase.PASSWORD).getBytes(UTF_8)))
               .equals(exchange.getRequestHeaders().getFirst("Authorization"));
       exchange.sendResponseHeaders(!isSignedIn ? 401 : answer.isEmpty() ? 404 : status, 0);
       exchange.getResponseBody().write(answer.getBytes(UTF_8));
@@ -112,13 +112,13 @@ class LookupTest {
   }
 
   @ParameterizedTest
-  @EnumSource(SourceDatabase.Kind.class)
-  void asksADatabaseForWhatTheCacheLacks(SourceDatabase.Kind kind)
+  @EnumSource(ThrowawayDatabase.Kind.class)
+  void asksADatabaseForWhatTheCacheLacks(ThrowawayDatabase.Kind kind)
       throws IOException, InterruptedException {
-    try (SourceDatabase database = new SourceDatabase(kind)) {
+    try (ThrowawayDatabase database = new ThrowawayDatabase(kind)) {
       String url = database.create();
       project.environment.putAll(Map.of("URL", url, "TABLE", "postcodes"));
-      SourceDatabase.execute(
+      ThrowawayDatabase.execute(
           url,
           "create table postcodes (country varchar(9), zip integer, town varchar(20), tax_rate"
               + " decimal(6,3))",
@@ -129,7 +129,7 @@ class LookupTest {
           .contains("had 0 of 3 distinct keys in the cache (0%), and does not know 1");
       assertThat(project.query(TOWNS)).containsExactly(ENRICHED);
 
-      SourceDatabase.execute(
+      ThrowawayDatabase.execute(
           url,
           "update postcodes set town = 'Raab' where zip = 9021",
           "insert into postcodes values ('O''Z/?', 1, 'Emerald', 0)");
@@ -144,7 +144,7 @@ class LookupTest {
       assertThat(project.query("select town from dim_customer where code = 'A'"))
           .containsExactly("Győr", "Raab");
 
-      SourceDatabase.execute(url, "insert into postcodes values ('HU', 7621, 'Fünfkirchen', null)");
+      ThrowawayDatabase.execute(url, "insert into postcodes values ('HU', 7621, 'Fünfkirchen', null)");
       assertThat(project.file("data/customers.csv", CUSTOMERS + "G,,\n").expect(1, "run"))
           .contains("has several answers for HU, 7621");
       assertThat(project.model(MODEL.replace("from: tax_rate", "from: vat")).expect(1, "run"))
@@ -154,10 +154,10 @@ class LookupTest {
 
   @Test
   void aKeyIsAskedAboutInTheTypeThatItHasThere() throws IOException, InterruptedException {
-    try (SourceDatabase database = new SourceDatabase(SourceDatabase.Kind.POSTGRESQL)) {
+    try (ThrowawayDatabase database = new ThrowawayDatabase(ThrowawayDatabase.Kind.POSTGRESQL)) {
       String url = database.create();
       UUID country = UUID.randomUUID();
-      SourceDatabase.execute(
+      ThrowawayDatabase.execute(
           url,
           "create table postcodes as select '"
               + country

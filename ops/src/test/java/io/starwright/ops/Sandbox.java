@@ -62,17 +62,19 @@ final class Sandbox {
 
   /** An aggregate that keeps a load busy until it is cancelled. */
   static final String ENDLESS_AGGREGATE =
-      "aggregates: { slow: { fact: sales, measures: { n: \"count(*) + (select max(hash(i)) % 2 from"
-          + " range(100000000000000) r(i))\" } } }";
+ "aggregates: { slow: { fact: sales, measures: { n: \"count(*) + (select max((a.i + b.i + c.i) % 7) from"
+ + " generate_series(1, 100000) a(i), generate_series(1, 100000) b(i), generate_series(1, 100000) c(i))\" } } }";
 
   final Path folder;
   final Map<String, String> environment = new HashMap<>();
 
   private final Set<Path> mailRead = new HashSet<>();
 
-  Sandbox(Path folder) {
-    this.folder = folder;
-  }
+  final TestWarehouse warehouse;
+
+Sandbox(Path folder) { this(folder, TestWarehouse.chosen()); }
+
+Sandbox(Path folder, TestWarehouse warehouse) { this.folder = folder; this.warehouse = warehouse; }
 
   /** The retail star, with one customer and one sale to load. */
   static Sandbox retail(Path folder, String moreSettings) {
@@ -83,7 +85,7 @@ final class Sandbox {
   }
 
   Sandbox model(String yaml) {
-    return file("starwright.yaml", yaml);
+    return file("starwright.yaml", warehouse.point(yaml, folder));
   }
 
   Sandbox file(String name, String text) {
@@ -153,9 +155,10 @@ final class Sandbox {
           texts(
               statement,
               """
-              select schema_name || '."' || table_name || '"' from duckdb_tables()
-              where schema_name <> 'etl_undo' and not (schema_name = 'etl' and table_name in
-                ('loads', 'load_counts', 'load_notes', 'checks', 'changes', 'owned_tables', 'models', 'format'))
+              select table_schema || '."' || table_name || '"' from information_schema.tables
+              where table_type = 'BASE TABLE' and table_schema not in ('etl_undo', 'etl_workflows', 'pg_catalog', 'information_schema')
+                and not (table_schema = 'etl' and table_name in
+                  ('loads', 'load_counts', 'load_notes', 'checks', 'changes', 'owned_tables', 'models', 'format', 'cache_tokens'))
               """)) {
         List<String> rows =
             texts(
@@ -192,10 +195,7 @@ final class Sandbox {
   }
 
   Connection connect() throws SQLException {
-    return DriverManager.getConnection(
-        "jdbc:duckdb:"
-            + folder.resolve("warehouse.duckdb")
-            + ";autoinstall_known_extensions=false");
+    return DriverManager.getConnection(warehouse.urlFor(folder));
   }
 
   /** The subject and all text of each message that has reached the outbox since the last call. */

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Plays the stories under {@code src/test/resources/scenarios}. Their format is in
  * docs/development.md.
  */
-class ScenarioTest {
+@OnEveryWarehouse class ScenarioTest {
 
   private static final Path SCENARIOS = Path.of("src/test/resources/scenarios");
   private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|(\\S+)");
@@ -67,7 +67,8 @@ class ScenarioTest {
       throws IOException {
     String text = String.join("\n", body) + "\n";
     switch (verb) {
-      case "model" -> project.model(text);
+      case "only" -> TestWarehouse.valueOf(argument.toUpperCase(Locale.ROOT)).assumeChosen();
+case "model" -> project.model(text);
       case "retail" -> Sandbox.retail(project.folder, text);
       case "edit" -> edit(project, body);
       case "file" -> {

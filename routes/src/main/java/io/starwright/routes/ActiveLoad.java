@@ -120,7 +120,11 @@ public final class ActiveLoad {
     return star;
   }
 
-  /** What the load has met; nothing if it failed before it had begun. */
+  void tidy() {
+  Optional.ofNullable(star).ifPresent(StarLoad::tidy);
+}
+
+/** What the load has met; nothing if it failed before it had begun. */
   public Findings findings() {
     return star == null ? new Findings() : star.findings();
   }

@@ -91,7 +91,7 @@ final class WarehouseRoutes extends RouteBuilder {
         load.project(),
         load.findings(),
         id,
-        List.of(() -> new KeptFiles(load.project(), warehouse).archive(id)));
+        List.of(load::tidy, () -> new KeptFiles(load.project(), warehouse).archive(id)));
   }
 
   private static void discard(ActiveLoad load) {

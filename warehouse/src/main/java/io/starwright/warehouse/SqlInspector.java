@@ -1,5 +1,8 @@
 package io.starwright.warehouse;
 
+import io.starwright.config.model.WarehouseSettings;
+import java.util.function.Predicate;
+
 import static io.starwright.warehouse.sql.Sql.each;
 
 import io.starwright.config.model.Aggregate;
@@ -44,14 +47,15 @@ public final class SqlInspector implements ProjectReader.Inspector {
     }
     try (Database database = DuckDb.inMemory()) {
       DuckDb.confine(database);
-      Binder binder = new Binder(database, problems);
+      Binder binder = new Binder(database, problems, project.warehouse().engine() instanceof WarehouseSettings.DuckDbFile);
       feeds.forEach(binder::check);
       project.aggregates().stream().map(StarQuery::of).forEach(binder::check);
       project.controls().stream().map(StarQuery::of).forEach(binder::check);
     }
   }
 
-  private record Binder(Database database, Problems problems) {
+  /** Measures are in the warehouse's SQL. Of another than DuckDB's, only the columns can be checked here. */
+private record Binder(Database database, Problems problems, boolean knowsMeasures) {
 
     void check(Feed feed) {
       if (feed.input() instanceof Input.Query query) {
@@ -115,7 +119,7 @@ public final class SqlInspector implements ProjectReader.Inspector {
             "the measure " + measure.expression().sql(),
             new StarQuery(query.fact(), query.by(), List.of(measure)).overNothing(),
             "write an aggregate such as sum(amount) over the fact's columns, or over"
-                + " reference.column");
+                + " reference.column", failure -> knowsMeasures || failure.matches("(?s).*(Referenced (column|table)|GROUP BY).*"));
       }
     }
 
@@ -128,20 +132,16 @@ public final class SqlInspector implements ProjectReader.Inspector {
               + expression
               + (columns.isEmpty() ? "" : " from " + SqlColumn.noRows(columns) + " r"),
           "write an expression on one row, over the declared columns: "
-              + each(columns, SqlColumn::name));
-    }
-
-    /** Returns the type of a query's last column, or reports why it has none. */
-    Optional<String> bind(Snippet snippet, String what, String query, String fix) {
+              + each(columns, SqlColumn::name), failure -> true); } /** Returns the type of a query's last column, or reports why it has none. */
+    Optional<String> bind(Snippet snippet, String what, String query, String fix, Predicate<String> counts) {
       try {
         return database.describe(query).stream()
             .map(SqlColumn::type)
             .reduce((first, second) -> second);
       } catch (DatabaseFailure e) {
-        problems.add(
-            snippet.line(),
-            what + " is not valid: " + e.getMessage().lines().findFirst().orElse(""),
-            fix);
+if (counts.test(e.getMessage())) {
+problems.add(snippet.line(), what + " is not valid: " + e.getMessage().lines().findFirst().orElse(""), fix);
+}
         return Optional.empty();
       }
     }

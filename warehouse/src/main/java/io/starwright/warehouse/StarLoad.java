@@ -170,6 +170,7 @@ public final class StarLoad implements Decisions.Pass {
                         .toList()));
     facts.values().forEach(fact -> fact.key(calendar));
     calendar.extend();
+workspace.reportKeyMaps();
   }
 
   @Override
@@ -248,7 +249,7 @@ public final class StarLoad implements Decisions.Pass {
             rows ->
                 Listing.of(
                     workspace.database(),
-                    "select * from " + rows + " r order by all limit " + limit));
+                    "select * from " + workspace.database().fetch("(select * from " + rows + " r limit 100000)") + " r order by all limit " + limit));
   }
 
   /**
@@ -258,9 +259,7 @@ public final class StarLoad implements Decisions.Pass {
   @Override
   public void publish() {
     Database database = workspace.database();
-    database.transaction(
-        () -> {
-          workspace.changes().apply();
+    workspace.changes().apply(() -> {
           List<Balance> balances =
               Stream.concat(
                       dimensions.values().stream()
@@ -281,7 +280,12 @@ public final class StarLoad implements Decisions.Pass {
         });
   }
 
-  private DimensionLoad loadOf(Dimension dimension) {
+  /** Once the load is published: does what need not be part of its transaction. */
+public void tidy() {
+  workspace.changes().tidy();
+}
+
+private DimensionLoad loadOf(Dimension dimension) {
     return requireNonNull(dimensions.get(dimension.name()));
   }
 

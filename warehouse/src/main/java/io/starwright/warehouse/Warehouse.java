@@ -1,5 +1,12 @@
 package io.starwright.warehouse;
 
+import io.starwright.warehouse.postgres.PostgresHome;
+import io.starwright.warehouse.sql.Home;
+import io.starwright.warehouse.sql.KeyMapCache;
+import io.starwright.warehouse.sql.WarehouseInUse;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.quote;
 
@@ -40,38 +47,36 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/**
- * An open warehouse. A DuckDB file admits one writer or many readers, so it is held only as long as
- * needed.
- */
+/** An open warehouse. */
 public final class Warehouse implements AutoCloseable {
 
-  private static final Duration RETRY_EVERY = Duration.ofMillis(100);
+  private static final Duration RETRY_EVERY = Duration.ofMillis(200);
 
   private final Project project;
+  private final Home.Opened opened;
   private final Database database;
 
-  private Warehouse(Project project, Database database) {
+  private Warehouse(Project project, Home.Opened opened) {
     this.project = project;
-    this.database = database;
+    this.opened = opened;
+    this.database = opened.database();
+  }
+
+  public static Home homeOf(Project project) {
+    WarehouseSettings settings = project.warehouse();
+    return settings.engine() instanceof WarehouseSettings.PostgreSql server
+        ? new PostgresHome(settings, server)
+        : new DuckDbHome(settings, ((WarehouseSettings.DuckDbFile) settings.engine()).file());
   }
 
   /**
    * Opens the warehouse to change it, and makes or migrates it if need be.
    *
-   * @param waiting is told, once, if another program holds the file
+   * @param cache null if nothing is kept from one load to the next
+   * @param waiting is told, once, if another program holds it
    */
-  public static Warehouse open(Project project, Path scratch, Consumer<String> waiting) {
-    return opened(
-        project,
-        scratch,
-        warehouse -> {
-          if (!Files.exists(project.warehouse().file())) {
-            warehouse.create();
-          }
-          warehouse.attach(DuckDb.Access.WRITE, project.warehouse().patience(), waiting);
-          Ledger.format().establish(warehouse.database);
-        });
+  public static Warehouse open(Project project, Path scratch, @Nullable KeyMapCache cache, Consumer<String> waiting) {
+    return checked(project, patiently(project.warehouse().patience(), waiting, () -> homeOf(project).openToWrite(scratch, cache)), Ledger.format()::establish);
   }
 
   /** Opens the warehouse so that nothing can change it. One that does not exist yet opens empty. */
@@ -80,30 +85,34 @@ public final class Warehouse implements AutoCloseable {
   }
 
   /** The same, for a caller that cannot wait as long as the model allows. */
-  public static Warehouse openToRead(
-      Project project, Path scratch, Duration patience, Consumer<String> waiting) {
-    return opened(
-        project,
-        scratch,
-        warehouse -> {
-          if (Files.exists(project.warehouse().file())) {
-            warehouse.attach(DuckDb.Access.READ, patience, waiting);
-            Ledger.format().versionOf(warehouse.database);
-          } else {
-            warehouse.requireLedger();
-          }
-        });
+  public static Warehouse openToRead(Project project, Path scratch, Duration patience, Consumer<String> waiting) {
+    return checked(project, patiently(patience, waiting, () -> homeOf(project).openToRead(scratch)), Ledger.format()::versionOf);
   }
 
-  private static Warehouse opened(Project project, Path scratch, Consumer<Warehouse> opening) {
-    Warehouse warehouse = new Warehouse(project, DuckDb.inMemory());
+  private static Warehouse checked(Project project, Home.Opened opened, Consumer<Database> check) {
     try {
-      DuckDb.limitMemory(warehouse.database, project.warehouse().memory(), scratch);
-      opening.accept(warehouse);
-      return warehouse;
+      check.accept(opened.database());
+      return new Warehouse(project, opened);
     } catch (RuntimeException e) {
-      warehouse.close();
+      opened.database().close();
       throw e;
+    }
+  }
+
+  static <T> T patiently(Duration patience, Consumer<String> waiting, Supplier<T> attempt) {
+    long deadline = System.nanoTime() + patience.toNanos();
+    for (boolean first = true; ; first = false) {
+      try {
+        return attempt.get();
+      } catch (WarehouseInUse e) {
+        if (System.nanoTime() > deadline) {
+          throw e;
+        }
+        if (first) {
+          waiting.accept("Waiting up to " + patience.toSeconds() + " s for " + e.holder() + " to let go of the warehouse.");
+        }
+        LockSupport.parkNanos(RETRY_EVERY.toNanos());
+      }
     }
   }
 
@@ -112,88 +121,22 @@ public final class Warehouse implements AutoCloseable {
     StoredFormat format = Ledger.format();
     int version = format.versionOf(database);
     if (version == 0) {
-      DuckDb.attachEmpty(database);
+      opened.allowPassingLedger();
       format.establish(database);
     } else if (version < format.version()) {
-      throw new LoadFailure(
-          "The warehouse has stored format " + version + ". Run a load first, which migrates it.");
+      throw new LoadFailure("The warehouse has stored format " + version + ". Run a load first, which migrates it.");
     }
     return this;
   }
 
-  /**
-   * A file that is killed before its header is written cannot be opened, so it is made under
-   * another name.
-   */
-  private void create() {
-    Path fresh = freshFile(project);
-    DuckDb.attach(database, fresh, DuckDb.Access.WRITE);
-    DuckDb.detach(database);
-    moveIn(project, fresh);
+/** For a reader: whether a load that is marked as running must have been cut short. */
+public boolean hasNoWriter() {
+  try (Home home = homeOf(project)) {
+    return home.isExclusive() || home.isFree();
   }
+}
 
-  private static Path freshFile(Project project) {
-    Path file = project.warehouse().file();
-    Path fresh = file.resolveSibling(file.getFileName() + ".new");
-    try {
-      Files.createDirectories(file.getParent());
-      Files.deleteIfExists(fresh);
-      Files.deleteIfExists(logOf(fresh));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return fresh;
-  }
-
-  private static void moveIn(Project project, Path fresh) {
-    Path file = project.warehouse().file();
-    try {
-      Files.deleteIfExists(logOf(file));
-      Files.move(fresh, file, StandardCopyOption.ATOMIC_MOVE);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  private static Path logOf(Path file) {
-    return file.resolveSibling(file.getFileName() + ".wal");
-  }
-
-  private void attach(DuckDb.Access access, Duration patience, Consumer<String> waiting) {
-    WarehouseSettings settings = project.warehouse();
-    long deadline = System.nanoTime() + patience.toNanos();
-    for (boolean first = true; ; first = false) {
-      try {
-        DuckDb.attach(database, settings.file(), access);
-        return;
-      } catch (DatabaseFailure e) {
-        String holder =
-            DuckDb.holder(e)
-                .orElseThrow(
-                    () ->
-                        new LoadFailure(
-                            "The warehouse "
-                                + settings.file()
-                                + " cannot be opened: "
-                                + e.getMessage(),
-                            e));
-        if (System.nanoTime() > deadline) {
-          throw new WarehouseInUse(settings.file(), holder, e);
-        }
-        if (first) {
-          waiting.accept(
-              "Waiting up to "
-                  + patience.toSeconds()
-                  + " s for "
-                  + holder
-                  + " to let go of the warehouse.");
-        }
-        LockSupport.parkNanos(RETRY_EVERY.toNanos());
-      }
-    }
-  }
-
-  public LoadLog loads() {
+public LoadLog loads() {
     return new LoadLog(database);
   }
 
@@ -232,7 +175,7 @@ public final class Warehouse implements AutoCloseable {
    * this one.
    */
   public Warehouse reader() {
-    return new Warehouse(project, DuckDb.connectAgain(database));
+    return new Warehouse(project, opened.reader());
   }
 
   public Upkeep upkeep() {
@@ -265,40 +208,21 @@ public final class Warehouse implements AutoCloseable {
 
   /** Runs one of the model's hooks, as a transaction of its own. */
   public void runHook(Snippet hook) {
-    useStarSchema();
-    try {
-      database.transaction(() -> database.runScript(hook.sql()));
+    try { opened.runHook(hook.sql());
     } catch (DatabaseFailure e) {
       throw new LoadFailure(
           "The hook at " + Project.FILE_NAME + ":" + hook.line() + " failed: " + e.getMessage(), e);
-    } finally {
-      database.execute("use " + DuckDb.CATALOG + ".main");
     }
   }
 
-  /**
-   * Runs a user's query, which can reach no file but the warehouse. Nothing else can be done
-   * afterwards.
-   */
-  public long query(String query, Listing.Sink sink) {
-    useStarSchema();
-    DuckDb.confine(database);
-    try {
-      return Listing.stream(database, query, sink);
-    } catch (DatabaseFailure e) {
-      throw e.getMessage().contains("read-only mode")
+  /** Runs a user's query. Nothing else can be done afterwards. */
+public long query(String query, Listing.Sink sink) {
+  try {
+    return opened.query(query, sink);
+  } catch (DatabaseFailure e) {
+    throw e.getMessage().matches("(?s).*read-only (mode|transaction).*")
           ? new LoadFailure("A query is read-only, and this one would change the warehouse.", e)
           : e;
-    }
-  }
-
-  /** Lets a user's SQL name the star's tables without their schema. */
-  private void useStarSchema() {
-    if (database.hasRows(
-        "duckdb_schemas()",
-        "database_name = current_database() and schema_name = "
-            + literal(project.warehouse().schema()))) {
-      database.execute("use " + DuckDb.CATALOG + "." + quote(project.warehouse().schema()));
     }
   }
 
@@ -316,20 +240,15 @@ public final class Warehouse implements AutoCloseable {
 
   /** Writes a whole and compact copy of the warehouse to a new file. */
   public void copyTo(Path file) {
-    DuckDb.copyTo(database, file);
-  }
+    opened.copyTo(file);
+}
 
-  /** Writes the file anew, so that no freed block keeps a value that was erased. */
-  public void compact() {
-    Path fresh = freshFile(project);
-    copyTo(fresh);
-    database.execute("checkpoint");
-    DuckDb.detach(database);
-    moveIn(project, fresh);
-    attach(DuckDb.Access.WRITE, project.warehouse().patience(), message -> {});
-  }
+/** Gives up what is left of the values that were erased. */
+public void compact() {
+  opened.compact();
+}
 
-  /** Fails unless a file is a warehouse that this Starwright can open. */
+/** Fails unless a file is a warehouse that this Starwright can open. */
   public static void requireSound(Path file) {
     try (Database database = DuckDb.inMemory()) {
       DuckDb.attach(database, file, DuckDb.Access.READ);
@@ -337,18 +256,15 @@ public final class Warehouse implements AutoCloseable {
     }
   }
 
-  /** Puts another file in the place of a warehouse that is closed. */
-  public static void replaceFile(Project project, Path other) {
-    Path fresh = freshFile(project);
-    try {
-      Files.move(other, fresh);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    moveIn(project, fresh);
-  }
+  /** Puts a {@linkplain #copyTo(Path) copy} in the place of a warehouse that is closed. */
+public static void restore(Project project, Path copy, Path scratch) {
+  patiently(project.warehouse().patience(), message -> {}, () -> {
+    homeOf(project).restore(copy, scratch);
+    return copy;
+  });
+}
 
-  public void onStatement(Consumer<Database.Executed> listener) {
+public void onStatement(Consumer<Database.Executed> listener) {
     database.onStatement(listener);
   }
 

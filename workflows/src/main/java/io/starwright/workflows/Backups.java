@@ -6,7 +6,7 @@ import io.starwright.config.model.Project;
 import io.starwright.routes.files.Disk;
 import io.starwright.routes.files.Failures;
 import io.starwright.warehouse.Warehouse;
-import io.starwright.warehouse.WarehouseInUse;
+import io.starwright.warehouse.sql.WarehouseInUse;
 import io.starwright.warehouse.ledger.Load;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.BufferedInputStream;
@@ -41,7 +41,7 @@ public final class Backups {
   }
 
   public void backup(Path file) {
-    if (!Files.exists(project.warehouse().file())) {
+    if (!Warehouse.homeOf(project).exists()) {
       throw new LoadFailure("There is no warehouse to back up yet.");
     }
     Path copy = session.scratch().resolve(WAREHOUSE);
@@ -98,7 +98,7 @@ public final class Backups {
     session.closeWarehouse();
     // The warehouse goes first. If the rest is cut short, the next command finds at worst a load
     // that waits with no task, and fails it.
-    Warehouse.replaceFile(project, unpacked.resolve(WAREHOUSE));
+    Warehouse.restore(project, unpacked.resolve(WAREHOUSE), session.scratch());
     session.ownership().withoutEngines(() -> moveIn(state));
     session.warehouse().upkeep().recordLost(before);
     return new Forgetting(session).repeat();

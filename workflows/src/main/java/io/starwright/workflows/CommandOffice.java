@@ -27,7 +27,7 @@ public final class CommandOffice implements Office {
 
   public static <T> T visit(Session session, Function<Office, T> work) {
     try (Warehouse warehouse = openToRead(session)) {
-      if (warehouse.loads().with(Load.Status.RUNNING).isEmpty()) {
+      if (warehouse.loads().with(Load.Status.RUNNING).isEmpty() || !warehouse.hasNoWriter()) {
         return work.apply(new CommandOffice(session, warehouse));
       }
     }

@@ -1,5 +1,7 @@
 package io.starwright.workflows;
 
+import io.starwright.routes.cache.CachedKeyMaps;
+
 import io.starwright.config.model.Project;
 import io.starwright.config.reading.ProjectReader;
 import io.starwright.config.syntax.Secrets;
@@ -164,7 +166,7 @@ public final class Session implements AutoCloseable {
   }
 
   private Warehouse openWarehouse() {
-    Warehouse open = Warehouse.open(project(), scratch(), progress()::notice);
+    Warehouse open = Warehouse.open(project(), scratch(), host.isPresent() ? new CachedKeyMaps() : null, progress()::notice);
     warehouse = open;
     open.onStatement(progress()::statement);
     host.ifPresent(server -> server.share(open));

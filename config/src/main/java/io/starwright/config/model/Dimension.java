@@ -29,7 +29,7 @@ public record Dimension(
     Set<KeyDifference> ignored,
     List<Map<String, String>> members,
     Aliases aliases,
-    Duration grace) {
+    Duration grace, List<List<String>> indexes) {
 
   /** What it means when a member is absent from an extract. */
   public enum Deletes {

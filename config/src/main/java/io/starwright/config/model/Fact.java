@@ -30,7 +30,7 @@ public record Fact(
     @Nullable Snippet deleteWhen,
     Limit deleteLimit,
     RowRules rules,
-    @Nullable Column amount) {
+    @Nullable Column amount, List<List<String>> indexes, @Nullable Partitioning partitioning) {
 
   /** How an extract's rows meet the stored ones. */
   public enum Mode {

@@ -14,7 +14,12 @@ public sealed interface Reference {
     return name() + "_key";
   }
 
-  /** What becomes of a fact whose member is not there. */
+  /** The table of the dimension. */
+default String table() {
+  return this instanceof ToMember role ? role.dimension().table() : CalendarColumn.TABLE;
+}
+
+/** What becomes of a fact whose member is not there. */
   enum Missing {
     INFER,
     UNKNOWN,

@@ -1,5 +1,7 @@
 package io.starwright.config.reading;
 
+import io.starwright.config.model.Partitioning;
+
 import io.starwright.config.model.CalendarColumn;
 import io.starwright.config.model.Column;
 import io.starwright.config.model.ColumnType;
@@ -82,12 +84,26 @@ final class FactReader {
             entry.get("delete_when").snippet().orElse(null),
             tables.deleteLimit(entry),
             rules,
-            amount(entry.get("amount"), columns));
+            amount(entry.get("amount"), columns), Names.indexes(entry), partitioning(entry.get("partition"), references));
+Names.requireIndexedColumns(entry, fact.tableColumns(), problems);
     Names.requireDistinctColumns(fact.tableColumns(), entry.get("columns"), problems);
     return Optional.of(fact);
   }
 
-  private @Nullable Column amount(Entry setting, Columns columns) {
+  private @Nullable Partitioning partitioning(Entry setting, List<Reference> references) {
+  String name = setting.get("by").text().orElse(null);
+  if (name == null) { return null; }
+  for (Reference reference : references) {
+    if (reference instanceof Reference.ToDay day && day.name().equals(name)) {
+      return new Partitioning(day, setting.get("every").choiceOr(Partitioning.Period.MONTH));
+    }
+  }
+  problems.unknown(setting.line(), "reference to date", name,
+     references.stream().filter(Reference.ToDay.class::isInstance).map(Reference::name).toList());
+  return null;
+}
+
+private @Nullable Column amount(Entry setting, Columns columns) {
     List<Column> numbers =
         columns.all().stream().filter(column -> column.type().isNumber()).toList();
     Optional<Column> named = Column.find(numbers, setting.text().orElse("amount"));

@@ -34,7 +34,7 @@ import java.util.function.Function;
 /** Reads a project's model file. */
 public final class ProjectReader {
 
-  private static final String DUCKDB = "jdbc:duckdb:";
+  
 
   /** Finds mistakes that take more than the file to see, such as those inside SQL. */
   @FunctionalInterface
@@ -98,14 +98,14 @@ public final class ProjectReader {
             problems,
             new ControlReader(tables, facts, problems)::read);
     OperationsReader operations = new OperationsReader(folder, zone, problems);
+WarehouseReader warehouse = new WarehouseReader(root.get("warehouse"), problems);
     Project project =
         new Project(
             root.get("name").text().orElse(""),
             folder,
             Variables.environmentIn(environment),
             text,
-            warehouse(
-                root.get("warehouse"), folder, Variables.environmentIn(environment), problems),
+            warehouse.read(folder, Variables.environmentIn(environment)),
             zone,
             operations.mail(root.get("mail")),
             sources.tables(),
@@ -116,7 +116,8 @@ public final class ProjectReader {
             hooks(root.get("hooks")),
             retention(root.get("retention")),
             operations.read(root, dimensions.all(), facts.all()));
-    checkEnvironments(root, project, problems);
+    warehouse.checkNames(root, project);
+checkEnvironments(root, project, problems);
     CaptureRules.check(root, project, problems);
     inspector.inspect(project, problems);
     if (!problems.inFileOrder().isEmpty()) {
@@ -148,7 +149,7 @@ public final class ProjectReader {
     Set<String> sources = project.tables().stream().map(SourceTable::source).collect(toSet());
     Set<String> warehouses = new HashSet<>();
     if (project.environment().isEmpty()) {
-      warehouses.add(root.get("warehouse").get("url").text().orElse(DUCKDB + "warehouse.duckdb"));
+      warehouses.add(root.get("warehouse").get("url").text().orElse(WarehouseReader.DUCKDB + "warehouse.duckdb"));
     }
     Names.requireDistinct(root.get("environments").children(), problems);
     for (Entry other : root.get("environments").children()) {
@@ -174,40 +175,6 @@ public final class ProjectReader {
             "give it a warehouse url of its own");
       }
     }
-  }
-
-  private static WarehouseSettings warehouse(
-      Entry entry, Path folder, String environment, Problems problems) {
-    String url =
-        entry
-            .get("url")
-            .text()
-            .orElse(
-                DUCKDB
-                    + "warehouse"
-                    + (environment.isEmpty() ? "" : "-" + environment)
-                    + ".duckdb");
-    String file = url.startsWith(DUCKDB) ? url.substring(DUCKDB.length()) : "";
-    // A prefix such as md: or s3: would have DuckDB reach for the network. One letter is a drive.
-    if (file.isBlank() || file.matches("(\\w{2,})?:.*|.*[;?].*")) {
-      problems.add(
-          entry.get("url").line(),
-          "the warehouse must be a DuckDB file",
-          "write " + DUCKDB + "warehouse.duckdb, with no options");
-      file = "";
-    }
-    String schema = entry.get("schema").text().orElse("main");
-    if (schema.matches("(?i)etl(_undo)?|information_schema|pg_catalog|")) {
-      problems.add(
-          entry.get("schema").line(),
-          "the schema '" + schema + "' is reserved",
-          "choose another name");
-    }
-    return new WarehouseSettings(
-        folder.resolve(file).normalize(),
-        schema,
-        entry.get("memory").text().orElse("1600MB"),
-        entry.get("wait").duration().orElse(Duration.ofSeconds(30)));
   }
 
   private static Hooks hooks(Entry entry) {

@@ -1,5 +1,7 @@
 package io.starwright.config.syntax;
 
+import io.starwright.config.model.Partitioning;
+
 import static io.starwright.config.syntax.Shapes.DECIMAL;
 import static io.starwright.config.syntax.Shapes.TEXT;
 import static io.starwright.config.syntax.Shapes.TEXTS;
@@ -53,7 +55,15 @@ final class TableGrammar {
           choice(RowRules.Duplicates.values()),
           "What to do with rows of one file that agree in key and time and differ otherwise.");
 
-  private static final Section LIMIT =
+  private static final Setting INDEXES =
+  optional("indexes", new Shape.ListOf(TEXTS), "On PostgreSQL: the indexes to keep, each a column of the table or a list of them.");
+
+private static final Section PARTITION =
+  shortFor("by", section("partition",
+     required("by", TEXT, "The reference to date whose key picks the partition."),
+     optional("every", choice(Partitioning.Period.values()), "What one partition covers. Default: month.")));
+
+private static final Section LIMIT =
       section(
           "limit",
           optional("rows", new Quantity(Long.MAX_VALUE, 0), "This many rows always pass."),
@@ -207,6 +217,7 @@ final class TableGrammar {
                   DUPLICATES,
                   MAX_UNREADABLE),
               "Aliases that a source table holds."),
+INDEXES,
           TABLE,
           WAS);
 
@@ -269,9 +280,7 @@ final class TableGrammar {
                   + " key."),
           DUPLICATES,
           MAX_UNREADABLE,
-          MAX_DELETES,
-          SCREENS,
-          TABLE,
+          MAX_DELETES, SCREENS, INDEXES, optional("partition", PARTITION, "On PostgreSQL: how the table is split by date."), TABLE,
           WAS);
 
   static final Section AGGREGATE =

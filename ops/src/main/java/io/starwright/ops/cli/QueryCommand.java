@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
       "",
       "Examples:",
       "  starwright query \"select * from etl.loads\"",
-      "  starwright query \"from agg_monthly\" --format csv > monthly.csv"
+      "  starwright query \"select * from agg_monthly\" --format csv > monthly.csv"
     })
 final class QueryCommand extends ProjectCommand {
 
@@ -34,7 +34,7 @@ final class QueryCommand extends ProjectCommand {
     CSV
   }
 
-  @Parameters(paramLabel = "SQL", description = "The query, in DuckDB's SQL.")
+  @Parameters(paramLabel = "SQL", description = "The query, in the warehouse's SQL.")
   String sql = "";
 
   @Option(
@@ -58,7 +58,7 @@ final class QueryCommand extends ProjectCommand {
       return reading(
           project, warehouse -> format == Format.CSV ? printCsv(warehouse) : printTable(warehouse));
     } catch (DatabaseFailure e) {
-      throw Files.exists(project.warehouse().file())
+      throw Warehouse.homeOf(project).exists()
           ? e
           : new LoadFailure("Nothing has been loaded yet. " + e.getMessage(), e);
     }

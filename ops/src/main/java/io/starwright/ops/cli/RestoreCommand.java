@@ -1,5 +1,8 @@
 package io.starwright.ops.cli;
 
+import io.starwright.warehouse.Warehouse;
+import io.starwright.warehouse.sql.Home;
+
 import io.starwright.config.model.Project;
 import io.starwright.workflows.Backups;
 import java.nio.file.Files;
@@ -26,10 +29,11 @@ final class RestoreCommand extends ProjectCommand {
 
   @Override
   int call(Project project) {
-    if (Files.exists(project.warehouse().file()) && !replace) {
+    Home home = Warehouse.homeOf(project);
+if (!replace && home.exists()) {
       throw wrongCall(
           "Restoring gives up "
-              + project.warehouse().file()
+              + home
               + " and every load since the backup. If that is meant, add --replace.");
     }
     List<String> remarks = owning(project, session -> new Backups(session).restore(file));

@@ -1,5 +1,7 @@
 package io.starwright.ops.cli;
 
+import io.starwright.warehouse.Warehouse;
+
 import io.starwright.config.model.Project;
 import io.starwright.ops.report.TextReport;
 import io.starwright.warehouse.Upkeep;
@@ -35,7 +37,7 @@ final class UndoCommand extends ProjectCommand {
 
   @Override
   int call(Project project) {
-    if (plan || !Files.exists(project.warehouse().file())) {
+    if (plan || !Warehouse.homeOf(project).exists()) {
       describe(
           project,
           reading(project, warehouse -> warehouse.requireLedger().upkeep().nextToUndo()),

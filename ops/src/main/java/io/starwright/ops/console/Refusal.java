@@ -3,7 +3,7 @@ package io.starwright.ops.console;
 import io.javalin.http.HttpStatus;
 import io.starwright.config.reading.InvalidProjectException;
 import io.starwright.routes.files.Failures;
-import io.starwright.warehouse.WarehouseInUse;
+import io.starwright.warehouse.sql.WarehouseInUse;
 import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.workflows.LoadInTheWay;
 

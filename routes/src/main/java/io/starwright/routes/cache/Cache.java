@@ -21,10 +21,9 @@ import java.util.Set;
 import java.util.UUID;
 
 /**
- * One region of this process's Hazelcast member, which starts when it is first needed. It holds
- * only text, and is never the record of anything: any entry may be gone at any time.
+ * One region of this process's Hazelcast member, which starts when it is first needed. It holds only text and bytes, and is never the record of anything: any entry may be gone at any time.
  */
-public final class Cache {
+public final class Cache<V> {
   private static final String MEMBER = "starwright";
   private static final int MEGABYTES_PER_REGION = 128;
 
@@ -33,14 +32,22 @@ public final class Cache {
     System.getProperties().putIfAbsent("hazelcast.logging.type", "slf4j");
   }
 
-  private final IMap<String, String> entries;
+  private final IMap<String, V> entries;
 
-  private Cache(IMap<String, String> entries) {
+  private Cache(IMap<String, V> entries) {
     this.entries = entries;
   }
 
   /** The region with a name, which must always come with the same lifetime for its entries. */
-  public static synchronized Cache region(String name, Duration lifetime) {
+  public static Cache<String> region(String name, Duration lifetime) {
+  return open(name, lifetime);
+}
+
+static Cache<byte[]> ofBytes(String name, Duration lifetime) {
+  return open(name, lifetime);
+}
+
+private static synchronized <V> Cache<V> open(String name, Duration lifetime) {
     HazelcastInstance member =
         running().orElseGet(() -> Hazelcast.newHazelcastInstance(solitary()));
     member
@@ -54,7 +61,7 @@ public final class Cache {
                         .setEvictionPolicy(EvictionPolicy.LRU)
                         .setMaxSizePolicy(MaxSizePolicy.USED_HEAP_SIZE)
                         .setSize(MEGABYTES_PER_REGION)));
-    return new Cache(member.getMap(name));
+    return new Cache<>(member.getMap(name));
   }
 
   /** Drops all that any region holds. */
@@ -101,11 +108,11 @@ public final class Cache {
   }
 
   /** The entries that there are for some keys. */
-  public Map<String, String> getAll(Set<String> keys) {
+  public Map<String, V> getAll(Set<String> keys) {
     return entries.getAll(keys);
   }
 
-  public void putAll(Map<String, String> more) {
+  public void putAll(Map<String, V> more) {
     entries.setAll(more);
   }
 

@@ -177,7 +177,7 @@ public record CachedLookups(Project project, Progress progress, Runnable require
             (key, values) ->
                 entries.put(
                     JSON.writeValueAsString(key), JSON.writeValueAsString(new Kept(now, values))));
-        Cache cache = Cache.region(region, lifetime());
+        Cache<String> cache = Cache.region(region, lifetime());
         cache.putAll(entries);
         cache.removeAll(gone.stream().map(JSON::writeValueAsString).toList());
       }

@@ -31,14 +31,14 @@ public final class AggregateLoad {
     this.query = StarQuery.of(aggregate);
     // Few BI tools read the 128-bit integer that DuckDB gives for a sum of integers.
     List<SqlColumn> columns =
-        workspace.database().describe(query.overNothing()).stream()
+        workspace.database().describeInWarehouse(query.overNothing()).stream()
             .map(
                 column ->
                     column.type().equals("HUGEINT")
                         ? new SqlColumn(column.name(), "DECIMAL(38,0)")
                         : column)
             .toList();
-    this.draft = target.draftAnew(new Table(target.table(), columns, List.of(), null));
+    this.draft = target.draftAnew(Table.whole(target.table(), columns));
   }
 
   public Aggregate aggregate() {
@@ -57,8 +57,7 @@ public final class AggregateLoad {
       groups =
           workspace
               .database()
-              .work(
-                  "groups",
+              .workInWarehouse("groups",
                   query.over(facts.future(), reference -> dimensions.apply(reference).future()));
     } catch (DatabaseFailure e) {
       throw new LoadFailure(aggregate.table() + " cannot be computed: " + e.getMessage(), e);

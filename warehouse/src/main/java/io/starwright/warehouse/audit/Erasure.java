@@ -77,7 +77,7 @@ public final class Erasure {
   }
 
   private String typedKey(List<String> key) {
-    List<String> typed = StoredTarget.typed(dimension.key(), key);
+    List<String> typed = target.typed(dimension.key(), key);
     return asText(
         IntStream.range(0, key.size())
             .mapToObj(
@@ -147,7 +147,14 @@ public final class Erasure {
   }
 
   private List<TableName> internalTables(String purpose) {
-    return database
+  return internalNames(purpose).stream().flatMap(name -> copiesOf(name).stream()).toList();
+}
+
+private List<TableName> copiesOf(String internalName) {
+  return Journal.copiesOf(database, TableName.etl(internalName)).stream().filter(this::exists).toList();
+}
+
+private List<String> internalNames(String purpose) { return database
         .texts(
             sql("""
             select distinct table_name from (select table_schema, table_name from etl.owned_tables union all select table_schema, lower(table_name) from etl.changes) t
@@ -155,15 +162,11 @@ public final class Erasure {
             """)
                 .with("prefix", literal(target.id() + "__"))
                 .with("purpose", literal(purpose))
-                .text())
-        .stream()
-        .flatMap(name -> Journal.copiesOf(database, TableName.etl(name)).stream())
-        .filter(this::exists)
-        .toList();
+                .text());
   }
 
   private boolean exists(TableName table) {
-    return table.schema().equals("etl_undo") || DuckDb.tables(database).containsKey(table.folded());
+    return database.catalog().has(table);
   }
 
   /** True of a row whose key, under whichever names the table has it, is one of the member's. */
@@ -235,11 +238,14 @@ public final class Erasure {
    * member at the next load.
    */
   private void eraseAlternateKeys(Rows keys) {
-    for (TableName owners : internalTables("by_%_owners")) {
-      String name = owners.name().replaceFirst("^load_\\d+_\\d+_", "").replaceFirst("_owners$", "");
-      for (TableName table :
-          Journal.copiesOf(database, TableName.etl(name)).stream().filter(this::exists).toList()) {
-        String owned =
+    for (String name : internalNames("by_%_owners")) {
+  copiesOf(name).forEach(owners -> eraseAlternateKeys(keys, owners, name.replaceFirst("_owners$", "")));
+}
+}
+
+private void eraseAlternateKeys(Rows keys, TableName owners, String values) {
+  for (TableName table : copiesOf(values)) {
+    String owned =
             "_key_id in (select _key_id from "
                 + owners
                 + " where _member_id in (select _key_id from "
@@ -262,11 +268,7 @@ public final class Erasure {
                   + owned
                   + ")",
               Ledger.ERASED,
-              target.id());
-        }
-      }
-    }
-  }
+              target.id()); } } }
 
   /**
    * Erases all forgotten members from persistent staging, where a load may have brought them back,

@@ -105,7 +105,7 @@ public record Explanation(List<Section> sections) {
         quarantined(
             target,
             "select "
-                + asText(StoredTarget.typed(dimension.key(), key))
+                + asText(target.typed(dimension.key(), key))
                 + " union "
                 + StoredTarget.quarantineKeys(dimension, keys)));
     return run(
@@ -129,7 +129,7 @@ public record Explanation(List<Section> sections) {
       values = List.of("(select max(file_id) from (" + files + "))", key.get(1));
       isIt = row -> row + "._file in (" + files + ") and " + row + "._line = " + key.get(1);
     } else {
-      List<String> typed = StoredTarget.typed(fact.key(), key);
+      List<String> typed = target.typed(fact.key(), key);
       values = typed;
       isIt =
           row ->

@@ -1,5 +1,7 @@
 package io.starwright.warehouse.audit;
 
+import io.starwright.warehouse.sql.Catalog;
+
 import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.LAST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.concat;
@@ -93,12 +95,8 @@ public final class MemberSearch {
         .toList();
   }
 
-  private String current() {
-    return "(select * from "
-        + target.table()
-        + " where is_current and "
-        + quote(dimension.keyColumn())
-        + " > 0)";
+  /** The search is in DuckDB's SQL, which knows accents and likeness. */
+private String current() { return database.fetch("(select is_inferred, " + names(concat(key(), attributes())) + " from " + target.table() + " where is_current and " + quote(dimension.keyColumn()) + " > 0)");
   }
 
   /** The first members, in key order, that hold a text in their key or attributes. */
@@ -222,14 +220,14 @@ public final class MemberSearch {
   }
 
   private Map<Long, Map<String, Long>> factsOf(Rows versions) {
-    Map<TableName, List<SqlColumn>> tables = DuckDb.tables(database);
+    Map<TableName, Catalog.Entry> tables = database.catalog().tables();
     Map<Long, Map<String, Long>> counts = new HashMap<>();
     for (Fact fact : project.facts()) {
       TableName table = new TableName(target.table().schema(), fact.table());
       for (Reference reference : fact.references()) {
         if (reference instanceof Reference.ToMember role
             && role.dimension().name().equals(dimension.name())
-            && SqlColumn.namesOf(tables.getOrDefault(table.folded(), List.of()))
+            && SqlColumn.namesOf(tables.getOrDefault(table.folded(), new Catalog.Entry(table, List.of())).columns())
                 .contains(role.keyColumn())) {
           String label =
               fact.name() + (role.name().equals(dimension.name()) ? "" : " as " + role.name());

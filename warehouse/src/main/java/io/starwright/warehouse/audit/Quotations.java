@@ -1,5 +1,8 @@
 package io.starwright.warehouse.audit;
 
+import static io.starwright.warehouse.sql.Sql.allOf;
+import static io.starwright.warehouse.sql.Sql.anyOf;
+
 import static io.starwright.warehouse.sql.Sql.asText;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.sql;
@@ -28,62 +31,53 @@ record Quotations(Database database, Dimension dimension, StoredTarget target) {
 
   /** Takes the member's keys as {@code natural_key}, and the values that it had. */
   void erase(Rows texts, Set<String> values) {
-    String keyParts = "(select string_split(natural_key, chr(31)) as parts from " + texts + ")";
-    UnaryOperator<String> mentions =
-        column ->
-            sql("""
-            exists (select 1 from {keys} k where list_bool_and(list_transform(k.parts,
-              lambda part: regexp_matches({column}, '(^|[^\\pL\\pN])0*' || regexp_escape(part) || '($|[^\\pL\\pN])', 'i'))))
-            """)
-                .with("keys", keyParts)
-                .with("column", column)
-                .text();
-    for (TableName table : Journal.copiesOf(database, Ledger.QUARANTINE.name())) {
-      database.execute(
+    List<String> keys = database.texts("select natural_key from " + texts + " where natural_key is not null");
+for (TableName table : Journal.copiesOf(database, Ledger.QUARANTINE.name())) { database.execute(
           sql("""
           update {table} set record = {erased}, row_values = null, reason = 'the row of a forgotten member'
-          where target_id = {id} and (row_key in (select natural_key from {texts}) or (kind = 'unreadable' and not starts_with(record, '{') and {mentions}))
+          where target_id = {id} and (row_key in (select natural_key from {texts}) or {mentions})
           """)
               .with("table", table)
               .with("erased", literal(Ledger.ERASED))
               .with("id", literal(target.id()))
               .with("texts", texts)
-              .with("mentions", mentions.apply("record"))
+              .with("mentions", mentions(table, "record", "kind = 'unreadable' and not starts_with(record, '{')", keys))
               .text());
     }
-    eraseDecisions(texts, mentions.apply("record"));
+    eraseDecisions(texts, mentions(TableName.etl("decisions"), "record", "not starts_with(record, '{')", keys));
     for (TableName table : Journal.copiesOf(database, Ledger.SCREEN_EVENTS.name())) {
       database.execute(
-          "update " + table + " set record = ? where target = ? and " + mentions.apply("record"),
-          Ledger.ERASED,
-          dimension.table());
+          "update " + table + " set record = ? where " + mentions(table, "record", "target = " + literal(dimension.table()), keys), Ledger.ERASED);
     }
     for (String column : List.of("error", "question")) {
       database.execute(
           "update etl.loads set "
               + column
-              + " = ? where contains("
-              + column
-              + ", ?) and "
-              + mentions.apply(column),
-          Ledger.ERASED,
-          dimension.table());
-    }
-    for (String value : values) {
+              + " = ? where " + mentions(TableName.etl("loads"), column, "strpos(" + column + ", " + literal(dimension.table()) + ") > 0", keys), Ledger.ERASED); }
+for (String value : values) {
       database.execute(
-          "update etl.checks set breakdown = replace(breakdown, ?, ?) where contains(breakdown, ?)",
+          "update etl.checks set breakdown = replace(breakdown, ?, ?) where strpos(breakdown, ?) > 0",
           value,
           Ledger.ERASED,
           value);
       database.execute(
-          "update etl.load_notes set note = replace(note, ?, ?) where contains(note, ?)",
+          "update etl.load_notes set note = replace(note, ?, ?) where strpos(note, ?) > 0",
           value,
           Ledger.ERASED,
           value);
     }
   }
 
-  /**
+  /** True of the rows that meet a condition, and have each part of one of some keys as a word in a column. */
+private String mentions(TableName table, String column, String condition, List<String> keys) {
+  Rows found = database.work("mentions", sql("select distinct text from {texts} t where {mentions}")
+     .with("texts", database.fetch("(select " + column + " as text from " + table + " where " + condition + ")"))
+     .with("mentions", anyOf(keys, key -> allOf(List.of(key.split("\u001f", -1)),
+         part -> "regexp_matches(text, '(^|[^\\pL\\pN])0*' || regexp_escape(" + literal(part) + ") || '($|[^\\pL\\pN])', 'i')"))).text());
+  return "(" + condition + " and " + column + " in (select text from " + found + "))";
+}
+
+/**
    * A member that was filled in stays, with no attributes. A decision about a row cannot outlive
    * the record that it knows the row by.
    */
@@ -109,7 +103,7 @@ record Quotations(Database database, Dimension dimension, StoredTarget target) {
           withdrawn_by = case when record is null then withdrawn_by else coalesce(withdrawn_by, 'forget') end,
           withdrawn_at = case when record is null then withdrawn_at else coalesce(withdrawn_at, {now}) end,
           subject = case when record is null and scope <> '' then {erased} else subject end, key_text = case when record is null and scope <> '' then null else key_text end
-        where target_id = {id} and ({member} or {key} or (not starts_with(record, '{') and {mentioned}))
+        where target_id = {id} and ({member} or {key} or {mentioned})
         """)
             .with("erased", literal(Ledger.ERASED))
             .with("now", timestamp(Instant.now()))

@@ -1,5 +1,8 @@
 package io.starwright.warehouse.audit;
 
+import io.starwright.warehouse.sql.Sql;
+import java.util.Objects;
+
 import static io.starwright.warehouse.sql.Sql.allOf;
 import static io.starwright.warehouse.sql.Sql.asText;
 import static io.starwright.warehouse.sql.Sql.concat;
@@ -62,9 +65,7 @@ public record StoredTarget(Database database, String id, TableName table) {
 
   /** One of its tables in {@code etl}, which exist only once they have had rows. */
   Optional<TableName> internal(String purpose) {
-    TableName name = TableName.etl(id + "__" + purpose);
-    return Optional.of(name)
-        .filter(candidate -> DuckDb.tables(database).containsKey(candidate.folded()));
+    return Optional.of(TableName.etl(id, purpose)).filter(database.catalog()::has);
   }
 
   static String observationsOf(DimensionInput input) {
@@ -72,7 +73,7 @@ public record StoredTarget(Database database, String id, TableName table) {
   }
 
   /** The values of a key that a user typed, as typed SQL. */
-  static List<String> typed(List<Column> key, List<String> values) {
+  List<String> typed(List<Column> key, List<String> values) {
     if (values.size() != key.size()) {
       throw new LoadFailure(
           "The key has "
@@ -82,15 +83,12 @@ public record StoredTarget(Database database, String id, TableName table) {
               + each(key, Column::name)
               + ". Give one value for each.");
     }
-    return IntStream.range(0, key.size())
-        .mapToObj(
-            i ->
-                "try_cast("
-                    + literal(values.get(i).strip())
-                    + " as "
-                    + SqlColumn.typeName(key.get(i).type())
-                    + ")")
-        .toList();
+    return IntStream.range(0, key.size()).mapToObj(i -> {
+  String type = SqlColumn.typeName(key.get(i).type());
+  List<String> plain = database.texts(sql("select text from (select cast(try_cast({text} as {type}) as varchar) as text) t where not contains(text, chr(0)) or {nul}")
+     .with("text", literal(values.get(i).strip())).with("type", type).with("nul", database.catalog().holdsNul()).text());
+  return "cast(" + plain.stream().filter(Objects::nonNull).findFirst().map(Sql::literal).orElse("null") + " as " + type + ")";
+}).toList();
   }
 
   /**

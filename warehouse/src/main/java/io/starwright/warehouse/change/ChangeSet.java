@@ -1,5 +1,8 @@
 package io.starwright.warehouse.change;
 
+import io.starwright.warehouse.sql.Catalog;
+import static io.starwright.warehouse.sql.Sql.concat;
+
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static java.util.Objects.requireNonNull;
@@ -23,21 +26,26 @@ public final class ChangeSet {
 
   private final Database database;
   private final int loadId;
-  private final Map<TableName, List<SqlColumn>> existing;
+  private final Map<TableName, Catalog.Entry> existing;
+ private final Catalog catalog;
+ private final Set<TableName> rearranged = new HashSet<>();
+ private final Map<Table, Long> written = new LinkedHashMap<>();
   private final Set<TableName> owned;
   private final List<Draft> drafts = new ArrayList<>();
 
   public ChangeSet(Database database, int loadId) {
     this.database = database;
     this.loadId = loadId;
-    this.existing = DuckDb.tables(database);
+    this.catalog = database.catalog();
+ this.existing = catalog.tables();
     this.owned = Journal.ownedTables(database);
   }
 
   /** The columns that a table has now; none if it does not exist. */
   public List<SqlColumn> columnsOf(TableName table) {
-    return existing.getOrDefault(table.folded(), List.of());
-  }
+    return exists(table) ? entryOf(table).columns() : List.of(); }
+
+ private Catalog.Entry entryOf(TableName table) { return requireNonNull(existing.get(table.folded())); }
 
   public boolean exists(TableName table) {
     return existing.containsKey(table.folded());
@@ -59,12 +67,21 @@ public final class ChangeSet {
    * @param carried expressions over the stored table for columns that do not just keep their values
    */
   public Draft draft(Table table, TableName storedAs, Map<String, String> carried) {
-    Draft draft = new Draft(database, table, loadId, exists(storedAs) ? storedAs : null);
+    TableName old = exists(storedAs) ? entryOf(storedAs).name() : null;
+    Draft draft = new Draft(database, table, loadId, old);
+    if (old != null && !catalog.suits(old, table.layout())) {
+      rearranged.add(old);
+    }
     List<SqlColumn> before = columnsOf(storedAs);
     Set<String> names = new HashSet<>(SqlColumn.namesOf(before));
-    if (!before.equals(table.columns())
-        || !storedAs.equals(table.name())
+    if (!before.equals(table.columns()) || rearranged.contains(old)
+        || !table.name().equals(old)
         || table.columnNames().stream().anyMatch(carried::containsKey)) {
+      // A value that changes its type is converted by DuckDB, as an incoming one would be.
+      boolean converts = table.columns().stream().anyMatch(column -> {
+        String expression = carried.getOrDefault(column.name(), quote(column.name()));
+        return before.stream().anyMatch(earlier -> expression.contains(quote(earlier.name())) && !earlier.type().equals(column.type()));
+      });
       draft.rewrite(
           rows ->
               "(select "
@@ -76,8 +93,7 @@ public final class ChangeSet {
                                   column.name(),
                                   names.contains(column.name()) ? quote(column.name()) : "null")))
                   + " from "
-                  + rows
-                  + " earlier)");
+                  + (converts ? database.fetch(rows) : rows) + " earlier)");
     }
     drafts.add(draft);
     return draft;
@@ -92,7 +108,7 @@ public final class ChangeSet {
         claimed.add(storedAs.folded());
       }
     }
-    return owned.stream().filter(table -> exists(table) && !claimed.contains(table)).toList();
+    return owned.stream().filter(table -> exists(table) && !claimed.contains(table)).map(table -> entryOf(table).name()).toList();
   }
 
   /** The tables of the star that would be created, reshaped or dropped, in words. */
@@ -102,8 +118,7 @@ public final class ChangeSet {
       Table table = draft.table();
       TableName old = draft.storedAs();
       if (!table.name().isInternal()
-          && (old == null
-              || !old.equals(table.name())
+          && (old == null || rearranged.contains(old) || !old.equals(table.name())
               || !columnsOf(old).equals(table.columns()))) {
         lines.add(
             (old == null ? "create " : "reshape ")
@@ -147,41 +162,69 @@ public final class ChangeSet {
     return statements;
   }
 
+  /** Whether a table must make way for a new one, as opposed to having its rows changed. */
+  private boolean isReshaped(Draft draft) {
+    TableName old = draft.storedAs();
+    return old != null && draft.isRewritten()
+        && (isForeign(old) || !old.equals(draft.table().name()) || !columnsOf(old).equals(draft.table().columns()) || rearranged.contains(old));
+  }
+
+  private List<TableName> outgoing() {
+    return concat(drafts.stream().filter(this::isReshaped).map(draft -> requireNonNull(draft.storedAs())).toList(), abandoned());
+  }
+
   /**
-   * Writes the changes, and what undo needs to take them back. The caller holds the transaction.
+   * Writes the changes, and what undo needs to take them back, in one transaction.
+   *
+   * @param verify runs once all rows are in their {@linkplain Draft#place place}, and before any reader must wait
    */
-  public void apply() {
-    Journal journal = new Journal(database, loadId);
-    // All old tables go before any new one comes, since one may take over another's name.
-    Map<Draft, Rows> replacements = new LinkedHashMap<>();
-    for (Draft draft : drafts) {
-      if (draft.isRewritten()) {
-        replacements.put(
-            draft, database.work("replacement", "select * from " + draft.future() + " f"));
-        TableName old = requireNonNull(draft.storedAs());
-        journal.drop(old, isForeign(old) ? Journal.Action.TAKEN_OVER : Journal.Action.DROPPED);
+  public void apply(Runnable verify) {
+    List<TableName> outgoing = outgoing();
+    catalog.loosen(outgoing);
+    database.transaction(() -> {
+      Journal journal = new Journal(database, loadId);
+      outgoing.forEach(old -> journal.retire(old, isForeign(old) ? Journal.Action.TAKEN_OVER : Journal.Action.DROPPED));
+      // Facts go first, while their staged rows are still in memory: reading any other would push them out.
+      List<Draft> lastFirst = new ArrayList<>(drafts);
+      Collections.reverse(lastFirst);
+      lastFirst.forEach(draft -> write(draft, journal));
+      journal.save();
+      verify.run();
+      journal.exchange();
+      catalog.seal();
+    });
+  }
+
+  private void write(Draft draft, Journal journal) {
+    Table table = draft.table();
+    List<String> rows = draft.additions();
+    long removed = 0;
+    if (draft.storedAs() == null) {
+      if (!draft.hasChanges() && table.name().isInternal()) {
+        return;
       }
+      // It may take over the name of a table that goes.
+      draft.moveTo(exists(table.name()) ? journal.replace(table) : journal.create(table));
+    } else if (isReshaped(draft)) {
+      draft.moveTo(journal.replace(table));
+      rows = List.of("select * from " + draft.future() + " f");
+    } else if (draft.isRewritten()) {
+      rows = draft.startsEmpty() ? rows : List.of("select * from " + database.work("replacement", "select * from " + draft.future() + " f"));
+      journal.empty(table);
+    } else if (draft.hasChanges()) {
+      removed = journal.edit(table, draft.hasRemovals() ? draft.removed() : null);
     }
-    abandoned().forEach(table -> journal.drop(table, Journal.Action.DROPPED));
-    // Facts go first, while their staged rows are still in memory: reading any other would push
-    // them out.
-    List<Draft> lastFirst = new ArrayList<>(drafts);
-    Collections.reverse(lastFirst);
-    for (Draft draft : lastFirst) {
-      Table table = draft.table();
-      Rows replacement = replacements.get(draft);
-      if (replacement != null) {
-        journal.create(table, Journal.Action.REPLACED);
-        database.execute(table.insert("select * from " + replacement));
-        continue;
-      }
-      if (draft.storedAs() != null && draft.hasChanges()) {
-        journal.edit(table, draft.hasRemovals() ? draft.removed() : null);
-      } else if (draft.storedAs() == null && (draft.hasChanges() || !table.name().isInternal())) {
-        journal.create(table, Journal.Action.CREATED);
-      }
-      draft.additions().forEach(rows -> database.execute(table.insert(rows)));
+    long added = 0;
+    for (String query : rows) {
+      catalog.makeRoom(draft.place(), table.layout(), query);
+      added += database.insert(draft.place(), table.columns(), query);
     }
-    journal.save();
+    catalog.index(draft.place(), table.name(), table.layout());
+    written.put(table, added + removed);
+  }
+
+  /** After the commit: sees to statistics and foreign keys. */
+  public void tidy() {
+    written.forEach((table, rows) -> catalog.tidy(table.name(), table.layout(), rows));
   }
 }

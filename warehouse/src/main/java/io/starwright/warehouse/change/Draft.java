@@ -34,6 +34,7 @@ public final class Draft {
   private String stored;
   private boolean rewritten;
   private boolean startsEmpty;
+private TableName place;
 
   Draft(Database database, Table table, int loadId, @Nullable TableName storedAs) {
     this.database = database;
@@ -42,6 +43,7 @@ public final class Draft {
     this.storedAs = storedAs;
     this.stored = storedAs == null ? SqlColumn.noRows(table.columns()) : storedAs.toString();
     this.startsEmpty = storedAs == null;
+this.place = table.name();
   }
 
   public Table table() {
@@ -74,18 +76,9 @@ public final class Draft {
 
   /** Adds the rows of a relation, which has the table's columns in any order. */
   public void add(String relation) {
-    additions.add(
-        "select "
-            + each(
-                table.columns(),
-                column ->
-                    column.holding(
-                        column.name().equals(table.stamp())
-                            ? String.valueOf(loadId)
-                            : quote(column.name())))
-            + " from "
-            + relation
-            + " added");
+    // As a relation of its own, it is cast before it has to travel.
+additions.add("select * from (select " + each(table.columns(), column -> column.holding(column.name().equals(table.stamp()) ? String.valueOf(loadId) : quote(column.name())))
+   + " from " + relation + " r) added");
   }
 
   public void add(Rows rows) {
@@ -114,7 +107,7 @@ public final class Draft {
   public Rows synchronize(String condition, Object wanted) {
     String values = names(table.values());
     String before = "select " + values + " from " + stored + " s where " + condition;
-    String after = "select " + values + " from " + wanted + " w";
+    String after = "select * from (select " + each(table.columns().stream().filter(column -> table.values().contains(column.name())).toList(), column -> column.holding(quote(column.name()))) + " from " + wanted + " w) typed";
     Rows differing =
         database.work(
             "differing",
@@ -170,7 +163,16 @@ public final class Draft {
     return rewritten || !removals.isEmpty();
   }
 
-  /** Where the rows are before the load; null if the table does not exist. */
+  /** Where the rows are between their writing and the commit. */
+public TableName place() {
+  return place;
+}
+
+void moveTo(TableName other) {
+  place = other;
+}
+
+/** Where the rows are before the load; null if the table does not exist. */
   public @Nullable TableName storedAs() {
     return storedAs;
   }

@@ -1,5 +1,8 @@
 package io.starwright.warehouse.change;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
+
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.literal;
@@ -22,20 +25,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Journal {
 
-  /** The tables of the journal itself. */
-  public static final List<String> SCHEMA =
-      List.of(
-          "create schema etl_undo",
-          "create table etl.owned_tables (table_schema varchar, table_name varchar)",
-          """
-          create table etl.changes (load_id integer, step integer, action varchar, table_schema varchar,
-            table_name varchar, stamp varchar, before_image varchar)
-          """);
-
-  enum Action {
-    CREATED,
-    REPLACED,
-    EDITED,
+  enum Action { CREATED, REPLACED, EDITED,
+/** All its rows have made way for others. */
+EMPTIED,
     DROPPED,
     /** Dropped to be adopted: undo gives it back to whoever kept it. */
     TAKEN_OVER
@@ -47,47 +39,72 @@ public final class Journal {
   private final Database database;
   private final int loadId;
   private final List<Step> steps = new ArrayList<>();
+private final Map<TableName, TableName> outgoing = new LinkedHashMap<>();
+private final Map<TableName, TableName> incoming = new LinkedHashMap<>();
 
   public Journal(Database database, int loadId) {
     this.database = database;
     this.loadId = loadId;
   }
 
-  static Set<TableName> ownedTables(Database database) {
+  /** The {@linkplain TableName#folded folded} name of each table that a load has made. */
+public static Set<TableName> ownedTables(Database database) {
     return Set.copyOf(
         database.list(
             "select table_schema, table_name from etl.owned_tables",
             row -> new TableName(row.getString(1), row.getString(2))));
   }
 
-  void create(Table table, Action action) {
-    database.execute("create schema if not exists " + quote(table.name().schema()));
-    database.execute(table.create());
-    steps.add(new Step(action, table.name(), null, null));
-  }
+  TableName create(Table table) {
+  database.catalog().create(table.name(), table.columns(), table.layout());
+  steps.add(new Step(Action.CREATED, table.name(), null, null));
+  return table.name();
+}
 
-  void drop(TableName table, Action action) {
-    steps.add(new Step(action, table, null, keep(table, table.toString())));
-    database.execute("drop table " + table);
-  }
+/** Makes a table under a passing name, which it returns. It gets its own in the {@link #exchange}. */
+TableName replace(Table table) {
+  TableName place = new TableName(table.name().schema(), nextImage(table.name()));
+  database.catalog().create(place, table.columns(), table.layout());
+  incoming.put(place, table.name());
+  steps.add(new Step(Action.REPLACED, table.name(), null, null));
+  return place;
+}
 
-  /** Notes that rows stamped with this load will be added to a table, and removes rows from it. */
-  void edit(Table table, @Nullable String removed) {
-    @Nullable String image = null;
-    if (removed != null) {
-      image = keep(table.name(), within(table.name(), removed, table.identity()));
-      database.execute(table.delete(removed));
-    }
-    steps.add(new Step(Action.EDITED, table.name(), requireNonNull(table.stamp()), image));
-  }
+/** Has a table become its own before-image in the {@link #exchange}. */
+void retire(TableName table, Action action) {
+  String image = nextImage(table);
+  outgoing.put(table, image(image));
+  steps.add(new Step(action, table, null, image));
+}
 
-  private String keep(TableName table, String rows) {
-    String image = "load_" + loadId + "_" + steps.size() + "_" + table.name();
-    database.execute("create table " + image(image) + " as select * from " + rows + " kept");
-    return image;
-  }
+void exchange() {
+  database.catalog().exchange(outgoing, incoming);
+}
 
-  /** The tables that hold a table's rows: itself, and its before-images. */
+/** Removes all rows, in a way that lets readers go on seeing them until the commit. */
+void empty(Table table) {
+  steps.add(new Step(Action.EMPTIED, table.name(), null, keep(table.name(), table.name().toString())));
+  database.execute("delete from " + table.name());
+}
+
+/** Notes that rows stamped with this load will be added to a table, removes rows from it, and returns how many. */
+long edit(Table table, @Nullable String removed) {
+  String image = removed == null ? null : keep(table.name(), within(table.name(), removed, table.identity()));
+  steps.add(new Step(Action.EDITED, table.name(), requireNonNull(table.stamp()), image));
+  return removed == null ? 0 : database.execute(table.delete(removed));
+}
+
+private String keep(TableName table, String rows) {
+  String image = nextImage(table);
+  database.execute("create table " + image(image) + " as select * from " + rows + " kept");
+  return image;
+}
+
+private String nextImage(TableName table) {
+  return "load_" + loadId + "_" + steps.size() + "_" + TableName.shortened(table.name(), 40);
+}
+
+/** The tables that hold a table's rows: itself, and its before-images. */
   public static List<TableName> copiesOf(Database database, TableName table) {
     return concat(
         List.of(table),
@@ -132,10 +149,13 @@ public final class Journal {
     own(concat(tables(Action.CREATED), tables(Action.REPLACED)));
   }
 
-  /** Takes back a published load, which must be the newest. The caller holds the transaction. */
-  public void undo() {
-    steps.addAll(
-        database.list(
+  /** Prepares for an {@link #undo}, best before its transaction. */
+public void loosen() {
+  database.catalog().loosen(recorded().stream().filter(step -> step.action() == Action.REPLACED).map(Step::table).toList());
+}
+
+private List<Step> recorded() {
+  return database.list(
             "select * from etl.changes where load_id = ? order by step desc",
             row ->
                 new Step(
@@ -143,45 +163,49 @@ public final class Journal {
                     new TableName(row.getString("table_schema"), row.getString("table_name")),
                     row.getString("stamp"),
                     row.getString("before_image")),
-            loadId));
-    for (Step step : steps) {
-      switch (step.action()) {
-        // The table stays, empty, so that the queries of its readers keep working.
-        case CREATED -> database.execute("delete from " + step.table());
-        case REPLACED -> database.execute("drop table " + step.table());
-        case DROPPED, TAKEN_OVER ->
-            database.execute(
-                "create or replace table "
-                    + step.table()
-                    + " as select * from "
-                    + image(requireNonNull(step.beforeImage())));
-        case EDITED -> {
-          database.execute(
-              "delete from "
-                  + step.table()
-                  + " where "
-                  + quote(requireNonNull(step.stamp()))
-                  + " = "
-                  + loadId);
-          if (step.beforeImage() != null) {
-            database.execute(
-                "insert into " + step.table() + " select * from " + image(step.beforeImage()));
-          }
-        }
-      }
+            loadId);
+}
+
+/** Takes back a published load, which must be the newest. The caller holds the transaction. */
+public void undo() {
+  loosen();
+  steps.addAll(recorded());
+  for (Step step : steps) {
+    switch (step.action()) {
+      // A table that was created stays, empty, so that the queries of its readers keep working.
+      case CREATED, EMPTIED -> restore(step, "true");
+      case EDITED -> restore(step, quote(requireNonNull(step.stamp())) + " = " + loadId);
+      case REPLACED -> outgoing.put(step.table(), image("undone_" + outgoing.size()));
+      case DROPPED, TAKEN_OVER -> incoming.put(image(requireNonNull(step.beforeImage())), step.table());
     }
-    disown(tables(Action.REPLACED));
+  }
+  // An undone load that came later may have left an empty table under a name that now returns.
+  Set<TableName> owned = ownedTables(database);
+  List<TableName> leftovers = incoming.values().stream().filter(name -> !outgoing.containsKey(name) && owned.contains(name.folded()) && database.catalog().has(name)).toList();
+  database.catalog().loosen(leftovers);
+  leftovers.forEach(name -> outgoing.put(name, image("undone_" + outgoing.size())));
+  exchange();
+  outgoing.values().forEach(table -> database.execute("drop table " + table));
+  disown(outgoing.keySet().stream().map(TableName::folded).toList());
     own(tables(Action.DROPPED));
     forget();
+database.catalog().seal();
   }
 
-  /** Gives up the before-images of the load, after which it cannot be undone. */
+  private void restore(Step step, String written) {
+  database.execute("delete from " + step.table() + " where " + written);
+  if (step.beforeImage() != null) {
+    database.execute("insert into " + step.table() + " select * from " + image(step.beforeImage()));
+  }
+}
+
+/** Gives up the before-images of the load, after which it cannot be undone. */
   public void forget() {
     database
         .texts(
             "select before_image from etl.changes where before_image is not null and load_id = "
                 + loadId)
-        .forEach(name -> database.execute("drop table " + image(name)));
+        .forEach(name -> database.execute("drop table if exists " + image(name)));
     database.execute("delete from etl.changes where load_id = ?", loadId);
   }
 

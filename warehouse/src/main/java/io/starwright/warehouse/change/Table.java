@@ -1,5 +1,7 @@
 package io.starwright.warehouse.change;
 
+import io.starwright.warehouse.sql.Layout;
+
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.matching;
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *     table that is only ever replaced whole
  */
 public record Table(
-    TableName name, List<SqlColumn> columns, List<String> identity, @Nullable String stamp) {
+    TableName name, List<SqlColumn> columns, List<String> identity, @Nullable String stamp, Layout layout) {
 
   /** The stamp of tables whose {@code load_id}, if they have one, means something else. */
   public static final String WRITTEN = "_written";
@@ -26,8 +28,16 @@ public record Table(
   /** A table with the given columns and a stamp of its own. */
   public static Table stamped(TableName name, List<SqlColumn> columns, List<String> identity) {
     return new Table(
-        name, concat(columns, List.of(new SqlColumn(WRITTEN, "INTEGER"))), identity, WRITTEN);
-  }
+        name, concat(columns, List.of(new SqlColumn(WRITTEN, "INTEGER"))), identity, WRITTEN, Layout.NONE); }
+
+/** A table that is only ever replaced whole. */
+public static Table whole(TableName name, List<SqlColumn> columns) {
+  return new Table(name, columns, List.of(), null, Layout.NONE);
+}
+
+public Table with(Layout other) {
+  return new Table(name, columns, identity, stamp, other);
+}
 
   public List<String> columnNames() {
     return SqlColumn.namesOf(columns);
@@ -51,7 +61,5 @@ public record Table(
         .text();
   }
 
-  public String create() {
-    return "create table " + name + " (" + each(columns, SqlColumn::definition) + ")";
-  }
+  
 }

@@ -55,7 +55,7 @@ public final class ControlLoad {
     Feed feed = Feeds.of(control);
     this.groups = numbered("_by", control.by().size());
     this.intake =
-        new Intake(workspace, fact, feed, new Intake.Keying(List.of(), List.of(), "false"));
+        new Intake(workspace, fact, feed, Intake.Keying.unscreened(List.of()));
     List<SqlColumn> columns = groups.stream().map(group -> feed.field(group).column()).toList();
     // A control that reads something else starts afresh, under a name of its own.
     String purpose =
@@ -101,19 +101,19 @@ public final class ControlLoad {
             from (
               select {breakdown} as _breakdown, coalesce(e._expected, 0) as _expected, cast(coalesce(a._actual, 0) as {figure}) as _actual
               from (select {groups} sum(_expected) as _expected from {expected} x group by all) e
-              {join} join ({actual}) a({groups} _actual) on {same}) figures
+              {join} join {actual} a({groups} _actual) on {same}) figures
             """)
                 .with("amount", control.tolerance().amount().toPlainString())
                 .with("percent", control.tolerance().percent().toPlainString())
                 .with("figure", FIGURE)
                 .with("breakdown", breakdown())
                 .with("groups", groups.stream().map(group -> group + ", ").collect(joining()))
-                .with("expected", expected.future())
+                .with("expected", database.fetch(expected.future()))
                 .with(
                     "join", control.against().coverage() == Control.Coverage.ALL ? "full" : "left")
                 .with(
                     "actual",
-                    query.over(facts.future(), reference -> dimensions.apply(reference).future()))
+                    database.workInWarehouse("actual", query.over(facts.future(), reference -> dimensions.apply(reference).future())))
                 .with("same", same("e", "a", groups))
                 .text());
     String failing =

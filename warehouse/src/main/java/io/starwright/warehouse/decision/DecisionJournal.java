@@ -1,5 +1,7 @@
 package io.starwright.warehouse.decision;
 
+import static io.starwright.warehouse.sql.Sql.names;
+
 import static io.starwright.warehouse.sql.Sql.sql;
 
 import io.starwright.warehouse.audit.StoredTarget;
@@ -118,12 +120,12 @@ final class DecisionJournal {
         target.id());
     database.execute(
         sql("""
-        insert into etl.decisions by name
+        insert into etl.decisions ({columns}, batch_id, target_id, target, decided_by, decided_at, after_order)
         select *, {first} as batch_id, ? as target_id, ? as target, ? as decided_by, cast(? as timestamp) as decided_at,
                (select max(published_order) from etl.loads) as after_order
         from {added}
         """)
-            .with("first", first)
+            .with("first", first).with("columns", names(SqlColumn.namesOf(database.describe("select * from " + added))))
             .with("added", added)
             .text(),
         target.id(),

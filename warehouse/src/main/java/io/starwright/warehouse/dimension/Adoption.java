@@ -1,5 +1,7 @@
 package io.starwright.warehouse.dimension;
 
+import io.starwright.warehouse.sql.Catalog;
+
 import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.LAST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.allOf;
@@ -171,18 +173,18 @@ public record Adoption(
    * columns.
    */
   private String rows(Database database) {
-    List<SqlColumn> columns = DuckDb.tables(database).get(table.folded());
-    if (columns == null) {
+    Catalog.Entry found = database.catalog().tables().get(table.folded()); if (found == null) {
       throw new LoadFailure(
           "The warehouse has no table " + table.schema() + "." + table.name() + " to adopt.");
     }
-    UnaryOperator<String> find =
+    List<SqlColumn> columns = found.columns();
+UnaryOperator<String> find =
         name ->
             columns.stream()
                 .map(SqlColumn::name)
                 .filter(name::equalsIgnoreCase)
                 .findFirst()
-                .map(found -> "t." + quote(found))
+                .map(column -> "t." + quote(column))
                 .orElseThrow(
                     () ->
                         new LoadFailure(
@@ -208,7 +210,7 @@ public record Adoption(
         .with("to", validTo == null ? "null" : find.apply(validTo))
         .with("first", FIRST_MOMENT)
         .with("last", LAST_MOMENT)
-        .with("table", table)
+        .with("table", database.fetch(found.name()))
         .with(
             "misfit",
             anyOf(

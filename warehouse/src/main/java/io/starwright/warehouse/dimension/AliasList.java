@@ -49,7 +49,7 @@ final class AliasList {
     this.intake =
         feed == null
             ? null
-            : new Intake(workspace, target, feed, new Intake.Keying(identity, identity, "false"));
+            : new Intake(workspace, target, feed, Intake.Keying.unscreened(identity));
     this.stored =
         feed == null
             ? null
@@ -123,7 +123,7 @@ final class AliasList {
         sql("(select * from {rows} r where exists (select 1 from {stored} s where {same}))")
             .with("rows", batch.remaining())
             .with("stored", draft.stored())
-            .with("same", same("r", "s", batch.feed().fieldNames()))
+            .with("same", database.joinOnSame("r", "s", batch.feed().fieldNames()))
             .text());
     draft.put(database.work("aliases", "select * from " + batch.remaining() + " r"));
   }

@@ -1,5 +1,8 @@
 package io.starwright.warehouse.dimension;
 
+import io.starwright.warehouse.sql.TableName;
+import static io.starwright.warehouse.sql.Sql.names;
+
 import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.LAST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.each;
@@ -50,7 +53,7 @@ final class AlternateKeys implements MemberKeys {
     this.database = database;
     this.columns = columns;
     this.observations = observations;
-    String purpose = columns.stream().map(target::originalName).collect(joining("_", "by_", ""));
+    String purpose = TableName.shortened(columns.stream().map(target::originalName).collect(joining("_", "by_", "")), 24);
     this.keys = new KeyTable(database, target, purpose, columns);
     this.storedOwners =
         target.draft(
@@ -153,8 +156,7 @@ final class AlternateKeys implements MemberKeys {
             values ->
                 database.work(
                     "owners",
-                    sql("select o.* replace (coalesce(o._member_id, m._member_id) as _member_id)"
-                            + " from {held} o left join {mapped} m on {match}")
+                    sql("select o._key_id, {parts}, coalesce(o._member_id, m._member_id) as _member_id, o._since, o._until from {held} o left join {mapped} m on {match}").with("parts", names("o", keys.parts()))
                         .with("held", held)
                         .with("mapped", values)
                         .with("match", matching("o", "m", keys.parts()))

@@ -1,5 +1,7 @@
 package io.starwright.warehouse.dimension;
 
+import io.starwright.warehouse.sql.Layout;
+
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.quote;
@@ -48,13 +50,12 @@ public final class Calendar {
                             .map(column -> SqlColumn.of(column.columnName(), column.type()))
                             .toList(),
                         SpecialMembers.SYSTEM_COLUMNS),
-                    List.of(CalendarColumn.KEY),
-                    "load_id"));
+                    List.of(CalendarColumn.KEY), "load_id", Layout.keyedBy(List.of(CalendarColumn.KEY), List.of())));
   }
 
   /** The key of a date, such as 20240301. */
   public static String keyOf(String date) {
-    return sql("coalesce(year({date}) * 10000 + month({date}) * 100 + day({date}), {none})")
+    return sql("coalesce(cast(extract(year from {date}) * 10000 + extract(month from {date}) * 100 + extract(day from {date}) as bigint), {none})")
         .with("date", date)
         .with("none", SpecialMembers.NONE)
         .text();
@@ -78,12 +79,11 @@ public final class Calendar {
         workspace
             .database()
             .list(
-                sql("select distinct _key // 10000 from (select {key} as _key from {rows} r) k"
+                sql("select distinct _key - _key % 10000 from (select {key} as _key from {rows} r) k"
                         + " where _key > 0")
                     .with("key", key)
                     .with("rows", rows)
-                    .text(),
-                row -> row.getInt(1)));
+                    .text(), row -> (int) (row.getLong(1) / 10_000)));
   }
 
   /** Adds the years that are asked for and not yet there. */

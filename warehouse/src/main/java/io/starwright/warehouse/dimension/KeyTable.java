@@ -20,7 +20,9 @@ import java.util.stream.IntStream;
 /** A table that gives each key an id for good. */
 final class KeyTable {
 
-  private final Database database;
+  private static final int FEW = 20;
+
+private final Database database;
   private final List<String> parts;
   private final Draft draft;
 
@@ -65,7 +67,16 @@ final class KeyTable {
     return added;
   }
 
-  boolean isEmpty() {
+  Draft draft() {
+  return draft;
+}
+
+/** Whether some rows are so few that it is less work to take them to the stored keys than the other way round. */
+boolean outnumbers(long rows) {
+  return !draft.startsEmpty() && rows * FEW < database.number("select max(_key_id) from " + draft.stored() + " k");
+}
+
+boolean isEmpty() {
     return draft.startsEmpty() && !draft.hasAdditions();
   }
 

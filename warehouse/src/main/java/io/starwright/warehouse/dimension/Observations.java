@@ -73,11 +73,7 @@ final class Observations {
             new Intake.Keying(
                 identity,
                 identity,
-                "exists (select 1 from "
-                    + star.stored()
-                    + " d where not d.is_inferred and "
-                    + same("d", "s", columns())
-                    + ")"));
+                "(select * from " + star.stored() + " d where not is_inferred)", columns()));
     if (target.hasStaleExpressions()) {
       draft.rewrite(intake.expressions()::recompute);
     }
@@ -163,8 +159,7 @@ final class Observations {
                         ? 0
                         : database.number(
                             "select count(*) from "
-                                + draft.table().name()
-                                + " where _state = 'live' and _load = "
+                                + draft.place() + " where _state = 'live' and _load = "
                                 + workspace.load().id())));
   }
 }

@@ -84,9 +84,7 @@ final class Settlements {
     String rows =
         "(select decision_id as _decision_id, cast(null as varchar) as _problem, "
             + values
-            + " from "
-            + decisions
-            + " d)";
+            + " from " + database.fetch(decisions) + " d)";
     return database.work(
         "filled",
         sql("select {columns}, _decision_id from {rows} f where {keyed}")
@@ -121,8 +119,8 @@ final class Settlements {
         : new Rows(
             sql("(select * replace (is_inferred or _member_id in (select _key_id from {filled} f)"
                     + " as is_inferred) from {versions} v)")
-                .with("filled", inEffect.stored())
-                .with("versions", versions)
+                .with("filled", database.fetch(inEffect.stored()))
+                .with("versions", database.fetch(versions))
                 .text(),
             versions.count());
   }
@@ -178,7 +176,7 @@ final class Settlements {
                 sql("(select * from (select {old}, {new} from {decisions} d) m where {whole})")
                     .with("old", parse("key_text", key, "_part"))
                     .with("new", parse("member_key", dimension.key(), "_new"))
-                    .with("decisions", decisions)
+                    .with("decisions", database.fetch(decisions))
                     .with("whole", allOf(parts, part -> part + " is not null"))
                     .text());
   }

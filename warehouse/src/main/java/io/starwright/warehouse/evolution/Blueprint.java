@@ -172,7 +172,7 @@ record Blueprint(
           case FACT -> "fact_";
           case AGGREGATE -> "agg_";
         }
-        + name.toLowerCase(Locale.ROOT);
+        + TableName.shortened(name.toLowerCase(Locale.ROOT), 20);
   }
 
   Definition define(String id, String schema) {

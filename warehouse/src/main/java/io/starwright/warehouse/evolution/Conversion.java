@@ -1,5 +1,7 @@
 package io.starwright.warehouse.evolution;
 
+import io.starwright.warehouse.sql.Zones;
+
 import static io.starwright.warehouse.sql.Sql.sql;
 
 import io.starwright.config.model.ColumnType;
@@ -16,7 +18,7 @@ record Conversion(ColumnType from, ColumnType to) {
       return value;
     }
     if (from.equals(ColumnType.DATE) && to.equals(ColumnType.TIMESTAMP)) {
-      return DuckDb.midnight(value, zone);
+      return Zones.IN_WORK_AREA.midnight(value, zone);
     }
     return "try_cast(" + value + " as " + SqlColumn.typeName(to) + ")";
   }

@@ -1,5 +1,7 @@
 package io.starwright.warehouse.evolution;
 
+import io.starwright.warehouse.sql.Layout;
+
 import io.starwright.config.model.Column;
 import io.starwright.warehouse.change.ChangeSet;
 import io.starwright.warehouse.change.Draft;
@@ -127,7 +129,11 @@ public final class Target {
 
   /** Starts the changes to one of the tables that it keeps in {@code etl}. */
   public Draft draft(String purpose, List<SqlColumn> columns, List<String> identity) {
-    Table table = Table.stamped(TableName.etl(id() + "__" + purpose), columns, identity);
+    Table table = Table.stamped(TableName.etl(id(), purpose), columns, identity);
+// A few changes then find their rows without a scan. Natural keys may be too long for an index.
+if (identity.stream().allMatch(column -> column.matches("_key(_id)?|_member_id|_at|_since"))) {
+  table = table.with(Layout.keyedBy(List.of(), List.of(identity)));
+}
     return carry(table, table.name());
   }
 

@@ -1,5 +1,8 @@
 package io.starwright.warehouse.fact;
 
+import static io.starwright.warehouse.sql.Sql.names;
+import static io.starwright.warehouse.sql.Sql.within;
+
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.quote;
@@ -54,7 +57,7 @@ final class FactBalances {
               name,
               "rows in the table",
               storedRows + tally.get(Count.ADDED) - tally.get(Count.DELETED),
-              database.count(draft.table().name())));
+              database.count(draft.place())));
     }
     for (Role role : roles) {
       if (draft.hasChanges() || role.dimension().hasLostKeys()) {
@@ -68,10 +71,20 @@ final class FactBalances {
     if (draft.hasChanges()) {
       table.days().forEach(day -> balances.add(dangling(day, calendar.draft(), isWrittenNow())));
     }
-    return balances;
-  }
+    if (draft.hasChanges() && table.fact().partitioning() != null && !table.fact().key().isEmpty()) {
+  balances.add(repeatedKeys());
+}
+return balances; }
 
-  private String isWrittenNow() {
+/** A server's primary key holds only within one partition. */
+private Balance repeatedKeys() {
+  return Balance.of(name, "keys that occur twice", 0, database.count(
+    sql("(select 1 from {rows} f group by {key} having count(*) > 1)")
+      .with("rows", within(draft.place(), "(select * from " + draft.place() + " where " + isWrittenNow() + ")", table.key()))
+      .with("key", names(table.key())).text()));
+}
+
+private String isWrittenNow() {
     return Table.WRITTEN + " = " + loadId;
   }
 
@@ -89,7 +102,7 @@ final class FactBalances {
     List<BigDecimal> written =
         totals(
             measures,
-            "(select * from " + draft.table().name() + " where load_id = " + loadId + ")");
+            "(select * from " + draft.place() + " where load_id = " + loadId + ")");
     List<Balance> balances =
         new ArrayList<>(List.of(Balance.ofRows(intake.tally(), written.get(0).longValueExact())));
     for (int i = 0; i < measures.size(); i++) {
@@ -126,11 +139,11 @@ final class FactBalances {
 
   private Balance dangling(Reference reference, Draft dimension, String rows) {
     String key = quote(dimension.table().identity().get(0));
-    long highest = database.number("select max(" + key + ") from " + dimension.table().name());
+    long highest = database.number("select max(" + key + ") from " + dimension.place());
     // Where the keys run from -2 up with no gap but zero, a comparison does what a join would.
     boolean dense =
         database.number(
-                "select count(*) from " + dimension.table().name() + " where " + key + " >= -2")
+                "select count(*) from " + dimension.place() + " where " + key + " >= -2")
             == Math.max(highest, 0) + 2;
     return Balance.of(
         name,
@@ -142,9 +155,9 @@ final class FactBalances {
                         ? "(f.{column} is null or f.{column} = 0 or f.{column} < -2 or f.{column} >"
                             + " {highest})"
                         : "not exists (select 1 from {dimension} d where d.{key} = f.{column})"))
-                .with("facts", draft.table().name())
+                .with("facts", draft.place())
                 .with("rows", rows)
-                .with("dimension", dimension.table().name())
+                .with("dimension", dimension.place())
                 .with("key", key)
                 .with("column", quote(reference.keyColumn()))
                 .with("highest", highest)

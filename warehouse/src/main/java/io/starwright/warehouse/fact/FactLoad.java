@@ -62,7 +62,7 @@ public final class FactLoad {
     this.target = target;
     this.fact = fact;
     this.table = new FactTable(fact, Feeds.of(fact));
-    this.draft = target.draft(table.table(target.table()));
+    this.draft = target.draft(table.table(target.table()).with(table.layout(target.table().schema())));
     this.roles =
         table.roles().stream()
             .map(role -> new Role(database, table, role, dimensions.apply(role.dimension())))
@@ -79,11 +79,7 @@ public final class FactLoad {
                 key.isEmpty()
                     ? fact.slice().stream().map(column -> quote(column.name())).toList()
                     : key,
-                "exists (select 1 from "
-                    + draft.stored()
-                    + " f where "
-                    + same("f", "s", concat(table.declared(), table.key()))
-                    + ")"));
+                draft.stored(), concat(table.declared(), table.key()).stream().distinct().toList()));
     this.tombstones =
         fact.key().isEmpty()
             ? null
@@ -231,7 +227,7 @@ public final class FactLoad {
                         }))
             .text();
     draft.put(
-        database.work("restated", "select * from " + lookup.forStored(restated, columns) + " r"));
+        database.work("restated", "select * from " + lookup.forStored(database.work("stale", "select * from " + restated + " r"), columns) + " r"));
   }
 
   /** What must agree once the load's rows are written. */

@@ -85,7 +85,7 @@ final class FactMerge {
         .ifPresent(keys -> delete(replacement.withKeys(keys)));
     String live =
         "(select * from " + batch.remaining() + " r where not " + table.feed().isVoid() + ")";
-    roles.forEach(role -> role.meet(live));
+    roles.forEach(role -> role.meet(live, batch.size()));
     Matching matching = new Matching(database, table, roles, batch, draft.stored(), precedence);
     Rows matched = keyed ? matching.byKey() : matching.byValues(scope);
     if (keyed) {

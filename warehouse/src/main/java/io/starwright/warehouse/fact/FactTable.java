@@ -1,5 +1,8 @@
 package io.starwright.warehouse.fact;
 
+import io.starwright.warehouse.sql.Layout;
+import io.starwright.warehouse.sql.Zones;
+
 import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.allOf;
 import static io.starwright.warehouse.sql.Sql.concat;
@@ -46,7 +49,14 @@ record FactTable(Fact fact, Feed feed) {
         Batch.ROW);
   }
 
-  List<Reference.ToMember> roles() {
+  /** Takes the schema of the star. */
+Layout layout(String schema) {
+  return new Layout(fact.key().stream().map(Column::name).toList(), fact.indexes(),
+     fact.references().stream().map(reference -> new Layout.ForeignKey(reference.keyColumn(), new TableName(schema, reference.table()))).toList(),
+     fact.partitioning());
+}
+
+List<Reference.ToMember> roles() {
     return fact.references().stream()
         .filter(Reference.ToMember.class::isInstance)
         .map(Reference.ToMember.class::cast)
@@ -80,9 +90,8 @@ record FactTable(Fact fact, Feed feed) {
 
   /** What a row adds to the amount that a missing member affects. */
   String amount(String alias) {
-    return "try_cast("
-        + (fact.amount() == null ? "null" : alias + "." + quote(fact.amount().name()))
-        + " as decimal(30,4))";
+    return fact.amount() == null ? "cast(null as decimal(30,4))"
+   : sql("case when abs(cast({v} as double precision)) < 1e25 then cast({v} as decimal(30,4)) end").with("v", alias + "." + quote(fact.amount().name())).text();
   }
 
   boolean isDated() {
@@ -145,9 +154,9 @@ record FactTable(Fact fact, Feed feed) {
       value =
           fact.dateMeans() == Fact.DateMeans.END_OF_DAY
               ? "("
-                  + DuckDb.midnight(value + " + 1", fact.input().timezone())
+                  + Zones.ANYWHERE.midnight(value + " + 1", fact.input().timezone())
                   + " - interval '1 microsecond')"
-              : DuckDb.midnight(value, fact.input().timezone());
+              : Zones.ANYWHERE.midnight(value, fact.input().timezone());
     }
     return sql("least(greatest(coalesce({value}, {alias}._as_of), {first}), timestamp '9999-12-30"
             + " 00:00:00')")

@@ -1,5 +1,7 @@
 package io.starwright.warehouse.fact;
 
+import io.starwright.warehouse.sql.Rows;
+
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
@@ -47,11 +49,11 @@ final class KeyLookup {
               + " as "
               + role.keyColumn());
     }
-    return select(columns, rows, role -> role.isNamedBy("s", span(role)));
+    return select(columns, rows, role -> role.lookupFor(rows), role -> role.isNamedBy("s", span(role)));
   }
 
   /** Stored rows, found again by the ids of their natural keys. */
-  String forStored(String rows, List<String> allColumns) {
+  String forStored(Rows rows, List<String> allColumns) {
     List<String> columns =
         new ArrayList<>(
             List.of(
@@ -73,10 +75,11 @@ final class KeyLookup {
                     + role.idColumn()
                     + ") as "
                     + role.keyColumn()));
-    return select(columns, rows, role -> span(role) + "._key_id = s." + role.idColumn());
+    // Stored rows are keyed where they are.
+return select(columns, rows.relation(), role -> role.lookupForStored(rows), role -> span(role) + "._key_id = s." + role.idColumn());
   }
 
-  private String select(List<String> columns, String rows, Function<Role, String> isKeyOfRow) {
+  private String select(List<String> columns, String rows, Function<Role, Rows> spans, Function<Role, String> isKeyOfRow) {
     return sql("(select {columns} from (select r.*, {time} as _time from {rows} r) s{joins})")
         .with("columns", String.join(", ", columns))
         .with("time", table.time("r"))
@@ -88,7 +91,7 @@ final class KeyLookup {
                     role ->
                         "\n"
                             + role.join(
-                                role.lookup(), span(role), isKeyOfRow.apply(role), "s._time"))
+                                rows, spans.apply(role), span(role), isKeyOfRow.apply(role), "s._time"))
                 .collect(joining()))
         .text();
   }

@@ -50,7 +50,7 @@ record Matching(
                 match(
                     numberEquals.apply(identified()),
                     numberEquals.apply(rows),
-                    same("s", "f", concat(table.values(), List.of("_nth")))))
+                    database.joinOnSame("s", "f", concat(table.values(), List.of("_nth")))))
         .orElseGet(() -> match(identified(), stored, "false"));
   }
 

@@ -148,13 +148,13 @@ final class MissingMembers {
             .collect(joining(", "));
     return sql("""
     select {dimension} as dimension_id, {keySet} as key_set, u._listed_id as key_id, {key} as natural_key, {keyText} as key_text, u.row_count, u.amount,
-      case u.policy {words} end as policy, f._source || ' line ' || u.first_place % {span} as found_in, {source} as missing_from,
+      case u.policy {words} end as policy, f._source || ' line ' || (u.first_place % {span}) as found_in, {source} as missing_from,
       case u.policy {remedies} end as remedy
     from (select _listed_id, count(*) as row_count, sum(_amount) as amount, max(policy) as policy, min(cast(_file as bigint) * {span} + _line) as first_place
           from (select _read, _file, _line, _listed_id, max(_amount) as _amount, max(policy) as policy from {rows} r group by _read, _file, _line, _listed_id) once
           group by _listed_id) u
     join {keys} k on k._key_id = u._listed_id
-    left join {files} f on f._file = u.first_place // {span}
+    left join {files} f on cast(f._file as bigint) * {span} = u.first_place - u.first_place % {span}
     """)
         .with("dimension", literal(first.dimension().target().id()))
         .with("keySet", literal(first.keys().name()))

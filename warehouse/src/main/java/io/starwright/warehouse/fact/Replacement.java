@@ -131,11 +131,11 @@ final class Replacement {
     return inSlices(stored, won, slice);
   }
 
-  private static String inSlices(String rows, Rows slices, List<String> slice) {
+  private String inSlices(String rows, Rows slices, List<String> slice) {
     return sql("(select * from {rows} f where exists (select 1 from {slices} s where {same}))")
         .with("rows", rows)
         .with("slices", slices)
-        .with("same", same("f", "s", slice))
+        .with("same", database.joinOnSame("f", "s", slice))
         .text();
   }
 

@@ -38,7 +38,7 @@ final class Role {
   private final MemberKeys keys;
   private final Map<Rows, Boolean> crowdedSpans = new HashMap<>();
   private @Nullable Rows strangers;
-  private @Nullable Rows lookup;
+  private boolean areFew;
 
   Role(Database database, FactTable table, Reference.ToMember reference, DimensionLoad dimension) {
     this.database = database;
@@ -81,7 +81,8 @@ final class Role {
   }
 
   /** Finds the rows that name no known member, and gives their keys ids. */
-  void meet(String rows) {
+  void meet(String rows, long count) {
+  areFew = dimension.expectFacts(count);
     List<String> parts = table.parts("s", reference);
     strangers =
         database.work(
@@ -131,7 +132,7 @@ final class Role {
   }
 
   /** The left join of rows to the one of some spans that has their key and holds their time. */
-  String join(Rows spans, String alias, String hasKey, String time) {
+  String join(String rows, Rows spans, String alias, String hasKey, String time) {
     if (!dependsOnTime()) {
       return sql("left join {spans} {k} on {hasKey}")
           .with("spans", spans)
@@ -141,13 +142,7 @@ final class Role {
     }
     // A hash join tries every version of a member on each of its facts. Past a few dozen, sorting
     // is quicker.
-    boolean crowded =
-        crowdedSpans.computeIfAbsent(
-            spans,
-            rows ->
-                database.hasRows(
-                    "(select count(*) as _versions from "
-                        + rows
+    boolean crowded = database.runsInDuckDb("select * from " + rows) && crowdedSpans.computeIfAbsent(spans, all -> database.hasRows("(select count(*) as _versions from " + all
                         + " where _from > "
                         + FIRST_MOMENT
                         + " group by _key_id)",
@@ -162,29 +157,33 @@ final class Role {
             .text();
   }
 
-  /** The surrogate key that each natural key has from {@code _from} until {@code _to}. */
-  Rows lookup() {
-    if (lookup == null) {
-      lookup = database.work("lookup", spans(keys.owners()));
-    }
-    return lookup;
-  }
+  /** The surrogate key that the natural key of each of some incoming rows has from {@code _from} until {@code _to}. */
+Rows lookupFor(String incoming) {
+  return spans(areFew ? "(select * from " + keys.owners() + " k where exists (select 1 from " + incoming + " s where " + isNamedBy("s", "k") + "))" : keys.owners());
+}
 
-  private String spans(String owners) {
-    Dimension model = reference.dimension();
+/** The same for stored rows. */
+Rows lookupForStored(Rows stored) {
+  return spans(within(keys.owners(), "(select " + idColumn() + " as _key_id from " + stored + " s)", List.of("_key_id")));
+}
+
+private Rows spans(String owners) {
+  return database.work("spans", spansQuery(owners));
+}
+
+private String spansQuery(String owners) {
+    
     return sql("""
     select o._key_id, {parts}, coalesce(v._key, {unknown}) as _surrogate,
       greatest(o._since, coalesce(v.valid_from, o._since)) as _from, least(o._until, coalesce(v.valid_to, o._until)) as _to
     from {owners} o
-    left join (select {key} as _key, {member} as _member_id, valid_from, valid_to from {versions} d where {counts}) v
+    left join (select * from {versions} d where {counts}) v
       on v._member_id = o._member_id and {overlaps}
     """)
         .with("parts", names("o", keys.parts()))
         .with("unknown", SpecialMembers.UNKNOWN)
         .with("owners", owners)
-        .with("key", quote(model.keyColumn()))
-        .with("member", quote(model.durableKeyColumn()))
-        .with("versions", dimension.draft().future())
+        .with("versions", dimension.versionKeys())
         .with("counts", reference.missing() == Reference.Missing.INFER ? "true" : "not is_inferred")
         .with(
             "overlaps",
@@ -200,14 +199,14 @@ final class Role {
     Rows spans;
     String since = FIRST_MOMENT;
     if (redefined || dimension.target().isLost()) {
-      spans = lookup();
+      spans = spans(keys.owners());
     } else {
       Rows unsettled =
           database.work("unsettled", "select * from " + dimension.unsettledKeys(keys) + " u");
       if (unsettled.isEmpty()) {
         return Optional.empty();
       }
-      spans = database.work("spans", spans(within(keys.owners(), unsettled, List.of("_key_id"))));
+      spans = spans(within(keys.owners(), unsettled, List.of("_key_id")));
       if (!database.hasRows(unsettled, "_since = " + FIRST_MOMENT)) {
         since =
             timestamp(
@@ -225,7 +224,7 @@ final class Role {
         where f.{key} <> m._surrogate and {recent}
         """)
             .with("rows", rows)
-            .with("join", join(spans, "m", "m._key_id = f." + idColumn(), table.time("f")))
+            .with("join", join(rows, spans, "m", "m._key_id = f." + idColumn(), table.time("f")))
             .with("key", keyColumn())
             .with("recent", table.mayBeAfter("f", since))
             .text());

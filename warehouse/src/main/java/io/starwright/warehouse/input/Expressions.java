@@ -1,5 +1,7 @@
 package io.starwright.warehouse.input;
 
+import io.starwright.warehouse.sql.Zones;
+
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
@@ -129,8 +131,7 @@ public final class Expressions {
   /**
    * Computes the computed columns of stored rows again. An expression that fails fails the load.
    */
-  public String recompute(String rows) {
-    String result = rows;
+  public String recompute(String rows) { String result = database.fetch(rows);
     for (Field field :
         inOrder(feed).stream()
             .filter(field -> field.isDeclared() && field.origin() instanceof Origin.Computed)
@@ -161,7 +162,7 @@ public final class Expressions {
                       + " cast({value} as varchar) end as bigint)";
           // By way of its shortest text, a double of 1.005 rounds up as the decimal would.
           case DECIMAL ->
-              given.equals("DOUBLE")
+              given.equals(SqlColumn.DOUBLE)
                   ? "cast(cast({value} as varchar) as {type})"
                   : "cast({value} as {type})";
           case DOUBLE, BOOLEAN, DATE, TIMESTAMP -> "cast({value} as {type})";
@@ -174,7 +175,7 @@ public final class Expressions {
   private String converted(Column column, Field field) {
     String value = quote(column.name());
     if (column.type().equals(ColumnType.DATE) && field.type().equals(ColumnType.TIMESTAMP)) {
-      return DuckDb.midnight(
+      return Zones.IN_WORK_AREA.midnight(
           field.meaning() == Field.Meaning.END ? value + " + 1" : value, spelling.sourceZone());
     }
     if (column.type().equals(ColumnType.TIMESTAMP)

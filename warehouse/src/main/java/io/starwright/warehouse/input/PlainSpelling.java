@@ -1,5 +1,7 @@
 package io.starwright.warehouse.input;
 
+import io.starwright.warehouse.sql.Zones;
+
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.sql;
 
@@ -47,10 +49,10 @@ record PlainSpelling(ZoneId sourceZone, ZoneId projectZone) {
               """;
         };
     String instant = "make_timestamp(epoch_us(try_cast(" + text + " as timestamptz)))";
-    String local = DuckDb.toUtc(cast, sourceZone);
+    String local = Zones.IN_WORK_AREA.toUtc(cast, sourceZone);
     String day =
         field.meaning() == Field.Meaning.END
-            ? DuckDb.toUtc("(" + cast + " + interval 1 day)", sourceZone)
+            ? Zones.IN_WORK_AREA.toUtc("(" + cast + " + interval 1 day)", sourceZone)
             : local;
     if (field.type().equals(ColumnType.DATE)) {
       day = "cast(" + cast + " as date)";
@@ -69,7 +71,7 @@ record PlainSpelling(ZoneId sourceZone, ZoneId projectZone) {
   }
 
   String calendarDay(String utc) {
-    return "cast(" + DuckDb.toLocal(utc, projectZone) + " as date)";
+    return "cast(" + Zones.IN_WORK_AREA.toLocal(utc, projectZone) + " as date)";
   }
 
   /** True of a number such as {@code 1.234}, whose point may be a thousands separator. */

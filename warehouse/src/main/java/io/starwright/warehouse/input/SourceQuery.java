@@ -35,7 +35,8 @@ final class SourceQuery {
   private final Feed feed;
 
   SourceQuery(Database database, Feed feed) {
-    this.database = database;
+    // The sources' names could be taken for those of stored tables.
+this.database = database.workArea();
     this.feed = feed;
   }
 

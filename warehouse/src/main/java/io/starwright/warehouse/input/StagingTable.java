@@ -45,7 +45,7 @@ public final class StagingTable {
     this.draft =
         workspace
             .changes()
-            .draft(new Table(name, columns.isEmpty() ? PLACE : columns, List.of(), null));
+            .draft(Table.whole(name, columns.isEmpty() ? PLACE : columns));
   }
 
   /** Takes the columns that the files have now. */
@@ -61,15 +61,11 @@ public final class StagingTable {
             .mapToObj(i -> "_t" + (i + 1) + " as " + quote(rows.columns().get(i)))
             .collect(joining(", "));
     draft.startOver(
-        new Table(
-            name,
-            concat(
+        Table.whole(name, concat(
                 PLACE,
                 rows.columns().stream()
                     .map(column -> SqlColumn.of(column, ColumnType.TEXT))
-                    .toList()),
-            List.of(),
-            null));
+                    .toList())));
     for (Part part : rows.parts()) {
       Rows read = database.work("staged", part.select());
       draft.add(

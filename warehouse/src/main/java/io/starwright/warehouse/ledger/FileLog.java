@@ -18,7 +18,8 @@ public final class FileLog {
 
   private final Database database;
   private final Draft files;
-  private int lastId;
+  private final Map<String, String> fetched = new HashMap<>();
+private int lastId;
 
   FileLog(Database database, Draft files) {
     this.database = database;
@@ -85,7 +86,12 @@ public final class FileLog {
                 .toList()));
   }
 
-  /**
+  /** The relation of a table's rows of {@code etl.files}, after the load, in the work area. */
+public String ofTarget(String targetId) {
+  return fetched.computeIfAbsent("(select * from " + files.future() + " f where target_id = " + literal(targetId) + ")", database::fetch);
+}
+
+/**
    * The as-of at which each source last brought new content, by the source's name; empty for a load
    * that is only planned.
    */
@@ -108,14 +114,11 @@ public final class FileLog {
     return news;
   }
 
-  /**
-   * The relation of {@code _file} and {@code _source}: the name of each file that a table has read.
-   */
-  public String names(String targetId) {
-    return sql("(select distinct file_id as _file, name as _source from {files} f where target_id ="
-            + " {target} union all select {query}, 'sql')")
-        .with("files", files.future())
-        .with("target", literal(targetId))
+  /** The relation of {@code _file} and {@code _source}: the name of each file that a table has read. */
+public String names(String targetId) {
+  return sql("(select distinct file_id as _file, name as _source from {files} f union all select {query}, 'sql')")
+        .with("files", ofTarget(targetId))
+        
         .with("query", LoadedFile.QUERY_RESULT)
         .text();
   }

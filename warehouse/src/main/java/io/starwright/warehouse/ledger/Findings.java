@@ -1,5 +1,10 @@
 package io.starwright.warehouse.ledger;
 
+import io.starwright.config.model.ColumnType;
+import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.TableName;
+import static io.starwright.warehouse.sql.Sql.concat;
+
 import static java.util.stream.Collectors.joining;
 
 import io.starwright.config.model.DimensionInput;
@@ -110,26 +115,17 @@ public final class Findings {
                   counts.add(
                       List.of(tally.table(), tally.input(), count.word(), tally.get(count))));
     }
-    replace(
-        database,
-        "load_counts",
-        loadId,
-        "target varchar, input varchar, measure varchar, rows bigint",
-        counts);
+    replace(database, "load_counts", loadId, counts);
     replace(
         database,
         "load_notes",
         loadId,
-        "position integer, note varchar, is_warning boolean",
-        IntStream.range(0, notes.size())
-            .mapToObj(i -> List.<Object>of(i + 1, notes.get(i).text(), notes.get(i).isWarning()))
-            .toList());
+        notes.stream().map(note -> List.<Object>of(note.text(), note.isWarning())).toList());
     replace(
         database,
         "checks",
         loadId,
-        "target varchar, name varchar, breakdown varchar, expected varchar, actual varchar,"
-            + " difference varchar, passed boolean",
+        
         balances.stream()
             .map(
                 balance ->
@@ -171,17 +167,15 @@ public final class Findings {
     return figure.min(largest).max(largest.negate()).toPlainString();
   }
 
-  private static void replace(
-      Database database, String table, int loadId, String columns, List<List<Object>> rows) {
-    database.execute("delete from etl." + table + " where load_id = " + loadId);
-    if (!rows.isEmpty()) {
-      database.execute(
-          "insert into etl."
-              + table
-              + " select "
-              + loadId
-              + ", * from "
-              + database.upload(table, SqlColumn.parse(columns), rows));
-    }
+  /** Takes rows that lack the table's first columns, {@code load_id} and {@code position}. */
+private static void replace(Database database, String name, int loadId, List<List<Object>> rows) {
+  TableName table = TableName.etl(name);
+  database.execute("delete from " + table + " where load_id = " + loadId);
+  if (!rows.isEmpty()) {
+    List<SqlColumn> columns = Ledger.columnsOf(table);
+    Rows texts = database.upload(name, columns.stream().map(column -> SqlColumn.of(column.name(), ColumnType.TEXT)).toList(),
+        IntStream.range(0, rows.size()).mapToObj(i -> concat(List.of(loadId, i + 1), rows.get(i)).stream().map(String::valueOf).toList()).toList());
+    database.insert(table, columns, "select * from " + texts);
+  }
   }
 }

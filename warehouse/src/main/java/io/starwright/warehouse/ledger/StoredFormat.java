@@ -1,5 +1,7 @@
 package io.starwright.warehouse.ledger;
 
+import io.starwright.warehouse.sql.TableName;
+
 import static io.starwright.warehouse.sql.Sql.concat;
 
 import io.starwright.warehouse.sql.Database;
@@ -24,9 +26,7 @@ public record StoredFormat(List<String> creation, List<List<String>> migrations)
    * @throws LoadFailure if a newer Starwright wrote it
    */
   public int versionOf(Database database) {
-    if (!database.hasRows(
-        "duckdb_tables()",
-        "database_name = current_database() and schema_name = 'etl' and table_name = 'format'")) {
+    if (!database.catalog().has(TableName.etl("format"))) {
       return 0;
     }
     long stored = database.number("select max(version) from etl.format");
@@ -50,15 +50,15 @@ public record StoredFormat(List<String> creation, List<List<String>> migrations)
     List<String> statements =
         stored == 0
             ? concat(
-                List.of(
-                    "create schema if not exists etl", "create table etl.format (version integer)"),
+                List.of("create table etl.format (version integer)"),
                 creation)
             : migrations.subList(stored - 1, migrations.size()).stream()
                 .flatMap(List::stream)
                 .toList();
     database.transaction(
-        () ->
-            concat(statements, List.of("insert into etl.format values (" + version() + ")"))
-                .forEach(database::execute));
+        () -> {
+  database.catalog().createSchema("etl");
+  concat(statements, List.of("insert into etl.format values (" + version() + ")")).forEach(database::runScript);
+});
   }
 }

@@ -39,7 +39,7 @@ public final class Overview {
   }
 
   private String where(Sheet sheet, String condition) {
-    return "(select * from " + sheets.apply(sheet) + " s where " + condition + ")";
+    return database.fetch("(select * from " + sheets.apply(sheet) + " s where " + condition + ")");
   }
 
   /** Loads, newest first. Those that only publish decisions are left out. */
@@ -267,9 +267,7 @@ public final class Overview {
   /** Decisions, newest first. */
   public Slice.Of<RecordedDecision> decisions(Slice slice) {
     return slice.read(
-        database,
-        sheets.apply(Sheet.DECISIONS),
-        "concat_ws(' ', target, action, subject, member_key, decided_by, reason)",
+        database, where(Sheet.DECISIONS, "true"), "concat_ws(' ', target, action, subject, member_key, decided_by, reason)",
         Map.of(),
         "decision_id desc",
         row -> RecordedDecision.read(row, project));
@@ -308,7 +306,7 @@ public final class Overview {
         """)
             .with("waiting", where(Sheet.LOADS, "status = 'waiting'"))
             .with("missing", missingNow("true"))
-            .with("quarantine", sheets.apply(Sheet.QUARANTINE))
+            .with("quarantine", database.fetch("(select target, kind, since from " + sheets.apply(Sheet.QUARANTINE) + " q)"))
             .with("waits", Ledger.WAITING_KINDS)
             .text(),
         row ->

@@ -15,9 +15,9 @@ public enum Sheet {
                cast(sum(rows) filter (where measure = 'quarantined') as bigint) as rows_quarantined
         from etl.load_counts group by load_id) c on c.load_id = l.load_id
       """),
-  COUNTS("select *, rowid as position from etl.load_counts"),
+  COUNTS("select * from etl.load_counts"),
   NOTES("select * from etl.load_notes"),
-  CHECKS("select *, rowid as position from etl.checks"),
+  CHECKS("select * from etl.checks"),
   SCREENS(
       "select load_id, target, screen, action, count(*) as row_count from etl.screen_events group"
           + " by load_id, target, screen, action"),

@@ -311,7 +311,12 @@ public final class Batch {
         .text();
   }
 
-  public boolean hasWaitingRows() {
+  /** How many rows it has, whatever becomes of them. */
+public long size() {
+  return read + admitted;
+}
+
+public boolean hasWaitingRows() {
     return admitted > 0;
   }
 

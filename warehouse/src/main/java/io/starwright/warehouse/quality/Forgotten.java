@@ -66,11 +66,11 @@ public final class Forgotten {
                         .text()));
     return sql("""
     (select * exclude (_forgotten) replace ({values})
-     from (select *, coalesce({key} in (select natural_key from etl.forgotten where {ours}), false) as _forgotten from {rows} r) f)
+     from (select *, coalesce({key} in (select natural_key from {forgotten} g), false) as _forgotten from {rows} r) f)
     """)
         .with("values", String.join(", ", values))
         .with("key", asText(feed.normalKey()))
-        .with("ours", ours)
+        .with("forgotten", database.fetch("(select * from etl.forgotten where " + ours + ")"))
         .with("rows", rows)
         .text();
   }

@@ -50,9 +50,16 @@ public final class Intake {
    * @param identity expressions that are equal for rows with the same key
    * @param supersedingKey expressions that are equal for a quarantined row and a row that makes it
    *     obsolete
-   * @param isStored true of a row {@code s} that the table already has
+   * @param stored the relation of the rows that the table has
+   * @param compared the columns in which a row must equal one of those to have been let in before
    */
-  public record Keying(List<String> identity, List<String> supersedingKey, String isStored) {}
+  public record Keying(List<String> identity, List<String> supersedingKey, String stored, List<String> compared) {
+
+  /** For a feed that cannot have screens. */
+  public static Keying unscreened(List<String> identity) {
+    return new Keying(identity, identity, "", List.of());
+  }
+}
 
   private final Workspace workspace;
   private final Database database;
@@ -172,14 +179,12 @@ public final class Intake {
 
   private void addFresh(Rows rows, String asOf) {
     hasRows = true;
-    batch.addFresh(
-        new Rows(Forgotten.blank(database, target.id(), feed, rows.relation()), rows.count()),
-        asOf);
-  }
+    batch.addFresh(new Rows(Forgotten.blank(database, target.id(), feed, Nuls.flag(database, feed, rows.relation())), rows.count()), asOf); }
 
   /** Sets aside the rows that cannot or must not load, and brings back the ones that wait. */
   public void validate(Waiting keepsWaiting) {
-    corrections = decisions.correctionsOfEntries().orElse(null);
+    String storedWaiting = waiting.startsEmpty() ? waiting.stored() : database.fetch(waiting.stored());
+corrections = decisions.correctionsOfEntries().orElse(null);
     if (corrections != null) {
       addFresh(corrections, "_as_of");
       recordCorrectedFiles(corrections);
@@ -190,9 +195,9 @@ public final class Intake {
     if (hasRows) {
       decisions.setAsideDiscarded();
       quarantineUnreadable();
-      new Screening(workspace, batch, fileNames()).apply(keying.isStored());
+      new Screening(workspace, batch, fileNames()).apply(keying.stored(), keying.compared());
       if (!waiting.startsEmpty()) {
-        batch.inheritAsOf(waiting.stored());
+        batch.inheritAsOf(storedWaiting);
       }
     }
     if (!waiting.startsEmpty()
@@ -200,9 +205,7 @@ public final class Intake {
             || (keepsWaiting == Waiting.OUTLIVES_EXTRACTS && !extract.isComplete()))) {
       List<Integer> replaced = extract == null ? List.of() : extract.replaced();
       String living =
-          deletedKeys == null
-              ? waiting.stored()
-              : without(waiting.stored(), deletedKeys, feed.key());
+          deletedKeys == null ? storedWaiting : without(storedWaiting, deletedKeys, feed.key());
       Rows rows =
           database.work(
               "waiting",

@@ -129,7 +129,7 @@ final class Quarantine {
         exists (select 1 from {files} a join {files} b on b.target_id = a.target_id and b.file_id = a.file_id and b.lines = a.lines
                 where a.target_id = c.target_id and a.file_id = c.last_file_id and a.checksum = c.checksum and b.load_id = {load})
         """)
-            .with("files", workspace.ledger(Ledger.FILES).future())
+            .with("files", workspace.files().ofTarget(targetId))
             .with("load", workspace.load().id())
             .text();
   }
@@ -182,7 +182,7 @@ final class Quarantine {
             .with("freshScope", sql(scope).with("file", "_file").text())
             .with("storedScope", sql(scope).with("file", "file_id").text())
             .with("quarantined", batch.quarantined())
-            .with("entries", entries.stored())
+            .with("entries", database.fetch("(select * from " + entries.stored() + " e where " + ours + " and (status = 'open' or superseded_by is not null))"))
             .with("ours", ours)
             .with("target", literal(targetId))
             .with("input", literal(batch.feed().name()))

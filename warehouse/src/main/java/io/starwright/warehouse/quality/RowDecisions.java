@@ -52,7 +52,7 @@ final class RowDecisions {
   }
 
   private Optional<String> standing(Action action) {
-    return workspace.decisions().of(target.id(), feed.name(), action);
+    return workspace.decisions().of(target.id(), feed.name(), action).map(database::fetch);
   }
 
   private String staged(Object rows) {
@@ -84,16 +84,16 @@ final class RowDecisions {
     }
     String entries =
         sql("""
-        (select q.last_file_id as _file, q.line as _line, l.as_of as _as_of, q.record as _corrects, q.record as _record, q.reason as _problem, false as _is_ragged, {values}
-         from etl.quarantined_rows q join etl.loads l on l.load_id = q.load_id where q.target_id = {target} and q.input = {input} and q.status = 'open')
+        (select q.last_file_id as _file, q.line as _line, q.as_of as _as_of, q.record as _corrects, q.record as _record, q.reason as _problem, false as _is_ragged, {values}
+         from {open} q)
         """)
             .with(
                 "values",
                 each(
                     feed.sourceFields(),
                     field -> field.column().parsing(valueOf("q.row_values", field))))
-            .with("target", literal(target.id()))
-            .with("input", literal(feed.name()))
+            .with("open", database.fetch(sql("(select q.*, l.as_of from etl.quarantined_rows q join etl.loads l on l.load_id = q.load_id where q.target_id = {target} and q.input = {input} and q.status = 'open')")
+.with("target", literal(target.id())).with("input", literal(feed.name())).text()))
             .text();
     return corrections(entries, List.of("_file", "_line", "_as_of", "_corrects"));
   }

@@ -1,5 +1,7 @@
 package io.starwright.warehouse.quality;
 
+import static io.starwright.warehouse.sql.Sql.without;
+
 import static io.starwright.warehouse.sql.Sql.anyOf;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.literal;
@@ -43,17 +45,15 @@ public final class Screening {
     return "(not coalesce(try(coalesce(" + Sql.enclose(check.sql()) + ", true)), false))";
   }
 
-  void apply(String isStored) {
+  /** Takes the rows that the table has, and the columns in which a row can equal one of them. */
+void apply(String stored, List<String> compared) {
     if (screens.isEmpty()) {
       return;
     }
-    // A row that was let in once is not asked about again when its file is read again.
     Rows failing =
         database.work(
             "failing",
-            sql("select s.*, {isStored} as _is_stored from (select * from (select *, {flags} from"
-                    + " {rows} r) f where {any} and not {void}) s")
-                .with("isStored", isStored)
+            sql("select * from (select *, {flags} from {rows} r) f where {any} and not {void}")
                 .with(
                     "flags", each(screens, screen -> fails(screen.check()) + " as " + flag(screen)))
                 .with("rows", batch.remaining())
@@ -63,7 +63,10 @@ public final class Screening {
     if (failing.isEmpty()) {
       return;
     }
-    screens.forEach(screen -> record(screen, failing));
+    // A row that was let in once is not asked about again when its file is read again.
+Rows known = database.work("known", sql("select _read, _file, _line from {failing} s where exists (select 1 from {stored} t where {same})")
+   .with("failing", failing).with("stored", stored).with("same", database.joinOnSame("t", "s", compared)).text());
+screens.forEach(screen -> record(screen, screen.action() == Screen.Action.REJECT ? failing.relation() : without(failing, known, Batch.ROW)));
     List<Screen> rejecting =
         screens.stream().filter(screen -> screen.action() == Screen.Action.REJECT).toList();
     if (!rejecting.isEmpty()) {
@@ -87,14 +90,14 @@ public final class Screening {
     }
   }
 
-  private void record(Screen screen, Rows failing) {
+  private void record(Screen screen, String failing) {
     String table = batch.feed().table();
     Rows events =
         database.work(
             "events",
             sql("""
             select _read as load_id, {table} as target, {screen} as screen, {action} as action, _source as source, _line as line, {record} as record
-            from {failing} r join {files} f using (_file) where {flag} and {counts}
+            from {failing} r join {files} f using (_file) where {flag}
             """)
                 .with("table", literal(table))
                 .with("screen", literal(screen.name()))
@@ -103,7 +106,7 @@ public final class Screening {
                 .with("failing", failing)
                 .with("files", fileNames)
                 .with("flag", flag(screen))
-                .with("counts", screen.action() == Screen.Action.REJECT ? "true" : "not _is_stored")
+                
                 .text());
     if (!events.isEmpty()) {
       workspace.ledger(Ledger.SCREEN_EVENTS).add(events);

@@ -1,296 +1,152 @@
 package io.starwright.warehouse.sql;
 
-import static io.starwright.warehouse.sql.Sql.each;
-import static io.starwright.warehouse.sql.Sql.quote;
-
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.duckdb.DuckDBAppender;
-import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One connection to the warehouse, with a private work area. Every method throws {@link
+ * One connection to the warehouse, with a private work area in DuckDB. Every method throws {@link
  * DatabaseFailure} if the database refuses.
+ *
+ * <p>SQL that reads only work tables runs in DuckDB, and may use all of its dialect. SQL that names
+ * a stored table runs in the warehouse, and must keep to what every warehouse knows, except within
+ * relations that read only work tables. What cannot do so must {@link #fetch} its stored rows.
  */
-public final class Database implements AutoCloseable {
+public interface Database extends AutoCloseable {
 
   /** Makes a value from the current row of a result. */
   @FunctionalInterface
-  public interface RowReader<T> {
+  interface RowReader<T> {
     T read(ResultSet row) throws SQLException;
   }
 
   /** A statement that has run. */
-  public record Executed(String sql, Duration time) {}
+  record Executed(String sql, Duration time) {}
 
-  private final DuckDBConnection connection;
-  private Consumer<Executed> listener = executed -> {};
-  private int workTables;
-  private boolean inTransaction;
-  private volatile @Nullable PreparedStatement running;
-  private volatile boolean cancelled;
+  /** The DuckDB that holds the work area. It may know nothing of the stored tables. */
+  DuckDbDatabase workArea();
 
-  Database(DuckDBConnection connection) {
-    this.connection = connection;
-  }
+  Catalog catalog();
 
-  public void onStatement(Consumer<Executed> listener) {
-    this.listener = listener;
-  }
+  void onStatement(Consumer<Executed> listener);
 
-  /**
-   * Ends the running statement from another thread, and refuses further ones until {@link #resume}.
-   */
-  public void cancel() {
-    cancelled = true;
-    PreparedStatement statement = running;
-    if (statement != null) {
-      new Thread(() -> interrupt(statement), "cancel").start();
-    }
-  }
+  /** Ends the running statement from another thread, and refuses further ones until {@link #resume}. */
+  void cancel();
 
-  /**
-   * DuckDB forgets an interrupt that comes just before a statement starts, so it is repeated until
-   * that has ended.
-   */
-  private static void interrupt(PreparedStatement statement) {
-    try {
-      while (!statement.isClosed()) {
-        statement.cancel();
-        LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
-      }
-    } catch (SQLException alreadyOver) {
-      // The next statement is refused instead.
-    }
-  }
-
-  public void resume() {
-    cancelled = false;
-  }
+  void resume();
 
   /** Runs a statement, and returns how many rows it changed. */
-  public long execute(String statement, @Nullable Object... parameters) {
-    return run(
-        statement, parameters, prepared -> prepared.execute() ? 0 : prepared.getLargeUpdateCount());
-  }
+  long execute(String statement, @Nullable Object... parameters);
+
+  /** Runs any number of statements in the warehouse, just as they are written. */
+  void runScript(String script);
 
   /** Hands the whole result of a query to a reader. */
-  public <T> T query(String query, RowReader<T> reader, @Nullable Object... parameters) {
-    return run(
-        query,
-        parameters,
-        prepared -> {
-          try (ResultSet result = prepared.executeQuery()) {
-            return reader.read(result);
-          }
-        });
+  <T> T query(String query, RowReader<T> reader, @Nullable Object... parameters);
+
+  default <T> List<T> list(String query, RowReader<T> reader, @Nullable Object... parameters) {
+    return query(query, each(reader), parameters);
   }
 
-  public <T> List<T> list(String query, RowReader<T> reader, @Nullable Object... parameters) {
-    return query(
-        query,
-        result -> {
-          List<T> values = new ArrayList<>();
-          while (result.next()) {
-            values.add(reader.read(result));
-          }
-          return values;
-        },
-        parameters);
+  /** Reads all the rows of a result. */
+  static <T> RowReader<List<T>> each(RowReader<T> reader) {
+    return result -> {
+      List<T> values = new ArrayList<>();
+      while (result.next()) {
+        values.add(reader.read(result));
+      }
+      return values;
+    };
   }
 
-  public List<String> texts(String query) {
+  default List<String> texts(String query) {
     return list(query, row -> row.getString(1));
   }
 
   /** The one number that a query gives; zero for null. */
-  public long number(String query) {
+  default long number(String query) {
     return list(query, row -> row.getLong(1)).get(0);
   }
 
-  public long count(Object relation) {
+  default long count(Object relation) {
     return number("select count(*) from " + relation + " counted");
   }
 
-  public boolean hasRows(Object relation, String condition) {
-    return !texts("select 'found' from " + relation + " r where " + condition + " limit 1")
-        .isEmpty();
+  default boolean hasRows(Object relation, String condition) {
+    return !texts("select 'found' from " + relation + " r where " + condition + " limit 1").isEmpty();
   }
 
   /** The columns that a query would give. It is not run. */
-  public List<SqlColumn> describe(String query) {
-    return list("describe " + query, row -> new SqlColumn(row.getString(1), row.getString(2)));
-  }
+  List<SqlColumn> describe(String query);
 
-  /** Keeps the result of a query in the work area until the connection closes. */
-  public Rows work(String purpose, String query) {
-    String name = quote(nextName(purpose));
-    execute("create temporary table " + name + " as\n" + query);
-    return new Rows(name, count(name));
-  }
+  /** The same for a query in the warehouse's own SQL. */
+  List<SqlColumn> describeInWarehouse(String query);
+
+  /** Keeps the result of a query in a work table until the connection closes. */
+  Rows work(String purpose, String query);
+
+  /** The same for a query in the warehouse's own SQL, such as a user's measure. */
+  Rows workInWarehouse(String purpose, String query);
 
   /** Adds the result of a query to a work table. */
-  public Rows extend(Rows table, String query) {
-    return new Rows(
-        table.relation(), table.count() + execute("insert into " + table + "\n" + query));
-  }
+  Rows extend(Rows table, String query);
 
   /** Frees the memory of a work table that nothing will read again. */
-  public void discard(Rows table) {
+  default void discard(Rows table) {
     execute("drop table " + table);
   }
 
   /** Puts values from Java into a work table, in bulk. */
-  public Rows upload(
-      String purpose,
-      List<SqlColumn> columns,
-      Iterable<? extends List<? extends @Nullable Object>> rows) {
-    String name = nextName(purpose);
-    execute(
-        "create temporary table "
-            + quote(name)
-            + " ("
-            + each(columns, SqlColumn::definition)
-            + ")");
-    long count = 0;
-    try (DuckDBAppender appender = connection.createAppender("temp", "main", name)) {
-      for (List<? extends @Nullable Object> row : rows) {
-        appender.beginRow();
-        for (Object value : row) {
-          append(appender, value);
-        }
-        appender.endRow();
-        count++;
-      }
-    } catch (SQLException e) {
-      throw new DatabaseFailure(e, "append to " + name);
-    }
-    return new Rows(quote(name), count);
+  default Rows upload(String purpose, List<SqlColumn> columns, Iterable<? extends List<? extends @Nullable Object>> rows) {
+    return workArea().upload(purpose, columns, rows);
   }
 
-  private static void append(DuckDBAppender appender, @Nullable Object value) throws SQLException {
-    if (value == null) {
-      appender.appendNull();
-    } else if (value instanceof Integer number) {
-      appender.append(number);
-    } else if (value instanceof Long number) {
-      appender.append(number);
-    } else if (value instanceof Boolean flag) {
-      appender.append(flag);
-    } else if (value instanceof Instant moment) {
-      appender.append(LocalDateTime.ofInstant(moment, ZoneOffset.UTC));
-    } else {
-      appender.append((String) value);
-    }
-  }
+  /** A relation with the rows of another, which DuckDB's own SQL can read. It may be a copy. */
+  String fetch(Object relation);
+
+  /** How a table has come near the incoming rows. */
+enum Nearness { NO_CACHE_ASKED, READ, CACHED }
+
+/** Says that many incoming rows will be joined to a stored table, which is then best done near them. */
+Nearness keepNear(TableName table);
+
+  /** Adds the result of a query to a stored table with these columns, and returns how many rows it has. */
+  long insert(TableName table, List<SqlColumn> columns, String query);
+
+  /** Whether a statement would run in DuckDB. */
+  boolean runsInDuckDb(String statement);
+
+  /** {@link Sql#same} for a join that has no other condition to find its pairs by. */
+  String joinOnSame(String left, String right, Collection<String> columns);
 
   /** Does all of the work or none of it. Inside another transaction, it is part of that. */
-  public void transaction(Runnable work) {
-    inTransaction(
-        () -> {
-          work.run();
-          return this;
-        });
+  default void transaction(Runnable work) {
+    inTransaction(() -> {
+      work.run();
+      return this;
+    });
   }
 
-  public <T> T inTransaction(Supplier<T> work) {
-    if (inTransaction) {
-      return work.get();
-    }
-    execute("begin");
-    inTransaction = true;
-    try {
-      T result = work.get();
-      execute("commit");
-      return result;
-    } catch (RuntimeException | Error e) {
-      try {
-        execute("rollback");
-      } catch (DatabaseFailure also) {
-        e.addSuppressed(also);
-      }
-      throw e;
-    } finally {
-      inTransaction = false;
-    }
-  }
+  <T> T inTransaction(Supplier<T> work);
 
   /** Reads a timestamp column, which always holds UTC. */
-  public static Instant instant(ResultSet row, String column) throws SQLException {
+  static Instant instant(ResultSet row, String column) throws SQLException {
     return row.getObject(column, LocalDateTime.class).toInstant(ZoneOffset.UTC);
   }
 
-  public static @Nullable Instant instantOrNull(ResultSet row, String column) throws SQLException {
+  static @Nullable Instant instantOrNull(ResultSet row, String column) throws SQLException {
     return row.getObject(column, LocalDateTime.class) == null ? null : instant(row, column);
   }
 
-  Database duplicate() {
-    try {
-      return new Database(connection.duplicate());
-    } catch (SQLException e) {
-      throw new DatabaseFailure(e, "connect");
-    }
-  }
-
-  private String nextName(String purpose) {
-    workTables++;
-    return "_" + purpose + "_" + workTables;
-  }
-
-  /** Runs a user's script, which may be several statements. */
-  public void runScript(String script) {
-    try (Statement statement = connection.createStatement()) {
-      statement.execute(script);
-    } catch (SQLException e) {
-      throw new DatabaseFailure(e, script);
-    }
-  }
-
-  private interface Call<T> {
-    T on(PreparedStatement statement) throws SQLException;
-  }
-
-  private <T> T run(String statement, @Nullable Object[] parameters, Call<T> call) {
-    long start = System.nanoTime();
-    try (PreparedStatement prepared = connection.prepareStatement(statement)) {
-      running = statement.equals("rollback") ? null : prepared;
-      if (cancelled && running != null) {
-        throw new LoadFailure("Cancelled.");
-      }
-      for (int i = 0; i < parameters.length; i++) {
-        Object value = parameters[i];
-        prepared.setObject(
-            i + 1,
-            value instanceof Instant moment
-                ? LocalDateTime.ofInstant(moment, ZoneOffset.UTC)
-                : value);
-      }
-      T result = call.on(prepared);
-      listener.accept(new Executed(statement, Duration.ofNanos(System.nanoTime() - start)));
-      return result;
-    } catch (SQLException e) {
-      throw new DatabaseFailure(e, statement);
-    }
-  }
-
   @Override
-  public void close() {
-    try {
-      connection.close();
-    } catch (SQLException e) {
-      throw new DatabaseFailure(e, "close");
-    }
-  }
+  void close();
 }

@@ -9,9 +9,12 @@ public final class DatabaseFailure extends LoadFailure {
 
   private static final long serialVersionUID = 1L;
 
-  DatabaseFailure(SQLException cause, String statement) {
-    super(
-        String.valueOf(cause.getMessage()).replaceFirst("(?s)\\s*LINE \\d+:.*", "").strip(),
-        new SQLException(statement, cause));
-  }
+  public DatabaseFailure(SQLException cause, String statement) {
+  super(String.valueOf(cause.getMessage()).replaceAll("(?s)\\s*LINE \\d+:.*|^ERROR: |\\s*Position: \\d+", "").strip(), new SQLException(statement, cause.getSQLState(), cause));
+}
+
+/** Whether the database has given this standard code for its reason. */
+public boolean hasState(String state) {
+  return getCause() instanceof SQLException cause && state.equals(cause.getSQLState());
+}
 }

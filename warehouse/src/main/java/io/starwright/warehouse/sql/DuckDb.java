@@ -32,14 +32,13 @@ public final class DuckDb {
   private DuckDb() {}
 
   /** An empty database that is gone when it closes. It never loads or downloads an extension. */
-  public static Database inMemory() {
+  public static DuckDbDatabase inMemory() {
     Properties settings = new Properties();
     settings.setProperty("autoinstall_known_extensions", "false");
     settings.setProperty("autoload_known_extensions", "false");
     settings.setProperty("jdbc_stream_results", "true");
     try {
-      Database database =
-          new Database((DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings));
+      DuckDbDatabase database = new DuckDbDatabase((DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings));
       database.execute("set TimeZone = 'UTC'");
       database.execute("set Calendar = 'gregorian'");
       return database;
@@ -50,7 +49,7 @@ public final class DuckDb {
 
   /** A second connection to a database that has a warehouse attached. */
   public static Database connectAgain(Database database) {
-    Database again = database.duplicate();
+    Database again = database.workArea().duplicate();
     again.runScript("set TimeZone = 'UTC'; set Calendar = 'gregorian'; use " + CATALOG);
     return again;
   }
@@ -141,61 +140,6 @@ public final class DuckDb {
   public static void confine(Database database) {
     database.execute("set enable_external_access = false");
     database.execute("set lock_configuration = true");
-  }
-
-  /** The columns of every table in the warehouse, by {@linkplain TableName#folded folded} name. */
-  public static Map<TableName, List<SqlColumn>> tables(Database database) {
-    Map<TableName, List<SqlColumn>> tables = new HashMap<>();
-    database
-        .list(
-            """
-            select schema_name, table_name, column_name, data_type from duckdb_columns()
-            where database_name = current_database() and not internal and schema_name <> 'etl_undo'
-            order by column_index
-            """,
-            row ->
-                Map.entry(
-                    new TableName(row.getString(1), row.getString(2)).folded(),
-                    new SqlColumn(row.getString(3), row.getString(4))))
-        .forEach(
-            column ->
-                tables
-                    .computeIfAbsent(column.getKey(), name -> new ArrayList<>())
-                    .add(column.getValue()));
-    return tables;
-  }
-
-  /** A zone's wall-clock time as UTC. An hour that occurs twice is taken as the first. */
-  public static String toUtc(String local, ZoneId zone) {
-    if (zone.normalized() instanceof ZoneOffset offset) {
-      return shift(local, -offset.getTotalSeconds());
-    }
-    // DuckDB picks the second occurrence, so yesterday's offset is tried first.
-    UnaryOperator<String> convert =
-        time -> "make_timestamp(epoch_us(timezone(" + literal(zone.getId()) + ", " + time + ")))";
-    String byYesterday = "(" + convert.apply(local + " - interval 1 day") + " + interval 1 day)";
-    return sql("case when {back} = {local} then {first} else {plain} end")
-        .with("back", toLocal(byYesterday, zone))
-        .with("local", local)
-        .with("first", byYesterday)
-        .with("plain", convert.apply(local))
-        .text();
-  }
-
-  /** A UTC timestamp as a zone's wall-clock time. */
-  public static String toLocal(String utc, ZoneId zone) {
-    return zone.normalized() instanceof ZoneOffset offset
-        ? shift(utc, offset.getTotalSeconds())
-        : "timezone(" + literal(zone.getId()) + ", make_timestamptz(epoch_us(" + utc + ")))";
-  }
-
-  /** The moment in UTC at which a date begins in a zone. */
-  public static String midnight(String date, ZoneId zone) {
-    return toUtc("cast(" + date + " as timestamp)", zone);
-  }
-
-  private static String shift(String time, int seconds) {
-    return seconds == 0 ? time : "(" + time + " + to_seconds(" + seconds + "))";
   }
 
   /** The left join to the row with a matching key whose start is the latest at or before a time. */

@@ -91,7 +91,11 @@ public final class Sql {
             left + "." + quote(column) + " is not distinct from " + right + "." + quote(column));
   }
 
-  /** The relation with the rows of all these queries. */
+  public static String createTable(TableName name, List<SqlColumn> columns) {
+  return "create table " + name + " (" + each(columns, SqlColumn::definition) + ")";
+}
+
+/** The relation with the rows of all these queries. */
   public static String unionAll(Collection<String> queries) {
     return "(" + String.join("\nunion all\n", queries) + ")";
   }

@@ -9,10 +9,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** A column as the database has it. The type is spelled as the database's catalog spells it. */
+/** A column as the database has it. A type that a model can have is spelled in a way that every warehouse knows. */
 public record SqlColumn(String name, String type) {
 
-  public static SqlColumn of(String name, ColumnType type) {
+  public static final String DOUBLE = "DOUBLE PRECISION";
+
+public static SqlColumn of(String name, ColumnType type) {
     return new SqlColumn(name, typeName(type));
   }
 
@@ -32,7 +34,8 @@ public record SqlColumn(String name, String type) {
     return switch (type.kind()) {
       case TEXT -> "VARCHAR";
       case INTEGER -> "BIGINT";
-      case DECIMAL, DOUBLE, BOOLEAN, DATE, TIMESTAMP -> type.toString().toUpperCase(Locale.ROOT);
+      case DOUBLE -> DOUBLE;
+case DECIMAL, BOOLEAN, DATE, TIMESTAMP -> type.toString().toUpperCase(Locale.ROOT);
     };
   }
 

@@ -50,13 +50,18 @@ public record StarQuery(Fact fact, List<Attribute> by, List<Aggregate.Measure> m
     return Attribute.allOf(fact).stream()
         .filter(
             attribute ->
-                attribute.through() == null
-                    || by.contains(attribute)
+                isBare(attribute) || by.contains(attribute)
                     || named.stream().anyMatch(pair -> isNamed(attribute, pair)))
         .toList();
   }
 
-  private static boolean isNamed(Attribute attribute, SqlWords.Qualified pair) {
+  /** A query that names no column of the fact still needs one. */
+private boolean isBare(Attribute attribute) {
+  return attribute.through() == null && (attribute.column().equals("load_id")
+     || measures.stream().flatMap(measure -> new SqlWords(measure.expression().sql()).all().stream()).anyMatch(attribute.column()::equalsIgnoreCase));
+}
+
+private static boolean isNamed(Attribute attribute, SqlWords.Qualified pair) {
     return attribute.through() != null && pair.is(attribute.through().name(), attribute.column());
   }
 
@@ -105,9 +110,7 @@ public record StarQuery(Fact fact, List<Attribute> by, List<Aggregate.Measure> m
         reference ->
             new TableName(
                     schema,
-                    reference instanceof Reference.ToMember role
-                        ? role.dimension().table()
-                        : CalendarColumn.TABLE)
+                    reference.table())
                 .toString());
   }
 

@@ -27,7 +27,7 @@ class DuckDbTest {
       List<LocalDateTime[]> pairs =
           database.list(
               "select t, "
-                  + DuckDb.toUtc("t", zone)
+                  + Zones.IN_WORK_AREA.toUtc("t", zone)
                   + " from range(timestamp '2018-01-01', timestamp '2019-01-01', interval 15"
                   + " minute) r(t)",
               row ->

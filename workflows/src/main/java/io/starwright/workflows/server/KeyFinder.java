@@ -35,7 +35,7 @@ public final class KeyFinder {
                 token ->
                     JSON.writeValueAsString(
                         List.of(token, dimension.name(), dimension.ignored(), key)));
-    Cache cache = Cache.region("versions", KEPT_FOR);
+    Cache<String> cache = Cache.region("versions", KEPT_FOR);
     Optional<List<MemberSearch.Span>> cached =
         entry
             .map(name -> cache.getAll(Set.of(name)).get(name))

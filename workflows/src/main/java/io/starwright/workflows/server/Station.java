@@ -336,8 +336,7 @@ public final class Station implements Office, AutoCloseable {
   }
 
   private String stamp() {
-    File file = project().warehouse().file().toFile();
-    return file + " " + file.lastModified() + " " + file.length();
+    return gate.homeOf(project()).stamp();
   }
 
   /**
@@ -354,7 +353,7 @@ public final class Station implements Office, AutoCloseable {
                       String stamp = stamp();
                       warehouse.requireLedger().copyTo(mirror);
                       mirrored = new Agreement(stamp);
-                      return !warehouse.loads().with(Load.Status.RUNNING).isEmpty();
+                      return !warehouse.loads().with(Load.Status.RUNNING).isEmpty() && warehouse.hasNoWriter();
                     });
             if (hasKilledLoad) {
               submit(
@@ -395,8 +394,7 @@ public final class Station implements Office, AutoCloseable {
 
   @Override
   public void close() {
-    try (ownership;
-        mirror;
+    try (ownership; gate; mirror;
         queue) {
       rounds.close();
     }

@@ -8,7 +8,7 @@ import io.starwright.routes.files.Arrivals;
 import io.starwright.routes.files.Failures;
 import io.starwright.routes.mail.Letters;
 import io.starwright.routes.mail.Notices;
-import io.starwright.warehouse.WarehouseInUse;
+import io.starwright.warehouse.sql.WarehouseInUse;
 import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.ledger.LoadOptions;
 import io.starwright.workflows.Flow;

@@ -1,5 +1,9 @@
 package io.starwright.workflows.server;
 
+import io.starwright.config.model.WarehouseSettings;
+import io.starwright.warehouse.sql.Home;
+import java.util.Optional;
+
 import io.starwright.config.model.Project;
 import io.starwright.warehouse.Warehouse;
 import io.starwright.warehouse.sql.LoadFailure;
@@ -18,13 +22,30 @@ import org.jspecify.annotations.Nullable;
  * Lets a server's threads share the warehouse's file. The system's lock on it belongs to the whole
  * process, and closing any handle drops it, so the file must never be open twice.
  */
-final class WarehouseGate {
+final class WarehouseGate implements AutoCloseable {
   private static final Duration BRIEFLY = Duration.ofMillis(100);
 
   private final ReentrantLock lock = new ReentrantLock(true);
   private final Condition changed = lock.newCondition();
   private boolean claimed;
   private @Nullable Warehouse shared;
+private @Nullable WarehouseSettings settings;
+private @Nullable Home home;
+
+/** The same one is kept while the settings stand, since it may hold a connection. */
+synchronized Home homeOf(Project project) {
+  if (home == null || !project.warehouse().equals(settings)) {
+    close();
+    settings = project.warehouse();
+    home = Warehouse.homeOf(project);
+  }
+  return home;
+}
+
+@Override
+public synchronized void close() {
+  Optional.ofNullable(home).ifPresent(Home::close);
+}
 
   /** Keeps readers out, once the one that is in has left. */
   void claim() {
@@ -57,7 +78,12 @@ final class WarehouseGate {
    * @throws LoadFailure if the file cannot be had just now
    */
   <T> T read(Project project, Function<Warehouse, T> reader) {
-    lock.lock();
+if (!homeOf(project).isExclusive()) {
+  try (Warehouse warehouse = open(project)) {
+    return reader.apply(warehouse);
+  }
+}
+lock.lock();
     try {
       for (long left = BRIEFLY.toNanos();
           claimed && shared == null;
@@ -69,8 +95,7 @@ final class WarehouseGate {
       try (Warehouse warehouse =
           shared != null
               ? shared.reader()
-              : Warehouse.openToRead(
-                  project, project.stateFolder().resolve("spill"), Duration.ZERO, notice -> {})) {
+              : open(project)) {
         return reader.apply(warehouse);
       }
     } catch (InterruptedException e) {
@@ -81,21 +106,15 @@ final class WarehouseGate {
     }
   }
 
-  /** Whether a load could open the file now. */
-  boolean isFree(Project project) {
-    lock.lock();
-    try {
-      if (claimed) {
-        return false;
-      }
-      try (FileChannel file =
-          FileChannel.open(project.warehouse().file(), StandardOpenOption.WRITE)) {
-        return file.tryLock() != null;
-      } catch (OverlappingFileLockException held) {
-        return false;
-      } catch (IOException e) {
-        return !Files.exists(project.warehouse().file());
-      }
+  private static Warehouse open(Project project) {
+  return Warehouse.openToRead(project, project.stateFolder().resolve("spill"), Duration.ZERO, notice -> {});
+}
+
+/** Whether a load could open the warehouse now. */
+boolean isFree(Project project) {
+  lock.lock();
+  try {
+    return !claimed && homeOf(project).isFree();
     } finally {
       lock.unlock();
     }

@@ -21,8 +21,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 
-/** A throwaway database to read from: a server on loopback, or an SQLite file. */
-final class SourceDatabase implements AutoCloseable {
+/** A throwaway database: a server on loopback, or an SQLite file. */
+final class ThrowawayDatabase implements AutoCloseable {
   static final String PASSWORD = "s3cret-Passw0rd";
 
   enum Kind {
@@ -37,7 +37,7 @@ final class SourceDatabase implements AutoCloseable {
   private Process server;
   private int databases;
 
-  SourceDatabase(Kind kind) throws IOException, InterruptedException {
+  ThrowawayDatabase(Kind kind) throws IOException, InterruptedException {
     this.kind = kind;
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = free.getLocalPort();

@@ -1,0 +1,56 @@
+package io.starwright.ops;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+
+import org.junit.jupiter.api.Assumptions;
+
+/** Where a sandbox keeps its star. The build runs the tests that are {@link OnEveryWarehouse} once for each. */
+enum TestWarehouse {
+  DUCKDB,
+  POSTGRESQL;
+
+  private static ThrowawayDatabase server;
+  private static final Map<Path, String> DATABASES = new HashMap<>();
+
+  static TestWarehouse chosen() {
+    return valueOf(System.getProperty("warehouse", "duckdb").toUpperCase(Locale.ROOT));
+  }
+
+  /** Skips the rest of a test that is about one warehouse alone. */
+  void assumeChosen() {
+    Assumptions.assumeTrue(chosen() == this, "only on " + this);
+  }
+
+  /** The URL of a project's warehouse, with the account in it. */
+  String urlFor(Path project) {
+    return this == DUCKDB
+        ? "jdbc:duckdb:" + project.resolve("warehouse.duckdb") + ";autoinstall_known_extensions=false"
+        : databaseFor(project) + "?user=etl&password=" + ThrowawayDatabase.PASSWORD;
+  }
+
+  /** One server does for all tests, with a database for each project. */
+  private static synchronized String databaseFor(Path project) {
+    if (server == null) {
+      try {
+        server = new ThrowawayDatabase(ThrowawayDatabase.Kind.POSTGRESQL);
+      } catch (IOException | InterruptedException e) {
+        throw new IllegalStateException(e);
+      }
+      Runtime.getRuntime().addShutdownHook(new Thread(server::close));
+    }
+    return DATABASES.computeIfAbsent(project, folder -> server.create());
+  }
+
+  /** A model, pointed at a project's warehouse. Its lines keep their numbers. */
+  String point(String model, Path project) {
+    if (this == DUCKDB || model.contains(urlFor(project))) {
+      return model;
+    }
+    String url = "url: \"" + urlFor(project) + "\"";
+    return model.contains("\nwarehouse: {") ? model.replace("\nwarehouse: {", "\nwarehouse: { " + url + ",") : model + "\nwarehouse: { " + url + " }\n";
+  }
+}

@@ -1,0 +1,207 @@
+package io.starwright.warehouse.sql;
+
+import static io.starwright.warehouse.sql.Sql.quote;
+
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.duckdb.DuckDBAppender;
+import org.duckdb.DuckDBChunkedResult;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDataChunkReader;
+import org.duckdb.DuckDBPreparedStatement;
+import org.jspecify.annotations.Nullable;
+
+/** An embedded DuckDB, whose work area is its temporary tables. If it has a warehouse attached, nothing ever needs to move. */
+public final class DuckDbDatabase implements Database {
+
+  /** What the name of each work table starts with. No table or column of a model can. */
+  public static final String WORK_MARK = "#";
+
+  /** Takes some thousand rows of a result. */
+  @FunctionalInterface
+  public interface ChunkReader {
+    void read(DuckDBDataChunkReader chunk) throws SQLException;
+  }
+
+  private final DuckDBConnection connection;
+  private final Channel channel;
+  private int workTables;
+
+  DuckDbDatabase(DuckDBConnection connection) {
+    this.connection = connection;
+    this.channel = new Channel(connection);
+  }
+
+  @Override
+  public DuckDbDatabase workArea() {
+    return this;
+  }
+
+  @Override
+  public Catalog catalog() {
+    return new DuckDbCatalog(this);
+  }
+
+  @Override
+  public void onStatement(Consumer<Executed> listener) {
+    channel.onStatement(listener);
+  }
+
+  @Override
+  public void cancel() {
+    channel.cancel();
+  }
+
+  @Override
+  public void resume() {
+    channel.resume();
+  }
+
+  @Override
+  public long execute(String statement, @Nullable Object... parameters) {
+    return channel.execute(statement, parameters);
+  }
+
+  @Override
+  public void runScript(String script) {
+    channel.plain(script, statement -> statement.execute(script));
+  }
+
+  @Override
+  public <T> T query(String query, RowReader<T> reader, @Nullable Object... parameters) {
+    return channel.query(query, reader, parameters);
+  }
+
+  /** Hands over a query's result as vectors, which is many times quicker than by rows. */
+  public void stream(String query, ChunkReader reader) {
+    channel.prepared(query, new Object[0], prepared -> {
+      try (DuckDBChunkedResult result = prepared.unwrap(DuckDBPreparedStatement.class).query()) {
+        while (result.nextChunk()) {
+          channel.requireNotCancelled();
+          reader.read(result.chunk());
+        }
+      }
+      return this;
+    });
+  }
+
+  @Override
+  public List<SqlColumn> describe(String query) {
+    return list("describe " + query, row -> column(row.getString(1), row.getString(2)));
+  }
+
+  static SqlColumn column(String name, String type) {
+    return new SqlColumn(name, type.equals("DOUBLE") ? SqlColumn.DOUBLE : type);
+  }
+
+  @Override
+  public List<SqlColumn> describeInWarehouse(String query) {
+    return describe(query);
+  }
+
+  @Override
+  public Rows work(String purpose, String query) {
+    String name = quote(nextName(purpose));
+    execute("create temporary table " + name + " as\n" + query);
+    return new Rows(name, count(name));
+  }
+
+  @Override
+  public Rows workInWarehouse(String purpose, String query) {
+    return work(purpose, query);
+  }
+
+  @Override
+  public Rows extend(Rows table, String query) {
+    return new Rows(table.relation(), table.count() + execute("insert into " + table + "\n" + query));
+  }
+
+  @Override
+  public Rows upload(String purpose, List<SqlColumn> columns, Iterable<? extends List<? extends @Nullable Object>> rows) {
+    String name = nextName(purpose);
+    execute("create temporary table " + quote(name) + " (" + Sql.each(columns, SqlColumn::definition) + ")");
+    long count = 0;
+    try (DuckDBAppender appender = connection.createAppender("temp", "main", name)) {
+      for (List<? extends @Nullable Object> row : rows) {
+        appender.beginRow();
+        for (Object value : row) {
+          append(appender, value);
+        }
+        appender.endRow();
+        count++;
+      }
+    } catch (SQLException e) {
+      throw new DatabaseFailure(e, "append to " + name);
+    }
+    return new Rows(quote(name), count);
+  }
+
+  private static void append(DuckDBAppender appender, @Nullable Object value) throws SQLException {
+    if (value == null) {
+      appender.appendNull();
+    } else if (value instanceof Integer number) {
+      appender.append(number);
+    } else if (value instanceof Long number) {
+      appender.append(number);
+    } else if (value instanceof Boolean flag) {
+      appender.append(flag);
+    } else if (value instanceof Instant moment) {
+      appender.append(LocalDateTime.ofInstant(moment, ZoneOffset.UTC));
+    } else {
+      appender.append((String) value);
+    }
+  }
+
+  @Override
+  public String fetch(Object relation) {
+    return relation.toString();
+  }
+
+  @Override
+  public Nearness keepNear(TableName table) { return Nearness.NO_CACHE_ASKED; }
+
+  @Override
+  public long insert(TableName table, List<SqlColumn> columns, String query) {
+    return execute("insert into " + table + "\n" + query);
+  }
+
+  @Override
+  public boolean runsInDuckDb(String statement) {
+    return true;
+  }
+
+  @Override
+  public String joinOnSame(String left, String right, Collection<String> columns) {
+    return Sql.same(left, right, columns);
+  }
+
+  @Override
+  public <T> T inTransaction(Supplier<T> work) {
+    return channel.inTransaction(work);
+  }
+
+  DuckDbDatabase duplicate() {
+    try {
+      return new DuckDbDatabase(connection.duplicate());
+    } catch (SQLException e) {
+      throw new DatabaseFailure(e, "connect");
+    }
+  }
+
+  /** A name that no work table has had. */
+  public String nextName(String purpose) {
+    workTables++;
+    return WORK_MARK + purpose + "_" + workTables;
+  }
+
+  @Override
+  public void close() {
+    channel.close();
+  }
+}
