@@ -49,14 +49,19 @@ import org.junit.jupiter.params.provider.MethodSource;
         IntStream.rangeClosed(0, lines.size())
             .filter(i -> i == lines.size() || lines.get(i).startsWith("=== "))
             .toArray();
-    for (int i = 0; i + 1 < starts.length; i++) {
+    boolean applies = true;
+for (int i = 0; i + 1 < starts.length; i++) {
       String[] head = (lines.get(starts[i]).substring(4) + " ").split(" ", 2);
       List<String> body =
           lines.subList(starts[i] + 1, starts[i + 1]).stream()
               .filter(line -> !line.startsWith("## "))
               .toList();
       try {
-        play(project, head[0], head[1].strip(), body);
+  if (head[0].equals("on")) {
+    applies = head[1].strip().equals("any") || TestWarehouse.valueOf(head[1].strip().toUpperCase(Locale.ROOT)) == project.warehouse;
+  } else if (applies) {
+    play(project, head[0], head[1].strip(), body);
+  }
       } catch (AssertionError | RuntimeException e) {
         throw new AssertionError(name + ":" + (starts[i] + 1) + ": " + e.getMessage(), e);
       }
@@ -67,7 +72,7 @@ import org.junit.jupiter.params.provider.MethodSource;
       throws IOException {
     String text = String.join("\n", body) + "\n";
     switch (verb) {
-      case "only" -> TestWarehouse.valueOf(argument.toUpperCase(Locale.ROOT)).assumeChosen();
+      
 case "model" -> project.model(text);
       case "retail" -> Sandbox.retail(project.folder, text);
       case "edit" -> edit(project, body);

@@ -30,7 +30,7 @@ public final class Backups {
 
   private static final String WAREHOUSE = "warehouse.duckdb";
   private static final String STATE = "state/";
-  private static final List<String> FOLDERS = List.of(WorkflowEngine.FOLDER, "loads", "extracts");
+  private static final List<String> FOLDERS = List.of(WorkflowStore.FOLDER, "loads", "extracts");
 
   private final Session session;
   private final Project project;

@@ -59,7 +59,7 @@ public final class CommandOffice implements Office {
   @Override
   public TaskBoard tasks() {
     List<Backlog> backlog = overview(Overview::backlog);
-    if (Files.exists(project().stateFolder().resolve(WorkflowEngine.FOLDER))
+    if (WorkflowStore.mayExist(project())
         || backlog.stream().anyMatch(Backlog::needsPerson)) {
       session.synchronizeTasks(backlog);
     }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * needed. A command has it for one {@link Session}, and a server for many.
  */
 public final class Ownership implements AutoCloseable {
-  private final Path stateFolder;
+  private final Project project;
   private final ProjectLock lock;
   private final TaskBoard tasks = new TaskBoard(this);
   private @Nullable CompletableFuture<WorkflowEngine> engine;
@@ -28,7 +28,7 @@ public final class Ownership implements AutoCloseable {
    * @throws LoadInTheWay if another process has it
    */
   public Ownership(Project project, String command) {
-    this.stateFolder = project.stateFolder();
+    this.project = project;
     this.lock = new ProjectLock(project, "starwright " + command);
   }
 
@@ -55,7 +55,7 @@ public final class Ownership implements AutoCloseable {
 
   synchronized CompletableFuture<WorkflowEngine> engine() {
     if (engine == null || engine.isCompletedExceptionally()) {
-      engine = inBackground("start-flowable", () -> new WorkflowEngine(stateFolder));
+      engine = inBackground("start-flowable", () -> new WorkflowEngine(project));
     }
     return engine;
   }

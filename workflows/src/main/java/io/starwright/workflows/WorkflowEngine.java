@@ -1,5 +1,7 @@
 package io.starwright.workflows;
 
+import io.starwright.config.model.Project;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -24,45 +26,24 @@ import org.flowable.engine.runtime.ProcessInstance;
 import org.flowable.task.api.Task;
 import org.h2.jdbcx.JdbcConnectionPool;
 
-/** Flowable, on its H2 store in the project's state folder, and the processes of loads in it. */
+/** Flowable, on its {@link WorkflowStore}, and the processes of loads in it. */
 final class WorkflowEngine implements AutoCloseable {
   static {
     XmlParsers.preferJavasOwn();
   }
 
-  static final String FOLDER = "workflows";
-
-  private final Path folder;
-  private final JdbcConnectionPool store;
+  private final WorkflowStore store;
   private final ProcessEngine engine;
   private final RouteCaller caller = new RouteCaller();
   private final Chaser chaser = new Chaser();
 
-  WorkflowEngine(Path stateFolder) {
-    this.folder = stateFolder.resolve(FOLDER);
-    if (folder.toString().contains(";")) {
-      throw new LoadFailure(
-          "The project's path has a semicolon, which the workflow store cannot work with. Rename"
-              + " the folder.");
-    }
-    // The mark is written last, so a store whose creation was cut short is made again.
-    Path mark = folder.resolve("created");
-    boolean isNew = !Files.exists(mark);
-    if (isNew) {
-      Disk.delete(folder);
-    }
-    // Without WRITE_DELAY=0, H2 loses committed work when the process is killed.
-    store =
-        JdbcConnectionPool.create(
-            "jdbc:h2:file:"
-                + folder.resolve("store")
-                + ";WRITE_DELAY=0;DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0;MAX_COMPACT_TIME=10",
-            "",
-            "");
-    StandaloneProcessEngineConfiguration configuration = new StandaloneProcessEngineConfiguration();
-    configuration.setDataSource(store);
+  WorkflowEngine(Project project) {
+store = WorkflowStore.of(project);
+StandaloneProcessEngineConfiguration configuration = new StandaloneProcessEngineConfiguration();
+    configuration.setDataSource(store.source());
+configuration.setDatabaseSchema(store.schema());
     configuration.setDatabaseSchemaUpdate(ProcessEngineConfiguration.DB_SCHEMA_UPDATE_TRUE);
-    configuration.setEngineName(folder.toString());
+    configuration.setEngineName(project.stateFolder().toString());
     configuration.setDisableIdmEngine(true);
     configuration.setDisableEventRegistry(true);
     configuration.setCreateDiagramOnDeploy(false);
@@ -72,11 +53,7 @@ final class WorkflowEngine implements AutoCloseable {
         Map.of("ACTIVITY_STARTED,ACTIVITY_COMPLETED,SEQUENCEFLOW_TAKEN", List.of(caller)));
     try {
       engine = configuration.buildProcessEngine();
-      if (isNew) {
-        Disk.write(mark, "");
-      }
-    } catch (RuntimeException e) {
-      store.dispose();
+      store.created().run(); } catch (RuntimeException e) { store.close();
       throw e;
     }
   }
@@ -89,27 +66,28 @@ final class WorkflowEngine implements AutoCloseable {
     return chaser;
   }
 
-  private Path versionOf(String process) {
-    return folder.resolve(process + ".version");
-  }
+  /** The name under which the newest definition of a process was deployed, if one was. */
+private Optional<String> deployed(String process) {
+  return engine.getRepositoryService().createProcessDefinitionQuery().processDefinitionKey(process).latestVersion().list().stream()
+     .map(definition -> definition.getResourceName()).findFirst();
+}
 
-  boolean knows(String process) {
-    return Files.exists(versionOf(process));
-  }
+boolean knows(String process) {
+  return deployed(process).isPresent();
+}
 
-  /** Makes some BPMN the definition of a process from now on, unless it is already. */
+/** Makes some BPMN the definition of a process from now on, unless it is already. */
   synchronized WorkflowEngine deploy(String process, String bpmn) {
-    String version = Checksums.of(bpmn);
-    if (!Disk.lines(versionOf(process)).equals(List.of(version))) {
-      Disk.delete(versionOf(process));
+    String name = process + "-" + Checksums.of(bpmn) + ".bpmn20.xml";
+if (!deployed(process).equals(Optional.of(name))) {
       engine
           .getRepositoryService()
           .createDeployment()
           .name(process)
-          .addBytes(process + ".bpmn20.xml", bpmn.getBytes(UTF_8))
+          .addBytes(name, bpmn.getBytes(UTF_8))
           .disableSchemaValidation()
           .deploy();
-      Disk.write(versionOf(process), version);
+      
     }
     return this;
   }
@@ -189,7 +167,6 @@ final class WorkflowEngine implements AutoCloseable {
 
   @Override
   public void close() {
-    engine.close();
-    store.dispose();
+    try (store) { engine.close(); }
   }
 }

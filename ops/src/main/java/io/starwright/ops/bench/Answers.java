@@ -40,8 +40,12 @@ record Answers(
         + factKey;
   }
 
-  static Answers of(Path warehouse, String query) {
-    try (Connection connection = Baseline.connect(warehouse);
+  /** A way into a warehouse. */
+interface Door {
+  Connection open() throws SQLException;
+}
+
+static Answers of(Door warehouse, String query) { try (Connection connection = warehouse.open();
         Statement statement = connection.createStatement();
         ResultSet row = statement.executeQuery(query)) {
       row.next();
@@ -52,7 +56,7 @@ record Answers(
           row.getBigDecimal(4),
           row.getBigDecimal(5));
     } catch (SQLException e) {
-      throw new LoadFailure(warehouse + " cannot be checked: " + e.getMessage(), e);
+      throw new LoadFailure("A warehouse cannot be checked: " + e.getMessage(), e);
     }
   }
 

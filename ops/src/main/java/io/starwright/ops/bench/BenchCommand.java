@@ -40,7 +40,7 @@ import picocli.CommandLine.Option;
       "Examples:",
       "  starwright bench",
       "  starwright bench --scale 10 --runs 3",
-      "  starwright bench --scale 10 --late-changes"
+      "  starwright bench --scale 10 --late-changes", "  starwright bench --warehouse 'jdbc:postgresql://localhost/postgres?user=me'"
     })
 public final class BenchCommand implements Callable<Integer> {
 
@@ -73,6 +73,12 @@ public final class BenchCommand implements Callable<Integer> {
       description = "An SQL file to run in place of the built-in baseline.")
   @Nullable Path baseline;
 
+@Option(names = "--baseline-tables", paramLabel = "FILE", description = "On PostgreSQL: the SQL file that makes that baseline's tables.")
+@Nullable Path baselineTables;
+
+@Option(names = "--warehouse", paramLabel = "URL", description = "A PostgreSQL server to run on, in two databases that are made and dropped. It takes psql.")
+@Nullable String warehouse;
+
   @Option(
       names = "--late-changes",
       description =
@@ -101,47 +107,59 @@ public final class BenchCommand implements Callable<Integer> {
         terminal.tell("Generating the workload.");
         Workload.write(workload, scale);
       }
-      terminal.print(
-          console
-              ? timeConsole(workload, scratch.resolve("project"))
-              : lateChanges ? timeLateChanges(workload, scratch) : timeDays(workload, scratch));
+      Path project = scratch.resolve("project");
+try (Track track = track(project, scratch)) {
+  start(track, project);
+  terminal.print(console ? timeConsole(workload, project) : lateChanges ? timeLateChanges(track, workload, project) : timeDays(track, workload, project));
+}
       return 0;
     } finally {
       Disk.delete(scratch);
     }
   }
 
-  private String timeConsole(Path workload, Path project) throws IOException {
-    copyResource(Project.FILE_NAME, project);
+  private Track track(Path project, Path scratch) {
+  return warehouse == null
+     ? new DuckDbTrack(project, script(baseline, "baseline.sql", scratch))
+     : new PostgresTrack(warehouse, project, script(baselineTables, "baseline-tables.psql", scratch), script(baseline, "baseline.psql", scratch));
+}
+
+private static Path script(@Nullable Path given, String builtIn, Path scratch) {
+  return given != null ? given.toAbsolutePath() : copyResource(builtIn, scratch);
+}
+
+/** Starts afresh, with a model and empty warehouses. */
+private static void start(Track track, Path project) throws IOException, InterruptedException {
+  Disk.delete(project);
+  Path model = copyResource(Project.FILE_NAME, project);
+  Disk.write(model, track.reset() + Disk.text(model));
+}
+
+private String timeConsole(Path workload, Path project) throws IOException {
     return new ConsoleBench(terminal, launcher(), project)
         .run(() -> deliver(workload.resolve("day1"), project));
   }
 
-  private String timeDays(Path workload, Path scratch) throws IOException, InterruptedException {
+  private String timeDays(Track track, Path workload, Path project) throws IOException, InterruptedException {
     List<Answers> expected = Answers.expected(workload);
-    Path script =
-        baseline != null ? baseline.toAbsolutePath() : copyResource("baseline.sql", scratch);
+    
     List<List<Measurement>> ours = List.of(new ArrayList<>(), new ArrayList<>());
     List<List<Measurement>> theirs = List.of(new ArrayList<>(), new ArrayList<>());
     for (int run = 1; run <= runs; run++) {
-      Path project = scratch.resolve("project");
-      Path plain = project.resolve("baseline.duckdb");
-      copyResource(Project.FILE_NAME, project);
-      for (int day = 0; day < 2; day++) {
-        Path files = workload.resolve("day" + (day + 1));
+      for (int day = 0; day < 2; day++) { Path files = workload.resolve("day" + (day + 1));
         deliver(files, project);
-        theirs
-            .get(day)
-            .add(Measurement.of(baselineCommand(plain, script), files, scratch.resolve("log")));
+        track.rest();
+theirs.get(day).add(track.baseline(files));
+track.rest();
         ours.get(day).add(starwright(project, "run", "--as-of", "2026-01-0" + (day + 2)));
         check(
             "The baseline",
-            Answers.of(plain, Answers.query("sk", "customer_sk")),
+            Answers.of(track::baselineWarehouse, Answers.query("sk", "customer_sk")),
             expected.get(day));
         check(
             "Starwright",
             Answers.of(
-                project.resolve("warehouse.duckdb"), Answers.query("customer_key", "customer_key")),
+                track::ownWarehouse, Answers.query("customer_key", "customer_key")),
             expected.get(day));
         terminal.tell(
             String.format(
@@ -152,9 +170,7 @@ public final class BenchCommand implements Callable<Integer> {
                 theirs.get(day).get(run - 1).seconds(),
                 ours.get(day).get(run - 1).seconds()));
       }
-      Disk.delete(project);
-    }
-    List<List<@Nullable String>> rows = new ArrayList<>();
+      start(track, project); } List<List<@Nullable String>> rows = new ArrayList<>();
     for (int day = 0; day < 2; day++) {
       double base = Measurement.medianSeconds(theirs.get(day));
       double own = Measurement.medianSeconds(ours.get(day));
@@ -193,10 +209,7 @@ public final class BenchCommand implements Callable<Integer> {
    * Each round moves 100 other customers at noon of day 1, so that about half of their sales must
    * follow.
    */
-  private String timeLateChanges(Path workload, Path scratch)
-      throws IOException, InterruptedException {
-    Path project = scratch.resolve("project");
-    copyResource(Project.FILE_NAME, project);
+  private String timeLateChanges(Track track, Path workload, Path project) throws IOException, InterruptedException {
     deliver(workload.resolve("day1"), project);
     starwright(project, "run", "--as-of", "2026-01-02");
     List<Measurement> idle = new ArrayList<>();
@@ -220,8 +233,7 @@ public final class BenchCommand implements Callable<Integer> {
     }
     Answers moved =
         Answers.of(
-            project.resolve("warehouse.duckdb"),
-            """
+            track::ownWarehouse, """
             select count(distinct customer_key), count(*) filter (where (city = 'Elsewhere') <> (ts >= '2026-01-01 12:00:00')), count(*) filter (where city = 'Elsewhere'), 0.0, 0.0
             from fact_sales join dim_customer using (customer_key) where code in (select code from dim_customer where city = 'Elsewhere')
             """);
@@ -272,8 +284,7 @@ public final class BenchCommand implements Callable<Integer> {
   private static Measurement starwright(Path project, String... arguments)
       throws IOException, InterruptedException {
     return Measurement.of(
-        Stream.concat(Stream.of(launcher().toString()), Stream.of(arguments)).toList(),
-        project,
+        new ProcessBuilder(Stream.concat(Stream.of(launcher().toString()), Stream.of(arguments)).toList()).directory(project.toFile()),
         project.resolve("log"));
   }
 
@@ -284,22 +295,6 @@ public final class BenchCommand implements Callable<Integer> {
           "Start the benchmark through the starwright launcher, which is what it times.");
     }
     return Path.of(launcher);
-  }
-
-  /** The driver is the one that Starwright uses, as its makers ship it. */
-  private static List<String> baselineCommand(Path database, Path script) {
-    Path app = Path.of(System.getProperty("java.class.path")).getParent();
-    return List.of(
-        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-        "-cp",
-        requireNonNull(app).resolve("baseline")
-            + File.separator
-            + "*"
-            + File.pathSeparator
-            + app.resolve("lib/starwright.jar"),
-        Baseline.class.getName(),
-        database.toString(),
-        script.toString());
   }
 
   private static Path copyResource(String name, Path folder) {

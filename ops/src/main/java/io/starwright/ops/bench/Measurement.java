@@ -14,12 +14,11 @@ import java.util.concurrent.TimeUnit;
  */
 record Measurement(double seconds, long peakMegabytes) {
 
-  static Measurement of(List<String> command, Path folder, Path log)
+  static Measurement of(ProcessBuilder command, Path log)
       throws IOException, InterruptedException {
     long start = System.nanoTime();
     Process process =
-        new ProcessBuilder(command)
-            .directory(folder.toFile())
+        command
             .redirectErrorStream(true)
             .redirectOutput(log.toFile())
             .start();
@@ -32,7 +31,7 @@ record Measurement(double seconds, long peakMegabytes) {
     double seconds = (System.nanoTime() - start) / 1e9;
     if (process.exitValue() != 0) {
       throw new LoadFailure(
-          String.join(" ", command)
+          String.join(" ", command.command())
               + " ended with status "
               + process.exitValue()
               + ":\n"

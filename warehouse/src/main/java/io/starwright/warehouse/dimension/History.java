@@ -1,5 +1,7 @@
 package io.starwright.warehouse.dimension;
 
+import io.starwright.warehouse.sql.SqlColumn;
+
 import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.LAST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.anyOf;
@@ -46,11 +48,10 @@ final class History {
   }
 
   /** The declared columns, and the previous value of each scd 3 column. */
-  List<String> attributes() {
-    return concat(
-        declared,
-        dimension.columnsWith(Scd.WITH_PREVIOUS).stream().map(Column::previousName).toList());
-  }
+List<SqlColumn> attributes() {
+  return concat(dimension.columns().stream().map(SqlColumn::of).toList(),
+     dimension.columnsWith(Scd.WITH_PREVIOUS).stream().map(column -> SqlColumn.of(column.previousName(), column.type())).toList());
+}
 
   /** The query for members with one row each, which are most, and need no sorting. */
   String ofSingleRows(String timeline) {
@@ -63,7 +64,7 @@ final class History {
             "values",
             each(
                 attributes(),
-                name -> declared.contains(name) ? quote(name) : "null as " + quote(name)))
+                column -> declared.contains(column.name()) ? quote(column.name()) : column.holding("null")))
         .text();
   }
 
@@ -99,7 +100,7 @@ final class History {
     """)
         .with("first", FIRST_MOMENT)
         .with("last", LAST_MOMENT)
-        .with("attributes", names(attributes()))
+        .with("attributes", names(SqlColumn.namesOf(attributes())))
         .with("rows", rows)
         .with("changed", differsFromRowBefore(versioned))
         .text();

@@ -147,7 +147,7 @@ final class Members {
     List<String> queries = new ArrayList<>(List.of("select " + columns + " from " + rows + " o"));
     if (hasDeclared()) {
       queries.add(
-          sql("select _member_id, {first}, null, 'live', {always}, {always}, {columns} from"
+          sql("select _member_id, {first}, cast(null as timestamp), 'live', {always}, {always}, {columns} from"
                   + " {declared} m")
               .with("first", FIRST_MOMENT)
               .with("always", Integer.MAX_VALUE)
@@ -159,7 +159,7 @@ final class Members {
   }
 
   /** The query of a placeholder version for each {@code _member_id} in a relation. */
-  String placeholders(Object members, List<String> attributes) {
+  String placeholders(Object members, List<SqlColumn> attributes) {
     Function<String, String> value =
         name -> {
           Optional<Column> column = Column.find(dimension.columns(), name);
@@ -176,7 +176,7 @@ final class Members {
     """)
         .with("first", FIRST_MOMENT)
         .with("last", LAST_MOMENT)
-        .with("values", each(attributes, name -> value.apply(name) + " as " + quote(name)))
+        .with("values", each(attributes, column -> column.holding(value.apply(column.name()))))
         .with("members", members)
         .with("keys", keys.table().all())
         .text();

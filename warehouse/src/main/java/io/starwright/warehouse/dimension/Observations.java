@@ -135,8 +135,8 @@ final class Observations {
    */
   String synthetic(String keyId, String at, String state, String file) {
     return sql("""
-    {key} as _key_id, {at} as _at, null as _until, false as _dated, {state} as _state, {load} as _first, {load} as _read,
-    {load} as _load, {file} as _file, null as _line, {file} as _last_file, {values}
+    {key} as _key_id, {at} as _at, cast(null as timestamp) as _until, false as _dated, {state} as _state, {load} as _first, {load} as _read,
+    {load} as _load, {file} as _file, cast(null as bigint) as _line, {file} as _last_file, {values}
     """)
         .with("key", keyId)
         .with("at", at)

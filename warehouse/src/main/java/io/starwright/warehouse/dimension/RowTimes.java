@@ -146,7 +146,7 @@ final class RowTimes {
     return retime(
         rows,
         sql("""
-        (select i._read, i._file, i._line, o._at as _new_at, o._dated as _new_dated, null as _new_follows
+        (select i._read, i._file, i._line, o._at as _new_at, o._dated as _new_dated, cast(null as varchar) as _new_follows
          from {rows} i join {followed} f on f._key_id = i._key_id and f._follows = i._follows
          join {stored} o on o._key_id = i._key_id and o._at = f._at
          where o._state = 'live' and o._read < {complete} and {same})

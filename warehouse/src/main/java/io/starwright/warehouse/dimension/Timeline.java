@@ -71,7 +71,7 @@ final class Timeline {
               .text());
       if (input.until() != null) {
         moments.add(
-            sql("select _member_id, _until, null, null from {rows} o where _until > _at and _until"
+            sql("select _member_id, _until, cast(null as integer), cast(null as varchar) from {rows} o where _until > _at and _until"
                     + " <= {horizon}")
                 .with("rows", rows)
                 .with("horizon", horizon)
@@ -80,7 +80,7 @@ final class Timeline {
       boolean reachesBack = input.isMain() || !input.isDated();
       if (!reachesBack) {
         moments.add(
-            sql("select distinct _member_id, {first}, null, null from {rows} o")
+            sql("select distinct _member_id, {first}, cast(null as integer), cast(null as varchar) from {rows} o")
                 .with("first", FIRST_MOMENT)
                 .with("rows", rows)
                 .text());

@@ -88,7 +88,14 @@ private int lastId;
 
   /** The relation of a table's rows of {@code etl.files}, after the load, in the work area. */
 public String ofTarget(String targetId) {
-  return fetched.computeIfAbsent("(select * from " + files.future() + " f where target_id = " + literal(targetId) + ")", database::fetch);
+  return fetch(rowsOf(targetId)); }
+
+private String rowsOf(String targetId) {
+  return "(select * from " + files.future() + " f where target_id = " + literal(targetId) + ")";
+}
+
+private String fetch(String rows) {
+  return fetched.computeIfAbsent(rows, database::fetch);
 }
 
 /**
@@ -116,10 +123,6 @@ public String ofTarget(String targetId) {
 
   /** The relation of {@code _file} and {@code _source}: the name of each file that a table has read. */
 public String names(String targetId) {
-  return sql("(select distinct file_id as _file, name as _source from {files} f union all select {query}, 'sql')")
-        .with("files", ofTarget(targetId))
-        
-        .with("query", LoadedFile.QUERY_RESULT)
-        .text();
-  }
+  return fetch(sql("(select distinct file_id as _file, name as _source from {files} f union all select {query}, 'sql')")
+   .with("files", rowsOf(targetId)).with("query", LoadedFile.QUERY_RESULT).text()); }
 }

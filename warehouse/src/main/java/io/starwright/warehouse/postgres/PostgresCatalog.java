@@ -70,10 +70,7 @@ public final class PostgresCatalog implements Catalog {
 
   @Override
   public void createSchema(String schema) {
-    // Even with "if not exists", the statement takes a right that an existing schema does not call for.
-    if (server.texts("select 1 from pg_namespace where nspname = ?", schema).isEmpty()) {
-      server.execute("create schema " + quote(schema));
-    }
+    server.createSchema(schema);
   }
 
   @Override

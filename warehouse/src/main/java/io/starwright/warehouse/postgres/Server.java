@@ -116,7 +116,14 @@ Channel channel() {
     });
   }
 
-  List<SqlColumn> describe(String query) {
+  void createSchema(String schema) {
+  // Even with "if not exists", the statement takes a right that an existing schema does not call for.
+  if (texts("select 1 from pg_namespace where nspname = ?", schema).isEmpty()) {
+    execute("create schema " + quote(schema));
+  }
+}
+
+List<SqlColumn> describe(String query) {
     return channel.query("select * from (" + query + "\n) described limit 0", result -> {
       List<SqlColumn> columns = new ArrayList<>();
       for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {

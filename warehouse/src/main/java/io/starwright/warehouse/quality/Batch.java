@@ -239,8 +239,7 @@ public final class Batch {
                         : "cast(null as bigint)")
                 .with("record", record())
                 .with("key", supersedingKey)
-                .with("changedAt", changedAt())
-                .with("rows", rows)
+                .with("changedAt", changedAt()).with("rows", database.fetch(rows))
                 .text());
     if (quarantined.count() > before) {
       setAside(

@@ -1,0 +1,26 @@
+package io.starwright.ops.bench;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** The warehouse that a benchmark runs on, with the plain SQL that it is compared with there. */
+sealed interface Track extends AutoCloseable permits DuckDbTrack, PostgresTrack {
+
+  /** Gives both programs an empty warehouse, and returns what the model must say to use its own. */
+  String reset() throws IOException, InterruptedException;
+
+  /** Lets the last program's work settle, so that the next one does not pay for it. */
+  default void rest() {}
+
+  /** Times the baseline on one day's files. */
+  Measurement baseline(Path day) throws IOException, InterruptedException;
+
+  Connection baselineWarehouse() throws SQLException;
+
+  Connection ownWarehouse() throws SQLException;
+
+  @Override
+  default void close() {}
+}
