@@ -144,7 +144,8 @@ class LookupTest {
       assertThat(project.query("select town from dim_customer where code = 'A'"))
           .containsExactly("Győr", "Raab");
 
-      ThrowawayDatabase.execute(url, "insert into postcodes values ('HU', 7621, 'Fünfkirchen', null)");
+      ThrowawayDatabase.execute(
+          url, "insert into postcodes values ('HU', 7621, 'Fünfkirchen', null)");
       assertThat(project.file("data/customers.csv", CUSTOMERS + "G,,\n").expect(1, "run"))
           .contains("has several answers for HU, 7621");
       assertThat(project.model(MODEL.replace("from: tax_rate", "from: vat")).expect(1, "run"))

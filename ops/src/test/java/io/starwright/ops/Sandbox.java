@@ -62,8 +62,9 @@ final class Sandbox {
 
   /** An aggregate that keeps a load busy until it is cancelled. */
   static final String ENDLESS_AGGREGATE =
- "aggregates: { slow: { fact: sales, measures: { n: \"count(*) + (select max((a.i + b.i + c.i) % 7) from"
- + " generate_series(1, 100000) a(i), generate_series(1, 100000) b(i), generate_series(1, 100000) c(i))\" } } }";
+      "aggregates: { slow: { fact: sales, measures: { n: \"count(*) + (select max((a.i + b.i + c.i)"
+          + " % 7) from generate_series(1, 100000) a(i), generate_series(1, 100000) b(i),"
+          + " generate_series(1, 100000) c(i))\" } } }";
 
   final Path folder;
   final Map<String, String> environment = new HashMap<>();
@@ -72,9 +73,14 @@ final class Sandbox {
 
   final TestWarehouse warehouse;
 
-Sandbox(Path folder) { this(folder, TestWarehouse.chosen()); }
+  Sandbox(Path folder) {
+    this(folder, TestWarehouse.chosen());
+  }
 
-Sandbox(Path folder, TestWarehouse warehouse) { this.folder = folder; this.warehouse = warehouse; }
+  Sandbox(Path folder, TestWarehouse warehouse) {
+    this.folder = folder;
+    this.warehouse = warehouse;
+  }
 
   /** The retail star, with one customer and one sale to load. */
   static Sandbox retail(Path folder, String moreSettings) {

@@ -22,7 +22,8 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Plays the stories under {@code src/test/resources/scenarios}. Their format is in
  * docs/development.md.
  */
-@OnEveryWarehouse class ScenarioTest {
+@OnEveryWarehouse
+class ScenarioTest {
 
   private static final Path SCENARIOS = Path.of("src/test/resources/scenarios");
   private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|(\\S+)");
@@ -50,18 +51,21 @@ import org.junit.jupiter.params.provider.MethodSource;
             .filter(i -> i == lines.size() || lines.get(i).startsWith("=== "))
             .toArray();
     boolean applies = true;
-for (int i = 0; i + 1 < starts.length; i++) {
+    for (int i = 0; i + 1 < starts.length; i++) {
       String[] head = (lines.get(starts[i]).substring(4) + " ").split(" ", 2);
       List<String> body =
           lines.subList(starts[i] + 1, starts[i + 1]).stream()
               .filter(line -> !line.startsWith("## "))
               .toList();
       try {
-  if (head[0].equals("on")) {
-    applies = head[1].strip().equals("any") || TestWarehouse.valueOf(head[1].strip().toUpperCase(Locale.ROOT)) == project.warehouse;
-  } else if (applies) {
-    play(project, head[0], head[1].strip(), body);
-  }
+        if (head[0].equals("on")) {
+          applies =
+              head[1].strip().equals("any")
+                  || TestWarehouse.valueOf(head[1].strip().toUpperCase(Locale.ROOT))
+                      == project.warehouse;
+        } else if (applies) {
+          play(project, head[0], head[1].strip(), body);
+        }
       } catch (AssertionError | RuntimeException e) {
         throw new AssertionError(name + ":" + (starts[i] + 1) + ": " + e.getMessage(), e);
       }
@@ -72,8 +76,7 @@ for (int i = 0; i + 1 < starts.length; i++) {
       throws IOException {
     String text = String.join("\n", body) + "\n";
     switch (verb) {
-      
-case "model" -> project.model(text);
+      case "model" -> project.model(text);
       case "retail" -> Sandbox.retail(project.folder, text);
       case "edit" -> edit(project, body);
       case "file" -> {

@@ -5,10 +5,12 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-
 import org.junit.jupiter.api.Assumptions;
 
-/** Where a sandbox keeps its star. The build runs the tests that are {@link OnEveryWarehouse} once for each. */
+/**
+ * Where a sandbox keeps its star. The build runs the tests that are {@link OnEveryWarehouse} once
+ * for each.
+ */
 enum TestWarehouse {
   DUCKDB,
   POSTGRESQL;
@@ -28,7 +30,9 @@ enum TestWarehouse {
   /** The URL of a project's warehouse, with the account in it. */
   String urlFor(Path project) {
     return this == DUCKDB
-        ? "jdbc:duckdb:" + project.resolve("warehouse.duckdb") + ";autoinstall_known_extensions=false"
+        ? "jdbc:duckdb:"
+            + project.resolve("warehouse.duckdb")
+            + ";autoinstall_known_extensions=false"
         : databaseFor(project) + "?user=etl&password=" + ThrowawayDatabase.PASSWORD;
   }
 
@@ -51,6 +55,8 @@ enum TestWarehouse {
       return model;
     }
     String url = "url: \"" + urlFor(project) + "\"";
-    return model.contains("\nwarehouse: {") ? model.replace("\nwarehouse: {", "\nwarehouse: { " + url + ",") : model + "\nwarehouse: { " + url + " }\n";
+    return model.contains("\nwarehouse: {")
+        ? model.replace("\nwarehouse: {", "\nwarehouse: { " + url + ",")
+        : model + "\nwarehouse: { " + url + " }\n";
   }
 }

@@ -121,10 +121,10 @@ public final class ActiveLoad {
   }
 
   void tidy() {
-  Optional.ofNullable(star).ifPresent(StarLoad::tidy);
-}
+    Optional.ofNullable(star).ifPresent(StarLoad::tidy);
+  }
 
-/** What the load has met; nothing if it failed before it had begun. */
+  /** What the load has met; nothing if it failed before it had begun. */
   public Findings findings() {
     return star == null ? new Findings() : star.findings();
   }

@@ -1,5 +1,8 @@
 package io.starwright.warehouse;
 
+import static io.starwright.warehouse.sql.Sql.literal;
+import static io.starwright.warehouse.sql.Sql.quote;
+
 import io.starwright.config.model.WarehouseSettings;
 import io.starwright.warehouse.ledger.Ledger;
 import io.starwright.warehouse.sql.Database;
@@ -20,8 +23,6 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import static io.starwright.warehouse.sql.Sql.literal;
-import static io.starwright.warehouse.sql.Sql.quote;
 
 /** A DuckDB file. It admits one writer or many readers, so it is held only as long as needed. */
 record DuckDbHome(WarehouseSettings settings, Path file) implements Home {
@@ -36,7 +37,9 @@ record DuckDbHome(WarehouseSettings settings, Path file) implements Home {
     return true;
   }
 
-  /** Closing the channel drops any lock that this process has on the file, so it must not be open. */
+  /**
+   * Closing the channel drops any lock that this process has on the file, so it must not be open.
+   */
   @Override
   public boolean isFree() {
     try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
@@ -55,24 +58,28 @@ record DuckDbHome(WarehouseSettings settings, Path file) implements Home {
 
   @Override
   public Opened openToWrite(Path scratch, @Nullable KeyMapCache cache) {
-    return open(scratch, database -> {
-      if (!exists()) {
-        create(database);
-      }
-      attach(database, DuckDb.Access.WRITE);
-    });
+    return open(
+        scratch,
+        database -> {
+          if (!exists()) {
+            create(database);
+          }
+          attach(database, DuckDb.Access.WRITE);
+        });
   }
 
   @Override
   public Opened openToRead(Path scratch) {
-    return open(scratch, database -> {
-      if (exists()) {
-        attach(database, DuckDb.Access.READ);
-      } else {
-        DuckDb.attachEmpty(database);
-        Ledger.format().establish(database);
-      }
-    });
+    return open(
+        scratch,
+        database -> {
+          if (exists()) {
+            attach(database, DuckDb.Access.READ);
+          } else {
+            DuckDb.attachEmpty(database);
+            Ledger.format().establish(database);
+          }
+        });
   }
 
   private Opened open(Path scratch, Consumer<Database> opening) {
@@ -91,12 +98,19 @@ record DuckDbHome(WarehouseSettings settings, Path file) implements Home {
     try {
       DuckDb.attach(database, file, access);
     } catch (DatabaseFailure e) {
-      throw DuckDb.holder(e).<LoadFailure>map(holder -> new WarehouseInUse(this, holder))
-          .orElseGet(() -> new LoadFailure("The warehouse " + file + " cannot be opened: " + e.getMessage(), e));
+      throw DuckDb.holder(e)
+          .<LoadFailure>map(holder -> new WarehouseInUse(this, holder))
+          .orElseGet(
+              () ->
+                  new LoadFailure(
+                      "The warehouse " + file + " cannot be opened: " + e.getMessage(), e));
     }
   }
 
-  /** A file that is killed before its header is written cannot be opened, so it is made under another name. */
+  /**
+   * A file that is killed before its header is written cannot be opened, so it is made under
+   * another name.
+   */
   private void create(Database database) {
     Path fresh = freshFile();
     DuckDb.attach(database, fresh, DuckDb.Access.WRITE);
@@ -177,7 +191,9 @@ record DuckDbHome(WarehouseSettings settings, Path file) implements Home {
 
     private void useStarSchema() {
       String schema = home.settings.schema();
-      if (database.hasRows("duckdb_schemas()", "database_name = current_database() and schema_name = " + literal(schema))) {
+      if (database.hasRows(
+          "duckdb_schemas()",
+          "database_name = current_database() and schema_name = " + literal(schema))) {
         database.execute("use " + DuckDb.CATALOG + "." + quote(schema));
       }
     }
@@ -195,10 +211,13 @@ record DuckDbHome(WarehouseSettings settings, Path file) implements Home {
       database.execute("checkpoint");
       DuckDb.detach(database);
       home.moveIn(fresh);
-      Warehouse.patiently(home.settings.patience(), message -> {}, () -> {
-        home.attach(database, DuckDb.Access.WRITE);
-        return this;
-      });
+      Warehouse.patiently(
+          home.settings.patience(),
+          message -> {},
+          () -> {
+            home.attach(database, DuckDb.Access.WRITE);
+            return this;
+          });
     }
   }
 }

@@ -1,8 +1,5 @@
 package io.starwright.warehouse;
 
-import io.starwright.config.model.WarehouseSettings;
-import java.util.function.Predicate;
-
 import static io.starwright.warehouse.sql.Sql.each;
 
 import io.starwright.config.model.Aggregate;
@@ -11,6 +8,7 @@ import io.starwright.config.model.Origin;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.Screen;
 import io.starwright.config.model.Snippet;
+import io.starwright.config.model.WarehouseSettings;
 import io.starwright.config.reading.ProjectReader;
 import io.starwright.config.syntax.Problems;
 import io.starwright.warehouse.input.Expressions;
@@ -26,6 +24,7 @@ import io.starwright.warehouse.star.StarQuery;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Has DuckDB check the SQL in a model, over empty tables in memory. */
 public final class SqlInspector implements ProjectReader.Inspector {
@@ -47,15 +46,22 @@ public final class SqlInspector implements ProjectReader.Inspector {
     }
     try (Database database = DuckDb.inMemory()) {
       DuckDb.confine(database);
-      Binder binder = new Binder(database, problems, project.warehouse().engine() instanceof WarehouseSettings.DuckDbFile);
+      Binder binder =
+          new Binder(
+              database,
+              problems,
+              project.warehouse().engine() instanceof WarehouseSettings.DuckDbFile);
       feeds.forEach(binder::check);
       project.aggregates().stream().map(StarQuery::of).forEach(binder::check);
       project.controls().stream().map(StarQuery::of).forEach(binder::check);
     }
   }
 
-  /** Measures are in the warehouse's SQL. Of another than DuckDB's, only the columns can be checked here. */
-private record Binder(Database database, Problems problems, boolean knowsMeasures) {
+  /**
+   * Measures are in the warehouse's SQL. Of another than DuckDB's, only the columns can be checked
+   * here.
+   */
+  private record Binder(Database database, Problems problems, boolean knowsMeasures) {
 
     void check(Feed feed) {
       if (feed.input() instanceof Input.Query query) {
@@ -119,7 +125,9 @@ private record Binder(Database database, Problems problems, boolean knowsMeasure
             "the measure " + measure.expression().sql(),
             new StarQuery(query.fact(), query.by(), List.of(measure)).overNothing(),
             "write an aggregate such as sum(amount) over the fact's columns, or over"
-                + " reference.column", failure -> knowsMeasures || failure.matches("(?s).*(Referenced (column|table)|GROUP BY).*"));
+                + " reference.column",
+            failure ->
+                knowsMeasures || failure.matches("(?s).*(Referenced (column|table)|GROUP BY).*"));
       }
     }
 
@@ -132,16 +140,24 @@ private record Binder(Database database, Problems problems, boolean knowsMeasure
               + expression
               + (columns.isEmpty() ? "" : " from " + SqlColumn.noRows(columns) + " r"),
           "write an expression on one row, over the declared columns: "
-              + each(columns, SqlColumn::name), failure -> true); } /** Returns the type of a query's last column, or reports why it has none. */
-    Optional<String> bind(Snippet snippet, String what, String query, String fix, Predicate<String> counts) {
+              + each(columns, SqlColumn::name),
+          failure -> true);
+    }
+
+    /** Returns the type of a query's last column, or reports why it has none. */
+    Optional<String> bind(
+        Snippet snippet, String what, String query, String fix, Predicate<String> counts) {
       try {
         return database.describe(query).stream()
             .map(SqlColumn::type)
             .reduce((first, second) -> second);
       } catch (DatabaseFailure e) {
-if (counts.test(e.getMessage())) {
-problems.add(snippet.line(), what + " is not valid: " + e.getMessage().lines().findFirst().orElse(""), fix);
-}
+        if (counts.test(e.getMessage())) {
+          problems.add(
+              snippet.line(),
+              what + " is not valid: " + e.getMessage().lines().findFirst().orElse(""),
+              fix);
+        }
         return Optional.empty();
       }
     }

@@ -170,7 +170,7 @@ public final class StarLoad implements Decisions.Pass {
                         .toList()));
     facts.values().forEach(fact -> fact.key(calendar));
     calendar.extend();
-workspace.reportKeyMaps();
+    workspace.reportKeyMaps();
   }
 
   @Override
@@ -249,7 +249,10 @@ workspace.reportKeyMaps();
             rows ->
                 Listing.of(
                     workspace.database(),
-                    "select * from " + workspace.database().fetch("(select * from " + rows + " r limit 100000)") + " r order by all limit " + limit));
+                    "select * from "
+                        + workspace.database().fetch("(select * from " + rows + " r limit 100000)")
+                        + " r order by all limit "
+                        + limit));
   }
 
   /**
@@ -259,33 +262,37 @@ workspace.reportKeyMaps();
   @Override
   public void publish() {
     Database database = workspace.database();
-    workspace.changes().apply(() -> {
-          List<Balance> balances =
-              Stream.concat(
-                      dimensions.values().stream()
-                          .flatMap(dimension -> dimension.balances().stream()),
-                      facts.values().stream().flatMap(fact -> fact.balances(calendar).stream()))
-                  .toList();
-          findings().add(balances);
-          String broken =
-              balances.stream()
-                  .filter(balance -> !balance.holds())
-                  .map(balance -> "\n  " + balance.describe())
-                  .collect(joining());
-          if (!broken.isEmpty()) {
-            throw new LoadFailure("What was written does not agree with what was read:" + broken);
-          }
-          findings().save(database, load().id());
-          new LoadLog(database).mark(load().id(), Load.Status.PUBLISHED);
-        });
+    workspace
+        .changes()
+        .apply(
+            () -> {
+              List<Balance> balances =
+                  Stream.concat(
+                          dimensions.values().stream()
+                              .flatMap(dimension -> dimension.balances().stream()),
+                          facts.values().stream().flatMap(fact -> fact.balances(calendar).stream()))
+                      .toList();
+              findings().add(balances);
+              String broken =
+                  balances.stream()
+                      .filter(balance -> !balance.holds())
+                      .map(balance -> "\n  " + balance.describe())
+                      .collect(joining());
+              if (!broken.isEmpty()) {
+                throw new LoadFailure(
+                    "What was written does not agree with what was read:" + broken);
+              }
+              findings().save(database, load().id());
+              new LoadLog(database).mark(load().id(), Load.Status.PUBLISHED);
+            });
   }
 
   /** Once the load is published: does what need not be part of its transaction. */
-public void tidy() {
-  workspace.changes().tidy();
-}
+  public void tidy() {
+    workspace.changes().tidy();
+  }
 
-private DimensionLoad loadOf(Dimension dimension) {
+  private DimensionLoad loadOf(Dimension dimension) {
     return requireNonNull(dimensions.get(dimension.name()));
   }
 

@@ -1,15 +1,5 @@
 package io.starwright.warehouse;
 
-import io.starwright.warehouse.postgres.PostgresHome;
-import io.starwright.warehouse.sql.Home;
-import io.starwright.warehouse.sql.KeyMapCache;
-import io.starwright.warehouse.sql.WarehouseInUse;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
-
-import static io.starwright.warehouse.sql.Sql.literal;
-import static io.starwright.warehouse.sql.Sql.quote;
-
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Fact;
 import io.starwright.config.model.Project;
@@ -30,22 +20,25 @@ import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.overview.Mirror;
 import io.starwright.warehouse.overview.Overview;
 import io.starwright.warehouse.overview.Sheet;
+import io.starwright.warehouse.postgres.PostgresHome;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.DatabaseFailure;
 import io.starwright.warehouse.sql.DuckDb;
+import io.starwright.warehouse.sql.Home;
+import io.starwright.warehouse.sql.KeyMapCache;
 import io.starwright.warehouse.sql.Listing;
 import io.starwright.warehouse.sql.LoadFailure;
-import java.io.IOException;
+import io.starwright.warehouse.sql.WarehouseInUse;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** An open warehouse. */
 public final class Warehouse implements AutoCloseable {
@@ -75,8 +68,15 @@ public final class Warehouse implements AutoCloseable {
    * @param cache null if nothing is kept from one load to the next
    * @param waiting is told, once, if another program holds it
    */
-  public static Warehouse open(Project project, Path scratch, @Nullable KeyMapCache cache, Consumer<String> waiting) {
-    return checked(project, patiently(project.warehouse().patience(), waiting, () -> homeOf(project).openToWrite(scratch, cache)), Ledger.format()::establish);
+  public static Warehouse open(
+      Project project, Path scratch, @Nullable KeyMapCache cache, Consumer<String> waiting) {
+    return checked(
+        project,
+        patiently(
+            project.warehouse().patience(),
+            waiting,
+            () -> homeOf(project).openToWrite(scratch, cache)),
+        Ledger.format()::establish);
   }
 
   /** Opens the warehouse so that nothing can change it. One that does not exist yet opens empty. */
@@ -85,8 +85,12 @@ public final class Warehouse implements AutoCloseable {
   }
 
   /** The same, for a caller that cannot wait as long as the model allows. */
-  public static Warehouse openToRead(Project project, Path scratch, Duration patience, Consumer<String> waiting) {
-    return checked(project, patiently(patience, waiting, () -> homeOf(project).openToRead(scratch)), Ledger.format()::versionOf);
+  public static Warehouse openToRead(
+      Project project, Path scratch, Duration patience, Consumer<String> waiting) {
+    return checked(
+        project,
+        patiently(patience, waiting, () -> homeOf(project).openToRead(scratch)),
+        Ledger.format()::versionOf);
   }
 
   private static Warehouse checked(Project project, Home.Opened opened, Consumer<Database> check) {
@@ -109,7 +113,12 @@ public final class Warehouse implements AutoCloseable {
           throw e;
         }
         if (first) {
-          waiting.accept("Waiting up to " + patience.toSeconds() + " s for " + e.holder() + " to let go of the warehouse.");
+          waiting.accept(
+              "Waiting up to "
+                  + patience.toSeconds()
+                  + " s for "
+                  + e.holder()
+                  + " to let go of the warehouse.");
         }
         LockSupport.parkNanos(RETRY_EVERY.toNanos());
       }
@@ -124,19 +133,20 @@ public final class Warehouse implements AutoCloseable {
       opened.allowPassingLedger();
       format.establish(database);
     } else if (version < format.version()) {
-      throw new LoadFailure("The warehouse has stored format " + version + ". Run a load first, which migrates it.");
+      throw new LoadFailure(
+          "The warehouse has stored format " + version + ". Run a load first, which migrates it.");
     }
     return this;
   }
 
-/** For a reader: whether a load that is marked as running must have been cut short. */
-public boolean hasNoWriter() {
-  try (Home home = homeOf(project)) {
-    return home.isExclusive() || home.isFree();
+  /** For a reader: whether a load that is marked as running must have been cut short. */
+  public boolean hasNoWriter() {
+    try (Home home = homeOf(project)) {
+      return home.isExclusive() || home.isFree();
+    }
   }
-}
 
-public LoadLog loads() {
+  public LoadLog loads() {
     return new LoadLog(database);
   }
 
@@ -208,7 +218,8 @@ public LoadLog loads() {
 
   /** Runs one of the model's hooks, as a transaction of its own. */
   public void runHook(Snippet hook) {
-    try { opened.runHook(hook.sql());
+    try {
+      opened.runHook(hook.sql());
     } catch (DatabaseFailure e) {
       throw new LoadFailure(
           "The hook at " + Project.FILE_NAME + ":" + hook.line() + " failed: " + e.getMessage(), e);
@@ -216,11 +227,11 @@ public LoadLog loads() {
   }
 
   /** Runs a user's query. Nothing else can be done afterwards. */
-public long query(String query, Listing.Sink sink) {
-  try {
-    return opened.query(query, sink);
-  } catch (DatabaseFailure e) {
-    throw e.getMessage().matches("(?s).*read-only (mode|transaction).*")
+  public long query(String query, Listing.Sink sink) {
+    try {
+      return opened.query(query, sink);
+    } catch (DatabaseFailure e) {
+      throw e.getMessage().matches("(?s).*read-only (mode|transaction).*")
           ? new LoadFailure("A query is read-only, and this one would change the warehouse.", e)
           : e;
     }
@@ -241,14 +252,14 @@ public long query(String query, Listing.Sink sink) {
   /** Writes a whole and compact copy of the warehouse to a new file. */
   public void copyTo(Path file) {
     opened.copyTo(file);
-}
+  }
 
-/** Gives up what is left of the values that were erased. */
-public void compact() {
-  opened.compact();
-}
+  /** Gives up what is left of the values that were erased. */
+  public void compact() {
+    opened.compact();
+  }
 
-/** Fails unless a file is a warehouse that this Starwright can open. */
+  /** Fails unless a file is a warehouse that this Starwright can open. */
   public static void requireSound(Path file) {
     try (Database database = DuckDb.inMemory()) {
       DuckDb.attach(database, file, DuckDb.Access.READ);
@@ -257,14 +268,17 @@ public void compact() {
   }
 
   /** Puts a {@linkplain #copyTo(Path) copy} in the place of a warehouse that is closed. */
-public static void restore(Project project, Path copy, Path scratch) {
-  patiently(project.warehouse().patience(), message -> {}, () -> {
-    homeOf(project).restore(copy, scratch);
-    return copy;
-  });
-}
+  public static void restore(Project project, Path copy, Path scratch) {
+    patiently(
+        project.warehouse().patience(),
+        message -> {},
+        () -> {
+          homeOf(project).restore(copy, scratch);
+          return copy;
+        });
+  }
 
-public void onStatement(Consumer<Database.Executed> listener) {
+  public void onStatement(Consumer<Database.Executed> listener) {
     database.onStatement(listener);
   }
 

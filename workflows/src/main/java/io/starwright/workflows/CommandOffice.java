@@ -7,7 +7,6 @@ import io.starwright.warehouse.ledger.Load;
 import io.starwright.warehouse.overview.Backlog;
 import io.starwright.warehouse.overview.LoadSummary;
 import io.starwright.warehouse.overview.Overview;
-import java.nio.file.Files;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -59,8 +58,7 @@ public final class CommandOffice implements Office {
   @Override
   public TaskBoard tasks() {
     List<Backlog> backlog = overview(Overview::backlog);
-    if (WorkflowStore.mayExist(project())
-        || backlog.stream().anyMatch(Backlog::needsPerson)) {
+    if (WorkflowStore.mayExist(project()) || backlog.stream().anyMatch(Backlog::needsPerson)) {
       session.synchronizeTasks(backlog);
     }
     return session.ownership().tasks();

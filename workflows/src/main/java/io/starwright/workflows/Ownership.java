@@ -2,7 +2,6 @@ package io.starwright.workflows;
 
 import io.starwright.config.model.Project;
 import io.starwright.routes.Routes;
-import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;

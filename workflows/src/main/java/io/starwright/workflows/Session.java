@@ -1,12 +1,11 @@
 package io.starwright.workflows;
 
-import io.starwright.routes.cache.CachedKeyMaps;
-
 import io.starwright.config.model.Project;
 import io.starwright.config.reading.ProjectReader;
 import io.starwright.config.syntax.Secrets;
 import io.starwright.routes.Routes;
 import io.starwright.routes.cache.Cache;
+import io.starwright.routes.cache.CachedKeyMaps;
 import io.starwright.routes.files.Disk;
 import io.starwright.routes.files.Failures;
 import io.starwright.routes.progress.Progress;
@@ -166,7 +165,12 @@ public final class Session implements AutoCloseable {
   }
 
   private Warehouse openWarehouse() {
-    Warehouse open = Warehouse.open(project(), scratch(), host.isPresent() ? new CachedKeyMaps() : null, progress()::notice);
+    Warehouse open =
+        Warehouse.open(
+            project(),
+            scratch(),
+            host.isPresent() ? new CachedKeyMaps() : null,
+            progress()::notice);
     warehouse = open;
     open.onStatement(progress()::statement);
     host.ifPresent(server -> server.share(open));

@@ -1,15 +1,10 @@
 package io.starwright.workflows;
 
-import io.starwright.config.model.Project;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import io.starwright.routes.files.Disk;
+import io.starwright.config.model.Project;
 import io.starwright.warehouse.ledger.Checksums;
-import io.starwright.warehouse.sql.LoadFailure;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Date;
@@ -24,7 +19,6 @@ import org.flowable.engine.ProcessEngineConfiguration;
 import org.flowable.engine.impl.cfg.StandaloneProcessEngineConfiguration;
 import org.flowable.engine.runtime.ProcessInstance;
 import org.flowable.task.api.Task;
-import org.h2.jdbcx.JdbcConnectionPool;
 
 /** Flowable, on its {@link WorkflowStore}, and the processes of loads in it. */
 final class WorkflowEngine implements AutoCloseable {
@@ -38,10 +32,10 @@ final class WorkflowEngine implements AutoCloseable {
   private final Chaser chaser = new Chaser();
 
   WorkflowEngine(Project project) {
-store = WorkflowStore.of(project);
-StandaloneProcessEngineConfiguration configuration = new StandaloneProcessEngineConfiguration();
+    store = WorkflowStore.of(project);
+    StandaloneProcessEngineConfiguration configuration = new StandaloneProcessEngineConfiguration();
     configuration.setDataSource(store.source());
-configuration.setDatabaseSchema(store.schema());
+    configuration.setDatabaseSchema(store.schema());
     configuration.setDatabaseSchemaUpdate(ProcessEngineConfiguration.DB_SCHEMA_UPDATE_TRUE);
     configuration.setEngineName(project.stateFolder().toString());
     configuration.setDisableIdmEngine(true);
@@ -53,7 +47,9 @@ configuration.setDatabaseSchema(store.schema());
         Map.of("ACTIVITY_STARTED,ACTIVITY_COMPLETED,SEQUENCEFLOW_TAKEN", List.of(caller)));
     try {
       engine = configuration.buildProcessEngine();
-      store.created().run(); } catch (RuntimeException e) { store.close();
+      store.created().run();
+    } catch (RuntimeException e) {
+      store.close();
       throw e;
     }
   }
@@ -67,19 +63,26 @@ configuration.setDatabaseSchema(store.schema());
   }
 
   /** The name under which the newest definition of a process was deployed, if one was. */
-private Optional<String> deployed(String process) {
-  return engine.getRepositoryService().createProcessDefinitionQuery().processDefinitionKey(process).latestVersion().list().stream()
-     .map(definition -> definition.getResourceName()).findFirst();
-}
+  private Optional<String> deployed(String process) {
+    return engine
+        .getRepositoryService()
+        .createProcessDefinitionQuery()
+        .processDefinitionKey(process)
+        .latestVersion()
+        .list()
+        .stream()
+        .map(definition -> definition.getResourceName())
+        .findFirst();
+  }
 
-boolean knows(String process) {
-  return deployed(process).isPresent();
-}
+  boolean knows(String process) {
+    return deployed(process).isPresent();
+  }
 
-/** Makes some BPMN the definition of a process from now on, unless it is already. */
+  /** Makes some BPMN the definition of a process from now on, unless it is already. */
   synchronized WorkflowEngine deploy(String process, String bpmn) {
     String name = process + "-" + Checksums.of(bpmn) + ".bpmn20.xml";
-if (!deployed(process).equals(Optional.of(name))) {
+    if (!deployed(process).equals(Optional.of(name))) {
       engine
           .getRepositoryService()
           .createDeployment()
@@ -87,7 +90,6 @@ if (!deployed(process).equals(Optional.of(name))) {
           .addBytes(name, bpmn.getBytes(UTF_8))
           .disableSchemaValidation()
           .deploy();
-      
     }
     return this;
   }
@@ -167,6 +169,8 @@ if (!deployed(process).equals(Optional.of(name))) {
 
   @Override
   public void close() {
-    try (store) { engine.close(); }
+    try (store) {
+      engine.close();
+    }
   }
 }

@@ -9,11 +9,10 @@ import io.starwright.warehouse.sql.LoadFailure;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-
 import javax.sql.DataSource;
 import org.apache.ibatis.datasource.pooled.PooledDataSource;
 import org.h2.jdbcx.JdbcConnectionPool;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The database that Flowable keeps its processes and tasks in.
@@ -21,12 +20,15 @@ import org.h2.jdbcx.JdbcConnectionPool;
  * @param schema null for the database's default
  * @param created is run once Flowable has made its tables
  */
-record WorkflowStore(DataSource source, @Nullable String schema, Runnable created, Runnable closing) implements AutoCloseable {
+record WorkflowStore(DataSource source, @Nullable String schema, Runnable created, Runnable closing)
+    implements AutoCloseable {
 
   static final String FOLDER = "workflows";
 
   static WorkflowStore of(Project project) {
-    return server(project).map(server -> inWarehouse(server.link())).orElseGet(() -> inFolder(project.stateFolder().resolve(FOLDER)));
+    return server(project)
+        .map(server -> inWarehouse(server.link()))
+        .orElseGet(() -> inFolder(project.stateFolder().resolve(FOLDER)));
   }
 
   /** Whether there may be tasks to look at. */
@@ -35,11 +37,15 @@ record WorkflowStore(DataSource source, @Nullable String schema, Runnable create
   }
 
   private static Optional<WarehouseSettings.PostgreSql> server(Project project) {
-    return project.warehouse().engine() instanceof WarehouseSettings.PostgreSql server && server.holdsWorkflows() ? Optional.of(server) : Optional.empty();
+    return project.warehouse().engine() instanceof WarehouseSettings.PostgreSql server
+            && server.holdsWorkflows()
+        ? Optional.of(server)
+        : Optional.empty();
   }
 
   private static WorkflowStore inWarehouse(Link link) {
-PooledDataSource pool = new PooledDataSource("org.postgresql.Driver", WorkflowSchema.prepare(link), link.account());
+    PooledDataSource pool =
+        new PooledDataSource("org.postgresql.Driver", WorkflowSchema.prepare(link), link.account());
     pool.setPoolPingEnabled(true);
     pool.setPoolPingQuery("select 1");
     // The pool would take a connection back from a load that has held it for 20 seconds.
@@ -49,7 +55,9 @@ PooledDataSource pool = new PooledDataSource("org.postgresql.Driver", WorkflowSc
 
   private static WorkflowStore inFolder(Path folder) {
     if (folder.toString().contains(";")) {
-      throw new LoadFailure("The project's path has a semicolon, which the workflow store cannot work with. Rename the folder.");
+      throw new LoadFailure(
+          "The project's path has a semicolon, which the workflow store cannot work with. Rename"
+              + " the folder.");
     }
     // The mark is written last, so a store whose creation was cut short is made again.
     Path mark = folder.resolve("created");
@@ -58,9 +66,15 @@ PooledDataSource pool = new PooledDataSource("org.postgresql.Driver", WorkflowSc
       Disk.delete(folder);
     }
     // Without WRITE_DELAY=0, H2 loses committed work when the process is killed.
-    JdbcConnectionPool pool = JdbcConnectionPool.create(
-        "jdbc:h2:file:" + folder.resolve("store") + ";WRITE_DELAY=0;DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0;MAX_COMPACT_TIME=10", "", "");
-    return new WorkflowStore(pool, null, isNew ? () -> Disk.write(mark, "") : () -> {}, pool::dispose);
+    JdbcConnectionPool pool =
+        JdbcConnectionPool.create(
+            "jdbc:h2:file:"
+                + folder.resolve("store")
+                + ";WRITE_DELAY=0;DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0;MAX_COMPACT_TIME=10",
+            "",
+            "");
+    return new WorkflowStore(
+        pool, null, isNew ? () -> Disk.write(mark, "") : () -> {}, pool::dispose);
   }
 
   @Override

@@ -29,7 +29,8 @@ public record Dimension(
     Set<KeyDifference> ignored,
     List<Map<String, String>> members,
     Aliases aliases,
-    Duration grace, List<List<String>> indexes) {
+    Duration grace,
+    List<List<String>> indexes) {
 
   /** What it means when a member is absent from an extract. */
   public enum Deletes {

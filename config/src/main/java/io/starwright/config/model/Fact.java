@@ -30,7 +30,9 @@ public record Fact(
     @Nullable Snippet deleteWhen,
     Limit deleteLimit,
     RowRules rules,
-    @Nullable Column amount, List<List<String>> indexes, @Nullable Partitioning partitioning) {
+    @Nullable Column amount,
+    List<List<String>> indexes,
+    @Nullable Partitioning partitioning) {
 
   /** How an extract's rows meet the stored ones. */
   public enum Mode {

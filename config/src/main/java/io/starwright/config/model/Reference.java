@@ -15,11 +15,11 @@ public sealed interface Reference {
   }
 
   /** The table of the dimension. */
-default String table() {
-  return this instanceof ToMember role ? role.dimension().table() : CalendarColumn.TABLE;
-}
+  default String table() {
+    return this instanceof ToMember role ? role.dimension().table() : CalendarColumn.TABLE;
+  }
 
-/** What becomes of a fact whose member is not there. */
+  /** What becomes of a fact whose member is not there. */
   enum Missing {
     INFER,
     UNKNOWN,

@@ -1,7 +1,5 @@
 package io.starwright.config.reading;
 
-import io.starwright.config.model.Lookup;
-
 import io.starwright.config.model.Aliases;
 import io.starwright.config.model.CalendarColumn;
 import io.starwright.config.model.Column;
@@ -83,8 +81,9 @@ final class DimensionReader {
                 .map(member -> member(member, columns.all(), key))
                 .toList(),
             aliases(entry, key),
-            entry.get("grace").duration().orElse(Duration.ZERO), Names.indexes(entry));
-Names.requireIndexedColumns(entry, dimension.tableColumns(), problems);
+            entry.get("grace").duration().orElse(Duration.ZERO),
+            Names.indexes(entry));
+    Names.requireIndexedColumns(entry, dimension.tableColumns(), problems);
     Names.requireDistinctColumns(dimension.tableColumns(), entry.get("columns"), problems);
     if (!dimension.isVersioned()) {
       tables.refuse(entry.get("track"), "an scd 2 column");

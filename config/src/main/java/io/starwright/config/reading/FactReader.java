@@ -1,7 +1,5 @@
 package io.starwright.config.reading;
 
-import io.starwright.config.model.Partitioning;
-
 import io.starwright.config.model.CalendarColumn;
 import io.starwright.config.model.Column;
 import io.starwright.config.model.ColumnType;
@@ -9,6 +7,7 @@ import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Fact;
 import io.starwright.config.model.Input;
 import io.starwright.config.model.Origin;
+import io.starwright.config.model.Partitioning;
 import io.starwright.config.model.Reference;
 import io.starwright.config.model.RowRules;
 import io.starwright.config.model.TimeFormat;
@@ -84,26 +83,36 @@ final class FactReader {
             entry.get("delete_when").snippet().orElse(null),
             tables.deleteLimit(entry),
             rules,
-            amount(entry.get("amount"), columns), Names.indexes(entry), partitioning(entry.get("partition"), references));
-Names.requireIndexedColumns(entry, fact.tableColumns(), problems);
+            amount(entry.get("amount"), columns),
+            Names.indexes(entry),
+            partitioning(entry.get("partition"), references));
+    Names.requireIndexedColumns(entry, fact.tableColumns(), problems);
     Names.requireDistinctColumns(fact.tableColumns(), entry.get("columns"), problems);
     return Optional.of(fact);
   }
 
   private @Nullable Partitioning partitioning(Entry setting, List<Reference> references) {
-  String name = setting.get("by").text().orElse(null);
-  if (name == null) { return null; }
-  for (Reference reference : references) {
-    if (reference instanceof Reference.ToDay day && day.name().equals(name)) {
-      return new Partitioning(day, setting.get("every").choiceOr(Partitioning.Period.MONTH));
+    String name = setting.get("by").text().orElse(null);
+    if (name == null) {
+      return null;
     }
+    for (Reference reference : references) {
+      if (reference instanceof Reference.ToDay day && day.name().equals(name)) {
+        return new Partitioning(day, setting.get("every").choiceOr(Partitioning.Period.MONTH));
+      }
+    }
+    problems.unknown(
+        setting.line(),
+        "reference to date",
+        name,
+        references.stream()
+            .filter(Reference.ToDay.class::isInstance)
+            .map(Reference::name)
+            .toList());
+    return null;
   }
-  problems.unknown(setting.line(), "reference to date", name,
-     references.stream().filter(Reference.ToDay.class::isInstance).map(Reference::name).toList());
-  return null;
-}
 
-private @Nullable Column amount(Entry setting, Columns columns) {
+  private @Nullable Column amount(Entry setting, Columns columns) {
     List<Column> numbers =
         columns.all().stream().filter(column -> column.type().isNumber()).toList();
     Optional<Column> named = Column.find(numbers, setting.text().orElse("amount"));

@@ -21,16 +21,22 @@ final class Names {
   }
 
   /** The columns of each index that a table asks for. */
-static List<List<String>> indexes(Entry table) {
-  return table.get("indexes").children().stream().map(Entry::texts).filter(columns -> !columns.isEmpty()).distinct().toList();
-}
+  static List<List<String>> indexes(Entry table) {
+    return table.get("indexes").children().stream()
+        .map(Entry::texts)
+        .filter(columns -> !columns.isEmpty())
+        .distinct()
+        .toList();
+  }
 
-static void requireIndexedColumns(Entry table, List<String> columns, Problems problems) {
-  indexes(table).stream().flatMap(List::stream).filter(name -> !columns.contains(name))
-     .forEach(name -> problems.unknown(table.get("indexes").line(), "column", name, columns));
-}
+  static void requireIndexedColumns(Entry table, List<String> columns, Problems problems) {
+    indexes(table).stream()
+        .flatMap(List::stream)
+        .filter(name -> !columns.contains(name))
+        .forEach(name -> problems.unknown(table.get("indexes").line(), "column", name, columns));
+  }
 
-/** SQL does not tell names apart by their letter case. */
+  /** SQL does not tell names apart by their letter case. */
   static void requireDistinct(List<Entry> entries, Problems problems) {
     Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     for (Entry entry : entries) {

@@ -11,7 +11,6 @@ import io.starwright.config.model.Project;
 import io.starwright.config.model.Retention;
 import io.starwright.config.model.Snippet;
 import io.starwright.config.model.SourceTable;
-import io.starwright.config.model.WarehouseSettings;
 import io.starwright.config.syntax.Entry;
 import io.starwright.config.syntax.Problems;
 import io.starwright.config.syntax.Variables;
@@ -33,8 +32,6 @@ import java.util.function.Function;
 
 /** Reads a project's model file. */
 public final class ProjectReader {
-
-  
 
   /** Finds mistakes that take more than the file to see, such as those inside SQL. */
   @FunctionalInterface
@@ -98,7 +95,7 @@ public final class ProjectReader {
             problems,
             new ControlReader(tables, facts, problems)::read);
     OperationsReader operations = new OperationsReader(folder, zone, problems);
-WarehouseReader warehouse = new WarehouseReader(root.get("warehouse"), problems);
+    WarehouseReader warehouse = new WarehouseReader(root.get("warehouse"), problems);
     Project project =
         new Project(
             root.get("name").text().orElse(""),
@@ -117,7 +114,7 @@ WarehouseReader warehouse = new WarehouseReader(root.get("warehouse"), problems)
             retention(root.get("retention")),
             operations.read(root, dimensions.all(), facts.all()));
     warehouse.checkNames(root, project);
-checkEnvironments(root, project, problems);
+    checkEnvironments(root, project, problems);
     CaptureRules.check(root, project, problems);
     inspector.inspect(project, problems);
     if (!problems.inFileOrder().isEmpty()) {
@@ -149,7 +146,11 @@ checkEnvironments(root, project, problems);
     Set<String> sources = project.tables().stream().map(SourceTable::source).collect(toSet());
     Set<String> warehouses = new HashSet<>();
     if (project.environment().isEmpty()) {
-      warehouses.add(root.get("warehouse").get("url").text().orElse(WarehouseReader.DUCKDB + "warehouse.duckdb"));
+      warehouses.add(
+          root.get("warehouse")
+              .get("url")
+              .text()
+              .orElse(WarehouseReader.DUCKDB + "warehouse.duckdb"));
     }
     Names.requireDistinct(root.get("environments").children(), problems);
     for (Entry other : root.get("environments").children()) {

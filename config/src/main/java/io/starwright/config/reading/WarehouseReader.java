@@ -33,12 +33,19 @@ final class WarehouseReader {
         entry
             .get("url")
             .text()
-            .orElse(DUCKDB + "warehouse" + (environment.isEmpty() ? "" : "-" + environment) + ".duckdb");
+            .orElse(
+                DUCKDB
+                    + "warehouse"
+                    + (environment.isEmpty() ? "" : "-" + environment)
+                    + ".duckdb");
     Duration patience = entry.get("wait").duration().orElse(Duration.ofSeconds(30));
     boolean isServer = url.startsWith("jdbc:postgresql:");
     String schema = entry.get("schema").text().orElse(isServer ? "public" : "main");
     if (schema.matches("(?i)etl(_undo|_workflows)?|information_schema|pg_.*|")) {
-      problems.add(entry.get("schema").line(), "the schema '" + schema + "' is reserved", "choose another name");
+      problems.add(
+          entry.get("schema").line(),
+          "the schema '" + schema + "' is reserved",
+          "choose another name");
     }
     return new WarehouseSettings(
         isServer ? server(url, patience) : file(url, folder),
@@ -49,7 +56,13 @@ final class WarehouseReader {
 
   private WarehouseSettings.Engine server(String url, Duration patience) {
     return new WarehouseSettings.PostgreSql(
-        new Link(url, entry.get("user").text().orElse(null), entry.get("password").text().orElse(null), Map.of(), patience, 0),
+        new Link(
+            url,
+            entry.get("user").text().orElse(null),
+            entry.get("password").text().orElse(null),
+            Map.of(),
+            patience,
+            0),
         entry.get("readers").texts(),
         entry.get("foreign_keys").isTrue(),
         entry.get("workflow_store").isTrue());
@@ -62,7 +75,9 @@ final class WarehouseReader {
       problems.add(
           entry.get("url").line(),
           "the warehouse must be a DuckDB file or a PostgreSQL database",
-          "write " + DUCKDB + "warehouse.duckdb, with no options, or jdbc:postgresql://host/database");
+          "write "
+              + DUCKDB
+              + "warehouse.duckdb, with no options, or jdbc:postgresql://host/database");
       file = "";
     }
     return new WarehouseSettings.DuckDbFile(folder.resolve(file).normalize());
@@ -74,16 +89,42 @@ final class WarehouseReader {
       return;
     }
     requireShort(entry.get("schema"), project.warehouse().schema(), List.of());
-    project.dimensions().forEach(dimension -> requireShort(root.get("dimensions").get(dimension.name()), dimension.table(), dimension.tableColumns()));
-    project.facts().forEach(fact -> requireShort(root.get("facts").get(fact.name()), fact.table(), fact.tableColumns()));
-    project.aggregates().forEach(aggregate -> requireShort(root.get("aggregates").get(aggregate.name()), aggregate.table(),
-        Stream.concat(aggregate.by().stream().map(Attribute::columnName), aggregate.measures().stream().map(Aggregate.Measure::name)).toList()));
+    project
+        .dimensions()
+        .forEach(
+            dimension ->
+                requireShort(
+                    root.get("dimensions").get(dimension.name()),
+                    dimension.table(),
+                    dimension.tableColumns()));
+    project
+        .facts()
+        .forEach(
+            fact ->
+                requireShort(
+                    root.get("facts").get(fact.name()), fact.table(), fact.tableColumns()));
+    project
+        .aggregates()
+        .forEach(
+            aggregate ->
+                requireShort(
+                    root.get("aggregates").get(aggregate.name()),
+                    aggregate.table(),
+                    Stream.concat(
+                            aggregate.by().stream().map(Attribute::columnName),
+                            aggregate.measures().stream().map(Aggregate.Measure::name))
+                        .toList()));
   }
 
   private void requireShort(Entry place, String name, List<String> columns) {
     int longest = WarehouseSettings.PostgreSql.LONGEST_NAME_IN_BYTES;
     Stream.concat(Stream.of(name), columns.stream())
         .filter(text -> text.getBytes(UTF_8).length > longest)
-        .forEach(text -> problems.add(place.line(), "the name '" + text + "' is too long for PostgreSQL", "keep it to " + longest + " bytes"));
+        .forEach(
+            text ->
+                problems.add(
+                    place.line(),
+                    "the name '" + text + "' is too long for PostgreSQL",
+                    "keep it to " + longest + " bytes"));
   }
 }

@@ -45,17 +45,30 @@ public final class Grammar {
           optional(
               "url",
               TEXT,
-              "jdbc:duckdb: and a file, or jdbc:postgresql://host/database. Default: warehouse.duckdb in the project folder."),
+              "jdbc:duckdb: and a file, or jdbc:postgresql://host/database. Default:"
+                  + " warehouse.duckdb in the project folder."),
           optional("user", TEXT, "The database user. A DuckDB file needs none."),
           optional("password", TEXT, "The user's password. Give it as ${NAME}."),
           optional(
               "wait",
               PERIOD,
               "How long to wait for another program to let go of the warehouse. Default: 30s."),
-optional("schema", TEXT, "The schema of the star's tables. Default: main, or public on PostgreSQL."),
-optional("readers", Shapes.TEXTS, "On PostgreSQL: the roles that may read the star and the aggregates."),
-optional("foreign_keys", new Shape.Flag(), "On PostgreSQL: whether each reference is a foreign key. Default: false."),
-optional("workflow_store", new Shape.Flag(), "On PostgreSQL: whether the workflow store is there too. Default: false."),
+          optional(
+              "schema",
+              TEXT,
+              "The schema of the star's tables. Default: main, or public on PostgreSQL."),
+          optional(
+              "readers",
+              Shapes.TEXTS,
+              "On PostgreSQL: the roles that may read the star and the aggregates."),
+          optional(
+              "foreign_keys",
+              new Shape.Flag(),
+              "On PostgreSQL: whether each reference is a foreign key. Default: false."),
+          optional(
+              "workflow_store",
+              new Shape.Flag(),
+              "On PostgreSQL: whether the workflow store is there too. Default: false."),
           optional(
               "memory",
               new Formatted("[1-9][0-9]* ?[MG]B", "a size such as 800MB or 4GB"),

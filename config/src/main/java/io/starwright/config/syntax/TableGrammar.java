@@ -1,7 +1,5 @@
 package io.starwright.config.syntax;
 
-import io.starwright.config.model.Partitioning;
-
 import static io.starwright.config.syntax.Shapes.DECIMAL;
 import static io.starwright.config.syntax.Shapes.TEXT;
 import static io.starwright.config.syntax.Shapes.TEXTS;
@@ -16,6 +14,7 @@ import io.starwright.config.model.Control;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.DimensionInput;
 import io.starwright.config.model.Fact;
+import io.starwright.config.model.Partitioning;
 import io.starwright.config.model.Reference;
 import io.starwright.config.model.RowRules;
 import io.starwright.config.model.Screen;
@@ -56,14 +55,23 @@ final class TableGrammar {
           "What to do with rows of one file that agree in key and time and differ otherwise.");
 
   private static final Setting INDEXES =
-  optional("indexes", new Shape.ListOf(TEXTS), "On PostgreSQL: the indexes to keep, each a column of the table or a list of them.");
+      optional(
+          "indexes",
+          new Shape.ListOf(TEXTS),
+          "On PostgreSQL: the indexes to keep, each a column of the table or a list of them.");
 
-private static final Section PARTITION =
-  shortFor("by", section("partition",
-     required("by", TEXT, "The reference to date whose key picks the partition."),
-     optional("every", choice(Partitioning.Period.values()), "What one partition covers. Default: month.")));
+  private static final Section PARTITION =
+      shortFor(
+          "by",
+          section(
+              "partition",
+              required("by", TEXT, "The reference to date whose key picks the partition."),
+              optional(
+                  "every",
+                  choice(Partitioning.Period.values()),
+                  "What one partition covers. Default: month.")));
 
-private static final Section LIMIT =
+  private static final Section LIMIT =
       section(
           "limit",
           optional("rows", new Quantity(Long.MAX_VALUE, 0), "This many rows always pass."),
@@ -217,7 +225,7 @@ private static final Section LIMIT =
                   DUPLICATES,
                   MAX_UNREADABLE),
               "Aliases that a source table holds."),
-INDEXES,
+          INDEXES,
           TABLE,
           WAS);
 
@@ -280,7 +288,11 @@ INDEXES,
                   + " key."),
           DUPLICATES,
           MAX_UNREADABLE,
-          MAX_DELETES, SCREENS, INDEXES, optional("partition", PARTITION, "On PostgreSQL: how the table is split by date."), TABLE,
+          MAX_DELETES,
+          SCREENS,
+          INDEXES,
+          optional("partition", PARTITION, "On PostgreSQL: how the table is split by date."),
+          TABLE,
           WAS);
 
   static final Section AGGREGATE =

@@ -41,11 +41,12 @@ record Answers(
   }
 
   /** A way into a warehouse. */
-interface Door {
-  Connection open() throws SQLException;
-}
+  interface Door {
+    Connection open() throws SQLException;
+  }
 
-static Answers of(Door warehouse, String query) { try (Connection connection = warehouse.open();
+  static Answers of(Door warehouse, String query) {
+    try (Connection connection = warehouse.open();
         Statement statement = connection.createStatement();
         ResultSet row = statement.executeQuery(query)) {
       row.next();

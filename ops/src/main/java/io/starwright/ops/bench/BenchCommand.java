@@ -1,6 +1,5 @@
 package io.starwright.ops.bench;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.starwright.config.model.Project;
@@ -11,7 +10,6 @@ import io.starwright.routes.files.Disk;
 import io.starwright.warehouse.overview.Words;
 import io.starwright.warehouse.sql.Listing;
 import io.starwright.warehouse.sql.LoadFailure;
-import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -40,7 +38,8 @@ import picocli.CommandLine.Option;
       "Examples:",
       "  starwright bench",
       "  starwright bench --scale 10 --runs 3",
-      "  starwright bench --scale 10 --late-changes", "  starwright bench --warehouse 'jdbc:postgresql://localhost/postgres?user=me'"
+      "  starwright bench --scale 10 --late-changes",
+      "  starwright bench --warehouse 'jdbc:postgresql://localhost/postgres?user=me'"
     })
 public final class BenchCommand implements Callable<Integer> {
 
@@ -73,11 +72,19 @@ public final class BenchCommand implements Callable<Integer> {
       description = "An SQL file to run in place of the built-in baseline.")
   @Nullable Path baseline;
 
-@Option(names = "--baseline-tables", paramLabel = "FILE", description = "On PostgreSQL: the SQL file that makes that baseline's tables.")
-@Nullable Path baselineTables;
+  @Option(
+      names = "--baseline-tables",
+      paramLabel = "FILE",
+      description = "On PostgreSQL: the SQL file that makes that baseline's tables.")
+  @Nullable Path baselineTables;
 
-@Option(names = "--warehouse", paramLabel = "URL", description = "A PostgreSQL server to run on, in two databases that are made and dropped. It takes psql.")
-@Nullable String warehouse;
+  @Option(
+      names = "--warehouse",
+      paramLabel = "URL",
+      description =
+          "A PostgreSQL server to run on, in two databases that are made and dropped. It takes"
+              + " psql.")
+  @Nullable String warehouse;
 
   @Option(
       names = "--late-changes",
@@ -108,10 +115,15 @@ public final class BenchCommand implements Callable<Integer> {
         Workload.write(workload, scale);
       }
       Path project = scratch.resolve("project");
-try (Track track = track(project, scratch)) {
-  start(track, project);
-  terminal.print(console ? timeConsole(workload, project) : lateChanges ? timeLateChanges(track, workload, project) : timeDays(track, workload, project));
-}
+      try (Track track = track(project, scratch)) {
+        start(track, project);
+        terminal.print(
+            console
+                ? timeConsole(workload, project)
+                : lateChanges
+                    ? timeLateChanges(track, workload, project)
+                    : timeDays(track, workload, project));
+      }
       return 0;
     } finally {
       Disk.delete(scratch);
@@ -119,38 +131,44 @@ try (Track track = track(project, scratch)) {
   }
 
   private Track track(Path project, Path scratch) {
-  return warehouse == null
-     ? new DuckDbTrack(project, script(baseline, "baseline.sql", scratch))
-     : new PostgresTrack(warehouse, project, script(baselineTables, "baseline-tables.psql", scratch), script(baseline, "baseline.psql", scratch));
-}
+    return warehouse == null
+        ? new DuckDbTrack(project, script(baseline, "baseline.sql", scratch))
+        : new PostgresTrack(
+            warehouse,
+            project,
+            script(baselineTables, "baseline-tables.psql", scratch),
+            script(baseline, "baseline.psql", scratch));
+  }
 
-private static Path script(@Nullable Path given, String builtIn, Path scratch) {
-  return given != null ? given.toAbsolutePath() : copyResource(builtIn, scratch);
-}
+  private static Path script(@Nullable Path given, String builtIn, Path scratch) {
+    return given != null ? given.toAbsolutePath() : copyResource(builtIn, scratch);
+  }
 
-/** Starts afresh, with a model and empty warehouses. */
-private static void start(Track track, Path project) throws IOException, InterruptedException {
-  Disk.delete(project);
-  Path model = copyResource(Project.FILE_NAME, project);
-  Disk.write(model, track.reset() + Disk.text(model));
-}
+  /** Starts afresh, with a model and empty warehouses. */
+  private static void start(Track track, Path project) throws IOException, InterruptedException {
+    Disk.delete(project);
+    Path model = copyResource(Project.FILE_NAME, project);
+    Disk.write(model, track.reset() + Disk.text(model));
+  }
 
-private String timeConsole(Path workload, Path project) throws IOException {
+  private String timeConsole(Path workload, Path project) throws IOException {
     return new ConsoleBench(terminal, launcher(), project)
         .run(() -> deliver(workload.resolve("day1"), project));
   }
 
-  private String timeDays(Track track, Path workload, Path project) throws IOException, InterruptedException {
+  private String timeDays(Track track, Path workload, Path project)
+      throws IOException, InterruptedException {
     List<Answers> expected = Answers.expected(workload);
-    
+
     List<List<Measurement>> ours = List.of(new ArrayList<>(), new ArrayList<>());
     List<List<Measurement>> theirs = List.of(new ArrayList<>(), new ArrayList<>());
     for (int run = 1; run <= runs; run++) {
-      for (int day = 0; day < 2; day++) { Path files = workload.resolve("day" + (day + 1));
+      for (int day = 0; day < 2; day++) {
+        Path files = workload.resolve("day" + (day + 1));
         deliver(files, project);
         track.rest();
-theirs.get(day).add(track.baseline(files));
-track.rest();
+        theirs.get(day).add(track.baseline(files));
+        track.rest();
         ours.get(day).add(starwright(project, "run", "--as-of", "2026-01-0" + (day + 2)));
         check(
             "The baseline",
@@ -158,8 +176,7 @@ track.rest();
             expected.get(day));
         check(
             "Starwright",
-            Answers.of(
-                track::ownWarehouse, Answers.query("customer_key", "customer_key")),
+            Answers.of(track::ownWarehouse, Answers.query("customer_key", "customer_key")),
             expected.get(day));
         terminal.tell(
             String.format(
@@ -170,7 +187,9 @@ track.rest();
                 theirs.get(day).get(run - 1).seconds(),
                 ours.get(day).get(run - 1).seconds()));
       }
-      start(track, project); } List<List<@Nullable String>> rows = new ArrayList<>();
+      start(track, project);
+    }
+    List<List<@Nullable String>> rows = new ArrayList<>();
     for (int day = 0; day < 2; day++) {
       double base = Measurement.medianSeconds(theirs.get(day));
       double own = Measurement.medianSeconds(ours.get(day));
@@ -209,7 +228,8 @@ track.rest();
    * Each round moves 100 other customers at noon of day 1, so that about half of their sales must
    * follow.
    */
-  private String timeLateChanges(Track track, Path workload, Path project) throws IOException, InterruptedException {
+  private String timeLateChanges(Track track, Path workload, Path project)
+      throws IOException, InterruptedException {
     deliver(workload.resolve("day1"), project);
     starwright(project, "run", "--as-of", "2026-01-02");
     List<Measurement> idle = new ArrayList<>();
@@ -233,7 +253,8 @@ track.rest();
     }
     Answers moved =
         Answers.of(
-            track::ownWarehouse, """
+            track::ownWarehouse,
+            """
             select count(distinct customer_key), count(*) filter (where (city = 'Elsewhere') <> (ts >= '2026-01-01 12:00:00')), count(*) filter (where city = 'Elsewhere'), 0.0, 0.0
             from fact_sales join dim_customer using (customer_key) where code in (select code from dim_customer where city = 'Elsewhere')
             """);
@@ -284,7 +305,9 @@ track.rest();
   private static Measurement starwright(Path project, String... arguments)
       throws IOException, InterruptedException {
     return Measurement.of(
-        new ProcessBuilder(Stream.concat(Stream.of(launcher().toString()), Stream.of(arguments)).toList()).directory(project.toFile()),
+        new ProcessBuilder(
+                Stream.concat(Stream.of(launcher().toString()), Stream.of(arguments)).toList())
+            .directory(project.toFile()),
         project.resolve("log"));
   }
 

@@ -1,11 +1,12 @@
 package io.starwright.ops.bench;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import static java.util.Objects.requireNonNull;
 
 /** Two DuckDB files in the project's folder. The baseline is a bare JVM. */
 record DuckDbTrack(Path project, Path script) implements Track {
@@ -25,10 +26,17 @@ record DuckDbTrack(Path project, Path script) implements Track {
     Path app = requireNonNull(Path.of(System.getProperty("java.class.path")).getParent());
     return Measurement.of(
         new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-cp",
-            app.resolve("baseline") + File.separator + "*" + File.pathSeparator + app.resolve("lib/starwright.jar"),
-            Baseline.class.getName(), plain().toString(), script.toString()).directory(day.toFile()),
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-cp",
+                app.resolve("baseline")
+                    + File.separator
+                    + "*"
+                    + File.pathSeparator
+                    + app.resolve("lib/starwright.jar"),
+                Baseline.class.getName(),
+                plain().toString(),
+                script.toString())
+            .directory(day.toFile()),
         project.resolve("log"));
   }
 

@@ -14,14 +14,9 @@ import java.util.concurrent.TimeUnit;
  */
 record Measurement(double seconds, long peakMegabytes) {
 
-  static Measurement of(ProcessBuilder command, Path log)
-      throws IOException, InterruptedException {
+  static Measurement of(ProcessBuilder command, Path log) throws IOException, InterruptedException {
     long start = System.nanoTime();
-    Process process =
-        command
-            .redirectErrorStream(true)
-            .redirectOutput(log.toFile())
-            .start();
+    Process process = command.redirectErrorStream(true).redirectOutput(log.toFile()).start();
     long peak = 0;
     // The system keeps the peak, so looking seldom loses little, and takes no core from what is
     // timed.

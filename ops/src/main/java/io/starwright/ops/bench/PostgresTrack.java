@@ -12,14 +12,26 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.UUID;
-
 import org.postgresql.Driver;
 
-/** Two databases of its own on a PostgreSQL server, which it drops at the end. The baseline is {@code psql}. */
+/**
+ * Two databases of its own on a PostgreSQL server, which it drops at the end. The baseline is
+ * {@code psql}.
+ */
 final class PostgresTrack implements Track {
 
   private static final Map<String, String> PSQL_SETTINGS =
-      Map.of("PGHOST", "PGHOST", "PGPORT", "PGPORT", "PGUSER", "user", "PGPASSWORD", "password", "PGSSLMODE", "sslmode");
+      Map.of(
+          "PGHOST",
+          "PGHOST",
+          "PGPORT",
+          "PGPORT",
+          "PGUSER",
+          "user",
+          "PGPASSWORD",
+          "password",
+          "PGSSLMODE",
+          "sslmode");
 
   private final String url;
   private final Properties server;
@@ -31,9 +43,11 @@ final class PostgresTrack implements Track {
 
   /** Takes the script that makes the baseline's tables, and the one that loads a day. */
   PostgresTrack(String url, Path project, Path tables, Path script) {
-    Properties parsed = url.matches("jdbc:postgresql://[^/]+/.*") ? Driver.parseURL(url, null) : null;
+    Properties parsed =
+        url.matches("jdbc:postgresql://[^/]+/.*") ? Driver.parseURL(url, null) : null;
     if (parsed == null) {
-      throw new InvalidProjectException("--warehouse must be like jdbc:postgresql://host/database?user=name");
+      throw new InvalidProjectException(
+          "--warehouse must be like jdbc:postgresql://host/database?user=name");
     }
     this.url = url;
     this.server = parsed;
@@ -47,12 +61,16 @@ final class PostgresTrack implements Track {
   }
 
   private void administer(String... statements) {
-    try (Connection connection = DriverManager.getConnection(url); Statement statement = connection.createStatement()) {
+    try (Connection connection = DriverManager.getConnection(url);
+        Statement statement = connection.createStatement()) {
       for (String sql : statements) {
         statement.execute(sql);
       }
     } catch (SQLException e) {
-      throw new LoadFailure("The benchmark needs a user who may make databases and take checkpoints: " + e.getMessage(), e);
+      throw new LoadFailure(
+          "The benchmark needs a user who may make databases and take checkpoints: "
+              + e.getMessage(),
+          e);
     }
   }
 
@@ -75,8 +93,23 @@ final class PostgresTrack implements Track {
   }
 
   private Measurement psql(Path file, Path folder) throws IOException, InterruptedException {
-    ProcessBuilder psql = new ProcessBuilder("psql", "-X", "-q", "-w", "-v", "ON_ERROR_STOP=1", "-d", plain, "-f", file.toString()).directory(folder.toFile());
-    PSQL_SETTINGS.forEach((variable, name) -> Optional.ofNullable(server.getProperty(name)).ifPresent(value -> psql.environment().put(variable, value)));
+    ProcessBuilder psql =
+        new ProcessBuilder(
+                "psql",
+                "-X",
+                "-q",
+                "-w",
+                "-v",
+                "ON_ERROR_STOP=1",
+                "-d",
+                plain,
+                "-f",
+                file.toString())
+            .directory(folder.toFile());
+    PSQL_SETTINGS.forEach(
+        (variable, name) ->
+            Optional.ofNullable(server.getProperty(name))
+                .ifPresent(value -> psql.environment().put(variable, value)));
     return Measurement.of(psql, project.resolve("log"));
   }
 

@@ -10,7 +10,6 @@ import io.starwright.warehouse.sql.DatabaseFailure;
 import io.starwright.warehouse.sql.Listing;
 import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.SqlColumn;
-import java.nio.file.Files;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

@@ -1,11 +1,9 @@
 package io.starwright.ops.cli;
 
+import io.starwright.config.model.Project;
 import io.starwright.warehouse.Warehouse;
 import io.starwright.warehouse.sql.Home;
-
-import io.starwright.config.model.Project;
 import io.starwright.workflows.Backups;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -30,7 +28,7 @@ final class RestoreCommand extends ProjectCommand {
   @Override
   int call(Project project) {
     Home home = Warehouse.homeOf(project);
-if (!replace && home.exists()) {
+    if (!replace && home.exists()) {
       throw wrongCall(
           "Restoring gives up "
               + home

@@ -1,14 +1,12 @@
 package io.starwright.ops.cli;
 
-import io.starwright.warehouse.Warehouse;
-
 import io.starwright.config.model.Project;
 import io.starwright.ops.report.TextReport;
 import io.starwright.warehouse.Upkeep;
+import io.starwright.warehouse.Warehouse;
 import io.starwright.warehouse.decision.Decisions;
 import io.starwright.warehouse.ledger.Load;
 import io.starwright.workflows.Undoing;
-import java.nio.file.Files;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 

@@ -3,8 +3,8 @@ package io.starwright.ops.console;
 import io.javalin.http.HttpStatus;
 import io.starwright.config.reading.InvalidProjectException;
 import io.starwright.routes.files.Failures;
-import io.starwright.warehouse.sql.WarehouseInUse;
 import io.starwright.warehouse.sql.LoadFailure;
+import io.starwright.warehouse.sql.WarehouseInUse;
 import io.starwright.workflows.LoadInTheWay;
 
 /** A request that is not answered as asked. The message is written for the user. */

@@ -21,7 +21,8 @@ import java.util.Set;
 import java.util.UUID;
 
 /**
- * One region of this process's Hazelcast member, which starts when it is first needed. It holds only text and bytes, and is never the record of anything: any entry may be gone at any time.
+ * One region of this process's Hazelcast member, which starts when it is first needed. It holds
+ * only text and bytes, and is never the record of anything: any entry may be gone at any time.
  */
 public final class Cache<V> {
   private static final String MEMBER = "starwright";
@@ -40,14 +41,14 @@ public final class Cache<V> {
 
   /** The region with a name, which must always come with the same lifetime for its entries. */
   public static Cache<String> region(String name, Duration lifetime) {
-  return open(name, lifetime);
-}
+    return open(name, lifetime);
+  }
 
-static Cache<byte[]> ofBytes(String name, Duration lifetime) {
-  return open(name, lifetime);
-}
+  static Cache<byte[]> ofBytes(String name, Duration lifetime) {
+    return open(name, lifetime);
+  }
 
-private static synchronized <V> Cache<V> open(String name, Duration lifetime) {
+  private static synchronized <V> Cache<V> open(String name, Duration lifetime) {
     HazelcastInstance member =
         running().orElseGet(() -> Hazelcast.newHazelcastInstance(solitary()));
     member

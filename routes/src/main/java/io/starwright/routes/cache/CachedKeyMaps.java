@@ -33,7 +33,8 @@ public final class CachedKeyMaps implements KeyMapCache {
     if (count == null) {
       return false;
     }
-    List<String> names = IntStream.range(0, ByteBuffer.wrap(count).getInt()).mapToObj(i -> token + "/" + i).toList();
+    List<String> names =
+        IntStream.range(0, ByteBuffer.wrap(count).getInt()).mapToObj(i -> token + "/" + i).toList();
     Map<String, byte[]> pieces = cache.getAll(Set.copyOf(names));
     if (pieces.size() < names.size()) {
       return false;

@@ -57,7 +57,8 @@ public final class AggregateLoad {
       groups =
           workspace
               .database()
-              .workInWarehouse("groups",
+              .workInWarehouse(
+                  "groups",
                   query.over(facts.future(), reference -> dimensions.apply(reference).future()));
     } catch (DatabaseFailure e) {
       throw new LoadFailure(aggregate.table() + " cannot be computed: " + e.getMessage(), e);

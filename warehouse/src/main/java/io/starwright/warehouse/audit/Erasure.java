@@ -15,7 +15,6 @@ import io.starwright.warehouse.change.Journal;
 import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.ledger.Ledger;
 import io.starwright.warehouse.sql.Database;
-import io.starwright.warehouse.sql.DuckDb;
 import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
@@ -147,22 +146,24 @@ public final class Erasure {
   }
 
   private List<TableName> internalTables(String purpose) {
-  return internalNames(purpose).stream().flatMap(name -> copiesOf(name).stream()).toList();
-}
+    return internalNames(purpose).stream().flatMap(name -> copiesOf(name).stream()).toList();
+  }
 
-private List<TableName> copiesOf(String internalName) {
-  return Journal.copiesOf(database, TableName.etl(internalName)).stream().filter(this::exists).toList();
-}
+  private List<TableName> copiesOf(String internalName) {
+    return Journal.copiesOf(database, TableName.etl(internalName)).stream()
+        .filter(this::exists)
+        .toList();
+  }
 
-private List<String> internalNames(String purpose) { return database
-        .texts(
-            sql("""
-            select distinct table_name from (select table_schema, table_name from etl.owned_tables union all select table_schema, lower(table_name) from etl.changes) t
-            where table_schema = 'etl' and starts_with(table_name, {prefix}) and substr(table_name, length({prefix}) + 1) like {purpose}
-            """)
-                .with("prefix", literal(target.id() + "__"))
-                .with("purpose", literal(purpose))
-                .text());
+  private List<String> internalNames(String purpose) {
+    return database.texts(
+        sql("""
+        select distinct table_name from (select table_schema, table_name from etl.owned_tables union all select table_schema, lower(table_name) from etl.changes) t
+        where table_schema = 'etl' and starts_with(table_name, {prefix}) and substr(table_name, length({prefix}) + 1) like {purpose}
+        """)
+            .with("prefix", literal(target.id() + "__"))
+            .with("purpose", literal(purpose))
+            .text());
   }
 
   private boolean exists(TableName table) {
@@ -239,36 +240,40 @@ private List<String> internalNames(String purpose) { return database
    */
   private void eraseAlternateKeys(Rows keys) {
     for (String name : internalNames("by_%_owners")) {
-  copiesOf(name).forEach(owners -> eraseAlternateKeys(keys, owners, name.replaceFirst("_owners$", "")));
-}
-}
+      copiesOf(name)
+          .forEach(owners -> eraseAlternateKeys(keys, owners, name.replaceFirst("_owners$", "")));
+    }
+  }
 
-private void eraseAlternateKeys(Rows keys, TableName owners, String values) {
-  for (TableName table : copiesOf(values)) {
-    String owned =
-            "_key_id in (select _key_id from "
-                + owners
-                + " where _member_id in (select _key_id from "
-                + keys
-                + "))";
-        blank(
-            table,
-            database.describe("select * from " + table).stream()
-                .filter(column -> column.name().startsWith("_part"))
-                .toList(),
-            owned);
-        for (TableName missing : Journal.copiesOf(database, Ledger.MISSING_KEYS.name())) {
-          database.execute(
-              "update "
-                  + missing
-                  + " set natural_key = ? where dimension_id = ? and key_set <> '' and key_id in"
-                  + " (select _key_id from "
-                  + table
-                  + " where "
-                  + owned
-                  + ")",
-              Ledger.ERASED,
-              target.id()); } } }
+  private void eraseAlternateKeys(Rows keys, TableName owners, String values) {
+    for (TableName table : copiesOf(values)) {
+      String owned =
+          "_key_id in (select _key_id from "
+              + owners
+              + " where _member_id in (select _key_id from "
+              + keys
+              + "))";
+      blank(
+          table,
+          database.describe("select * from " + table).stream()
+              .filter(column -> column.name().startsWith("_part"))
+              .toList(),
+          owned);
+      for (TableName missing : Journal.copiesOf(database, Ledger.MISSING_KEYS.name())) {
+        database.execute(
+            "update "
+                + missing
+                + " set natural_key = ? where dimension_id = ? and key_set <> '' and key_id in"
+                + " (select _key_id from "
+                + table
+                + " where "
+                + owned
+                + ")",
+            Ledger.ERASED,
+            target.id());
+      }
+    }
+  }
 
   /**
    * Erases all forgotten members from persistent staging, where a load may have brought them back,

@@ -1,7 +1,5 @@
 package io.starwright.warehouse.audit;
 
-import io.starwright.warehouse.sql.Catalog;
-
 import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.LAST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.concat;
@@ -18,6 +16,7 @@ import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Fact;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.Reference;
+import io.starwright.warehouse.sql.Catalog;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.DuckDb;
 import io.starwright.warehouse.sql.Rows;
@@ -96,7 +95,15 @@ public final class MemberSearch {
   }
 
   /** The search is in DuckDB's SQL, which knows accents and likeness. */
-private String current() { return database.fetch("(select is_inferred, " + names(concat(key(), attributes())) + " from " + target.table() + " where is_current and " + quote(dimension.keyColumn()) + " > 0)");
+  private String current() {
+    return database.fetch(
+        "(select is_inferred, "
+            + names(concat(key(), attributes()))
+            + " from "
+            + target.table()
+            + " where is_current and "
+            + quote(dimension.keyColumn())
+            + " > 0)");
   }
 
   /** The first members, in key order, that hold a text in their key or attributes. */
@@ -227,7 +234,10 @@ private String current() { return database.fetch("(select is_inferred, " + names
       for (Reference reference : fact.references()) {
         if (reference instanceof Reference.ToMember role
             && role.dimension().name().equals(dimension.name())
-            && SqlColumn.namesOf(tables.getOrDefault(table.folded(), new Catalog.Entry(table, List.of())).columns())
+            && SqlColumn.namesOf(
+                    tables
+                        .getOrDefault(table.folded(), new Catalog.Entry(table, List.of()))
+                        .columns())
                 .contains(role.keyColumn())) {
           String label =
               fact.name() + (role.name().equals(dimension.name()) ? "" : " as " + role.name());

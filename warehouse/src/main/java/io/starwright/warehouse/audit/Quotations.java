@@ -2,7 +2,6 @@ package io.starwright.warehouse.audit;
 
 import static io.starwright.warehouse.sql.Sql.allOf;
 import static io.starwright.warehouse.sql.Sql.anyOf;
-
 import static io.starwright.warehouse.sql.Sql.asText;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.sql;
@@ -20,7 +19,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -31,8 +29,10 @@ record Quotations(Database database, Dimension dimension, StoredTarget target) {
 
   /** Takes the member's keys as {@code natural_key}, and the values that it had. */
   void erase(Rows texts, Set<String> values) {
-    List<String> keys = database.texts("select natural_key from " + texts + " where natural_key is not null");
-for (TableName table : Journal.copiesOf(database, Ledger.QUARANTINE.name())) { database.execute(
+    List<String> keys =
+        database.texts("select natural_key from " + texts + " where natural_key is not null");
+    for (TableName table : Journal.copiesOf(database, Ledger.QUARANTINE.name())) {
+      database.execute(
           sql("""
           update {table} set record = {erased}, row_values = null, reason = 'the row of a forgotten member'
           where target_id = {id} and (row_key in (select natural_key from {texts}) or {mentions})
@@ -41,22 +41,42 @@ for (TableName table : Journal.copiesOf(database, Ledger.QUARANTINE.name())) { d
               .with("erased", literal(Ledger.ERASED))
               .with("id", literal(target.id()))
               .with("texts", texts)
-              .with("mentions", mentions(table, "record", "kind = 'unreadable' and not starts_with(record, '{')", keys))
+              .with(
+                  "mentions",
+                  mentions(
+                      table,
+                      "record",
+                      "kind = 'unreadable' and not starts_with(record, '{')",
+                      keys))
               .text());
     }
-    eraseDecisions(texts, mentions(TableName.etl("decisions"), "record", "not starts_with(record, '{')", keys));
+    eraseDecisions(
+        texts,
+        mentions(TableName.etl("decisions"), "record", "not starts_with(record, '{')", keys));
     for (TableName table : Journal.copiesOf(database, Ledger.SCREEN_EVENTS.name())) {
       database.execute(
-          "update " + table + " set record = ? where " + mentions(table, "record", "target = " + literal(dimension.table()), keys), Ledger.ERASED);
+          "update "
+              + table
+              + " set record = ? where "
+              + mentions(table, "record", "target = " + literal(dimension.table()), keys),
+          Ledger.ERASED);
     }
     for (String column : List.of("error", "question")) {
       database.execute(
           "update etl.loads set "
               + column
-              + " = ? where " + mentions(TableName.etl("loads"), column, "strpos(" + column + ", " + literal(dimension.table()) + ") > 0", keys), Ledger.ERASED); }
-for (String value : values) {
+              + " = ? where "
+              + mentions(
+                  TableName.etl("loads"),
+                  column,
+                  "strpos(" + column + ", " + literal(dimension.table()) + ") > 0",
+                  keys),
+          Ledger.ERASED);
+    }
+    for (String value : values) {
       database.execute(
-          "update etl.checks set breakdown = replace(breakdown, ?, ?) where strpos(breakdown, ?) > 0",
+          "update etl.checks set breakdown = replace(breakdown, ?, ?) where strpos(breakdown, ?) >"
+              + " 0",
           value,
           Ledger.ERASED,
           value);
@@ -68,16 +88,41 @@ for (String value : values) {
     }
   }
 
-  /** True of the rows that meet a condition, and have each part of one of some keys as a word in a column. */
-private String mentions(TableName table, String column, String condition, List<String> keys) {
-  Rows found = database.work("mentions", sql("select distinct text from {texts} t where {mentions}")
-     .with("texts", database.fetch("(select " + column + " as text from " + table + " where " + condition + ")"))
-     .with("mentions", anyOf(keys, key -> allOf(List.of(key.split("\u001f", -1)),
-         part -> "regexp_matches(text, '(^|[^\\pL\\pN])0*' || regexp_escape(" + literal(part) + ") || '($|[^\\pL\\pN])', 'i')"))).text());
-  return "(" + condition + " and " + column + " in (select text from " + found + "))";
-}
+  /**
+   * True of the rows that meet a condition, and have each part of one of some keys as a word in a
+   * column.
+   */
+  private String mentions(TableName table, String column, String condition, List<String> keys) {
+    Rows found =
+        database.work(
+            "mentions",
+            sql("select distinct text from {texts} t where {mentions}")
+                .with(
+                    "texts",
+                    database.fetch(
+                        "(select "
+                            + column
+                            + " as text from "
+                            + table
+                            + " where "
+                            + condition
+                            + ")"))
+                .with(
+                    "mentions",
+                    anyOf(
+                        keys,
+                        key ->
+                            allOf(
+                                List.of(key.split("\u001f", -1)),
+                                part ->
+                                    "regexp_matches(text, '(^|[^\\pL\\pN])0*' || regexp_escape("
+                                        + literal(part)
+                                        + ") || '($|[^\\pL\\pN])', 'i')")))
+                .text());
+    return "(" + condition + " and " + column + " in (select text from " + found + "))";
+  }
 
-/**
+  /**
    * A member that was filled in stays, with no attributes. A decision about a row cannot outlive
    * the record that it knows the row by.
    */

@@ -1,8 +1,5 @@
 package io.starwright.warehouse.audit;
 
-import io.starwright.warehouse.sql.Sql;
-import java.util.Objects;
-
 import static io.starwright.warehouse.sql.Sql.allOf;
 import static io.starwright.warehouse.sql.Sql.asText;
 import static io.starwright.warehouse.sql.Sql.concat;
@@ -15,13 +12,14 @@ import io.starwright.config.model.Dimension;
 import io.starwright.config.model.DimensionInput;
 import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.sql.Database;
-import io.starwright.warehouse.sql.DuckDb;
 import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.Sql;
 import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -83,12 +81,29 @@ public record StoredTarget(Database database, String id, TableName table) {
               + each(key, Column::name)
               + ". Give one value for each.");
     }
-    return IntStream.range(0, key.size()).mapToObj(i -> {
-  String type = SqlColumn.typeName(key.get(i).type());
-  List<String> plain = database.texts(sql("select text from (select cast(try_cast({text} as {type}) as varchar) as text) t where not contains(text, chr(0)) or {nul}")
-     .with("text", literal(values.get(i).strip())).with("type", type).with("nul", database.catalog().holdsNul()).text());
-  return "cast(" + plain.stream().filter(Objects::nonNull).findFirst().map(Sql::literal).orElse("null") + " as " + type + ")";
-}).toList();
+    return IntStream.range(0, key.size())
+        .mapToObj(
+            i -> {
+              String type = SqlColumn.typeName(key.get(i).type());
+              List<String> plain =
+                  database.texts(
+                      sql("select text from (select cast(try_cast({text} as {type}) as varchar) as"
+                              + " text) t where not contains(text, chr(0)) or {nul}")
+                          .with("text", literal(values.get(i).strip()))
+                          .with("type", type)
+                          .with("nul", database.catalog().holdsNul())
+                          .text());
+              return "cast("
+                  + plain.stream()
+                      .filter(Objects::nonNull)
+                      .findFirst()
+                      .map(Sql::literal)
+                      .orElse("null")
+                  + " as "
+                  + type
+                  + ")";
+            })
+        .toList();
   }
 
   /**

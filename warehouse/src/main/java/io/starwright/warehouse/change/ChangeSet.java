@@ -1,15 +1,12 @@
 package io.starwright.warehouse.change;
 
-import io.starwright.warehouse.sql.Catalog;
 import static io.starwright.warehouse.sql.Sql.concat;
-
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static java.util.Objects.requireNonNull;
 
+import io.starwright.warehouse.sql.Catalog;
 import io.starwright.warehouse.sql.Database;
-import io.starwright.warehouse.sql.DuckDb;
-import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
 import java.util.ArrayList;
@@ -27,9 +24,9 @@ public final class ChangeSet {
   private final Database database;
   private final int loadId;
   private final Map<TableName, Catalog.Entry> existing;
- private final Catalog catalog;
- private final Set<TableName> rearranged = new HashSet<>();
- private final Map<Table, Long> written = new LinkedHashMap<>();
+  private final Catalog catalog;
+  private final Set<TableName> rearranged = new HashSet<>();
+  private final Map<Table, Long> written = new LinkedHashMap<>();
   private final Set<TableName> owned;
   private final List<Draft> drafts = new ArrayList<>();
 
@@ -37,15 +34,18 @@ public final class ChangeSet {
     this.database = database;
     this.loadId = loadId;
     this.catalog = database.catalog();
- this.existing = catalog.tables();
+    this.existing = catalog.tables();
     this.owned = Journal.ownedTables(database);
   }
 
   /** The columns that a table has now; none if it does not exist. */
   public List<SqlColumn> columnsOf(TableName table) {
-    return exists(table) ? entryOf(table).columns() : List.of(); }
+    return exists(table) ? entryOf(table).columns() : List.of();
+  }
 
- private Catalog.Entry entryOf(TableName table) { return requireNonNull(existing.get(table.folded())); }
+  private Catalog.Entry entryOf(TableName table) {
+    return requireNonNull(existing.get(table.folded()));
+  }
 
   public boolean exists(TableName table) {
     return existing.containsKey(table.folded());
@@ -74,14 +74,22 @@ public final class ChangeSet {
     }
     List<SqlColumn> before = columnsOf(storedAs);
     Set<String> names = new HashSet<>(SqlColumn.namesOf(before));
-    if (!before.equals(table.columns()) || rearranged.contains(old)
+    if (!before.equals(table.columns())
+        || rearranged.contains(old)
         || !table.name().equals(old)
         || table.columnNames().stream().anyMatch(carried::containsKey)) {
       // A value that changes its type is converted by DuckDB, as an incoming one would be.
-      boolean converts = table.columns().stream().anyMatch(column -> {
-        String expression = carried.getOrDefault(column.name(), quote(column.name()));
-        return before.stream().anyMatch(earlier -> expression.contains(quote(earlier.name())) && !earlier.type().equals(column.type()));
-      });
+      boolean converts =
+          table.columns().stream()
+              .anyMatch(
+                  column -> {
+                    String expression = carried.getOrDefault(column.name(), quote(column.name()));
+                    return before.stream()
+                        .anyMatch(
+                            earlier ->
+                                expression.contains(quote(earlier.name()))
+                                    && !earlier.type().equals(column.type()));
+                  });
       draft.rewrite(
           rows ->
               "(select "
@@ -93,7 +101,8 @@ public final class ChangeSet {
                                   column.name(),
                                   names.contains(column.name()) ? quote(column.name()) : "null")))
                   + " from "
-                  + (converts ? database.fetch(rows) : rows) + " earlier)");
+                  + (converts ? database.fetch(rows) : rows)
+                  + " earlier)");
     }
     drafts.add(draft);
     return draft;
@@ -108,7 +117,10 @@ public final class ChangeSet {
         claimed.add(storedAs.folded());
       }
     }
-    return owned.stream().filter(table -> exists(table) && !claimed.contains(table)).map(table -> entryOf(table).name()).toList();
+    return owned.stream()
+        .filter(table -> exists(table) && !claimed.contains(table))
+        .map(table -> entryOf(table).name())
+        .toList();
   }
 
   /** The tables of the star that would be created, reshaped or dropped, in words. */
@@ -118,7 +130,9 @@ public final class ChangeSet {
       Table table = draft.table();
       TableName old = draft.storedAs();
       if (!table.name().isInternal()
-          && (old == null || rearranged.contains(old) || !old.equals(table.name())
+          && (old == null
+              || rearranged.contains(old)
+              || !old.equals(table.name())
               || !columnsOf(old).equals(table.columns()))) {
         lines.add(
             (old == null ? "create " : "reshape ")
@@ -165,40 +179,57 @@ public final class ChangeSet {
   /** Whether a table must make way for a new one, as opposed to having its rows changed. */
   private boolean isReshaped(Draft draft) {
     TableName old = draft.storedAs();
-    return old != null && draft.isRewritten()
-        && (isForeign(old) || !old.equals(draft.table().name()) || !columnsOf(old).equals(draft.table().columns()) || rearranged.contains(old));
+    return old != null
+        && draft.isRewritten()
+        && (isForeign(old)
+            || !old.equals(draft.table().name())
+            || !columnsOf(old).equals(draft.table().columns())
+            || rearranged.contains(old));
   }
 
   private List<TableName> outgoing() {
-    return concat(drafts.stream().filter(this::isReshaped).map(draft -> requireNonNull(draft.storedAs())).toList(), abandoned());
+    return concat(
+        drafts.stream()
+            .filter(this::isReshaped)
+            .map(draft -> requireNonNull(draft.storedAs()))
+            .toList(),
+        abandoned());
   }
 
   /**
    * Writes the changes, and what undo needs to take them back, in one transaction.
    *
-   * @param verify runs once all rows are in their {@linkplain Draft#place place}, and before any reader must wait
+   * @param verify runs once all rows are in their {@linkplain Draft#place place}, and before any
+   *     reader must wait
    */
   public void apply(Runnable verify) {
     List<TableName> outgoing = outgoing();
     catalog.loosen(outgoing);
-    database.transaction(() -> {
-      Journal journal = new Journal(database, loadId);
-      outgoing.forEach(old -> journal.retire(old, isForeign(old) ? Journal.Action.TAKEN_OVER : Journal.Action.DROPPED));
-      // Facts go first, while their staged rows are still in memory: reading any other would push them out.
-      List<Draft> lastFirst = new ArrayList<>(drafts);
-      Collections.reverse(lastFirst);
-      lastFirst.forEach(draft -> write(draft, journal));
-      journal.save();
-      verify.run();
-      journal.exchange();
-      catalog.seal();
-    });
+    database.transaction(
+        () -> {
+          Journal journal = new Journal(database, loadId);
+          outgoing.forEach(
+              old ->
+                  journal.retire(
+                      old, isForeign(old) ? Journal.Action.TAKEN_OVER : Journal.Action.DROPPED));
+          // Facts go first, while their staged rows are still in memory: reading any other would
+          // push them out.
+          List<Draft> lastFirst = new ArrayList<>(drafts);
+          Collections.reverse(lastFirst);
+          lastFirst.forEach(draft -> write(draft, journal));
+          journal.save();
+          verify.run();
+          journal.exchange();
+          catalog.seal();
+        });
   }
 
   private void write(Draft draft, Journal journal) {
     Table table = draft.table();
     List<String> rows = draft.additions();
-    long removed = 0;
+    if (draft.isRewritten()) {
+      draft.displace(database.count(draft.stored()));
+    }
     if (draft.storedAs() == null) {
       if (!draft.hasChanges() && table.name().isInternal()) {
         return;
@@ -209,10 +240,15 @@ public final class ChangeSet {
       draft.moveTo(journal.replace(table));
       rows = List.of("select * from " + draft.future() + " f");
     } else if (draft.isRewritten()) {
-      rows = draft.startsEmpty() ? rows : List.of("select * from " + database.work("replacement", "select * from " + draft.future() + " f"));
+      rows =
+          draft.startsEmpty()
+              ? rows
+              : List.of(
+                  "select * from "
+                      + database.work("replacement", "select * from " + draft.future() + " f"));
       journal.empty(table);
     } else if (draft.hasChanges()) {
-      removed = journal.edit(table, draft.hasRemovals() ? draft.removed() : null);
+      draft.displace(journal.edit(table, draft.hasRemovals() ? draft.removed() : null));
     }
     long added = 0;
     for (String query : rows) {
@@ -220,7 +256,7 @@ public final class ChangeSet {
       added += database.insert(draft.place(), table.columns(), query);
     }
     catalog.index(draft.place(), table.name(), table.layout());
-    written.put(table, added + removed);
+    written.put(table, added + draft.displaced());
   }
 
   /** After the commit: sees to statistics and foreign keys. */

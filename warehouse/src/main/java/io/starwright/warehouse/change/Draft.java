@@ -34,7 +34,8 @@ public final class Draft {
   private String stored;
   private boolean rewritten;
   private boolean startsEmpty;
-private TableName place;
+  private TableName place;
+  private long displaced;
 
   Draft(Database database, Table table, int loadId, @Nullable TableName storedAs) {
     this.database = database;
@@ -43,7 +44,7 @@ private TableName place;
     this.storedAs = storedAs;
     this.stored = storedAs == null ? SqlColumn.noRows(table.columns()) : storedAs.toString();
     this.startsEmpty = storedAs == null;
-this.place = table.name();
+    this.place = table.name();
   }
 
   public Table table() {
@@ -77,8 +78,18 @@ this.place = table.name();
   /** Adds the rows of a relation, which has the table's columns in any order. */
   public void add(String relation) {
     // As a relation of its own, it is cast before it has to travel.
-additions.add("select * from (select " + each(table.columns(), column -> column.holding(column.name().equals(table.stamp()) ? String.valueOf(loadId) : quote(column.name())))
-   + " from " + relation + " r) added");
+    additions.add(
+        "select * from (select "
+            + each(
+                table.columns(),
+                column ->
+                    column.holding(
+                        column.name().equals(table.stamp())
+                            ? String.valueOf(loadId)
+                            : quote(column.name())))
+            + " from "
+            + relation
+            + " r) added");
   }
 
   public void add(Rows rows) {
@@ -107,7 +118,16 @@ additions.add("select * from (select " + each(table.columns(), column -> column.
   public Rows synchronize(String condition, Object wanted) {
     String values = names(table.values());
     String before = "select " + values + " from " + stored + " s where " + condition;
-    String after = "select * from (select " + each(table.columns().stream().filter(column -> table.values().contains(column.name())).toList(), column -> column.holding(quote(column.name()))) + " from " + wanted + " w) typed";
+    String after =
+        "select * from (select "
+            + each(
+                table.columns().stream()
+                    .filter(column -> table.values().contains(column.name()))
+                    .toList(),
+                column -> column.holding(quote(column.name())))
+            + " from "
+            + wanted
+            + " w) typed";
     Rows differing =
         database.work(
             "differing",
@@ -164,20 +184,32 @@ additions.add("select * from (select " + each(table.columns(), column -> column.
   }
 
   /** Where the rows are between their writing and the commit. */
-public TableName place() {
-  return place;
-}
+  public TableName place() {
+    return place;
+  }
 
-void moveTo(TableName other) {
-  place = other;
-}
+  /**
+   * Once it is written: how many stored rows have made way. If the table is written anew, that is
+   * all that it carried over.
+   */
+  public long displaced() {
+    return displaced;
+  }
 
-/** Where the rows are before the load; null if the table does not exist. */
+  void displace(long rows) {
+    displaced = rows;
+  }
+
+  void moveTo(TableName other) {
+    place = other;
+  }
+
+  /** Where the rows are before the load; null if the table does not exist. */
   public @Nullable TableName storedAs() {
     return storedAs;
   }
 
-  boolean isRewritten() {
+  public boolean isRewritten() {
     return rewritten;
   }
 

@@ -1,8 +1,5 @@
 package io.starwright.warehouse.change;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
-
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.literal;
@@ -15,7 +12,9 @@ import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -25,9 +24,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Journal {
 
-  enum Action { CREATED, REPLACED, EDITED,
-/** All its rows have made way for others. */
-EMPTIED,
+  enum Action {
+    CREATED,
+    REPLACED,
+    EDITED,
+    /** All its rows have made way for others. */
+    EMPTIED,
     DROPPED,
     /** Dropped to be adopted: undo gives it back to whoever kept it. */
     TAKEN_OVER
@@ -39,8 +41,8 @@ EMPTIED,
   private final Database database;
   private final int loadId;
   private final List<Step> steps = new ArrayList<>();
-private final Map<TableName, TableName> outgoing = new LinkedHashMap<>();
-private final Map<TableName, TableName> incoming = new LinkedHashMap<>();
+  private final Map<TableName, TableName> outgoing = new LinkedHashMap<>();
+  private final Map<TableName, TableName> incoming = new LinkedHashMap<>();
 
   public Journal(Database database, int loadId) {
     this.database = database;
@@ -48,7 +50,7 @@ private final Map<TableName, TableName> incoming = new LinkedHashMap<>();
   }
 
   /** The {@linkplain TableName#folded folded} name of each table that a load has made. */
-public static Set<TableName> ownedTables(Database database) {
+  public static Set<TableName> ownedTables(Database database) {
     return Set.copyOf(
         database.list(
             "select table_schema, table_name from etl.owned_tables",
@@ -56,55 +58,64 @@ public static Set<TableName> ownedTables(Database database) {
   }
 
   TableName create(Table table) {
-  database.catalog().create(table.name(), table.columns(), table.layout());
-  steps.add(new Step(Action.CREATED, table.name(), null, null));
-  return table.name();
-}
+    database.catalog().create(table.name(), table.columns(), table.layout());
+    steps.add(new Step(Action.CREATED, table.name(), null, null));
+    return table.name();
+  }
 
-/** Makes a table under a passing name, which it returns. It gets its own in the {@link #exchange}. */
-TableName replace(Table table) {
-  TableName place = new TableName(table.name().schema(), nextImage(table.name()));
-  database.catalog().create(place, table.columns(), table.layout());
-  incoming.put(place, table.name());
-  steps.add(new Step(Action.REPLACED, table.name(), null, null));
-  return place;
-}
+  /**
+   * Makes a table under a passing name, which it returns. It gets its own in the {@link #exchange}.
+   */
+  TableName replace(Table table) {
+    TableName place = new TableName(table.name().schema(), nextImage(table.name()));
+    database.catalog().create(place, table.columns(), table.layout());
+    incoming.put(place, table.name());
+    steps.add(new Step(Action.REPLACED, table.name(), null, null));
+    return place;
+  }
 
-/** Has a table become its own before-image in the {@link #exchange}. */
-void retire(TableName table, Action action) {
-  String image = nextImage(table);
-  outgoing.put(table, image(image));
-  steps.add(new Step(action, table, null, image));
-}
+  /** Has a table become its own before-image in the {@link #exchange}. */
+  void retire(TableName table, Action action) {
+    String image = nextImage(table);
+    outgoing.put(table, image(image));
+    steps.add(new Step(action, table, null, image));
+  }
 
-void exchange() {
-  database.catalog().exchange(outgoing, incoming);
-}
+  void exchange() {
+    database.catalog().exchange(outgoing, incoming);
+  }
 
-/** Removes all rows, in a way that lets readers go on seeing them until the commit. */
-void empty(Table table) {
-  steps.add(new Step(Action.EMPTIED, table.name(), null, keep(table.name(), table.name().toString())));
-  database.execute("delete from " + table.name());
-}
+  /** Removes all rows, in a way that lets readers go on seeing them until the commit. */
+  void empty(Table table) {
+    steps.add(
+        new Step(Action.EMPTIED, table.name(), null, keep(table.name(), table.name().toString())));
+    database.execute("delete from " + table.name());
+  }
 
-/** Notes that rows stamped with this load will be added to a table, removes rows from it, and returns how many. */
-long edit(Table table, @Nullable String removed) {
-  String image = removed == null ? null : keep(table.name(), within(table.name(), removed, table.identity()));
-  steps.add(new Step(Action.EDITED, table.name(), requireNonNull(table.stamp()), image));
-  return removed == null ? 0 : database.execute(table.delete(removed));
-}
+  /**
+   * Notes that rows stamped with this load will be added to a table, removes rows from it, and
+   * returns how many.
+   */
+  long edit(Table table, @Nullable String removed) {
+    String image =
+        removed == null
+            ? null
+            : keep(table.name(), within(table.name(), removed, table.identity()));
+    steps.add(new Step(Action.EDITED, table.name(), requireNonNull(table.stamp()), image));
+    return removed == null ? 0 : database.execute(table.delete(removed));
+  }
 
-private String keep(TableName table, String rows) {
-  String image = nextImage(table);
-  database.execute("create table " + image(image) + " as select * from " + rows + " kept");
-  return image;
-}
+  private String keep(TableName table, String rows) {
+    String image = nextImage(table);
+    database.execute("create table " + image(image) + " as select * from " + rows + " kept");
+    return image;
+  }
 
-private String nextImage(TableName table) {
-  return "load_" + loadId + "_" + steps.size() + "_" + TableName.shortened(table.name(), 40);
-}
+  private String nextImage(TableName table) {
+    return "load_" + loadId + "_" + steps.size() + "_" + TableName.shortened(table.name(), 40);
+  }
 
-/** The tables that hold a table's rows: itself, and its before-images. */
+  /** The tables that hold a table's rows: itself, and its before-images. */
   public static List<TableName> copiesOf(Database database, TableName table) {
     return concat(
         List.of(table),
@@ -150,56 +161,71 @@ private String nextImage(TableName table) {
   }
 
   /** Prepares for an {@link #undo}, best before its transaction. */
-public void loosen() {
-  database.catalog().loosen(recorded().stream().filter(step -> step.action() == Action.REPLACED).map(Step::table).toList());
-}
-
-private List<Step> recorded() {
-  return database.list(
-            "select * from etl.changes where load_id = ? order by step desc",
-            row ->
-                new Step(
-                    Action.valueOf(row.getString("action")),
-                    new TableName(row.getString("table_schema"), row.getString("table_name")),
-                    row.getString("stamp"),
-                    row.getString("before_image")),
-            loadId);
-}
-
-/** Takes back a published load, which must be the newest. The caller holds the transaction. */
-public void undo() {
-  loosen();
-  steps.addAll(recorded());
-  for (Step step : steps) {
-    switch (step.action()) {
-      // A table that was created stays, empty, so that the queries of its readers keep working.
-      case CREATED, EMPTIED -> restore(step, "true");
-      case EDITED -> restore(step, quote(requireNonNull(step.stamp())) + " = " + loadId);
-      case REPLACED -> outgoing.put(step.table(), image("undone_" + outgoing.size()));
-      case DROPPED, TAKEN_OVER -> incoming.put(image(requireNonNull(step.beforeImage())), step.table());
-    }
+  public void loosen() {
+    database
+        .catalog()
+        .loosen(
+            recorded().stream()
+                .filter(step -> step.action() == Action.REPLACED)
+                .map(Step::table)
+                .toList());
   }
-  // An undone load that came later may have left an empty table under a name that now returns.
-  Set<TableName> owned = ownedTables(database);
-  List<TableName> leftovers = incoming.values().stream().filter(name -> !outgoing.containsKey(name) && owned.contains(name.folded()) && database.catalog().has(name)).toList();
-  database.catalog().loosen(leftovers);
-  leftovers.forEach(name -> outgoing.put(name, image("undone_" + outgoing.size())));
-  exchange();
-  outgoing.values().forEach(table -> database.execute("drop table " + table));
-  disown(outgoing.keySet().stream().map(TableName::folded).toList());
+
+  private List<Step> recorded() {
+    return database.list(
+        "select * from etl.changes where load_id = ? order by step desc",
+        row ->
+            new Step(
+                Action.valueOf(row.getString("action")),
+                new TableName(row.getString("table_schema"), row.getString("table_name")),
+                row.getString("stamp"),
+                row.getString("before_image")),
+        loadId);
+  }
+
+  /** Takes back a published load, which must be the newest. The caller holds the transaction. */
+  public void undo() {
+    loosen();
+    steps.addAll(recorded());
+    for (Step step : steps) {
+      switch (step.action()) {
+        // A table that was created stays, empty, so that the queries of its readers keep working.
+        case CREATED, EMPTIED -> restore(step, "true");
+        case EDITED -> restore(step, quote(requireNonNull(step.stamp())) + " = " + loadId);
+        case REPLACED -> outgoing.put(step.table(), image("undone_" + outgoing.size()));
+        case DROPPED, TAKEN_OVER ->
+            incoming.put(image(requireNonNull(step.beforeImage())), step.table());
+      }
+    }
+    // An undone load that came later may have left an empty table under a name that now returns.
+    Set<TableName> owned = ownedTables(database);
+    List<TableName> leftovers =
+        incoming.values().stream()
+            .filter(
+                name ->
+                    !outgoing.containsKey(name)
+                        && owned.contains(name.folded())
+                        && database.catalog().has(name))
+            .toList();
+    database.catalog().loosen(leftovers);
+    leftovers.forEach(name -> outgoing.put(name, image("undone_" + outgoing.size())));
+    exchange();
+    outgoing.values().forEach(table -> database.execute("drop table " + table));
+    disown(outgoing.keySet().stream().map(TableName::folded).toList());
     own(tables(Action.DROPPED));
     forget();
-database.catalog().seal();
+    database.catalog().seal();
   }
 
   private void restore(Step step, String written) {
-  database.execute("delete from " + step.table() + " where " + written);
-  if (step.beforeImage() != null) {
-    database.execute("insert into " + step.table() + " select * from " + image(step.beforeImage()));
+    database.execute("delete from " + step.table() + " where " + written);
+    if (step.beforeImage() != null) {
+      database.execute(
+          "insert into " + step.table() + " select * from " + image(step.beforeImage()));
+    }
   }
-}
 
-/** Gives up the before-images of the load, after which it cannot be undone. */
+  /** Gives up the before-images of the load, after which it cannot be undone. */
   public void forget() {
     database
         .texts(

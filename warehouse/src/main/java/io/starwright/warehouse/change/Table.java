@@ -1,12 +1,10 @@
 package io.starwright.warehouse.change;
 
-import io.starwright.warehouse.sql.Layout;
-
 import static io.starwright.warehouse.sql.Sql.concat;
-import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.matching;
 import static io.starwright.warehouse.sql.Sql.sql;
 
+import io.starwright.warehouse.sql.Layout;
 import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
 import java.util.List;
@@ -20,7 +18,11 @@ import org.jspecify.annotations.Nullable;
  *     table that is only ever replaced whole
  */
 public record Table(
-    TableName name, List<SqlColumn> columns, List<String> identity, @Nullable String stamp, Layout layout) {
+    TableName name,
+    List<SqlColumn> columns,
+    List<String> identity,
+    @Nullable String stamp,
+    Layout layout) {
 
   /** The stamp of tables whose {@code load_id}, if they have one, means something else. */
   public static final String WRITTEN = "_written";
@@ -28,16 +30,21 @@ public record Table(
   /** A table with the given columns and a stamp of its own. */
   public static Table stamped(TableName name, List<SqlColumn> columns, List<String> identity) {
     return new Table(
-        name, concat(columns, List.of(new SqlColumn(WRITTEN, "INTEGER"))), identity, WRITTEN, Layout.NONE); }
+        name,
+        concat(columns, List.of(new SqlColumn(WRITTEN, "INTEGER"))),
+        identity,
+        WRITTEN,
+        Layout.NONE);
+  }
 
-/** A table that is only ever replaced whole. */
-public static Table whole(TableName name, List<SqlColumn> columns) {
-  return new Table(name, columns, List.of(), null, Layout.NONE);
-}
+  /** A table that is only ever replaced whole. */
+  public static Table whole(TableName name, List<SqlColumn> columns) {
+    return new Table(name, columns, List.of(), null, Layout.NONE);
+  }
 
-public Table with(Layout other) {
-  return new Table(name, columns, identity, stamp, other);
-}
+  public Table with(Layout other) {
+    return new Table(name, columns, identity, stamp, other);
+  }
 
   public List<String> columnNames() {
     return SqlColumn.namesOf(columns);
@@ -60,6 +67,4 @@ public Table with(Layout other) {
         .with("match", matching("x", "y", identity))
         .text();
   }
-
-  
 }

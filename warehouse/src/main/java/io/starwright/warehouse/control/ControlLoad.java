@@ -54,8 +54,7 @@ public final class ControlLoad {
     this.control = control;
     Feed feed = Feeds.of(control);
     this.groups = numbered("_by", control.by().size());
-    this.intake =
-        new Intake(workspace, fact, feed, Intake.Keying.unscreened(List.of()));
+    this.intake = new Intake(workspace, fact, feed, Intake.Keying.unscreened(List.of()));
     List<SqlColumn> columns = groups.stream().map(group -> feed.field(group).column()).toList();
     // A control that reads something else starts afresh, under a name of its own.
     String purpose =
@@ -113,7 +112,10 @@ public final class ControlLoad {
                     "join", control.against().coverage() == Control.Coverage.ALL ? "full" : "left")
                 .with(
                     "actual",
-                    database.workInWarehouse("actual", query.over(facts.future(), reference -> dimensions.apply(reference).future())))
+                    database.workInWarehouse(
+                        "actual",
+                        query.over(
+                            facts.future(), reference -> dimensions.apply(reference).future())))
                 .with("same", same("e", "a", groups))
                 .text());
     String failing =

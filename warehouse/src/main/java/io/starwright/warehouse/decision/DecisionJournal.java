@@ -1,7 +1,6 @@
 package io.starwright.warehouse.decision;
 
 import static io.starwright.warehouse.sql.Sql.names;
-
 import static io.starwright.warehouse.sql.Sql.sql;
 
 import io.starwright.warehouse.audit.StoredTarget;
@@ -125,7 +124,8 @@ final class DecisionJournal {
                (select max(published_order) from etl.loads) as after_order
         from {added}
         """)
-            .with("first", first).with("columns", names(SqlColumn.namesOf(database.describe("select * from " + added))))
+            .with("first", first)
+            .with("columns", names(SqlColumn.namesOf(database.describe("select * from " + added))))
             .with("added", added)
             .text(),
         target.id(),

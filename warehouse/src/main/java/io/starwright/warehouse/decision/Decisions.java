@@ -186,7 +186,7 @@ public final class Decisions {
    * warehouse as it was.
    */
   public void undo(Load load, UndoneFiles files, String by) {
-new Journal(database, load.id()).loosen();
+    new Journal(database, load.id()).loosen();
     database.transaction(
         () -> {
           if (files == UndoneFiles.HOLD) {

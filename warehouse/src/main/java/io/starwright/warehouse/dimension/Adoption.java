@@ -1,7 +1,5 @@
 package io.starwright.warehouse.dimension;
 
-import io.starwright.warehouse.sql.Catalog;
-
 import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.LAST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.allOf;
@@ -16,8 +14,8 @@ import io.starwright.config.model.Column;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Scd;
 import io.starwright.warehouse.ledger.Workspace;
+import io.starwright.warehouse.sql.Catalog;
 import io.starwright.warehouse.sql.Database;
-import io.starwright.warehouse.sql.DuckDb;
 import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.SqlColumn;
@@ -173,12 +171,13 @@ public record Adoption(
    * columns.
    */
   private String rows(Database database) {
-    Catalog.Entry found = database.catalog().tables().get(table.folded()); if (found == null) {
+    Catalog.Entry found = database.catalog().tables().get(table.folded());
+    if (found == null) {
       throw new LoadFailure(
           "The warehouse has no table " + table.schema() + "." + table.name() + " to adopt.");
     }
     List<SqlColumn> columns = found.columns();
-UnaryOperator<String> find =
+    UnaryOperator<String> find =
         name ->
             columns.stream()
                 .map(SqlColumn::name)

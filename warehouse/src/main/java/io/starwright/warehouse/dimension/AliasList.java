@@ -5,7 +5,6 @@ import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.numbered;
-import static io.starwright.warehouse.sql.Sql.same;
 import static io.starwright.warehouse.sql.Sql.sql;
 import static io.starwright.warehouse.sql.Sql.unionAll;
 import static java.util.Objects.requireNonNull;

@@ -1,12 +1,10 @@
 package io.starwright.warehouse.dimension;
 
-import io.starwright.warehouse.sql.TableName;
-import static io.starwright.warehouse.sql.Sql.names;
-
 import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.LAST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.matching;
+import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
 import static java.util.stream.Collectors.joining;
@@ -17,6 +15,7 @@ import io.starwright.warehouse.evolution.Target;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.TableName;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -53,7 +52,9 @@ final class AlternateKeys implements MemberKeys {
     this.database = database;
     this.columns = columns;
     this.observations = observations;
-    String purpose = TableName.shortened(columns.stream().map(target::originalName).collect(joining("_", "by_", "")), 24);
+    String purpose =
+        TableName.shortened(
+            columns.stream().map(target::originalName).collect(joining("_", "by_", "")), 24);
     this.keys = new KeyTable(database, target, purpose, columns);
     this.storedOwners =
         target.draft(
@@ -156,7 +157,10 @@ final class AlternateKeys implements MemberKeys {
             values ->
                 database.work(
                     "owners",
-                    sql("select o._key_id, {parts}, coalesce(o._member_id, m._member_id) as _member_id, o._since, o._until from {held} o left join {mapped} m on {match}").with("parts", names("o", keys.parts()))
+                    sql("select o._key_id, {parts}, coalesce(o._member_id, m._member_id) as"
+                            + " _member_id, o._since, o._until from {held} o left join {mapped} m"
+                            + " on {match}")
+                        .with("parts", names("o", keys.parts()))
                         .with("held", held)
                         .with("mapped", values)
                         .with("match", matching("o", "m", keys.parts()))

@@ -1,7 +1,5 @@
 package io.starwright.warehouse.dimension;
 
-import io.starwright.warehouse.sql.Layout;
-
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.quote;
@@ -13,6 +11,7 @@ import io.starwright.warehouse.change.Draft;
 import io.starwright.warehouse.change.Table;
 import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.Layout;
 import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
@@ -50,12 +49,15 @@ public final class Calendar {
                             .map(column -> SqlColumn.of(column.columnName(), column.type()))
                             .toList(),
                         SpecialMembers.SYSTEM_COLUMNS),
-                    List.of(CalendarColumn.KEY), "load_id", Layout.keyedBy(List.of(CalendarColumn.KEY), List.of())));
+                    List.of(CalendarColumn.KEY),
+                    "load_id",
+                    Layout.keyedBy(List.of(CalendarColumn.KEY), List.of())));
   }
 
   /** The key of a date, such as 20240301. */
   public static String keyOf(String date) {
-    return sql("coalesce(cast(extract(year from {date}) * 10000 + extract(month from {date}) * 100 + extract(day from {date}) as bigint), {none})")
+    return sql("coalesce(cast(extract(year from {date}) * 10000 + extract(month from {date}) * 100"
+            + " + extract(day from {date}) as bigint), {none})")
         .with("date", date)
         .with("none", SpecialMembers.NONE)
         .text();
@@ -79,11 +81,12 @@ public final class Calendar {
         workspace
             .database()
             .list(
-                sql("select distinct _key - _key % 10000 from (select {key} as _key from {rows} r) k"
-                        + " where _key > 0")
+                sql("select distinct _key - _key % 10000 from (select {key} as _key from {rows} r)"
+                        + " k where _key > 0")
                     .with("key", key)
                     .with("rows", rows)
-                    .text(), row -> (int) (row.getLong(1) / 10_000)));
+                    .text(),
+                row -> (int) (row.getLong(1) / 10_000)));
   }
 
   /** Adds the years that are asked for and not yet there. */

@@ -92,22 +92,28 @@ public final class DimensionLoad {
     return versions.draft();
   }
 
-  /** The relation of {@code _key}, {@code _member_id}, {@code valid_from}, {@code valid_to} and {@code is_inferred}, after the load. */
-public String versionKeys() {
-  return versions.keysByStart().future();
-}
-
-/** Says that some facts will look up their keys, and returns whether they are few beside the members. */
-public boolean expectFacts(long rows) {
-  boolean areFew = keys.table().outnumbers(rows);
-  if (!areFew) {
-    workspace.keepNear(keys.table().draft());
-    workspace.keepNear(versions.keysByStart());
+  /**
+   * The relation of {@code _key}, {@code _member_id}, {@code valid_from}, {@code valid_to} and
+   * {@code is_inferred}, after the load.
+   */
+  public String versionKeys() {
+    return versions.keysByStart().future();
   }
-  return areFew;
-}
 
-public List<Intake> intakes() {
+  /**
+   * Says that some facts will look up their keys, and returns whether they are few beside the
+   * members.
+   */
+  public boolean expectFacts(long rows) {
+    boolean areFew = keys.table().outnumbers(rows);
+    if (!areFew) {
+      workspace.keepNear(keys.table().draft());
+      workspace.keepNear(versions.keysByStart());
+    }
+    return areFew;
+  }
+
+  public List<Intake> intakes() {
     return Stream.concat(inputs.stream().map(Observations::intake), aliases.intake().stream())
         .toList();
   }
@@ -188,9 +194,9 @@ public List<Intake> intakes() {
 
   private void observe(Observations input, Batch batch) {
     if (!keys.table().outnumbers(batch.size())) {
-  workspace.keepNear(keys.table().draft());
-}
-ObservationMerge merge = new ObservationMerge(workspace, input, batch, keys);
+      workspace.keepNear(keys.table().draft());
+    }
+    ObservationMerge merge = new ObservationMerge(workspace, input, batch, keys);
     Absences absences = new Absences(workspace, dimension, input, batch, merge);
     boolean fresh = input.intake().extract().isPresent();
     boolean isComplete =

@@ -1,7 +1,5 @@
 package io.starwright.warehouse.dimension;
 
-import io.starwright.warehouse.sql.SqlColumn;
-
 import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.LAST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.anyOf;
@@ -18,6 +16,7 @@ import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Origin;
 import io.starwright.config.model.Scd;
 import io.starwright.warehouse.evolution.Target;
+import io.starwright.warehouse.sql.SqlColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -48,10 +47,13 @@ final class History {
   }
 
   /** The declared columns, and the previous value of each scd 3 column. */
-List<SqlColumn> attributes() {
-  return concat(dimension.columns().stream().map(SqlColumn::of).toList(),
-     dimension.columnsWith(Scd.WITH_PREVIOUS).stream().map(column -> SqlColumn.of(column.previousName(), column.type())).toList());
-}
+  List<SqlColumn> attributes() {
+    return concat(
+        dimension.columns().stream().map(SqlColumn::of).toList(),
+        dimension.columnsWith(Scd.WITH_PREVIOUS).stream()
+            .map(column -> SqlColumn.of(column.previousName(), column.type()))
+            .toList());
+  }
 
   /** The query for members with one row each, which are most, and need no sorting. */
   String ofSingleRows(String timeline) {
@@ -64,7 +66,10 @@ List<SqlColumn> attributes() {
             "values",
             each(
                 attributes(),
-                column -> declared.contains(column.name()) ? quote(column.name()) : column.holding("null")))
+                column ->
+                    declared.contains(column.name())
+                        ? quote(column.name())
+                        : column.holding("null")))
         .text();
   }
 

@@ -22,7 +22,7 @@ final class KeyTable {
 
   private static final int FEW = 20;
 
-private final Database database;
+  private final Database database;
   private final List<String> parts;
   private final Draft draft;
 
@@ -68,15 +68,19 @@ private final Database database;
   }
 
   Draft draft() {
-  return draft;
-}
+    return draft;
+  }
 
-/** Whether some rows are so few that it is less work to take them to the stored keys than the other way round. */
-boolean outnumbers(long rows) {
-  return !draft.startsEmpty() && rows * FEW < database.number("select max(_key_id) from " + draft.stored() + " k");
-}
+  /**
+   * Whether some rows are so few that it is less work to take them to the stored keys than the
+   * other way round.
+   */
+  boolean outnumbers(long rows) {
+    return !draft.startsEmpty()
+        && rows * FEW < database.number("select max(_key_id) from " + draft.stored() + " k");
+  }
 
-boolean isEmpty() {
+  boolean isEmpty() {
     return draft.startsEmpty() && !draft.hasAdditions();
   }
 

@@ -147,8 +147,8 @@ final class Members {
     List<String> queries = new ArrayList<>(List.of("select " + columns + " from " + rows + " o"));
     if (hasDeclared()) {
       queries.add(
-          sql("select _member_id, {first}, cast(null as timestamp), 'live', {always}, {always}, {columns} from"
-                  + " {declared} m")
+          sql("select _member_id, {first}, cast(null as timestamp), 'live', {always}, {always},"
+                  + " {columns} from {declared} m")
               .with("first", FIRST_MOMENT)
               .with("always", Integer.MAX_VALUE)
               .with("columns", names(input.columns()))

@@ -3,7 +3,6 @@ package io.starwright.warehouse.dimension;
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.names;
-import static io.starwright.warehouse.sql.Sql.same;
 import static io.starwright.warehouse.sql.Sql.sql;
 
 import io.starwright.config.model.Column;
@@ -73,7 +72,8 @@ final class Observations {
             new Intake.Keying(
                 identity,
                 identity,
-                "(select * from " + star.stored() + " d where not is_inferred)", columns()));
+                "(select * from " + star.stored() + " d where not is_inferred)",
+                columns()));
     if (target.hasStaleExpressions()) {
       draft.rewrite(intake.expressions()::recompute);
     }
@@ -159,7 +159,8 @@ final class Observations {
                         ? 0
                         : database.number(
                             "select count(*) from "
-                                + draft.place() + " where _state = 'live' and _load = "
+                                + draft.place()
+                                + " where _state = 'live' and _load = "
                                 + workspace.load().id())));
   }
 }

@@ -84,7 +84,9 @@ final class Settlements {
     String rows =
         "(select decision_id as _decision_id, cast(null as varchar) as _problem, "
             + values
-            + " from " + database.fetch(decisions) + " d)";
+            + " from "
+            + database.fetch(decisions)
+            + " d)";
     return database.work(
         "filled",
         sql("select {columns}, _decision_id from {rows} f where {keyed}")

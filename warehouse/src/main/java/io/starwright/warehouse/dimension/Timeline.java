@@ -71,8 +71,8 @@ final class Timeline {
               .text());
       if (input.until() != null) {
         moments.add(
-            sql("select _member_id, _until, cast(null as integer), cast(null as varchar) from {rows} o where _until > _at and _until"
-                    + " <= {horizon}")
+            sql("select _member_id, _until, cast(null as integer), cast(null as varchar) from"
+                    + " {rows} o where _until > _at and _until <= {horizon}")
                 .with("rows", rows)
                 .with("horizon", horizon)
                 .text());
@@ -80,7 +80,8 @@ final class Timeline {
       boolean reachesBack = input.isMain() || !input.isDated();
       if (!reachesBack) {
         moments.add(
-            sql("select distinct _member_id, {first}, cast(null as integer), cast(null as varchar) from {rows} o")
+            sql("select distinct _member_id, {first}, cast(null as integer), cast(null as varchar)"
+                    + " from {rows} o")
                 .with("first", FIRST_MOMENT)
                 .with("rows", rows)
                 .text());

@@ -1,7 +1,5 @@
 package io.starwright.warehouse.dimension;
 
-import io.starwright.warehouse.sql.Layout;
-
 import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.LAST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.concat;
@@ -26,6 +24,7 @@ import io.starwright.warehouse.ledger.Ledger;
 import io.starwright.warehouse.ledger.Tally;
 import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.Layout;
 import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.SqlColumn;
 import java.util.List;
@@ -65,12 +64,20 @@ final class Versions {
             SpecialMembers.SYSTEM_COLUMNS,
             List.of(SqlColumn.of(dimension.durableKeyColumn(), ColumnType.INTEGER)));
     this.draft =
-        target.draft(new Table(target.table(), columns, List.of(dimension.keyColumn()), "load_id",
-  Layout.keyedBy(List.of(dimension.keyColumn()), concat(List.of(List.of(dimension.durableKeyColumn())), dimension.indexes()))));
+        target.draft(
+            new Table(
+                target.table(),
+                columns,
+                List.of(dimension.keyColumn()),
+                "load_id",
+                Layout.keyedBy(List.of(dimension.keyColumn()), dimension.indexes())
+                    .searchedBy(List.of(dimension.durableKeyColumn()))));
     this.keysByStart =
         target.draft(
             "versions",
-            SqlColumn.parse("_key bigint, _member_id bigint, valid_from timestamp, valid_to timestamp, is_inferred boolean"),
+            SqlColumn.parse(
+                "_key bigint, _member_id bigint, valid_from timestamp, valid_to timestamp,"
+                    + " is_inferred boolean"),
             List.of("_key"));
   }
 
@@ -78,12 +85,15 @@ final class Versions {
     return draft;
   }
 
-  /** The {@code _key}, {@code _member_id}, validity and {@code is_inferred} of each version: all that facts need of it. */
-Draft keysByStart() {
-  return keysByStart;
-}
+  /**
+   * The {@code _key}, {@code _member_id}, validity and {@code is_inferred} of each version: all
+   * that facts need of it.
+   */
+  Draft keysByStart() {
+    return keysByStart;
+  }
 
-/**
+  /**
    * The stored versions of real members and placeholders, with {@code _key} and {@code _member_id}.
    */
   String stored() {
@@ -101,7 +111,9 @@ Draft keysByStart() {
   Rows retainedKeys() {
     return database.work(
         "retained",
-        sql("select _key, _member_id, valid_from, valid_from + interval '1 microsecond' as valid_to, true as is_inferred, cast(null as boolean) as is_deleted{values} from {keys} k")
+        sql("select _key, _member_id, valid_from, valid_from + interval '1 microsecond' as"
+                + " valid_to, true as is_inferred, cast(null as boolean) as is_deleted{values} from"
+                + " {keys} k")
             .with(
                 "values",
                 dimension.columnsWith(Scd.VERSIONED).stream()

@@ -1,12 +1,10 @@
 package io.starwright.warehouse.evolution;
 
-import io.starwright.warehouse.sql.Zones;
-
 import static io.starwright.warehouse.sql.Sql.sql;
 
 import io.starwright.config.model.ColumnType;
-import io.starwright.warehouse.sql.DuckDb;
 import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.Zones;
 import java.time.ZoneId;
 
 /** Takes stored values from one type to another. */

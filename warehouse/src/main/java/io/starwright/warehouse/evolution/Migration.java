@@ -1,8 +1,7 @@
 package io.starwright.warehouse.evolution;
 
-import static io.starwright.warehouse.sql.Sql.names;
-
 import static io.starwright.warehouse.sql.Sql.concat;
+import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.numbered;
 import static io.starwright.warehouse.sql.Sql.quote;
 
@@ -183,7 +182,25 @@ final class Migration {
 
   boolean anyStored(String condition) {
     return workspace.changes().exists(stored.table())
-        && workspace.database().hasRows(workspace.database().fetch("(select " + names(SqlColumn.namesOf(workspace.changes().columnsOf(stored.table())).stream().filter(column -> condition.contains(quote(column)) || column.equals("load_id")).toList()) + " from " + stored.table() + ")"), condition);
+        && workspace
+            .database()
+            .hasRows(
+                workspace
+                    .database()
+                    .fetch(
+                        "(select "
+                            + names(
+                                SqlColumn.namesOf(workspace.changes().columnsOf(stored.table()))
+                                    .stream()
+                                    .filter(
+                                        column ->
+                                            condition.contains(quote(column))
+                                                || column.equals("load_id"))
+                                    .toList())
+                            + " from "
+                            + stored.table()
+                            + ")"),
+                condition);
   }
 
   private static String describe(Definition.Part part) {

@@ -1,11 +1,10 @@
 package io.starwright.warehouse.evolution;
 
-import io.starwright.warehouse.sql.Layout;
-
 import io.starwright.config.model.Column;
 import io.starwright.warehouse.change.ChangeSet;
 import io.starwright.warehouse.change.Draft;
 import io.starwright.warehouse.change.Table;
+import io.starwright.warehouse.sql.Layout;
 import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
 import java.util.HashMap;
@@ -130,10 +129,10 @@ public final class Target {
   /** Starts the changes to one of the tables that it keeps in {@code etl}. */
   public Draft draft(String purpose, List<SqlColumn> columns, List<String> identity) {
     Table table = Table.stamped(TableName.etl(id(), purpose), columns, identity);
-// A few changes then find their rows without a scan. Natural keys may be too long for an index.
-if (identity.stream().allMatch(column -> column.matches("_key(_id)?|_member_id|_at|_since"))) {
-  table = table.with(Layout.keyedBy(List.of(), List.of(identity)));
-}
+    // A few changes then find their rows without a scan. Natural keys may be too long for an index.
+    if (identity.stream().allMatch(column -> column.matches("_key(_id)?|_member_id|_at|_since"))) {
+      table = table.with(Layout.NONE.searchedBy(identity));
+    }
     return carry(table, table.name());
   }
 

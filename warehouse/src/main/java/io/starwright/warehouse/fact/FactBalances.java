@@ -1,12 +1,12 @@
 package io.starwright.warehouse.fact;
 
-import static io.starwright.warehouse.sql.Sql.names;
-import static io.starwright.warehouse.sql.Sql.within;
-
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
+import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
+import static io.starwright.warehouse.sql.Sql.within;
+import static java.util.Objects.requireNonNull;
 
 import io.starwright.config.model.Column;
 import io.starwright.config.model.ColumnType;
@@ -21,15 +21,24 @@ import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.quality.Batch;
 import io.starwright.warehouse.quality.Intake;
 import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.Listing;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
  * Compares what was written to a fact's table with what was read, inside the publishing
  * transaction.
  */
 final class FactBalances {
+
+  /** A figure that is taken from the rows that the load has written, and what it must be. */
+  private record Probe(String aggregate, Function<BigDecimal, Balance> balance) {}
 
   private final Database database;
   private final int loadId;
@@ -47,120 +56,159 @@ final class FactBalances {
     this.name = table.fact().table();
   }
 
-  List<Balance> of(List<Role> roles, Calendar calendar, long storedRows) {
+  /** All that can be is taken in one pass over the written rows. */
+  List<Balance> of(List<Role> roles, Calendar calendar) {
+    List<Probe> probes = new ArrayList<>();
     List<Balance> balances = new ArrayList<>();
-    intake.batch().ifPresent(batch -> balances.addAll(rowsAndSums(batch)));
+    intake.batch().ifPresent(batch -> probes.addAll(rowsAndSums(batch)));
+    Tally tally = intake.tally();
     if (draft.hasChanges()) {
-      Tally tally = intake.tally();
-      balances.add(
-          Balance.of(
-              name,
-              "rows in the table",
-              storedRows + tally.get(Count.ADDED) - tally.get(Count.DELETED),
-              database.count(draft.place())));
+      probes.add(
+          new Probe(
+              "count(*)",
+              written ->
+                  Balance.of(
+                      name,
+                      "rows gained",
+                      tally.get(Count.ADDED) - tally.get(Count.DELETED),
+                      written.longValueExact() - draft.displaced())));
     }
+    Map<Reference, Draft> dimensions = new LinkedHashMap<>();
     for (Role role : roles) {
-      if (draft.hasChanges() || role.dimension().hasLostKeys()) {
+      if (role.dimension().hasLostKeys()) {
         balances.add(
-            dangling(
-                role.reference(),
-                role.dimension().draft(),
-                role.dimension().hasLostKeys() ? "true" : isWrittenNow()));
+            dangling(role.reference(), role.dimension().draft(), draft.place().toString()));
+      } else if (draft.hasChanges()) {
+        dimensions.put(role.reference(), role.dimension().draft());
       }
     }
     if (draft.hasChanges()) {
-      table.days().forEach(day -> balances.add(dangling(day, calendar.draft(), isWrittenNow())));
+      table.days().forEach(day -> dimensions.put(day, calendar.draft()));
     }
-    if (draft.hasChanges() && table.fact().partitioning() != null && !table.fact().key().isEmpty()) {
-  balances.add(repeatedKeys());
-}
-return balances; }
+    dimensions.forEach(
+        (reference, dimension) ->
+            danglingWithoutJoin(reference, dimension)
+                .ifPresentOrElse(
+                    probes::add, () -> balances.add(dangling(reference, dimension, written()))));
+    if (draft.hasChanges()
+        && table.fact().partitioning() != null
+        && !table.fact().key().isEmpty()) {
+      balances.add(repeatedKeys());
+    }
+    List<BigDecimal> figures = figures(probes.stream().map(Probe::aggregate).toList(), written());
+    return concat(
+        IntStream.range(0, probes.size())
+            .mapToObj(i -> probes.get(i).balance().apply(figures.get(i)))
+            .toList(),
+        balances);
+  }
 
-/** A server's primary key holds only within one partition. */
-private Balance repeatedKeys() {
-  return Balance.of(name, "keys that occur twice", 0, database.count(
-    sql("(select 1 from {rows} f group by {key} having count(*) > 1)")
-      .with("rows", within(draft.place(), "(select * from " + draft.place() + " where " + isWrittenNow() + ")", table.key()))
-      .with("key", names(table.key())).text()));
-}
-
-private String isWrittenNow() {
-    return Table.WRITTEN + " = " + loadId;
+  private String written() {
+    return "(select * from "
+        + draft.place()
+        + " where "
+        + (draft.isRewritten() ? "true" : Table.WRITTEN + " = " + loadId)
+        + ")";
   }
 
   /** Sums of doubles depend on their order, so only exact numbers are compared. */
-  private List<Balance> rowsAndSums(Batch batch) {
-    List<Column> measures =
+  private List<Probe> rowsAndSums(Batch batch) {
+    List<String> measures =
         table.fact().columns().stream()
             .filter(
                 column ->
                     column.type().equals(ColumnType.INTEGER)
                         || (column.type().kind() == ColumnType.Kind.DECIMAL
                             && column.type().precision() <= 28))
+            .map(Column::name)
             .toList();
-    List<BigDecimal> read = totals(measures, batch.written());
-    List<BigDecimal> written =
-        totals(
-            measures,
-            "(select * from " + draft.place() + " where load_id = " + loadId + ")");
-    List<Balance> balances =
-        new ArrayList<>(List.of(Balance.ofRows(intake.tally(), written.get(0).longValueExact())));
-    for (int i = 0; i < measures.size(); i++) {
-      balances.add(
-          Balance.of(
-              name, "sum(" + measures.get(i).name() + ")", read.get(i + 1), written.get(i + 1)));
+    List<BigDecimal> read =
+        figures(
+            measures.stream().map(column -> "sum(" + quote(column) + ")").toList(),
+            batch.written());
+    // Stored rows that were keyed again are written too.
+    String brought = draft.hasRemovals() ? " filter (where load_id = " + loadId + ")" : "";
+    List<Probe> probes =
+        new ArrayList<>(
+            List.of(
+                new Probe(
+                    "count(*)" + brought,
+                    written -> Balance.ofRows(intake.tally(), written.longValueExact()))));
+    for (String column : measures) {
+      probes.add(
+          new Probe(
+              "sum(" + quote(column) + ")" + brought,
+              written ->
+                  Balance.of(
+                      name, "sum(" + column + ")", read.get(measures.indexOf(column)), written)));
     }
-    return balances;
+    return probes;
   }
 
-  private List<BigDecimal> totals(List<Column> measures, String rows) {
-    List<String> totals =
-        concat(
-            List.of("count(*)"),
-            measures.stream()
-                .map(column -> "coalesce(sum(" + quote(column.name()) + "), 0)")
-                .toList());
-    return database
-        .list(
+  private List<BigDecimal> figures(List<String> aggregates, String rows) {
+    if (aggregates.isEmpty()) {
+      return List.of();
+    }
+    return Listing.of(
+            database,
             "select "
-                + each(totals, total -> "cast(" + total + " as varchar)")
+                + each(aggregates, total -> "cast(coalesce(" + total + ", 0) as varchar)")
                 + " from "
                 + rows
-                + " r",
-            row -> {
-              List<BigDecimal> values = new ArrayList<>();
-              for (int i = 1; i <= totals.size(); i++) {
-                values.add(new BigDecimal(row.getString(i)));
-              }
-              return values;
-            })
-        .get(0);
+                + " f")
+        .rows()
+        .get(0)
+        .stream()
+        .map(text -> new BigDecimal(requireNonNull(text)))
+        .toList();
+  }
+
+  /** Where the keys run from -2 up with no gap but zero, a comparison does what a join would. */
+  private Optional<Probe> danglingWithoutJoin(Reference reference, Draft dimension) {
+    String key = quote(dimension.table().identity().get(0));
+    List<BigDecimal> keys =
+        figures(
+            List.of("max(" + key + ")", "count(*)"),
+            "(select * from " + dimension.place() + " where " + key + " >= -2)");
+    long highest = keys.get(0).longValueExact();
+    return Optional.of(
+            new Probe(
+                sql("count(*) filter (where {key} is null or {key} = 0 or {key} < -2 or {key} >"
+                        + " {highest})")
+                    .with("key", quote(reference.keyColumn()))
+                    .with("highest", highest)
+                    .text(),
+                rows -> dangling(reference, rows.longValueExact())))
+        .filter(probe -> keys.get(1).longValueExact() == Math.max(highest, 0) + 2);
   }
 
   private Balance dangling(Reference reference, Draft dimension, String rows) {
-    String key = quote(dimension.table().identity().get(0));
-    long highest = database.number("select max(" + key + ") from " + dimension.place());
-    // Where the keys run from -2 up with no gap but zero, a comparison does what a join would.
-    boolean dense =
+    return dangling(
+        reference,
         database.number(
-                "select count(*) from " + dimension.place() + " where " + key + " >= -2")
-            == Math.max(highest, 0) + 2;
-    return Balance.of(
-        name,
-        "rows whose " + reference.keyColumn() + " points at no row",
-        0,
-        database.number(
-            sql("select count(*) from {facts} f where {rows} and "
-                    + (dense
-                        ? "(f.{column} is null or f.{column} = 0 or f.{column} < -2 or f.{column} >"
-                            + " {highest})"
-                        : "not exists (select 1 from {dimension} d where d.{key} = f.{column})"))
-                .with("facts", draft.place())
+            sql("select count(*) from {rows} f where not exists (select 1 from {dimension} d where"
+                    + " d.{key} = f.{column})")
                 .with("rows", rows)
                 .with("dimension", dimension.place())
-                .with("key", key)
+                .with("key", quote(dimension.table().identity().get(0)))
                 .with("column", quote(reference.keyColumn()))
-                .with("highest", highest)
+                .text()));
+  }
+
+  private Balance dangling(Reference reference, long rows) {
+    return Balance.of(name, "rows whose " + reference.keyColumn() + " points at no row", 0, rows);
+  }
+
+  /** A server's primary key holds only within one partition. */
+  private Balance repeatedKeys() {
+    return Balance.of(
+        name,
+        "keys that occur twice",
+        0,
+        database.count(
+            sql("(select 1 from {rows} f group by {key} having count(*) > 1)")
+                .with("rows", within(draft.place(), written(), table.key()))
+                .with("key", names(table.key()))
                 .text()));
   }
 }

@@ -4,7 +4,6 @@ import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.matching;
 import static io.starwright.warehouse.sql.Sql.quote;
-import static io.starwright.warehouse.sql.Sql.same;
 import static io.starwright.warehouse.sql.Sql.sql;
 import static io.starwright.warehouse.sql.Sql.unionAll;
 import static io.starwright.warehouse.sql.Sql.within;
@@ -50,7 +49,6 @@ public final class FactLoad {
   private final Intake intake;
   private final MissingMembers missing;
   private FactMerge.@Nullable Result merged;
-  private long storedRows;
 
   public FactLoad(
       Workspace workspace,
@@ -62,7 +60,8 @@ public final class FactLoad {
     this.target = target;
     this.fact = fact;
     this.table = new FactTable(fact, Feeds.of(fact));
-    this.draft = target.draft(table.table(target.table()).with(table.layout(target.table().schema())));
+    this.draft =
+        target.draft(table.table(target.table()).with(table.layout(target.table().schema())));
     this.roles =
         table.roles().stream()
             .map(role -> new Role(database, table, role, dimensions.apply(role.dimension())))
@@ -79,7 +78,8 @@ public final class FactLoad {
                 key.isEmpty()
                     ? fact.slice().stream().map(column -> quote(column.name())).toList()
                     : key,
-                draft.stored(), concat(table.declared(), table.key()).stream().distinct().toList()));
+                draft.stored(),
+                concat(table.declared(), table.key()).stream().distinct().toList()));
     this.tombstones =
         fact.key().isEmpty()
             ? null
@@ -121,7 +121,7 @@ public final class FactLoad {
 
   /** Decides which rows are added, replaced, removed or held, and which members they lack. */
   public void merge() {
-    storedRows = database.count(draft.stored());
+
     if (intake.batch().isPresent()) {
       merged = new FactMerge(workspace, table, roles, intake, draft, tombstones).merge();
     }
@@ -227,11 +227,16 @@ public final class FactLoad {
                         }))
             .text();
     draft.put(
-        database.work("restated", "select * from " + lookup.forStored(database.work("stale", "select * from " + restated + " r"), columns) + " r"));
+        database.work(
+            "restated",
+            "select * from "
+                + lookup.forStored(
+                    database.work("stale", "select * from " + restated + " r"), columns)
+                + " r"));
   }
 
   /** What must agree once the load's rows are written. */
   public List<Balance> balances(Calendar calendar) {
-    return new FactBalances(workspace, table, draft, intake).of(roles, calendar, storedRows);
+    return new FactBalances(workspace, table, draft, intake).of(roles, calendar);
   }
 }

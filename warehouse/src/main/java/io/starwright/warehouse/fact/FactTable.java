@@ -1,8 +1,5 @@
 package io.starwright.warehouse.fact;
 
-import io.starwright.warehouse.sql.Layout;
-import io.starwright.warehouse.sql.Zones;
-
 import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.allOf;
 import static io.starwright.warehouse.sql.Sql.concat;
@@ -21,9 +18,10 @@ import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.input.Field;
 import io.starwright.warehouse.quality.Batch;
-import io.starwright.warehouse.sql.DuckDb;
+import io.starwright.warehouse.sql.Layout;
 import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
+import io.starwright.warehouse.sql.Zones;
 import java.util.List;
 
 /**
@@ -50,13 +48,23 @@ record FactTable(Fact fact, Feed feed) {
   }
 
   /** Takes the schema of the star. */
-Layout layout(String schema) {
-  return new Layout(fact.key().stream().map(Column::name).toList(), fact.indexes(),
-     fact.references().stream().map(reference -> new Layout.ForeignKey(reference.keyColumn(), new TableName(schema, reference.table()))).toList(),
-     fact.partitioning());
-}
+  Layout layout(String schema) {
+    return new Layout(
+        fact.key().stream().map(Column::name).toList(),
+        fact.indexes(),
+        List.of(
+            new Layout.Aid(
+                List.of(Table.WRITTEN, fact.at() == null ? "_as_of" : fact.at().name()), true)),
+        fact.references().stream()
+            .map(
+                reference ->
+                    new Layout.ForeignKey(
+                        reference.keyColumn(), new TableName(schema, reference.table())))
+            .toList(),
+        fact.partitioning());
+  }
 
-List<Reference.ToMember> roles() {
+  List<Reference.ToMember> roles() {
     return fact.references().stream()
         .filter(Reference.ToMember.class::isInstance)
         .map(Reference.ToMember.class::cast)
@@ -90,8 +98,12 @@ List<Reference.ToMember> roles() {
 
   /** What a row adds to the amount that a missing member affects. */
   String amount(String alias) {
-    return fact.amount() == null ? "cast(null as decimal(30,4))"
-   : sql("case when abs(cast({v} as double precision)) < 1e25 then cast({v} as decimal(30,4)) end").with("v", alias + "." + quote(fact.amount().name())).text();
+    return fact.amount() == null
+        ? "cast(null as decimal(30,4))"
+        : sql("case when abs(cast({v} as double precision)) < 1e25 then cast({v} as decimal(30,4))"
+                + " end")
+            .with("v", alias + "." + quote(fact.amount().name()))
+            .text();
   }
 
   boolean isDated() {

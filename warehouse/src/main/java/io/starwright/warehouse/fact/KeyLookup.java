@@ -1,7 +1,5 @@
 package io.starwright.warehouse.fact;
 
-import io.starwright.warehouse.sql.Rows;
-
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
@@ -10,6 +8,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.starwright.warehouse.input.Field;
 import io.starwright.warehouse.quality.Batch;
+import io.starwright.warehouse.sql.Rows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -49,7 +48,8 @@ final class KeyLookup {
               + " as "
               + role.keyColumn());
     }
-    return select(columns, rows, role -> role.lookupFor(rows), role -> role.isNamedBy("s", span(role)));
+    return select(
+        columns, rows, role -> role.lookupFor(rows), role -> role.isNamedBy("s", span(role)));
   }
 
   /** Stored rows, found again by the ids of their natural keys. */
@@ -76,10 +76,18 @@ final class KeyLookup {
                     + ") as "
                     + role.keyColumn()));
     // Stored rows are keyed where they are.
-return select(columns, rows.relation(), role -> role.lookupForStored(rows), role -> span(role) + "._key_id = s." + role.idColumn());
+    return select(
+        columns,
+        rows.relation(),
+        role -> role.lookupForStored(rows),
+        role -> span(role) + "._key_id = s." + role.idColumn());
   }
 
-  private String select(List<String> columns, String rows, Function<Role, Rows> spans, Function<Role, String> isKeyOfRow) {
+  private String select(
+      List<String> columns,
+      String rows,
+      Function<Role, Rows> spans,
+      Function<Role, String> isKeyOfRow) {
     return sql("(select {columns} from (select r.*, {time} as _time from {rows} r) s{joins})")
         .with("columns", String.join(", ", columns))
         .with("time", table.time("r"))
@@ -91,7 +99,11 @@ return select(columns, rows.relation(), role -> role.lookupForStored(rows), role
                     role ->
                         "\n"
                             + role.join(
-                                rows, spans.apply(role), span(role), isKeyOfRow.apply(role), "s._time"))
+                                rows,
+                                spans.apply(role),
+                                span(role),
+                                isKeyOfRow.apply(role),
+                                "s._time"))
                 .collect(joining()))
         .text();
   }

@@ -1,16 +1,21 @@
 package io.starwright.warehouse.fact;
 
 import static io.starwright.warehouse.sql.Sql.concat;
+import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.matching;
 import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.same;
 import static io.starwright.warehouse.sql.Sql.sql;
 
+import io.starwright.config.model.Column;
+import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.Fact;
 import io.starwright.warehouse.quality.Batch;
 import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.Listing;
 import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.SqlColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -30,7 +35,60 @@ record Matching(
 
   Rows byKey() {
 
-    return match(identified(), stored, matching("s", "f", table.key()));
+    String sameKey = matching("s", "f", table.key());
+    List<Column> key = table.fact().key();
+    if (key.isEmpty()
+        || !(key.get(0).type().equals(ColumnType.INTEGER) || key.get(0).type().isTime())) {
+      return match(identified(batch.remaining()), stored, sameKey);
+    }
+    // Keys mostly rise, so few incoming rows are within the stored ones' range, and few stored rows
+    // within theirs.
+    String incoming = inRangeOf(batch.remaining(), stored, key.get(0));
+    return database.hasRows(incoming, "true")
+        ? match(identified(incoming), inRangeOf(stored, incoming, key.get(0)), sameKey)
+        : none();
+  }
+
+  /** The rows whose value in a column is neither below nor above those of all other rows. */
+  private String inRangeOf(String rows, String others, Column column) {
+    String name = quote(column.name());
+    List<String> ends =
+        Listing.of(
+                database,
+                "select cast(min("
+                    + name
+                    + ") as varchar), cast(max("
+                    + name
+                    + ") as varchar) from "
+                    + others
+                    + " o")
+            .rows()
+            .get(0)
+            .stream()
+            .map(
+                end ->
+                    "cast("
+                        + (end == null ? "null" : literal(end))
+                        + " as "
+                        + SqlColumn.typeName(column.type())
+                        + ")")
+            .toList();
+    return "(select * from "
+        + rows
+        + " r where "
+        + name
+        + " between "
+        + ends.get(0)
+        + " and "
+        + ends.get(1)
+        + ")";
+  }
+
+  private static Rows none() {
+    return Rows.none(
+        SqlColumn.parse(
+            "_read integer, _file integer, _line bigint, _old_read integer, _old_file integer,"
+                + " _old_line bigint"));
   }
 
   /**
@@ -48,14 +106,14 @@ record Matching(
         .map(
             rows ->
                 match(
-                    numberEquals.apply(identified()),
+                    numberEquals.apply(identified(batch.remaining())),
                     numberEquals.apply(rows),
                     database.joinOnSame("s", "f", concat(table.values(), List.of("_nth")))))
-        .orElseGet(() -> match(identified(), stored, "false"));
+        .orElseGet(Matching::none);
   }
 
   /** Adds to incoming rows what stored ones have in place of natural keys. */
-  private String identified() {
+  private String identified(String rows) {
     List<String> columns = new ArrayList<>(List.of("s.*"));
     StringBuilder joins = new StringBuilder();
     for (Role role : roles) {
@@ -67,13 +125,7 @@ record Matching(
     table
         .days()
         .forEach(day -> columns.add(table.dayKey("s", day) + " as " + quote(day.keyColumn())));
-    return "(select "
-        + String.join(", ", columns)
-        + " from "
-        + batch.remaining()
-        + " s"
-        + joins
-        + ")";
+    return "(select " + String.join(", ", columns) + " from " + rows + " s" + joins + ")";
   }
 
   private Rows match(String incoming, String stored, String condition) {

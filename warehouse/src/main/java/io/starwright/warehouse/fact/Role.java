@@ -11,7 +11,6 @@ import static io.starwright.warehouse.sql.Sql.within;
 import static io.starwright.warehouse.sql.Sql.without;
 import static java.util.stream.Collectors.joining;
 
-import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Reference;
 import io.starwright.warehouse.dimension.DimensionLoad;
 import io.starwright.warehouse.dimension.MemberKeys;
@@ -82,7 +81,7 @@ final class Role {
 
   /** Finds the rows that name no known member, and gives their keys ids. */
   void meet(String rows, long count) {
-  areFew = dimension.expectFacts(count);
+    areFew = dimension.expectFacts(count);
     List<String> parts = table.parts("s", reference);
     strangers =
         database.work(
@@ -142,11 +141,18 @@ final class Role {
     }
     // A hash join tries every version of a member on each of its facts. Past a few dozen, sorting
     // is quicker.
-    boolean crowded = database.runsInDuckDb("select * from " + rows) && crowdedSpans.computeIfAbsent(spans, all -> database.hasRows("(select count(*) as _versions from " + all
-                        + " where _from > "
-                        + FIRST_MOMENT
-                        + " group by _key_id)",
-                    "_versions > " + FEW_VERSIONS));
+    boolean crowded =
+        database.runsInDuckDb("select * from " + rows)
+            && crowdedSpans.computeIfAbsent(
+                spans,
+                all ->
+                    database.hasRows(
+                        "(select count(*) as _versions from "
+                            + all
+                            + " where _from > "
+                            + FIRST_MOMENT
+                            + " group by _key_id)",
+                        "_versions > " + FEW_VERSIONS));
     return crowded
         ? DuckDb.joinLatest(spans + " " + alias, hasKey, time, alias + "._from")
         : sql("left join {spans} {k} on {hasKey} and {time} >= {k}._from and {time} < {k}._to")
@@ -157,22 +163,38 @@ final class Role {
             .text();
   }
 
-  /** The surrogate key that the natural key of each of some incoming rows has from {@code _from} until {@code _to}. */
-Rows lookupFor(String incoming) {
-  return spans(areFew ? "(select * from " + keys.owners() + " k where exists (select 1 from " + incoming + " s where " + isNamedBy("s", "k") + "))" : keys.owners());
-}
+  /**
+   * The surrogate key that the natural key of each of some incoming rows has from {@code _from}
+   * until {@code _to}.
+   */
+  Rows lookupFor(String incoming) {
+    return spans(
+        areFew
+            ? "(select * from "
+                + keys.owners()
+                + " k where exists (select 1 from "
+                + incoming
+                + " s where "
+                + isNamedBy("s", "k")
+                + "))"
+            : keys.owners());
+  }
 
-/** The same for stored rows. */
-Rows lookupForStored(Rows stored) {
-  return spans(within(keys.owners(), "(select " + idColumn() + " as _key_id from " + stored + " s)", List.of("_key_id")));
-}
+  /** The same for stored rows. */
+  Rows lookupForStored(Rows stored) {
+    return spans(
+        within(
+            keys.owners(),
+            "(select " + idColumn() + " as _key_id from " + stored + " s)",
+            List.of("_key_id")));
+  }
 
-private Rows spans(String owners) {
-  return database.work("spans", spansQuery(owners));
-}
+  private Rows spans(String owners) {
+    return database.work("spans", spansQuery(owners));
+  }
 
-private String spansQuery(String owners) {
-    
+  private String spansQuery(String owners) {
+
     return sql("""
     select o._key_id, {parts}, coalesce(v._key, {unknown}) as _surrogate,
       greatest(o._since, coalesce(v.valid_from, o._since)) as _from, least(o._until, coalesce(v.valid_to, o._until)) as _to

@@ -1,7 +1,5 @@
 package io.starwright.warehouse.input;
 
-import io.starwright.warehouse.sql.Zones;
-
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
@@ -13,9 +11,9 @@ import io.starwright.config.model.Snippet;
 import io.starwright.config.model.SqlWords;
 import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.sql.Database;
-import io.starwright.warehouse.sql.DuckDb;
 import io.starwright.warehouse.sql.Sql;
 import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.Zones;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -131,7 +129,8 @@ public final class Expressions {
   /**
    * Computes the computed columns of stored rows again. An expression that fails fails the load.
    */
-  public String recompute(String rows) { String result = database.fetch(rows);
+  public String recompute(String rows) {
+    String result = database.fetch(rows);
     for (Field field :
         inOrder(feed).stream()
             .filter(field -> field.isDeclared() && field.origin() instanceof Origin.Computed)

@@ -1,13 +1,11 @@
 package io.starwright.warehouse.input;
 
-import io.starwright.warehouse.sql.Zones;
-
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.sql;
 
 import io.starwright.config.model.ColumnType;
-import io.starwright.warehouse.sql.DuckDb;
 import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.Zones;
 import java.time.ZoneId;
 
 /**

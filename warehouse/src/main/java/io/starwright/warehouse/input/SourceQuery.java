@@ -36,7 +36,7 @@ final class SourceQuery {
 
   SourceQuery(Database database, Feed feed) {
     // The sources' names could be taken for those of stored tables.
-this.database = database.workArea();
+    this.database = database.workArea();
     this.feed = feed;
   }
 

@@ -42,10 +42,7 @@ public final class StagingTable {
               + " that Starwright did not make. Rename it, or the source.");
     }
     List<SqlColumn> columns = workspace.changes().columnsOf(name);
-    this.draft =
-        workspace
-            .changes()
-            .draft(Table.whole(name, columns.isEmpty() ? PLACE : columns));
+    this.draft = workspace.changes().draft(Table.whole(name, columns.isEmpty() ? PLACE : columns));
   }
 
   /** Takes the columns that the files have now. */
@@ -61,7 +58,9 @@ public final class StagingTable {
             .mapToObj(i -> "_t" + (i + 1) + " as " + quote(rows.columns().get(i)))
             .collect(joining(", "));
     draft.startOver(
-        Table.whole(name, concat(
+        Table.whole(
+            name,
+            concat(
                 PLACE,
                 rows.columns().stream()
                     .map(column -> SqlColumn.of(column, ColumnType.TEXT))

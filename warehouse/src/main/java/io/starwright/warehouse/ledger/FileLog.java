@@ -19,7 +19,7 @@ public final class FileLog {
   private final Database database;
   private final Draft files;
   private final Map<String, String> fetched = new HashMap<>();
-private int lastId;
+  private int lastId;
 
   FileLog(Database database, Draft files) {
     this.database = database;
@@ -87,18 +87,19 @@ private int lastId;
   }
 
   /** The relation of a table's rows of {@code etl.files}, after the load, in the work area. */
-public String ofTarget(String targetId) {
-  return fetch(rowsOf(targetId)); }
+  public String ofTarget(String targetId) {
+    return fetch(rowsOf(targetId));
+  }
 
-private String rowsOf(String targetId) {
-  return "(select * from " + files.future() + " f where target_id = " + literal(targetId) + ")";
-}
+  private String rowsOf(String targetId) {
+    return "(select * from " + files.future() + " f where target_id = " + literal(targetId) + ")";
+  }
 
-private String fetch(String rows) {
-  return fetched.computeIfAbsent(rows, database::fetch);
-}
+  private String fetch(String rows) {
+    return fetched.computeIfAbsent(rows, database::fetch);
+  }
 
-/**
+  /**
    * The as-of at which each source last brought new content, by the source's name; empty for a load
    * that is only planned.
    */
@@ -121,8 +122,15 @@ private String fetch(String rows) {
     return news;
   }
 
-  /** The relation of {@code _file} and {@code _source}: the name of each file that a table has read. */
-public String names(String targetId) {
-  return fetch(sql("(select distinct file_id as _file, name as _source from {files} f union all select {query}, 'sql')")
-   .with("files", rowsOf(targetId)).with("query", LoadedFile.QUERY_RESULT).text()); }
+  /**
+   * The relation of {@code _file} and {@code _source}: the name of each file that a table has read.
+   */
+  public String names(String targetId) {
+    return fetch(
+        sql("(select distinct file_id as _file, name as _source from {files} f union all select"
+                + " {query}, 'sql')")
+            .with("files", rowsOf(targetId))
+            .with("query", LoadedFile.QUERY_RESULT)
+            .text());
+  }
 }

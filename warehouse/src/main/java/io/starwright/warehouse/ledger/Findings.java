@@ -1,16 +1,15 @@
 package io.starwright.warehouse.ledger;
 
-import io.starwright.config.model.ColumnType;
-import io.starwright.warehouse.sql.Rows;
-import io.starwright.warehouse.sql.TableName;
 import static io.starwright.warehouse.sql.Sql.concat;
-
 import static java.util.stream.Collectors.joining;
 
+import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.DimensionInput;
 import io.starwright.config.model.Screen;
 import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.TableName;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -125,7 +124,6 @@ public final class Findings {
         database,
         "checks",
         loadId,
-        
         balances.stream()
             .map(
                 balance ->
@@ -168,14 +166,23 @@ public final class Findings {
   }
 
   /** Takes rows that lack the table's first columns, {@code load_id} and {@code position}. */
-private static void replace(Database database, String name, int loadId, List<List<Object>> rows) {
-  TableName table = TableName.etl(name);
-  database.execute("delete from " + table + " where load_id = " + loadId);
-  if (!rows.isEmpty()) {
-    List<SqlColumn> columns = Ledger.columnsOf(table);
-    Rows texts = database.upload(name, columns.stream().map(column -> SqlColumn.of(column.name(), ColumnType.TEXT)).toList(),
-        IntStream.range(0, rows.size()).mapToObj(i -> concat(List.of(loadId, i + 1), rows.get(i)).stream().map(String::valueOf).toList()).toList());
-    database.insert(table, columns, "select * from " + texts);
-  }
+  private static void replace(Database database, String name, int loadId, List<List<Object>> rows) {
+    TableName table = TableName.etl(name);
+    database.execute("delete from " + table + " where load_id = " + loadId);
+    if (!rows.isEmpty()) {
+      List<SqlColumn> columns = Ledger.columnsOf(table);
+      Rows texts =
+          database.upload(
+              name,
+              columns.stream().map(column -> SqlColumn.of(column.name(), ColumnType.TEXT)).toList(),
+              IntStream.range(0, rows.size())
+                  .mapToObj(
+                      i ->
+                          concat(List.of(loadId, i + 1), rows.get(i)).stream()
+                              .map(String::valueOf)
+                              .toList())
+                  .toList());
+      database.insert(table, columns, "select * from " + texts);
+    }
   }
 }

@@ -1,16 +1,13 @@
 package io.starwright.warehouse.ledger;
 
-import io.starwright.warehouse.sql.Layout;
-import io.starwright.warehouse.sql.Sql;
-
 import static io.starwright.warehouse.sql.Sql.concat;
 
-import io.starwright.warehouse.change.Journal;
 import io.starwright.warehouse.change.Table;
+import io.starwright.warehouse.sql.Layout;
+import io.starwright.warehouse.sql.Sql;
 import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** The fixed tables and views of the {@code etl} schema, and the version of their format. */
 public final class Ledger {
@@ -93,36 +90,62 @@ public final class Ledger {
           "load_id");
 
   /** The tables that undo never touches. */
-private static final List<Table> RECORDS = List.of(
-  record("loads", """
-          load_id integer, as_of timestamp, status varchar, kind varchar, options varchar, started_at timestamp,
-          finished_at timestamp, error varchar, question varchar, model_version varchar, attempts integer, notified boolean,
-          can_undo boolean, started_by varchar, published_order integer
-          """),
-  record("decisions", """
-          decision_id bigint, batch_id bigint, target varchar, action varchar, subject varchar, decided_by varchar,
-          decided_at timestamp, reason varchar, withdrawn_by varchar, withdrawn_at timestamp, withdrawn_because varchar,
-          target_id varchar, scope varchar, key_text varchar, member_key varchar, attributes varchar, waits_until timestamp,
-          record varchar, source varchar, kind varchar, problem varchar, source_columns varchar, source_values varchar,
-          row_values varchar, after_order integer
-          """),
-  record("models", "model_version varchar, model varchar"),
-  record("load_notes", "load_id integer, position integer, note varchar, is_warning boolean"),
-  record("checks", """
-          load_id integer, position integer, target varchar, name varchar, breakdown varchar, expected decimal(38,10),
-          actual decimal(38,10), difference decimal(38,10), passed boolean
-          """),
-  record("held_files", "source_table varchar, name varchar, checksum varchar, load_id integer"),
-  record("forgotten", "target_id varchar, natural_key varchar, forgotten_at timestamp"),
-  record("load_counts", "load_id integer, position integer, target varchar, input varchar, measure varchar, rows bigint"),
-  record("owned_tables", "table_schema varchar, table_name varchar"),
-  record("changes", "load_id integer, step integer, action varchar, table_schema varchar, table_name varchar, stamp varchar, before_image varchar"),
-  record("cache_tokens", "name varchar, token varchar"),
-  record("readers", "role_name varchar"));
+  private static final List<Table> RECORDS =
+      List.of(
+          record(
+              "loads",
+              """
+              load_id integer, as_of timestamp, status varchar, kind varchar, options varchar, started_at timestamp,
+              finished_at timestamp, error varchar, question varchar, model_version varchar, attempts integer, notified boolean,
+              can_undo boolean, started_by varchar, published_order integer
+              """),
+          record(
+              "decisions",
+              """
+              decision_id bigint, batch_id bigint, target varchar, action varchar, subject varchar, decided_by varchar,
+              decided_at timestamp, reason varchar, withdrawn_by varchar, withdrawn_at timestamp, withdrawn_because varchar,
+              target_id varchar, scope varchar, key_text varchar, member_key varchar, attributes varchar, waits_until timestamp,
+              record varchar, source varchar, kind varchar, problem varchar, source_columns varchar, source_values varchar,
+              row_values varchar, after_order integer
+              """),
+          record("models", "model_version varchar, model varchar"),
+          record(
+              "load_notes", "load_id integer, position integer, note varchar, is_warning boolean"),
+          record(
+              "checks",
+              """
+              load_id integer, position integer, target varchar, name varchar, breakdown varchar, expected decimal(38,10),
+              actual decimal(38,10), difference decimal(38,10), passed boolean
+              """),
+          record(
+              "held_files",
+              "source_table varchar, name varchar, checksum varchar, load_id integer"),
+          record("forgotten", "target_id varchar, natural_key varchar, forgotten_at timestamp"),
+          record(
+              "load_counts",
+              "load_id integer, position integer, target varchar, input varchar, measure varchar,"
+                  + " rows bigint"),
+          record("owned_tables", "table_schema varchar, table_name varchar"),
+          record(
+              "changes",
+              "load_id integer, step integer, action varchar, table_schema varchar, table_name"
+                  + " varchar, stamp varchar, before_image varchar"),
+          record("cache_tokens", "name varchar, token varchar"),
+          record("readers", "role_name varchar"));
 
-private static final List<Table> TABLES = concat(RECORDS, List.of(TARGETS, TARGET_COLUMNS, KEY_COUNTERS, FILES, QUARANTINE, MISSING_KEYS, SCREEN_EVENTS));
+  private static final List<Table> TABLES =
+      concat(
+          RECORDS,
+          List.of(
+              TARGETS,
+              TARGET_COLUMNS,
+              KEY_COUNTERS,
+              FILES,
+              QUARANTINE,
+              MISSING_KEYS,
+              SCREEN_EVENTS));
 
-private static final List<String> VIEWS =
+  private static final List<String> VIEWS =
       List.of(
           """
           create view etl.quarantine as
@@ -171,21 +194,25 @@ private static final List<String> VIEWS =
   }
 
   private static Table record(String name, String columns) {
-  return new Table(TableName.etl(name), SqlColumn.parse(columns), List.of(), null, Layout.NONE);
-}
+    return new Table(TableName.etl(name), SqlColumn.parse(columns), List.of(), null, Layout.NONE);
+  }
 
-public static List<TableName> tables() {
-  return TABLES.stream().map(Table::name).toList();
-}
+  public static List<TableName> tables() {
+    return TABLES.stream().map(Table::name).toList();
+  }
 
-/** The columns of one of the {@link #tables}. */
-static List<SqlColumn> columnsOf(TableName name) {
-  return TABLES.get(tables().indexOf(name)).columns();
-}
+  /** The columns of one of the {@link #tables}. */
+  static List<SqlColumn> columnsOf(TableName name) {
+    return TABLES.get(tables().indexOf(name)).columns();
+  }
 
-/** The stored format, with the migrations that lead to it. */
-public static StoredFormat format() {
-  return new StoredFormat(concat(List.of("create schema etl_undo"),
-     TABLES.stream().map(table -> Sql.createTable(table.name(), table.columns())).toList(), VIEWS), MIGRATIONS);
-}
+  /** The stored format, with the migrations that lead to it. */
+  public static StoredFormat format() {
+    return new StoredFormat(
+        concat(
+            List.of("create schema etl_undo"),
+            TABLES.stream().map(table -> Sql.createTable(table.name(), table.columns())).toList(),
+            VIEWS),
+        MIGRATIONS);
+  }
 }

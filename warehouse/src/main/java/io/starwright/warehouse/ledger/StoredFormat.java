@@ -1,11 +1,10 @@
 package io.starwright.warehouse.ledger;
 
-import io.starwright.warehouse.sql.TableName;
-
 import static io.starwright.warehouse.sql.Sql.concat;
 
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.LoadFailure;
+import io.starwright.warehouse.sql.TableName;
 import java.util.List;
 
 /**
@@ -49,16 +48,15 @@ public record StoredFormat(List<String> creation, List<List<String>> migrations)
     }
     List<String> statements =
         stored == 0
-            ? concat(
-                List.of("create table etl.format (version integer)"),
-                creation)
+            ? concat(List.of("create table etl.format (version integer)"), creation)
             : migrations.subList(stored - 1, migrations.size()).stream()
                 .flatMap(List::stream)
                 .toList();
     database.transaction(
         () -> {
-  database.catalog().createSchema("etl");
-  concat(statements, List.of("insert into etl.format values (" + version() + ")")).forEach(database::runScript);
-});
+          database.catalog().createSchema("etl");
+          concat(statements, List.of("insert into etl.format values (" + version() + ")"))
+              .forEach(database::runScript);
+        });
   }
 }

@@ -1,12 +1,8 @@
 package io.starwright.warehouse.ledger;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
-import static java.util.Objects.requireNonNull;
-
 import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.timestamp;
+import static java.util.Objects.requireNonNull;
 
 import io.starwright.config.model.Limit;
 import io.starwright.config.model.Project;
@@ -17,7 +13,10 @@ import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.Sql;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -32,7 +31,7 @@ public final class Workspace {
   private final Findings findings = new Findings();
   private final Map<Table, Draft> ledger = new HashMap<>();
   private final FileLog files;
-private final List<Database.Nearness> keyMaps = new ArrayList<>();
+  private final List<Database.Nearness> keyMaps = new ArrayList<>();
   private final StandingDecisions decisions;
   private final Optional<Load> previous;
   private final Optional<Instant> horizon;
@@ -102,21 +101,21 @@ private final List<Database.Nearness> keyMaps = new ArrayList<>();
   }
 
   /** Brings a key map near the incoming rows that will be joined to it. */
-public void keepNear(Draft keyMap) {
-  if (!keyMap.startsEmpty()) {
-    keyMaps.add(database.keepNear(requireNonNull(keyMap.storedAs())));
+  public void keepNear(Draft keyMap) {
+    if (!keyMap.startsEmpty()) {
+      keyMaps.add(database.keepNear(requireNonNull(keyMap.storedAs())));
+    }
   }
-}
 
-public void reportKeyMaps() {
-  int hits = Collections.frequency(keyMaps, Database.Nearness.CACHED);
-  int asked = hits + Collections.frequency(keyMaps, Database.Nearness.READ);
-  if (asked > 0) {
-    findings.note("key maps: " + hits + " of " + asked + " from the cache");
+  public void reportKeyMaps() {
+    int hits = Collections.frequency(keyMaps, Database.Nearness.CACHED);
+    int asked = hits + Collections.frequency(keyMaps, Database.Nearness.READ);
+    if (asked > 0) {
+      findings.note("key maps: " + hits + " of " + asked + " from the cache");
+    }
   }
-}
 
-/** Fails if the as-of runs backwards, which would let an old snapshot pass for a new one. */
+  /** Fails if the as-of runs backwards, which would let an old snapshot pass for a new one. */
   public void requireForwardTime(String because) {
     if (previous.isPresent() && load.asOf().isBefore(previous.get().asOf())) {
 

@@ -65,7 +65,16 @@ public final class Mirror implements AutoCloseable {
 
   private static void copy(Database ledger, String catalog) {
     for (Sheet sheet : Sheet.values()) {
-      ledger.workArea().execute("create table " + catalog + ".main." + sheet.fromMirror() + " as select * from " + ledger.fetch(sheet.fromLedger()) + " s");
+      ledger
+          .workArea()
+          .execute(
+              "create table "
+                  + catalog
+                  + ".main."
+                  + sheet.fromMirror()
+                  + " as select * from "
+                  + ledger.fetch(sheet.fromLedger())
+                  + " s");
     }
   }
 
@@ -79,7 +88,10 @@ public final class Mirror implements AutoCloseable {
           Files.delete(other);
         }
       }
-      DuckDb.writeBeside(ledger.workArea(), fresh, catalog -> ledger.workArea().transaction(() -> copy(ledger, catalog)));
+      DuckDb.writeBeside(
+          ledger.workArea(),
+          fresh,
+          catalog -> ledger.workArea().transaction(() -> copy(ledger, catalog)));
       lock.writeLock().lock();
       try {
         database.close();

@@ -267,7 +267,9 @@ public final class Overview {
   /** Decisions, newest first. */
   public Slice.Of<RecordedDecision> decisions(Slice slice) {
     return slice.read(
-        database, where(Sheet.DECISIONS, "true"), "concat_ws(' ', target, action, subject, member_key, decided_by, reason)",
+        database,
+        where(Sheet.DECISIONS, "true"),
+        "concat_ws(' ', target, action, subject, member_key, decided_by, reason)",
         Map.of(),
         "decision_id desc",
         row -> RecordedDecision.read(row, project));
@@ -306,7 +308,10 @@ public final class Overview {
         """)
             .with("waiting", where(Sheet.LOADS, "status = 'waiting'"))
             .with("missing", missingNow("true"))
-            .with("quarantine", database.fetch("(select target, kind, since from " + sheets.apply(Sheet.QUARANTINE) + " q)"))
+            .with(
+                "quarantine",
+                database.fetch(
+                    "(select target, kind, since from " + sheets.apply(Sheet.QUARANTINE) + " q)"))
             .with("waits", Ledger.WAITING_KINDS)
             .text(),
         row ->

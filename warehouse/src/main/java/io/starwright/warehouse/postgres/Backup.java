@@ -1,5 +1,7 @@
 package io.starwright.warehouse.postgres;
 
+import static io.starwright.warehouse.sql.Sql.concat;
+
 import io.starwright.warehouse.change.Journal;
 import io.starwright.warehouse.ledger.Ledger;
 import io.starwright.warehouse.sql.Catalog;
@@ -17,46 +19,58 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import static io.starwright.warehouse.sql.Sql.concat;
 
-/** Copies Starwright's tables to a DuckDB file and back. The file is a warehouse in its own right. */
+/**
+ * Copies Starwright's tables to a DuckDB file and back. The file is a warehouse in its own right.
+ */
 record Backup(PostgresDatabase database) {
 
   /** They describe one server, not the data. */
-  private static final Set<TableName> OF_THE_SERVER = Set.of(TableName.etl("cache_tokens"), TableName.etl("readers"));
+  private static final Set<TableName> OF_THE_SERVER =
+      Set.of(TableName.etl("cache_tokens"), TableName.etl("readers"));
 
   /** The ledger, the tables that it says are Starwright's, and the before-images. */
   static List<Catalog.Entry> ownTables(Database warehouse) {
     Set<TableName> own = new HashSet<>(Journal.ownedTables(warehouse));
     own.addAll(Ledger.tables());
     return concat(
-        warehouse.catalog().tables().values().stream().filter(table -> own.contains(table.name().folded())).toList(),
+        warehouse.catalog().tables().values().stream()
+            .filter(table -> own.contains(table.name().folded()))
+            .toList(),
         warehouse.catalog().beforeImages().values());
   }
 
   private static List<Catalog.Entry> saved(Database warehouse) {
-    return ownTables(warehouse).stream().filter(table -> !OF_THE_SERVER.contains(table.name())).toList();
+    return ownTables(warehouse).stream()
+        .filter(table -> !OF_THE_SERVER.contains(table.name()))
+        .toList();
   }
 
   void write(Path file) {
     DuckDbDatabase workArea = database.workArea();
-    DuckDb.writeBeside(workArea, file, copy -> {
-      workArea.execute("use " + copy);
-      try {
-        Ledger.format().establish(workArea);
-        for (Catalog.Entry table : saved(database)) {
-          String rows = database.fetch(table.name());
-          workArea.catalog().createSchema(table.name().schema());
-          workArea.execute("create or replace table " + table.name() + " as from " + rows);
-          workArea.execute("drop table " + rows);
-        }
-      } finally {
-        workArea.execute("use " + DuckDb.CATALOG);
-      }
-    });
+    DuckDb.writeBeside(
+        workArea,
+        file,
+        copy -> {
+          workArea.execute("use " + copy);
+          try {
+            Ledger.format().establish(workArea);
+            for (Catalog.Entry table : saved(database)) {
+              String rows = database.fetch(table.name());
+              workArea.catalog().createSchema(table.name().schema());
+              workArea.execute("create or replace table " + table.name() + " as from " + rows);
+              workArea.execute("drop table " + rows);
+            }
+          } finally {
+            workArea.execute("use " + DuckDb.CATALOG);
+          }
+        });
   }
 
-  /** A table that keeps its shape is filled in place. Any other gets its keys and partitions from the next load. */
+  /**
+   * A table that keeps its shape is filled in place. Any other gets its keys and partitions from
+   * the next load.
+   */
   void restore(Path file) {
     DuckDbDatabase workArea = database.workArea();
     DuckDb.detach(workArea);
@@ -68,30 +82,40 @@ record Backup(PostgresDatabase database) {
     saved(database).forEach(table -> present.put(table.name(), table.columns()));
     catalog.loosen(present.keySet());
     List<Catalog.Entry> tables = saved(workArea);
-    database.transaction(() -> {
-      Map<TableName, TableName> incoming = new LinkedHashMap<>();
-      for (Catalog.Entry table : tables) {
-        TableName place = table.name();
-        if (!present.containsKey(place) && catalog.has(place)) {
-          throw new LoadFailure("The warehouse has a table " + place.name() + " that Starwright did not make, and the backup needs that name.");
-        }
-        List<SqlColumn> columns = table.columns().stream().map(Types::shared).toList();
-        if (columns.equals(present.get(place)) && new Partitions(database.server(), place).follow(Layout.NONE)) {
-          present.remove(place);
-          database.execute("delete from " + place);
-        } else {
-          place = new TableName(place.schema(), "restoring_" + incoming.size());
-          incoming.put(place, table.name());
-          catalog.create(place, columns, Layout.NONE);
-        }
-        database.server().copyIn(place.toString(), columns, workArea, "from " + table.name());
-      }
-      Map<TableName, TableName> outgoing = new LinkedHashMap<>();
-      present.keySet().forEach(table -> outgoing.put(table, new TableName("etl_undo", "replaced_" + outgoing.size())));
-      catalog.exchange(outgoing, incoming);
-      outgoing.values().forEach(table -> database.execute("drop table " + table));
-      catalog.seal();
-    });
+    database.transaction(
+        () -> {
+          Map<TableName, TableName> incoming = new LinkedHashMap<>();
+          for (Catalog.Entry table : tables) {
+            TableName place = table.name();
+            if (!present.containsKey(place) && catalog.has(place)) {
+              throw new LoadFailure(
+                  "The warehouse has a table "
+                      + place.name()
+                      + " that Starwright did not make, and the backup needs that name.");
+            }
+            List<SqlColumn> columns = table.columns().stream().map(Types::shared).toList();
+            if (columns.equals(present.get(place))
+                && new Partitions(database.server(), place).follow(Layout.NONE)) {
+              present.remove(place);
+              database.execute("delete from " + place);
+            } else {
+              place = new TableName(place.schema(), "restoring_" + incoming.size());
+              incoming.put(place, table.name());
+              catalog.create(place, columns, Layout.NONE);
+            }
+            database.server().copyIn(place.toString(), columns, workArea, "from " + table.name());
+          }
+          Map<TableName, TableName> outgoing = new LinkedHashMap<>();
+          present
+              .keySet()
+              .forEach(
+                  table ->
+                      outgoing.put(
+                          table, new TableName("etl_undo", "replaced_" + outgoing.size())));
+          catalog.exchange(outgoing, incoming);
+          outgoing.values().forEach(table -> database.execute("drop table " + table));
+          catalog.seal();
+        });
     tables.forEach(table -> database.server().execute("analyze " + table.name()));
   }
 }

@@ -1,5 +1,11 @@
 package io.starwright.warehouse.postgres;
 
+import static io.starwright.warehouse.sql.Sql.literal;
+import static io.starwright.warehouse.sql.Sql.numbered;
+import static io.starwright.warehouse.sql.Sql.quote;
+import static io.starwright.warehouse.sql.Sql.sql;
+import static java.util.stream.Collectors.joining;
+
 import io.starwright.warehouse.sql.DuckDb;
 import io.starwright.warehouse.sql.DuckDbDatabase;
 import io.starwright.warehouse.sql.SqlColumn;
@@ -9,11 +15,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
-import static io.starwright.warehouse.sql.Sql.literal;
-import static io.starwright.warehouse.sql.Sql.numbered;
-import static io.starwright.warehouse.sql.Sql.quote;
-import static io.starwright.warehouse.sql.Sql.sql;
-import static java.util.stream.Collectors.joining;
 
 /** Brings the result of a query on the server into a work table. */
 record Download(Server server, DuckDbDatabase workArea, Path scratch) {
@@ -27,26 +28,43 @@ record Download(Server server, DuckDbDatabase workArea, Path scratch) {
       try {
         // DuckDB would skip the empty line that a row of one null is.
         int longest = server.copyOut("select 0, * from (" + query + "\n) fetched", file);
-        workArea.execute("create temporary table " + table + " as " + (longest == 0
-            ? "select * from " + SqlColumn.noRows(columns.stream().map(Types::shared).toList())
-            : read(file, columns, longest)));
+        workArea.execute(
+            "create temporary table "
+                + table
+                + " as "
+                + (longest == 0
+                    ? "select * from "
+                        + SqlColumn.noRows(columns.stream().map(Types::shared).toList())
+                    : read(file, columns, longest)));
       } finally {
         Files.delete(file);
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    columns.stream().filter(column -> column.type().equals(Types.ANY_NUMBER)).forEach(column -> fixScale(table, quote(column.name())));
+    columns.stream()
+        .filter(column -> column.type().equals(Types.ANY_NUMBER))
+        .forEach(column -> fixScale(table, quote(column.name())));
   }
 
   private static String read(Path file, List<SqlColumn> columns, int longest) {
     List<String> names = numbered("c", columns.size());
     return sql("""
-        select {names} from read_csv({file}, columns = {'c0': 'INTEGER', {types}}, auto_detect = false, header = false,
-          delim = ',', quote = '"', escape = '"', new_line = '\\n', allow_quoted_nulls = false, parallel = false, max_line_size = {longest})
-        """)
-        .with("names", IntStream.range(0, names.size()).mapToObj(i -> names.get(i) + " as " + quote(columns.get(i).name())).collect(joining(", ")))
-        .with("types", IntStream.range(0, names.size()).mapToObj(i -> literal(names.get(i)) + ": " + literal(Types.shared(columns.get(i)).type())).collect(joining(", ")))
+    select {names} from read_csv({file}, columns = {'c0': 'INTEGER', {types}}, auto_detect = false, header = false,
+      delim = ',', quote = '"', escape = '"', new_line = '\\n', allow_quoted_nulls = false, parallel = false, max_line_size = {longest})
+    """)
+        .with(
+            "names",
+            IntStream.range(0, names.size())
+                .mapToObj(i -> names.get(i) + " as " + quote(columns.get(i).name()))
+                .collect(joining(", ")))
+        .with(
+            "types",
+            IntStream.range(0, names.size())
+                .mapToObj(
+                    i ->
+                        literal(names.get(i)) + ": " + literal(Types.shared(columns.get(i)).type()))
+                .collect(joining(", ")))
         .with("file", DuckDb.onlyFile(file))
         .with("longest", Math.max(longest + 1024, 1 << 16))
         .text();
@@ -54,8 +72,23 @@ record Download(Server server, DuckDbDatabase workArea, Path scratch) {
 
   /** Gives numbers that came as text the scale that they need. */
   private void fixScale(String table, String column) {
-    long scale = workArea.number(sql("select least(max(length(split_part({c}, '.', 2))), {most} - max(length(split_part({c}, '.', 1)))) from {table}")
-        .with("c", column).with("most", MOST_DIGITS).with("table", table).text());
-    workArea.execute("alter table " + table + " alter " + column + " type decimal(" + MOST_DIGITS + ", " + Math.max(scale, 0) + ")");
+    long scale =
+        workArea.number(
+            sql("select least(max(length(split_part({c}, '.', 2))), {most} -"
+                    + " max(length(split_part({c}, '.', 1)))) from {table}")
+                .with("c", column)
+                .with("most", MOST_DIGITS)
+                .with("table", table)
+                .text());
+    workArea.execute(
+        "alter table "
+            + table
+            + " alter "
+            + column
+            + " type decimal("
+            + MOST_DIGITS
+            + ", "
+            + Math.max(scale, 0)
+            + ")");
   }
 }

@@ -1,11 +1,15 @@
 package io.starwright.warehouse.postgres;
 
+import static io.starwright.warehouse.sql.Sql.quote;
+
 import io.starwright.warehouse.sql.Layout;
 import io.starwright.warehouse.sql.TableName;
 import java.util.List;
-import static io.starwright.warehouse.sql.Sql.quote;
 
-/** The foreign keys that Starwright has given a table, or pointed at it. They are checked at the commit, since rows change by delete and insert. */
+/**
+ * The foreign keys that Starwright has given a table, or pointed at it. They are checked at the
+ * commit, since rows change by delete and insert.
+ */
 final class ForeignKeys {
 
   private record Present(String name, String table, boolean isOwn, String column) {
@@ -22,14 +26,21 @@ final class ForeignKeys {
   ForeignKeys(Server server, TableName table) {
     this.server = server;
     this.table = table;
-    this.present = server.list(
-        """
-        select k.conname, cast(k.conrelid as regclass), k.conrelid = t.oid, a.attname
-        from (select cast(? as regclass) as oid) t join pg_constraint k on t.oid in (k.conrelid, k.confrelid)
-        join pg_attribute a on a.attrelid = k.conrelid and a.attnum = k.conkey[1] where k.contype = 'f' and k.conparentid = 0
-        """,
-        row -> new Present(row.getString(1), row.getString(2), row.getBoolean(3), row.getString(4)), table.toString())
-        .stream().filter(key -> Indexes.isOurs(key.name())).toList();
+    this.present =
+        server
+            .list(
+                """
+                select k.conname, cast(k.conrelid as regclass), k.conrelid = t.oid, a.attname
+                from (select cast(? as regclass) as oid) t join pg_constraint k on t.oid in (k.conrelid, k.confrelid)
+                join pg_attribute a on a.attrelid = k.conrelid and a.attnum = k.conkey[1] where k.contype = 'f' and k.conparentid = 0
+                """,
+                row ->
+                    new Present(
+                        row.getString(1), row.getString(2), row.getBoolean(3), row.getString(4)),
+                table.toString())
+            .stream()
+            .filter(key -> Indexes.isOurs(key.name()))
+            .toList();
   }
 
   List<String> allRemovals() {
@@ -37,12 +48,32 @@ final class ForeignKeys {
   }
 
   List<String> removals(List<Layout.ForeignKey> wanted) {
-    return present.stream().filter(key -> key.isOwn() && wanted.stream().noneMatch(other -> other.column().equals(key.column()))).map(Present::removal).toList();
+    return present.stream()
+        .filter(
+            key ->
+                key.isOwn()
+                    && wanted.stream().noneMatch(other -> other.column().equals(key.column())))
+        .map(Present::removal)
+        .toList();
   }
 
   void complete(List<Layout.ForeignKey> wanted) {
-    wanted.stream().filter(key -> present.stream().noneMatch(other -> other.isOwn() && other.column().equals(key.column())))
-        .forEach(key -> server.execute("alter table " + table + " add constraint " + Indexes.newName(table, List.of(key.column()))
-            + " foreign key (" + quote(key.column()) + ") references " + key.target() + " deferrable initially deferred"));
+    wanted.stream()
+        .filter(
+            key ->
+                present.stream()
+                    .noneMatch(other -> other.isOwn() && other.column().equals(key.column())))
+        .forEach(
+            key ->
+                server.execute(
+                    "alter table "
+                        + table
+                        + " add constraint "
+                        + Indexes.newName(table, List.of(key.column()))
+                        + " foreign key ("
+                        + quote(key.column())
+                        + ") references "
+                        + key.target()
+                        + " deferrable initially deferred"));
   }
 }

@@ -1,5 +1,6 @@
 package io.starwright.warehouse.postgres;
 
+import io.starwright.warehouse.sql.DuckDbDatabase;
 import io.starwright.warehouse.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -7,10 +8,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.regex.Pattern;
-
-import io.starwright.warehouse.sql.DuckDbDatabase;
 import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -21,9 +20,11 @@ final class Outline {
 
   private static final Pattern TOKEN =
       Pattern.compile(
-          "--[^\\n]*+|/\\*.*?\\*/|\\$\\$.*?\\$\\$|(?:'[^']*+')++|(?:\"[^\"]*+\")++|[\\p{L}_][\\p{L}\\p{M}\\p{N}_]*+|\\S",
+          "--[^\\n"
+              + "]*+|/\\*.*?\\*/|\\$\\$.*?\\$\\$|(?:'[^']*+')++|(?:\"[^\"]*+\")++|[\\p{L}_][\\p{L}\\p{M}\\p{N}_]*+|\\S",
           Pattern.DOTALL);
-  private static final Set<String> BEFORE_TABLES = Set.of("from", "join", "into", "update", "table", "exists");
+  private static final Set<String> BEFORE_TABLES =
+      Set.of("from", "join", "into", "update", "table", "exists");
 
   /** A stretch of the statement that stands for rows. */
   sealed interface Part {
@@ -46,15 +47,24 @@ final class Outline {
   record Relation(List<Part> parts, boolean standsAlone, int start, int end) implements Part {
 
     private Stream<Part> tables() {
-      return parts.stream().flatMap(part -> part instanceof Relation inner ? inner.tables() : Stream.of(part));
+      return parts.stream()
+          .flatMap(part -> part instanceof Relation inner ? inner.tables() : Stream.of(part));
     }
 
     List<String> work() {
-      return tables().filter(Work.class::isInstance).map(part -> ((Work) part).name()).distinct().toList();
+      return tables()
+          .filter(Work.class::isInstance)
+          .map(part -> ((Work) part).name())
+          .distinct()
+          .toList();
     }
 
     List<String> stored() {
-      return tables().filter(Stored.class::isInstance).map(part -> ((Stored) part).name()).distinct().toList();
+      return tables()
+          .filter(Stored.class::isInstance)
+          .map(part -> ((Stored) part).name())
+          .distinct()
+          .toList();
     }
   }
 
@@ -85,7 +95,10 @@ final class Outline {
     return text.substring(part.start(), part.end());
   }
 
-  /** The statement with other text for some of its parts. Within a relation that is given none, its own parts are asked about. */
+  /**
+   * The statement with other text for some of its parts. Within a relation that is given none, its
+   * own parts are asked about.
+   */
   String rewrite(Function<Part, Optional<String>> replacement) {
     return rewrite(whole, replacement);
   }
@@ -94,8 +107,16 @@ final class Outline {
     StringBuilder result = new StringBuilder();
     int copied = relation.start();
     for (Part part : relation.parts()) {
-      result.append(text, copied, part.start())
-          .append(replacement.apply(part).orElseGet(() -> part instanceof Relation inner ? rewrite(inner, replacement) : textOf(part)));
+      result
+          .append(text, copied, part.start())
+          .append(
+              replacement
+                  .apply(part)
+                  .orElseGet(
+                      () ->
+                          part instanceof Relation inner
+                              ? rewrite(inner, replacement)
+                              : textOf(part)));
       copied = part.end();
     }
     return result.append(text, copied, relation.end()).toString();
@@ -105,29 +126,43 @@ final class Outline {
     return index >= 0 && index < words.size() ? words.get(index) : "";
   }
 
-  /** Reads up to the parenthesis that closes the present one, and notes what that stretch needs from outside. */
+  /**
+   * Reads up to the parenthesis that closes the present one, and notes what that stretch needs from
+   * outside.
+   */
   private void read(List<Part> parts, Set<String> needs) {
     Set<String> defined = new HashSet<>();
     while (next < words.size()) {
       int at = next++;
       String word = word(at);
-      boolean isTable = BEFORE_TABLES.contains(word(at - 1)) && !(word(at - 2).equals("distinct") && word(at - 3).matches("is|not"));
+      boolean isTable =
+          BEFORE_TABLES.contains(word(at - 1))
+              && !(word(at - 2).equals("distinct") && word(at - 3).matches("is|not"));
       if (word.equals(")")) {
         break;
       } else if (word.equals("(")) {
         boolean isRelation = isTable && !word(at - 1).equals("exists");
-List<Part> inner = isRelation ? new ArrayList<>() : parts;
-Set<String> innerNeeds = new HashSet<>();
-read(inner, innerNeeds);
-if (isRelation) {
-          parts.add(new Relation(inner, innerNeeds.isEmpty(), tokens.get(at).start(), tokens.get(next - 1).end()));
+        List<Part> inner = isRelation ? new ArrayList<>() : parts;
+        Set<String> innerNeeds = new HashSet<>();
+        read(inner, innerNeeds);
+        if (isRelation) {
+          parts.add(
+              new Relation(
+                  inner, innerNeeds.isEmpty(), tokens.get(at).start(), tokens.get(next - 1).end()));
         }
         needs.addAll(innerNeeds);
       } else if (isTable && word.startsWith('"' + DuckDbDatabase.WORK_MARK)) {
         parts.add(new Work(word, tokens.get(at).start(), tokens.get(at).end()));
-      } else if (isTable && word(at + 1).equals(".") && (word.startsWith("\"") || word.equals("etl"))) {
-        parts.add(new Stored(quoted(word) + "." + quoted(word(at + 2)), tokens.get(at).start(), tokens.get(at + 2).end()));
-      } else if (word(at + 1).equals("as") && (word(at + 2).equals("materialized") || word(at + 2).equals("("))) {
+      } else if (isTable
+          && word(at + 1).equals(".")
+          && (word.startsWith("\"") || word.equals("etl"))) {
+        parts.add(
+            new Stored(
+                quoted(word) + "." + quoted(word(at + 2)),
+                tokens.get(at).start(),
+                tokens.get(at + 2).end()));
+      } else if (word(at + 1).equals("as")
+          && (word(at + 2).equals("materialized") || word(at + 2).equals("("))) {
         withQueries.add(word);
         defined.add(word);
       } else if (word.equals("?") || (isTable && withQueries.contains(word))) {

@@ -1,5 +1,8 @@
 package io.starwright.warehouse.postgres;
 
+import static io.starwright.warehouse.sql.Sql.quote;
+import static io.starwright.warehouse.sql.Sql.sql;
+
 import io.starwright.config.model.Partitioning;
 import io.starwright.warehouse.sql.Layout;
 import io.starwright.warehouse.sql.TableName;
@@ -7,12 +10,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
-import static io.starwright.warehouse.sql.Sql.quote;
-import static io.starwright.warehouse.sql.Sql.sql;
 
 /**
- * The partitions of a fact's table, which are ranges of a calendar key such as 20240301. Facts with no date have the key -2,
- * so there is no default partition, which each new one would have to lock.
+ * The partitions of a fact's table, which are ranges of a calendar key such as 20240301. Facts with
+ * no date have the key -2, so there is no default partition, which each new one would have to lock.
  */
 record Partitions(Server server, TableName table) {
 
@@ -20,7 +21,9 @@ record Partitions(Server server, TableName table) {
 
   static String clause(Layout layout) {
     Partitioning partitioning = layout.partitioning();
-    return partitioning == null ? "" : " partition by range (" + quote(partitioning.by().keyColumn()) + ")";
+    return partitioning == null
+        ? ""
+        : " partition by range (" + quote(partitioning.by().keyColumn()) + ")";
   }
 
   private static long widthOf(Partitioning partitioning) {
@@ -38,30 +41,50 @@ record Partitions(Server server, TableName table) {
           regexp_match(pg_get_expr(c.relpartbound, c.oid), '(-?\\d+)[^-\\d]+(-?\\d+)') b
         where i.inhparent = cast(? as regclass)
         """,
-        row -> new Range(row.getLong(1), row.getLong(2)), table.toString());
+        row -> new Range(row.getLong(1), row.getLong(2)),
+        table.toString());
   }
 
   /** Whether the table is split as a layout says. */
   boolean follow(Layout layout) {
-    List<String> columns = server.texts(
-        "select attname from pg_partitioned_table join pg_attribute on attrelid = partrelid and attnum = partattrs[0] where partrelid = cast(? as regclass)",
-        table.toString());
+    List<String> columns =
+        server.texts(
+            "select attname from pg_partitioned_table join pg_attribute on attrelid = partrelid and"
+                + " attnum = partattrs[0] where partrelid = cast(? as regclass)",
+            table.toString());
     Partitioning partitioning = layout.partitioning();
-    return partitioning == null ? columns.isEmpty()
-        : columns.equals(List.of(partitioning.by().keyColumn())) && present().stream().allMatch(range -> range.to() - range.from() == widthOf(partitioning));
+    return partitioning == null
+        ? columns.isEmpty()
+        : columns.equals(List.of(partitioning.by().keyColumn()))
+            && present().stream()
+                .allMatch(range -> range.to() - range.from() == widthOf(partitioning));
   }
 
-  /** Adds the partitions that some keys need. To create one in place would lock readers out, and to attach one does not. */
+  /**
+   * Adds the partitions that some keys need. To create one in place would lock readers out, and to
+   * attach one does not.
+   */
   void cover(Partitioning partitioning, List<Long> keys) {
     long width = widthOf(partitioning);
     Set<Long> starts = new TreeSet<>();
     keys.forEach(key -> starts.add(Math.floorDiv(key, width) * width));
     present().forEach(range -> starts.remove(range.from()));
     for (long start : starts) {
-      TableName partition = TableName.etl(TableName.shortened(table.name(), 40) + "_" + (start < 0 ? "undated" : start / width)
-          + "_" + UUID.randomUUID().toString().substring(0, 8));
-      server.script(sql("create table {partition} (like {table} including constraints); alter table {table} attach partition {partition} for values from ({from}) to ({to})")
-          .with("partition", partition).with("table", table).with("from", start).with("to", start + width).text());
+      TableName partition =
+          TableName.etl(
+              TableName.shortened(table.name(), 40)
+                  + "_"
+                  + (start < 0 ? "undated" : start / width)
+                  + "_"
+                  + UUID.randomUUID().toString().substring(0, 8));
+      server.script(
+          sql("create table {partition} (like {table} including constraints); alter table {table}"
+                  + " attach partition {partition} for values from ({from}) to ({to})")
+              .with("partition", partition)
+              .with("table", table)
+              .with("from", start)
+              .with("to", start + width)
+              .text());
     }
   }
 }

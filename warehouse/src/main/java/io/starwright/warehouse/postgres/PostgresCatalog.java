@@ -1,5 +1,11 @@
 package io.starwright.warehouse.postgres;
 
+import static io.starwright.warehouse.sql.Sql.concat;
+import static io.starwright.warehouse.sql.Sql.each;
+import static io.starwright.warehouse.sql.Sql.quote;
+import static io.starwright.warehouse.sql.Sql.sql;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.starwright.config.model.Partitioning;
 import io.starwright.config.model.WarehouseSettings;
 import io.starwright.config.syntax.Entry;
@@ -9,13 +15,10 @@ import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import static io.starwright.warehouse.sql.Sql.concat;
-import static io.starwright.warehouse.sql.Sql.each;
-import static io.starwright.warehouse.sql.Sql.quote;
-import static io.starwright.warehouse.sql.Sql.sql;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.Set;
 
 /** The tables of a PostgreSQL database. Only {@link Exchange} ever keeps a reader waiting. */
 public final class PostgresCatalog implements Catalog {
@@ -28,9 +31,16 @@ public final class PostgresCatalog implements Catalog {
   private final WarehouseSettings.PostgreSql settings;
   private final Replicas replicas;
   private final Exchange exchange;
+  private final Chores chores;
+  private final Set<TableName> filledAnew = new HashSet<>();
 
-  PostgresCatalog(PostgresDatabase database, WarehouseSettings.PostgreSql settings, Replicas replicas) {
+  PostgresCatalog(
+      PostgresDatabase database,
+      WarehouseSettings.PostgreSql settings,
+      Replicas replicas,
+      Chores chores) {
     this.database = database;
+    this.chores = chores;
     this.server = database.server();
     this.settings = settings;
     this.replicas = replicas;
@@ -39,7 +49,9 @@ public final class PostgresCatalog implements Catalog {
 
   @Override
   public Map<TableName, Entry> tables() {
-    return tables("n.nspname not in ('etl_undo', 'etl_workflows', 'information_schema') and not starts_with(n.nspname, 'pg_')");
+    return tables(
+        "n.nspname not in ('etl_undo', 'etl_workflows', 'information_schema') and not"
+            + " starts_with(n.nspname, 'pg_')");
   }
 
   @Override
@@ -48,19 +60,31 @@ public final class PostgresCatalog implements Catalog {
   }
 
   private Map<TableName, Entry> tables(String condition) {
-    return Catalog.byTable(server.list(
-        sql("""
-        select n.nspname, c.relname, a.attname, format_type(a.atttypid, a.atttypmod)
-        from pg_class c join pg_namespace n on n.oid = c.relnamespace join pg_attribute a on a.attrelid = c.oid
-        where c.relkind in ('r', 'p', 'v', 'm', 'f') and not c.relispartition and a.attnum > 0 and not a.attisdropped and {condition}
-        order by c.oid, a.attnum
-        """).with("condition", condition).text(),
-        row -> Map.entry(new TableName(row.getString(1), row.getString(2)), Types.fromServer(row.getString(3), row.getString(4)))));
+    return Catalog.byTable(
+        server.list(
+            sql("""
+            select n.nspname, c.relname, a.attname, format_type(a.atttypid, a.atttypmod)
+            from pg_class c join pg_namespace n on n.oid = c.relnamespace join pg_attribute a on a.attrelid = c.oid
+            where c.relkind in ('r', 'p', 'v', 'm', 'f') and not c.relispartition and a.attnum > 0 and not a.attisdropped and {condition}
+            order by c.oid, a.attnum
+            """)
+                .with("condition", condition)
+                .text(),
+            row ->
+                Map.entry(
+                    new TableName(row.getString(1), row.getString(2)),
+                    Types.fromServer(row.getString(3), row.getString(4)))));
   }
 
   @Override
   public boolean has(TableName table) {
-    return !server.texts("select 1 from pg_class c join pg_namespace n on n.oid = c.relnamespace where nspname = ? and relname = ?", table.schema(), table.name()).isEmpty();
+    return !server
+        .texts(
+            "select 1 from pg_class c join pg_namespace n on n.oid = c.relnamespace where nspname ="
+                + " ? and relname = ?",
+            table.schema(),
+            table.name())
+        .isEmpty();
   }
 
   @Override
@@ -77,28 +101,52 @@ public final class PostgresCatalog implements Catalog {
   public void create(TableName table, List<SqlColumn> columns, Layout layout) {
     for (String name : concat(List.of(table.name()), SqlColumn.namesOf(columns))) {
       if (name.getBytes(UTF_8).length > WarehouseSettings.PostgreSql.LONGEST_NAME_IN_BYTES) {
-        throw new LoadFailure(table.name() + ": the name '" + name + "' is too long for PostgreSQL, which keeps "
-            + WarehouseSettings.PostgreSql.LONGEST_NAME_IN_BYTES + " bytes. Shorten what it is made of.");
+        throw new LoadFailure(
+            table.name()
+                + ": the name '"
+                + name
+                + "' is too long for PostgreSQL, which keeps "
+                + WarehouseSettings.PostgreSql.LONGEST_NAME_IN_BYTES
+                + " bytes. Shorten what it is made of.");
       }
     }
     createSchema(table.schema());
-    server.execute("create table " + table + " ("
-        + each(columns, column -> column.definition() + (Indexes.primaryKey(layout).contains(column.name()) ? " not null" : "")) + ")"
-        + Partitions.clause(layout));
+    server.execute(
+        "create table "
+            + table
+            + " ("
+            + each(
+                columns,
+                column ->
+                    column.definition()
+                        + (Indexes.primaryKey(layout).contains(column.name()) ? " not null" : ""))
+            + ")"
+            + Partitions.clause(layout));
     replicas.lose(table.toString());
+    filledAnew.add(table);
   }
 
   @Override
   public boolean suits(TableName table, Layout layout) {
-    return table.isInternal() || (new Indexes(server, table).hasPrimaryKeyOf(layout) && new Partitions(server, table).follow(layout));
+    return table.isInternal()
+        || (new Indexes(server, table).hasPrimaryKeyOf(layout)
+            && new Partitions(server, table).follow(layout));
   }
 
   @Override
   public void makeRoom(TableName table, Layout layout, String query) {
     Partitioning partitioning = layout.partitioning();
     if (partitioning != null) {
-      new Partitions(server, table).cover(partitioning,
-          database.list("select distinct " + quote(partitioning.by().keyColumn()) + " from (" + query + ") q", row -> row.getLong(1)));
+      new Partitions(server, table)
+          .cover(
+              partitioning,
+              database.list(
+                  "select distinct "
+                      + quote(partitioning.by().keyColumn())
+                      + " from ("
+                      + query
+                      + ") q",
+                  row -> row.getLong(1)));
     }
   }
 
@@ -107,14 +155,16 @@ public final class PostgresCatalog implements Catalog {
     if (!table.equals(finalName) && has(finalName)) {
       new Indexes(server, table).imitate(new Indexes(server, finalName));
     }
-    if (!layout.equals(Layout.NONE)) {
+    if (!table.isInternal()) {
       new Indexes(server, table).complete(layout, finalName);
     }
   }
 
   @Override
   public void loosen(Collection<TableName> outgoing) {
-    outgoing.stream().filter(this::has).forEach(table -> drop(table, new ForeignKeys(server, table).allRemovals()));
+    outgoing.stream()
+        .filter(this::has)
+        .forEach(table -> drop(table, new ForeignKeys(server, table).allRemovals()));
   }
 
   private void drop(TableName table, List<String> statements) {
@@ -126,7 +176,8 @@ public final class PostgresCatalog implements Catalog {
   @Override
   public void exchange(Map<TableName, TableName> outgoing, Map<TableName, TableName> incoming) {
     if (!outgoing.isEmpty() || !incoming.isEmpty()) {
-      concat(outgoing.keySet(), incoming.values()).forEach(table -> replicas.lose(table.toString()));
+      concat(outgoing.keySet(), incoming.values())
+          .forEach(table -> replicas.lose(table.toString()));
       exchange.run(outgoing, incoming);
     }
   }
@@ -138,23 +189,35 @@ public final class PostgresCatalog implements Catalog {
 
   @Override
   public void tidy(TableName table, Layout layout, long changedRows) {
-    if (changedRows > 0 && changedRows >= STALE * server.list("select reltuples from pg_class where oid = cast(? as regclass)", row -> row.getDouble(1), table.toString()).get(0)) {
-      if (table.isInternal()) {
-        sample(table.toString());
-      } else {
-        server.execute("analyze " + table);
-      }
-    }
     if (!table.isInternal()) {
       List<Layout.ForeignKey> wanted = settings.hasForeignKeys() ? layout.foreignKeys() : List.of();
       ForeignKeys keys = new ForeignKeys(server, table);
       drop(table, concat(new Indexes(server, table).removals(layout), keys.removals(wanted)));
       keys.complete(wanted);
     }
-  }
-
-  /** Takes rough statistics, which do for a table that no user queries. */
-  void sample(String table) {
-    server.script("set default_statistics_target = 5; analyze " + table + "; reset default_statistics_target");
+    // A table that is loaded only once never needs its aids.
+    boolean isNew = filledAnew.contains(table);
+    if (changedRows > 0) {
+      chores.add(
+          other -> {
+            if (!isNew) {
+              new Indexes(other, table).completeAids(layout);
+            }
+            if (changedRows
+                >= STALE
+                    * other
+                        .list(
+                            "select reltuples from pg_class where oid = cast(? as regclass)",
+                            row -> row.getDouble(1),
+                            table.toString())
+                        .get(0)) {
+              if (table.isInternal()) {
+                other.sample(table.toString());
+              } else {
+                other.execute("analyze " + table);
+              }
+            }
+          });
+    }
   }
 }

@@ -1,5 +1,11 @@
 package io.starwright.warehouse.postgres;
 
+import static io.starwright.warehouse.sql.Sql.allOf;
+import static io.starwright.warehouse.sql.Sql.each;
+import static io.starwright.warehouse.sql.Sql.quote;
+import static io.starwright.warehouse.sql.Sql.same;
+import static io.starwright.warehouse.sql.Sql.sql;
+
 import io.starwright.config.model.WarehouseSettings;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.DuckDbDatabase;
@@ -20,21 +26,17 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import static io.starwright.warehouse.sql.Sql.allOf;
-import static io.starwright.warehouse.sql.Sql.each;
-import static io.starwright.warehouse.sql.Sql.quote;
-import static io.starwright.warehouse.sql.Sql.same;
-import static io.starwright.warehouse.sql.Sql.sql;
 
 /**
- * A warehouse on a server, with a work area in DuckDB. A statement runs where its stored tables are, and the work tables
- * that it needs follow it. So changes travel, and stored rows stay.
+ * A warehouse on a server, with a work area in DuckDB. A statement runs where its stored tables
+ * are, and the work tables that it needs follow it. So changes travel, and stored rows stay.
  */
 public final class PostgresDatabase implements Database {
 
   /**
-   * The planner takes many joins of work tables for one row, and a nested loop over a large one would then never end. For
-   * few rows it is the only way to an index.
+   * The planner takes many joins of work tables for one row, and a nested loop over a large one
+   * would then never end. But it is the way to an index, so it is allowed for few rows, and where
+   * one work table, whose size is known, meets one stored table.
    */
   private static final long MOST_ROWS_TO_LOOP_OVER = 500;
 
@@ -46,6 +48,7 @@ public final class PostgresDatabase implements Database {
   private final Download download;
   private final Replicas replicas;
   private final PostgresCatalog catalog;
+  private final Chores chores;
 
   /** By the name of a work table, or by the text of a relation that DuckDB has computed. */
   private final Map<String, Temporary> onServer = new HashMap<>();
@@ -55,12 +58,19 @@ public final class PostgresDatabase implements Database {
   private @Nullable Boolean loops;
   private boolean inTransaction;
 
-  PostgresDatabase(Server server, DuckDbDatabase workArea, WarehouseSettings.PostgreSql settings, Path scratch, @Nullable KeyMapCache cache) {
+  PostgresDatabase(
+      Server server,
+      Chores chores,
+      DuckDbDatabase workArea,
+      WarehouseSettings.PostgreSql settings,
+      Path scratch,
+      @Nullable KeyMapCache cache) {
     this.server = server;
     this.workArea = workArea;
     this.download = new Download(server, workArea, scratch);
     this.replicas = new Replicas(download, cache);
-    this.catalog = new PostgresCatalog(this, settings, replicas);
+    this.catalog = new PostgresCatalog(this, settings, replicas, chores);
+    this.chores = chores;
   }
 
   Server server() {
@@ -104,7 +114,9 @@ public final class PostgresDatabase implements Database {
     return isLocal(new Outline(statement));
   }
 
-  /** Whether a relation holds incoming rows and no stored ones. It may then be in DuckDB's own SQL. */
+  /**
+   * Whether a relation holds incoming rows and no stored ones. It may then be in DuckDB's own SQL.
+   */
   private boolean isIncoming(Outline.Relation relation) {
     return relation.stored().isEmpty() && !madeOnServer.containsAll(relation.work());
   }
@@ -116,20 +128,34 @@ public final class PostgresDatabase implements Database {
         downloaded.add(table);
       }
     }
-    return statement.rewrite(part -> part instanceof Outline.Stored table ? replicas.of(table.name()) : Optional.empty());
+    return statement.rewrite(
+        part ->
+            part instanceof Outline.Stored table ? replicas.of(table.name()) : Optional.empty());
   }
 
   private String forServer(Outline statement) {
     List<Temporary> used = new ArrayList<>();
-    String text = statement.rewrite(part -> {
-      if (part instanceof Outline.Work || (part instanceof Outline.Relation relation && relation.standsAlone() && isIncoming(relation))) {
-        Temporary table = send(statement.textOf(part));
-        used.add(table);
-        return Optional.of(table.name());
-      }
-      return Optional.empty();
-    });
-    allowLoops(used.stream().allMatch(table -> table.rows() <= MOST_ROWS_TO_LOOP_OVER));
+    String text =
+        statement.rewrite(
+            part -> {
+              if (part instanceof Outline.Work
+                  || (part instanceof Outline.Relation relation
+                      && relation.standsAlone()
+                      && isIncoming(relation))) {
+                Temporary table = send(statement.textOf(part));
+                used.add(table);
+                return Optional.of(table.name());
+              }
+              return Optional.empty();
+            });
+    boolean isOneJoin =
+        used.size() == 1
+            && statement.whole().stored().stream()
+                    .filter(table -> !table.startsWith("\"etl_undo\""))
+                    .count()
+                == 1;
+    allowLoops(
+        isOneJoin || used.stream().allMatch(table -> table.rows() <= MOST_ROWS_TO_LOOP_OVER));
     return text;
   }
 
@@ -147,7 +173,8 @@ public final class PostgresDatabase implements Database {
       String query = forWorkArea(rows);
       String name = quote(workArea.nextName("sent"));
       List<SqlColumn> columns = workArea.describe(query).stream().map(Types::shared).toList();
-      server.execute("create temporary table " + name + " (" + each(columns, SqlColumn::definition) + ")");
+      server.execute(
+          "create temporary table " + name + " (" + each(columns, SqlColumn::definition) + ")");
       table = analyzed(name, server.copyIn(name, columns, workArea, query), rows.whole().work());
       onServer.put(relation, table);
     }
@@ -156,7 +183,7 @@ public final class PostgresDatabase implements Database {
 
   /** Nothing else ever samples a temporary table. */
   private Temporary analyzed(String name, long rows, List<String> origins) {
-    catalog.sample(name);
+    server.sample(name);
     return new Temporary(name, rows, origins);
   }
 
@@ -175,11 +202,11 @@ public final class PostgresDatabase implements Database {
       return workArea.execute(text, parameters);
     }
     return inTransaction(() -> change(outline, statement, parameters));
-}
+  }
 
-private long change(Outline outline, String statement, @Nullable Object[] parameters) {
-List<String> stored = outline.whole().stored();
-long count = server.execute(forServer(outline), parameters);
+  private long change(Outline outline, String statement, @Nullable Object[] parameters) {
+    List<String> stored = outline.whole().stored();
+    long count = server.execute(forServer(outline), parameters);
     if (stored.size() > 1 || !statement.startsWith("delete from ")) {
       replicas.lose(stored.get(0));
     } else if (replicas.change(stored.get(0)).isPresent()) {
@@ -191,13 +218,16 @@ long count = server.execute(forServer(outline), parameters);
   @Override
   public long insert(TableName table, List<SqlColumn> columns, String query) {
     Outline rows = new Outline(query);
-    long count = isIncoming(rows.whole())
-        ? server.copyIn(table.toString(), columns, workArea, forWorkArea(rows))
-        : server.execute("insert into " + table + "\n" + forServer(rows));
+    long count =
+        isIncoming(rows.whole())
+            ? server.copyIn(table.toString(), columns, workArea, forWorkArea(rows))
+            : server.execute("insert into " + table + "\n" + forServer(rows));
     if (!rows.whole().stored().isEmpty()) {
       replicas.lose(table.toString());
     }
-    replicas.change(table.toString()).ifPresent(copy -> workArea.execute("insert into " + copy + "\n" + forWorkArea(rows)));
+    replicas
+        .change(table.toString())
+        .ifPresent(copy -> workArea.execute("insert into " + copy + "\n" + forWorkArea(rows)));
     return count;
   }
 
@@ -218,7 +248,9 @@ long count = server.execute(forServer(outline), parameters);
   /** Rows that are only counted need not travel. */
   @Override
   public long count(Object relation) {
-    return madeOnServer.contains(relation.toString()) ? send(relation.toString()).rows() : Database.super.count(relation);
+    return madeOnServer.contains(relation.toString())
+        ? send(relation.toString()).rows()
+        : Database.super.count(relation);
   }
 
   @Override
@@ -235,7 +267,9 @@ long count = server.execute(forServer(outline), parameters);
   @Override
   public Rows work(String purpose, String query) {
     Outline outline = new Outline(query);
-    return isLocal(outline) ? workArea.work(purpose, forWorkArea(outline)) : workOnServer(purpose, outline);
+    return isLocal(outline)
+        ? workArea.work(purpose, forWorkArea(outline))
+        : workOnServer(purpose, outline);
   }
 
   @Override
@@ -254,7 +288,8 @@ long count = server.execute(forServer(outline), parameters);
   @Override
   public Rows extend(Rows table, String query) {
     String rows = runsInDuckDb(query) ? query : "select * from " + fetch("(" + query + ")");
-    return new Rows(table.relation(), table.count() + execute("insert into " + table + "\n" + rows));
+    return new Rows(
+        table.relation(), table.count() + execute("insert into " + table + "\n" + rows));
   }
 
   @Override
@@ -276,13 +311,23 @@ long count = server.execute(forServer(outline), parameters);
     return replicas.add(table.toString());
   }
 
-  /** The server can only try every pair on {@code is not distinct from}, so it is given equalities that follow from it. */
+  /**
+   * The server can only try every pair on {@code is not distinct from}, so it is given equalities
+   * that follow from it.
+   */
   @Override
   public String joinOnSame(String left, String right, Collection<String> columns) {
-    return allOf(columns, column ->
-        sql("coalesce(cast({left}.{c} as varchar), '') = coalesce(cast({right}.{c} as varchar), '')")
-            .with("left", left).with("right", right).with("c", quote(column)).text())
-        + " and " + same(left, right, columns);
+    return allOf(
+            columns,
+            column ->
+                sql("coalesce(cast({left}.{c} as varchar), '') = coalesce(cast({right}.{c} as"
+                        + " varchar), '')")
+                    .with("left", left)
+                    .with("right", right)
+                    .with("c", quote(column))
+                    .text())
+        + " and "
+        + same(left, right, columns);
   }
 
   @Override
@@ -293,11 +338,14 @@ long count = server.execute(forServer(outline), parameters);
     Set<String> earlier = Set.copyOf(onServer.keySet());
     inTransaction = true;
     try {
-      return server.channel().inTransaction(() -> {
-        T result = work.get();
-        replicas.renewTokens();
-        return result;
-      });
+      return server
+          .channel()
+          .inTransaction(
+              () -> {
+                T result = work.get();
+                replicas.renewTokens();
+                return result;
+              });
     } catch (RuntimeException | Error e) {
       onServer.keySet().retainAll(earlier);
       replicas.loseAll();
@@ -310,8 +358,9 @@ long count = server.execute(forServer(outline), parameters);
 
   @Override
   public void close() {
-    try (workArea) {
-      server.close();
+    try (server;
+        chores) {
+      workArea.close();
     }
   }
 }

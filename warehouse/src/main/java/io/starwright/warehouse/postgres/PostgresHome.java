@@ -1,5 +1,7 @@
 package io.starwright.warehouse.postgres;
 
+import static io.starwright.warehouse.sql.Sql.concat;
+
 import io.starwright.config.model.WarehouseSettings;
 import io.starwright.warehouse.ledger.Ledger;
 import io.starwright.warehouse.sql.DatabaseFailure;
@@ -20,13 +22,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import static io.starwright.warehouse.sql.Sql.concat;
-
 import org.postgresql.core.Parser;
 
 /**
- * A PostgreSQL database. Its one writer holds an advisory lock, and writes only through the connection that holds it, so a
- * process that has lost the lock can commit nothing.
+ * A PostgreSQL database. Its one writer holds an advisory lock, and writes only through the
+ * connection that holds it, so a process that has lost the lock can commit nothing.
  */
 public final class PostgresHome implements Home {
 
@@ -34,7 +34,9 @@ public final class PostgresHome implements Home {
   private static final String FENCE = "1400136050, 2003986791";
 
   private static final String HOLDER =
-      "select pid from pg_locks where locktype = 'advisory' and granted and objsubid = 2 and (cast(classid as bigint), cast(objid as bigint)) = (" + FENCE
+      "select pid from pg_locks where locktype = 'advisory' and granted and objsubid = 2 and"
+          + " (cast(classid as bigint), cast(objid as bigint)) = ("
+          + FENCE
           + ") and database = (select oid from pg_database where datname = current_database())";
 
   private final WarehouseSettings settings;
@@ -62,7 +64,9 @@ public final class PostgresHome implements Home {
   }
 
   private static boolean hasLedger(Server server) {
-    return !server.texts("select 1 from pg_tables where schemaname = 'etl' and tablename = 'format'").isEmpty();
+    return !server
+        .texts("select 1 from pg_tables where schemaname = 'etl' and tablename = 'format'")
+        .isEmpty();
   }
 
   @Override
@@ -89,7 +93,13 @@ public final class PostgresHome implements Home {
   @Override
   public String stamp() {
     try {
-      return this + " " + ask(server -> hasLedger(server) ? server.texts("select token from etl.cache_tokens where name = ''") : List.of());
+      return this
+          + " "
+          + ask(
+              server ->
+                  hasLedger(server)
+                      ? server.texts("select token from etl.cache_tokens where name = ''")
+                      : List.of());
     } catch (LoadFailure unreachable) {
       return UUID.randomUUID().toString();
     }
@@ -102,16 +112,39 @@ public final class PostgresHome implements Home {
 
   private void fence(Server server) {
     if (server.texts("select 1 where pg_try_advisory_lock(" + FENCE + ")").isEmpty()) {
-      throw new WarehouseInUse(this, "another Starwright (" + String.join(", ", concat(
-          hasLedger(server) ? server.texts("select 'load ' || load_id from etl.loads where status = 'running'") : List.of(),
-          server.texts("select 'server process ' || pid || coalesce(', from ' || host(client_addr), '') from pg_stat_activity where pid in (" + HOLDER + ")"))) + ")");
+      throw new WarehouseInUse(
+          this,
+          "another Starwright ("
+              + String.join(
+                  ", ",
+                  concat(
+                      hasLedger(server)
+                          ? server.texts(
+                              "select 'load ' || load_id from etl.loads where status = 'running'")
+                          : List.of(),
+                      server.texts(
+                          "select 'server process ' || pid || coalesce(', from ' ||"
+                              + " host(client_addr), '') from pg_stat_activity where pid in ("
+                              + HOLDER
+                              + ")")))
+              + ")");
     }
-    // Otherwise the server would keep the lock for a dead process until its statement ends, or for a dead machine for hours.
-    server.script("set tcp_keepalives_idle = 30; set tcp_keepalives_interval = 10; set tcp_keepalives_count = 6");
-    server.texts("select set_config(name, '0', false) from pg_settings where name in ('idle_session_timeout', 'transaction_timeout')");
-    server.texts("select set_config(name, '1000', false) from pg_settings where name = 'client_connection_check_interval' and version() ~* 'linux'");
+    // Otherwise the server would keep the lock for a dead process until its statement ends, or for
+    // a dead machine for hours.
+    server.script(
+        "set tcp_keepalives_idle = 30; set tcp_keepalives_interval = 10; set tcp_keepalives_count ="
+            + " 6");
+    server.texts(
+        "select set_config(name, '0', false) from pg_settings where name in"
+            + " ('idle_session_timeout', 'transaction_timeout')");
+    server.texts(
+        "select set_config(name, '1000', false) from pg_settings where name ="
+            + " 'client_connection_check_interval' and version() ~* 'linux'");
     if (!server.texts("show server_encoding").equals(List.of("UTF8"))) {
-      throw new LoadFailure("The warehouse " + this + " cannot hold every text. Use a database with the encoding UTF8.");
+      throw new LoadFailure(
+          "The warehouse "
+              + this
+              + " cannot hold every text. Use a database with the encoding UTF8.");
     }
     new Readers(server, engine.readers()).requireKnown();
   }
@@ -123,7 +156,9 @@ public final class PostgresHome implements Home {
 
   private Connected open(Path scratch, @Nullable KeyMapCache cache, Consumer<Server> opening) {
     // Each of the two takes a while to start.
-    CompletableFuture<DuckDbDatabase> starting = CompletableFuture.supplyAsync(DuckDb::inMemory, task -> new Thread(task, "start-duckdb").start());
+    CompletableFuture<DuckDbDatabase> starting =
+        CompletableFuture.supplyAsync(
+            DuckDb::inMemory, task -> new Thread(task, "start-duckdb").start());
     Server server = null;
     try {
       server = connect();
@@ -131,7 +166,10 @@ public final class PostgresHome implements Home {
       DuckDbDatabase workArea = starting.join();
       DuckDb.limitMemory(workArea, settings.memory(), scratch);
       DuckDb.attachEmpty(workArea);
-      return new Connected(this, new PostgresDatabase(server, workArea, engine, scratch, cache), scratch);
+      return new Connected(
+          this,
+          new PostgresDatabase(server, new Chores(this::connect), workArea, engine, scratch, cache),
+          scratch);
     } catch (RuntimeException e) {
       starting.thenAccept(DuckDbDatabase::close).exceptionally(alsoFailed -> null).join();
       Optional.ofNullable(server).ifPresent(Server::close);
@@ -157,7 +195,8 @@ public final class PostgresHome implements Home {
     return engine.link().toString();
   }
 
-  private record Connected(PostgresHome home, PostgresDatabase database, Path scratch) implements Opened {
+  private record Connected(PostgresHome home, PostgresDatabase database, Path scratch)
+      implements Opened {
 
     @Override
     public Opened reader() {
@@ -181,16 +220,22 @@ public final class PostgresHome implements Home {
         Ledger.format().establish(database);
       }
       database.runScript("set transaction read only; reset statement_timeout");
-      return database.server().channel().plain(query, statement -> {
-        // The first could end the transaction, and the second would then be free to write.
-        if (Parser.parseJdbcSql(query, true, false, true, false, false).size() > 1) {
-          throw new LoadFailure("A query is read-only, and one statement. This is several.");
-        }
-        statement.setEscapeProcessing(false);
-        try (ResultSet result = statement.executeQuery(query)) {
-          return Listing.stream(result, sink);
-        }
-      });
+      return database
+          .server()
+          .channel()
+          .plain(
+              query,
+              statement -> {
+                // The first could end the transaction, and the second would then be free to write.
+                if (Parser.parseJdbcSql(query, true, false, true, false, false).size() > 1) {
+                  throw new LoadFailure(
+                      "A query is read-only, and one statement. This is several.");
+                }
+                statement.setEscapeProcessing(false);
+                try (ResultSet result = statement.executeQuery(query)) {
+                  return Listing.stream(result, sink);
+                }
+              });
     }
 
     @Override
@@ -201,7 +246,10 @@ public final class PostgresHome implements Home {
     /** The statistics of a column quote its values too. */
     @Override
     public void compact() {
-      Backup.ownTables(database).forEach(table -> database.server().execute("vacuum (analyze, truncate false) " + table.name()));
+      Backup.ownTables(database)
+          .forEach(
+              table ->
+                  database.server().execute("vacuum (analyze, truncate false) " + table.name()));
     }
   }
 }

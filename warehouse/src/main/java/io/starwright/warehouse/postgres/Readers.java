@@ -3,7 +3,10 @@ package io.starwright.warehouse.postgres;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.util.List;
 
-/** The roles that may read the star and the aggregates. They get nothing in {@code etl}, and no staging table. */
+/**
+ * The roles that may read the star and the aggregates. They get nothing in {@code etl}, and no
+ * staging table.
+ */
 record Readers(Server server, List<String> roles) {
 
   private static final String STAR =
@@ -16,8 +19,10 @@ record Readers(Server server, List<String> roles) {
   /** Fails before a load has done its work, rather than at its end. */
   void requireKnown() {
     for (String role : roles) {
-      if (!role.equals("public") && server.texts("select 1 from pg_roles where rolname = ?", role).isEmpty()) {
-        throw new LoadFailure("warehouse.readers names the role '" + role + "', which the server does not have.");
+      if (!role.equals("public")
+          && server.texts("select 1 from pg_roles where rolname = ?", role).isEmpty()) {
+        throw new LoadFailure(
+            "warehouse.readers names the role '" + role + "', which the server does not have.");
       }
     }
   }
@@ -27,16 +32,27 @@ record Readers(Server server, List<String> roles) {
     List<String> earlier = server.texts("select role_name from etl.readers");
     for (String role : earlier) {
       if (!roles.contains(role)) {
-        run("select format('revoke select on %s from %I', name, r) from " + STAR
-            + " s, cast(? as text) r where to_regclass(name) is not null and (r = 'public' or r in (select rolname from pg_roles))", role);
+        run(
+            "select format('revoke select on %s from %I', name, r) from "
+                + STAR
+                + " s, cast(? as text) r where to_regclass(name) is not null and (r = 'public' or r"
+                + " in (select rolname from pg_roles))",
+            role);
         server.execute("delete from etl.readers where role_name = ?", role);
       }
     }
     for (String role : roles) {
-      run("select distinct format('grant usage on schema %I to %I', table_schema, r) from " + STAR
-          + " s, cast(? as name) r where not has_schema_privilege(r, table_schema, 'usage')", role);
-      run("select format('grant select on %s to %I', name, r) from " + STAR
-          + " s, cast(? as name) r where not has_table_privilege(r, to_regclass(name), 'select')", role);
+      run(
+          "select distinct format('grant usage on schema %I to %I', table_schema, r) from "
+              + STAR
+              + " s, cast(? as name) r where not has_schema_privilege(r, table_schema, 'usage')",
+          role);
+      run(
+          "select format('grant select on %s to %I', name, r) from "
+              + STAR
+              + " s, cast(? as name) r where not has_table_privilege(r, to_regclass(name),"
+              + " 'select')",
+          role);
       if (!earlier.contains(role)) {
         server.execute("insert into etl.readers values (?)", role);
       }

@@ -1,5 +1,10 @@
 package io.starwright.warehouse.postgres;
 
+import static io.starwright.warehouse.sql.Sql.each;
+import static io.starwright.warehouse.sql.Sql.literal;
+import static io.starwright.warehouse.sql.Sql.quote;
+import static java.util.Objects.requireNonNull;
+
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.DuckDb;
 import io.starwright.warehouse.sql.DuckDbDatabase;
@@ -13,14 +18,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import static io.starwright.warehouse.sql.Sql.each;
-import static io.starwright.warehouse.sql.Sql.literal;
-import static io.starwright.warehouse.sql.Sql.quote;
-import static java.util.Objects.requireNonNull;
 
 /**
- * Copies in the work area of the stored tables that incoming rows are joined to: the key maps. With a cache they
- * outlive the load, each under a random token that any change to its table ends.
+ * Copies in the work area of the stored tables that incoming rows are joined to: the key maps. With
+ * a cache they outlive the load, each under a random token that any change to its table ends.
  */
 final class Replicas {
 
@@ -47,21 +48,31 @@ final class Replicas {
       return Database.Nearness.NO_CACHE_ASKED;
     }
     String copy = quote(workArea.nextName("key_map"));
-    boolean isCached = cache != null && !changed.contains(table)
-        && server.texts("select token from etl.cache_tokens where name = ?", table).stream().anyMatch(token -> take(requireNonNull(cache), token, copy));
+    boolean isCached =
+        cache != null
+            && !changed.contains(table)
+            && server.texts("select token from etl.cache_tokens where name = ?", table).stream()
+                .anyMatch(token -> take(requireNonNull(cache), token, copy));
     if (!isCached) {
       download.into(copy, "select * from " + table);
       changed.add(table);
     }
     copies.put(table, copy);
-    return cache == null ? Database.Nearness.NO_CACHE_ASKED : isCached ? Database.Nearness.CACHED : Database.Nearness.READ;
+    return cache == null
+        ? Database.Nearness.NO_CACHE_ASKED
+        : isCached ? Database.Nearness.CACHED : Database.Nearness.READ;
   }
 
   private boolean take(KeyMapCache from, String token, String copy) {
     Path file = fileOf(token);
     boolean found = from.take(token, file);
     if (found) {
-      workArea.execute("create temporary table " + copy + " as from read_parquet(" + DuckDb.onlyFile(file) + ")");
+      workArea.execute(
+          "create temporary table "
+              + copy
+              + " as from read_parquet("
+              + DuckDb.onlyFile(file)
+              + ")");
     }
     return found;
   }
@@ -95,12 +106,18 @@ final class Replicas {
     if (changed.isEmpty()) {
       return;
     }
-    server.execute("delete from etl.cache_tokens where name in ('', " + each(changed, Sql::literal) + ")");
+    server.execute(
+        "delete from etl.cache_tokens where name in ('', " + each(changed, Sql::literal) + ")");
     server.execute("insert into etl.cache_tokens values ('', ?)", UUID.randomUUID().toString());
     for (String table : changed) {
       if (cache != null && copies.containsKey(table)) {
         String token = UUID.randomUUID().toString();
-        workArea.execute("copy " + copies.get(table) + " to " + literal(fileOf(token).toString()) + " (format parquet)");
+        workArea.execute(
+            "copy "
+                + copies.get(table)
+                + " to "
+                + literal(fileOf(token).toString())
+                + " (format parquet)");
         cache.keep(token, fileOf(token));
         server.execute("insert into etl.cache_tokens values (?, ?)", table, token);
       }

@@ -1,5 +1,8 @@
 package io.starwright.warehouse.postgres;
 
+import static io.starwright.warehouse.sql.Sql.quote;
+import static io.starwright.warehouse.sql.Sql.sql;
+
 import io.starwright.config.model.Link;
 import io.starwright.warehouse.sql.Channel;
 import io.starwright.warehouse.sql.Database;
@@ -20,20 +23,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
-import static io.starwright.warehouse.sql.Sql.quote;
-import static io.starwright.warehouse.sql.Sql.sql;
-
 import org.postgresql.Driver;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyOut;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 
 /** One connection to PostgreSQL, and the bulk ways in and out of it. */
 final class Server implements AutoCloseable {
 
-  /** The driver would print a malformed URL, password and all. A logger that nothing holds forgets its level. */
+  /**
+   * The driver would print a malformed URL, password and all. A logger that nothing holds forgets
+   * its level.
+   */
   private static final Logger DRIVER_LOG = Logger.getLogger("org.postgresql");
 
   static {
@@ -46,27 +49,32 @@ final class Server implements AutoCloseable {
 
   private final String settings;
 
-private Server(Connection connection, String schema, Duration patience) throws SQLException {
-  this.settings = sql("""
-          set timezone = 'UTC'; set standard_conforming_strings = on; set search_path = {schema}, public;
-          set statement_timeout = 0; set idle_in_transaction_session_timeout = 0; set lock_timeout = {patience};
-          set default_transaction_isolation = 'read committed'; set jit = off; set work_mem = '128MB';
-          set maintenance_work_mem = '256MB'
-          """).with("schema", quote(schema)).with("patience", Math.min(Integer.MAX_VALUE, Math.max(1000, patience.toMillis()))).text();
+  private Server(Connection connection, String schema, Duration patience) throws SQLException {
+    this.settings =
+        sql("""
+        set timezone = 'UTC'; set standard_conforming_strings = on; set search_path = {schema}, public;
+        set statement_timeout = 0; set idle_in_transaction_session_timeout = 0; set lock_timeout = {patience};
+        set default_transaction_isolation = 'read committed'; set jit = off; set work_mem = '128MB';
+        set maintenance_work_mem = '256MB'
+        """)
+            .with("schema", quote(schema))
+            .with("patience", Math.min(Integer.MAX_VALUE, Math.max(1000, patience.toMillis())))
+            .text();
     this.connection = connection.unwrap(PGConnection.class);
     this.channel = new Channel(connection);
   }
 
-  
   static Server connect(Link link, String schema) {
     Properties options = link.account();
-    options.putAll(Map.of(
-        "ApplicationName", "Starwright",
-        "tcpKeepAlive", "true",
-        "loginTimeout", String.valueOf(Math.max(10, link.timeout().toSeconds())),
-        "defaultRowFetchSize", "10000",
-        // A statement is rarely run twice, and a kept plan would outlive the tables that are exchanged.
-        "prepareThreshold", "0"));
+    options.putAll(
+        Map.of(
+            "ApplicationName", "Starwright",
+            "tcpKeepAlive", "true",
+            "loginTimeout", String.valueOf(Math.max(10, link.timeout().toSeconds())),
+            "defaultRowFetchSize", "10000",
+            // A statement is rarely run twice, and a kept plan would outlive the tables that are
+            // exchanged.
+            "prepareThreshold", "0"));
     Server server;
     try {
       Connection connection = new Driver().connect(link.url(), options);
@@ -75,12 +83,16 @@ private Server(Connection connection, String schema, Duration patience) throws S
       }
       server = new Server(connection, schema, link.timeout());
     } catch (SQLException e) {
-      throw new LoadFailure("The warehouse " + link + " cannot be opened: " + link.scrub(String.valueOf(e.getMessage()).replace(link.url(), "its url")));
+      throw new LoadFailure(
+          "The warehouse "
+              + link
+              + " cannot be opened: "
+              + link.scrub(String.valueOf(e.getMessage()).replace(link.url(), "its url")));
     }
     try {
       server.configure();
-server.script("set temp_buffers = '128MB'");
-return server;
+      server.script("set temp_buffers = '128MB'");
+      return server;
     } catch (RuntimeException e) {
       server.close();
       throw e;
@@ -88,11 +100,11 @@ return server;
   }
 
   /** Makes the settings that the generated SQL relies on, whatever the database's defaults are. */
-void configure() {
-  script(settings);
-}
+  void configure() {
+    script(settings);
+  }
 
-Channel channel() {
+  Channel channel() {
     return channel;
   }
 
@@ -110,53 +122,69 @@ Channel channel() {
 
   /** Runs any number of statements, just as they are written. */
   void script(String script) {
-    channel.plain(script, statement -> {
-      statement.setEscapeProcessing(false);
-      return statement.execute(script);
-    });
+    channel.plain(
+        script,
+        statement -> {
+          statement.setEscapeProcessing(false);
+          return statement.execute(script);
+        });
   }
 
   void createSchema(String schema) {
-  // Even with "if not exists", the statement takes a right that an existing schema does not call for.
-  if (texts("select 1 from pg_namespace where nspname = ?", schema).isEmpty()) {
-    execute("create schema " + quote(schema));
+    // Even with "if not exists", the statement takes a right that an existing schema does not call
+    // for.
+    if (texts("select 1 from pg_namespace where nspname = ?", schema).isEmpty()) {
+      execute("create schema " + quote(schema));
+    }
   }
-}
 
-List<SqlColumn> describe(String query) {
-    return channel.query("select * from (" + query + "\n) described limit 0", result -> {
-      List<SqlColumn> columns = new ArrayList<>();
-      for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
-        columns.add(Types.fromServer(result.getMetaData(), i));
-      }
-      return columns;
-    });
+  /** Takes rough statistics, which do for a table that no user queries. */
+  void sample(String table) {
+    script(
+        "set default_statistics_target = 5; analyze "
+            + table
+            + "; reset default_statistics_target");
+  }
+
+  List<SqlColumn> describe(String query) {
+    return channel.query(
+        "select * from (" + query + "\n) described limit 0",
+        result -> {
+          List<SqlColumn> columns = new ArrayList<>();
+          for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
+            columns.add(Types.fromServer(result.getMetaData(), i));
+          }
+          return columns;
+        });
   }
 
   /** Adds the result of a query in DuckDB to a table, and returns how many rows it has. */
   long copyIn(String table, List<SqlColumn> columns, DuckDbDatabase workArea, String query) {
     String copy = "copy " + table + " from stdin (format binary)";
-    return copying(copy, statement -> Upload.run(workArea, query, connection.getCopyAPI(), copy, columns));
+    return copying(
+        copy, statement -> Upload.run(workArea, query, connection.getCopyAPI(), copy, columns));
   }
 
   /** Writes the result of a query to a file as CSV, and returns the length of its longest row. */
   int copyOut(String query, Path file) {
     String copy = "copy (" + query + "\n) to stdout (format csv)";
-    return copying(copy, statement -> {
-      int longest = 0;
-      try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file), 1 << 16)) {
-        CopyOut rows = connection.getCopyAPI().copyOut(copy);
-        for (byte[] row = rows.readFromCopy(); row != null; row = rows.readFromCopy()) {
-          out.write(row);
-          longest = Math.max(longest, row.length);
-        }
-      } catch (IOException e) {
-        // The connection can do nothing else until all the rows have come.
-        close();
-        throw new UncheckedIOException(e);
-      }
-      return longest;
-    });
+    return copying(
+        copy,
+        statement -> {
+          int longest = 0;
+          try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file), 1 << 16)) {
+            CopyOut rows = connection.getCopyAPI().copyOut(copy);
+            for (byte[] row = rows.readFromCopy(); row != null; row = rows.readFromCopy()) {
+              out.write(row);
+              longest = Math.max(longest, row.length);
+            }
+          } catch (IOException e) {
+            // The connection can do nothing else until all the rows have come.
+            close();
+            throw new UncheckedIOException(e);
+          }
+          return longest;
+        });
   }
 
   private <T> T copying(String copy, Channel.Call<Statement, T> call) {

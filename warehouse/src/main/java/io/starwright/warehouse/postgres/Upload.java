@@ -1,5 +1,10 @@
 package io.starwright.warehouse.postgres;
 
+import static io.starwright.warehouse.sql.Sql.numbered;
+import static io.starwright.warehouse.sql.Sql.sql;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import io.starwright.warehouse.sql.DuckDbDatabase;
 import io.starwright.warehouse.sql.SqlColumn;
 import java.math.BigDecimal;
@@ -9,26 +14,32 @@ import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.IntStream;
-import static io.starwright.warehouse.sql.Sql.numbered;
-import static io.starwright.warehouse.sql.Sql.sql;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBReadableVector;
 import org.postgresql.copy.CopyIn;
 import org.postgresql.copy.CopyManager;
 
-/** Sends the result of a query in DuckDB to a table on the server, in the binary format of {@code COPY}. */
+/**
+ * Sends the result of a query in DuckDB to a table on the server, in the binary format of {@code
+ * COPY}.
+ */
 final class Upload {
 
-  private static final byte[] HEADER = "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0".getBytes(StandardCharsets.ISO_8859_1);
+  private static final byte[] HEADER =
+      "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0".getBytes(StandardCharsets.ISO_8859_1);
   private static final int PACKET = 1 << 16;
   private static final int LONGEST_NUMBER = 40;
   private static final BigInteger DIGIT = BigInteger.valueOf(10_000);
 
   /** How a value is written. DuckDB turns times into the server's integers. */
-  private enum Wire { INT4, INT8, FLOAT8, BOOL, NUMERIC, TEXT }
+  private enum Wire {
+    INT4,
+    INT8,
+    FLOAT8,
+    BOOL,
+    NUMERIC,
+    TEXT
+  }
 
   private final Wire[] wires;
   private final CopyIn copy;
@@ -40,16 +51,32 @@ final class Upload {
     this.copy = copy;
   }
 
-  /** Takes the table's columns, in {@linkplain Types#shared shared} types, and returns the number of rows. */
-  static long run(DuckDbDatabase workArea, String query, CopyManager server, String statement, List<SqlColumn> columns) throws SQLException {
+  /**
+   * Takes the table's columns, in {@linkplain Types#shared shared} types, and returns the number of
+   * rows.
+   */
+  static long run(
+      DuckDbDatabase workArea,
+      String query,
+      CopyManager server,
+      String statement,
+      List<SqlColumn> columns)
+      throws SQLException {
     CopyIn copy = server.copyIn(statement);
     try {
       Upload upload = new Upload(columns, copy);
       upload.buffer.put(HEADER);
       List<String> names = numbered("c", columns.size());
       workArea.stream(
-          "select " + IntStream.range(0, names.size()).mapToObj(i -> sendable(names.get(i), columns.get(i).type())).collect(joining(", "))
-              + " from (" + query + "\n) sent(" + String.join(", ", names) + ")",
+          "select "
+              + IntStream.range(0, names.size())
+                  .mapToObj(i -> sendable(names.get(i), columns.get(i).type()))
+                  .collect(joining(", "))
+              + " from ("
+              + query
+              + "\n) sent("
+              + String.join(", ", names)
+              + ")",
           upload::write);
       upload.buffer.putShort((short) -1);
       upload.flush();
@@ -77,17 +104,28 @@ final class Upload {
     };
   }
 
-  /** The server counts from the year 2000, and its infinities are the ends of the integer's range. */
+  /**
+   * The server counts from the year 2000, and its infinities are the ends of the integer's range.
+   */
   private static String sendable(String column, String type) {
     return sql(switch (type) {
-      case "TIMESTAMP" -> "coalesce(try(epoch_us({v}) - 946684800000000), case when {v} > 'epoch' then 9223372036854775807 when {v} < 'epoch' then -9223372036854775807 - 1 end)";
-      case "DATE" -> "cast(case {v} when 'infinity' then 2147483647 when '-infinity' then -2147483648 else {v} - date '2000-01-01' end as integer)";
-      default -> "{v}";
-    }).with("v", "cast(" + column + " as " + type + ")").text();
+          case "TIMESTAMP" ->
+              "coalesce(try(epoch_us({v}) - 946684800000000), case when {v} > 'epoch' then"
+                  + " 9223372036854775807 when {v} < 'epoch' then -9223372036854775807 - 1 end)";
+          case "DATE" ->
+              "cast(case {v} when 'infinity' then 2147483647 when '-infinity' then -2147483648 else"
+                  + " {v} - date '2000-01-01' end as integer)";
+          default -> "{v}";
+        })
+        .with("v", "cast(" + column + " as " + type + ")")
+        .text();
   }
 
   private void write(DuckDBDataChunkReader chunk) throws SQLException {
-    DuckDBReadableVector[] vectors = IntStream.range(0, wires.length).mapToObj(chunk::vector).toArray(DuckDBReadableVector[]::new);
+    DuckDBReadableVector[] vectors =
+        IntStream.range(0, wires.length)
+            .mapToObj(chunk::vector)
+            .toArray(DuckDBReadableVector[]::new);
     long rows = chunk.rowCount();
     for (long row = 0; row < rows; row++) {
       writeRow(vectors, row);
@@ -138,8 +176,12 @@ final class Upload {
         digits[count++] = rest.mod(DIGIT).shortValue();
       }
     }
-    buffer.putInt(8 + 2 * count).putShort((short) count).putShort((short) (count - fractionDigits - 1))
-        .putShort((short) (number.signum() < 0 ? 0x4000 : 0)).putShort((short) number.scale());
+    buffer
+        .putInt(8 + 2 * count)
+        .putShort((short) count)
+        .putShort((short) (count - fractionDigits - 1))
+        .putShort((short) (number.signum() < 0 ? 0x4000 : 0))
+        .putShort((short) number.scale());
     while (count > 0) {
       buffer.putShort(digits[--count]);
     }

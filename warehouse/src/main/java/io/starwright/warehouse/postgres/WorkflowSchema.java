@@ -15,7 +15,10 @@ public final class WorkflowSchema {
       server.createSchema(NAME);
     }
     // A process's transaction stays open while its load runs.
-    return link.url() + (link.url().contains("?") ? "&" : "?") + "currentSchema=" + NAME
+    return link.url()
+        + (link.url().contains("?") ? "&" : "?")
+        + "currentSchema="
+        + NAME
         + "&ApplicationName=Starwright+workflows&options=-c+idle_in_transaction_session_timeout%3D0";
   }
 }

@@ -1,2 +1,5 @@
-/** PostgreSQL as the warehouse: where each statement runs, how rows travel, and how tables change under readers. */
+/**
+ * PostgreSQL as the warehouse: where each statement runs, how rows travel, and how tables change
+ * under readers.
+ */
 package io.starwright.warehouse.postgres;

@@ -239,7 +239,8 @@ public final class Batch {
                         : "cast(null as bigint)")
                 .with("record", record())
                 .with("key", supersedingKey)
-                .with("changedAt", changedAt()).with("rows", database.fetch(rows))
+                .with("changedAt", changedAt())
+                .with("rows", database.fetch(rows))
                 .text());
     if (quarantined.count() > before) {
       setAside(
@@ -311,11 +312,11 @@ public final class Batch {
   }
 
   /** How many rows it has, whatever becomes of them. */
-public long size() {
-  return read + admitted;
-}
+  public long size() {
+    return read + admitted;
+  }
 
-public boolean hasWaitingRows() {
+  public boolean hasWaitingRows() {
     return admitted > 0;
   }
 

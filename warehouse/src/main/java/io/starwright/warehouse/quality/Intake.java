@@ -53,13 +53,14 @@ public final class Intake {
    * @param stored the relation of the rows that the table has
    * @param compared the columns in which a row must equal one of those to have been let in before
    */
-  public record Keying(List<String> identity, List<String> supersedingKey, String stored, List<String> compared) {
+  public record Keying(
+      List<String> identity, List<String> supersedingKey, String stored, List<String> compared) {
 
-  /** For a feed that cannot have screens. */
-  public static Keying unscreened(List<String> identity) {
-    return new Keying(identity, identity, "", List.of());
+    /** For a feed that cannot have screens. */
+    public static Keying unscreened(List<String> identity) {
+      return new Keying(identity, identity, "", List.of());
+    }
   }
-}
 
   private final Workspace workspace;
   private final Database database;
@@ -179,12 +180,19 @@ public final class Intake {
 
   private void addFresh(Rows rows, String asOf) {
     hasRows = true;
-    batch.addFresh(new Rows(Forgotten.blank(database, target.id(), feed, Nuls.flag(database, feed, rows.relation())), rows.count()), asOf); }
+    batch.addFresh(
+        new Rows(
+            Forgotten.blank(
+                database, target.id(), feed, Nuls.flag(database, feed, rows.relation())),
+            rows.count()),
+        asOf);
+  }
 
   /** Sets aside the rows that cannot or must not load, and brings back the ones that wait. */
   public void validate(Waiting keepsWaiting) {
-    String storedWaiting = waiting.startsEmpty() ? waiting.stored() : database.fetch(waiting.stored());
-corrections = decisions.correctionsOfEntries().orElse(null);
+    String storedWaiting =
+        waiting.startsEmpty() ? waiting.stored() : database.fetch(waiting.stored());
+    corrections = decisions.correctionsOfEntries().orElse(null);
     if (corrections != null) {
       addFresh(corrections, "_as_of");
       recordCorrectedFiles(corrections);

@@ -1,30 +1,49 @@
 package io.starwright.warehouse.quality;
 
-import io.starwright.config.model.ColumnType;
-import io.starwright.warehouse.input.Feed;
-import io.starwright.warehouse.input.Field;
-import io.starwright.warehouse.sql.Database;
-import java.util.List;
 import static io.starwright.warehouse.sql.Sql.anyOf;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
 
+import io.starwright.config.model.ColumnType;
+import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.input.Field;
+import io.starwright.warehouse.sql.Database;
+import java.util.List;
+
 /** The character with the code zero, which some warehouses cannot store. */
 final class Nuls {
 
   private Nuls() {}
 
-  /** Gives a {@code _problem} to each staged row that the warehouse could not hold for that reason. */
+  /**
+   * Gives a {@code _problem} to each staged row that the warehouse could not hold for that reason.
+   */
   static String flag(Database database, Feed feed, String rows) {
-    List<Field> texts = feed.fields().stream().filter(field -> field.type().equals(ColumnType.TEXT)).toList();
-    if (database.catalog().holdsNul() || texts.isEmpty() || !database.hasRows(rows, anyOf(texts, Nuls::isIn))) {
+    List<Field> texts =
+        feed.fields().stream().filter(field -> field.type().equals(ColumnType.TEXT)).toList();
+    if (database.catalog().holdsNul()
+        || texts.isEmpty()
+        || !database.hasRows(rows, anyOf(texts, Nuls::isIn))) {
       return rows;
     }
     return sql("(select * replace (coalesce(_problem, {problems}) as _problem) from {rows} r)")
-        .with("problems", each(texts, field -> "case when " + isIn(field) + " then " + literal(field.label() + ": the text has a NUL character, which the warehouse cannot store") + " end"))
-        .with("rows", rows).text();
+        .with(
+            "problems",
+            each(
+                texts,
+                field ->
+                    "case when "
+                        + isIn(field)
+                        + " then "
+                        + literal(
+                            field.label()
+                                + ": the text has a NUL character, which the warehouse cannot"
+                                + " store")
+                        + " end"))
+        .with("rows", rows)
+        .text();
   }
 
   private static String isIn(Field field) {

@@ -182,7 +182,14 @@ final class Quarantine {
             .with("freshScope", sql(scope).with("file", "_file").text())
             .with("storedScope", sql(scope).with("file", "file_id").text())
             .with("quarantined", batch.quarantined())
-            .with("entries", database.fetch("(select * from " + entries.stored() + " e where " + ours + " and (status = 'open' or superseded_by is not null))"))
+            .with(
+                "entries",
+                database.fetch(
+                    "(select * from "
+                        + entries.stored()
+                        + " e where "
+                        + ours
+                        + " and (status = 'open' or superseded_by is not null))"))
             .with("ours", ours)
             .with("target", literal(targetId))
             .with("input", literal(batch.feed().name()))

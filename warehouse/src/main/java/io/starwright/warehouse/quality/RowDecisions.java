@@ -92,8 +92,15 @@ final class RowDecisions {
                 each(
                     feed.sourceFields(),
                     field -> field.column().parsing(valueOf("q.row_values", field))))
-            .with("open", database.fetch(sql("(select q.*, l.as_of from etl.quarantined_rows q join etl.loads l on l.load_id = q.load_id where q.target_id = {target} and q.input = {input} and q.status = 'open')")
-.with("target", literal(target.id())).with("input", literal(feed.name())).text()))
+            .with(
+                "open",
+                database.fetch(
+                    sql("(select q.*, l.as_of from etl.quarantined_rows q join etl.loads l on"
+                            + " l.load_id = q.load_id where q.target_id = {target} and q.input ="
+                            + " {input} and q.status = 'open')")
+                        .with("target", literal(target.id()))
+                        .with("input", literal(feed.name()))
+                        .text()))
             .text();
     return corrections(entries, List.of("_file", "_line", "_as_of", "_corrects"));
   }

@@ -1,11 +1,10 @@
 package io.starwright.warehouse.quality;
 
-import static io.starwright.warehouse.sql.Sql.without;
-
 import static io.starwright.warehouse.sql.Sql.anyOf;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.sql;
+import static io.starwright.warehouse.sql.Sql.without;
 
 import io.starwright.config.model.Screen;
 import io.starwright.config.model.Snippet;
@@ -46,7 +45,7 @@ public final class Screening {
   }
 
   /** Takes the rows that the table has, and the columns in which a row can equal one of them. */
-void apply(String stored, List<String> compared) {
+  void apply(String stored, List<String> compared) {
     if (screens.isEmpty()) {
       return;
     }
@@ -64,9 +63,22 @@ void apply(String stored, List<String> compared) {
       return;
     }
     // A row that was let in once is not asked about again when its file is read again.
-Rows known = database.work("known", sql("select _read, _file, _line from {failing} s where exists (select 1 from {stored} t where {same})")
-   .with("failing", failing).with("stored", stored).with("same", database.joinOnSame("t", "s", compared)).text());
-screens.forEach(screen -> record(screen, screen.action() == Screen.Action.REJECT ? failing.relation() : without(failing, known, Batch.ROW)));
+    Rows known =
+        database.work(
+            "known",
+            sql("select _read, _file, _line from {failing} s where exists (select 1 from {stored} t"
+                    + " where {same})")
+                .with("failing", failing)
+                .with("stored", stored)
+                .with("same", database.joinOnSame("t", "s", compared))
+                .text());
+    screens.forEach(
+        screen ->
+            record(
+                screen,
+                screen.action() == Screen.Action.REJECT
+                    ? failing.relation()
+                    : without(failing, known, Batch.ROW)));
     List<Screen> rejecting =
         screens.stream().filter(screen -> screen.action() == Screen.Action.REJECT).toList();
     if (!rejecting.isEmpty()) {
@@ -106,7 +118,6 @@ screens.forEach(screen -> record(screen, screen.action() == Screen.Action.REJECT
                 .with("failing", failing)
                 .with("files", fileNames)
                 .with("flag", flag(screen))
-                
                 .text());
     if (!events.isEmpty()) {
       workspace.ledger(Ledger.SCREEN_EVENTS).add(events);

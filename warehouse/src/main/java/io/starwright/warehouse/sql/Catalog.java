@@ -3,7 +3,6 @@ package io.starwright.warehouse.sql;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-
 import java.util.List;
 import java.util.Map;
 
@@ -16,30 +15,35 @@ public interface Catalog {
   /** Every table but the before-images, by {@linkplain TableName#folded folded} name. */
   Map<TableName, Entry> tables();
 
-Map<TableName, Entry> beforeImages();
+  Map<TableName, Entry> beforeImages();
 
   /** Groups columns, which come in their order, as {@link #tables} gives them. */
-static Map<TableName, Entry> byTable(List<Map.Entry<TableName, SqlColumn>> columns) {
-  Map<TableName, Entry> tables = new HashMap<>();
-  for (Map.Entry<TableName, SqlColumn> column : columns) {
-    Entry table = tables.computeIfAbsent(column.getKey().folded(), name -> new Entry(column.getKey(), new ArrayList<>()));
-    // A server can have two tables whose names differ only in letter case.
-    if (table.name().equals(column.getKey())) {
-      table.columns().add(column.getValue());
+  static Map<TableName, Entry> byTable(List<Map.Entry<TableName, SqlColumn>> columns) {
+    Map<TableName, Entry> tables = new HashMap<>();
+    for (Map.Entry<TableName, SqlColumn> column : columns) {
+      Entry table =
+          tables.computeIfAbsent(
+              column.getKey().folded(), name -> new Entry(column.getKey(), new ArrayList<>()));
+      // A server can have two tables whose names differ only in letter case.
+      if (table.name().equals(column.getKey())) {
+        table.columns().add(column.getValue());
+      }
     }
+    return tables;
   }
-  return tables;
-}
 
-boolean has(TableName table);
+  boolean has(TableName table);
 
   /** Whether a text can have the character with the code zero. */
   boolean holdsNul();
 
   /** Makes a schema, unless it is there. */
-void createSchema(String schema);
+  void createSchema(String schema);
 
-/** Makes an empty table, and its schema if need be. It has no index until it is {@linkplain #index filled}. */
+  /**
+   * Makes an empty table, and its schema if need be. It has no index until it is {@linkplain #index
+   * filled}.
+   */
   void create(TableName table, List<SqlColumn> columns, Layout layout);
 
   /** Whether a table can be given a layout without being written anew. */
@@ -50,14 +54,21 @@ void createSchema(String schema);
   /** Makes a table ready for the rows of a query. */
   default void makeRoom(TableName table, Layout layout, String query) {}
 
-  /** Builds the indexes that a table lacks: those of its layout, and those of the table whose place it is to take. */
+  /**
+   * Builds the indexes that a table lacks: those of its layout, and those of the table whose place
+   * it is to take.
+   */
   default void index(TableName table, TableName finalName, Layout layout) {}
 
-  /** Ends the constraints that would hinder an {@link #exchange}. It is best done before that one's transaction. */
-default void loosen(Collection<TableName> outgoing) {}
+  /**
+   * Ends the constraints that would hinder an {@link #exchange}. It is best done before that one's
+   * transaction.
+   */
+  default void loosen(Collection<TableName> outgoing) {}
 
-/**
-   * Moves tables out of the way, and others in. Readers may have to wait from here until the commit.
+  /**
+   * Moves tables out of the way, and others in. Readers may have to wait from here until the
+   * commit.
    *
    * @param outgoing where each table goes
    * @param incoming the name that each table takes

@@ -15,7 +15,10 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Runs statements on one JDBC connection: times them, lets another thread end them, and groups them in transactions. */
+/**
+ * Runs statements on one JDBC connection: times them, lets another thread end them, and groups them
+ * in transactions.
+ */
 public final class Channel implements AutoCloseable {
 
   /** What is done with a statement. */
@@ -42,7 +45,9 @@ public final class Channel implements AutoCloseable {
     this.listener = listener;
   }
 
-  /** Ends the running statement from another thread, and refuses further ones until {@link #resume}. */
+  /**
+   * Ends the running statement from another thread, and refuses further ones until {@link #resume}.
+   */
   public void cancel() {
     cancelled = true;
     Statement statement = running;
@@ -51,7 +56,10 @@ public final class Channel implements AutoCloseable {
     }
   }
 
-  /** An interrupt that comes just before a statement starts is forgotten, so it is repeated until that has ended. */
+  /**
+   * An interrupt that comes just before a statement starts is forgotten, so it is repeated until
+   * that has ended.
+   */
   private static void interrupt(Statement statement) {
     try {
       while (!statement.isClosed()) {
@@ -75,18 +83,23 @@ public final class Channel implements AutoCloseable {
 
   /** Runs a statement, and returns how many rows it changed. */
   public long execute(String statement, @Nullable Object... parameters) {
-    return prepared(statement, parameters, prepared -> prepared.execute() ? 0 : prepared.getLargeUpdateCount());
+    return prepared(
+        statement, parameters, prepared -> prepared.execute() ? 0 : prepared.getLargeUpdateCount());
   }
 
   public <T> T query(String query, Database.RowReader<T> reader, @Nullable Object... parameters) {
-    return prepared(query, parameters, prepared -> {
-      try (ResultSet result = prepared.executeQuery()) {
-        return reader.read(result);
-      }
-    });
+    return prepared(
+        query,
+        parameters,
+        prepared -> {
+          try (ResultSet result = prepared.executeQuery()) {
+            return reader.read(result);
+          }
+        });
   }
 
-  public <T> List<T> list(String query, Database.RowReader<T> reader, @Nullable Object... parameters) {
+  public <T> List<T> list(
+      String query, Database.RowReader<T> reader, @Nullable Object... parameters) {
     return query(query, Database.each(reader), parameters);
   }
 
@@ -94,14 +107,22 @@ public final class Channel implements AutoCloseable {
     return list(query, row -> row.getString(1), parameters);
   }
 
-  public <T> T prepared(String statement, @Nullable Object[] parameters, Call<PreparedStatement, T> call) {
-    return run(statement, () -> connection.prepareStatement(statement), prepared -> {
-      for (int i = 0; i < parameters.length; i++) {
-        Object value = parameters[i];
-        prepared.setObject(i + 1, value instanceof Instant moment ? LocalDateTime.ofInstant(moment, ZoneOffset.UTC) : value);
-      }
-      return call.on(prepared);
-    });
+  public <T> T prepared(
+      String statement, @Nullable Object[] parameters, Call<PreparedStatement, T> call) {
+    return run(
+        statement,
+        () -> connection.prepareStatement(statement),
+        prepared -> {
+          for (int i = 0; i < parameters.length; i++) {
+            Object value = parameters[i];
+            prepared.setObject(
+                i + 1,
+                value instanceof Instant moment
+                    ? LocalDateTime.ofInstant(moment, ZoneOffset.UTC)
+                    : value);
+          }
+          return call.on(prepared);
+        });
   }
 
   /** For text in which a question mark is no parameter. The call must run it. */

@@ -39,7 +39,9 @@ public interface Database extends AutoCloseable {
 
   void onStatement(Consumer<Executed> listener);
 
-  /** Ends the running statement from another thread, and refuses further ones until {@link #resume}. */
+  /**
+   * Ends the running statement from another thread, and refuses further ones until {@link #resume}.
+   */
   void cancel();
 
   void resume();
@@ -82,7 +84,8 @@ public interface Database extends AutoCloseable {
   }
 
   default boolean hasRows(Object relation, String condition) {
-    return !texts("select 'found' from " + relation + " r where " + condition + " limit 1").isEmpty();
+    return !texts("select 'found' from " + relation + " r where " + condition + " limit 1")
+        .isEmpty();
   }
 
   /** The columns that a query would give. It is not run. */
@@ -106,7 +109,10 @@ public interface Database extends AutoCloseable {
   }
 
   /** Puts values from Java into a work table, in bulk. */
-  default Rows upload(String purpose, List<SqlColumn> columns, Iterable<? extends List<? extends @Nullable Object>> rows) {
+  default Rows upload(
+      String purpose,
+      List<SqlColumn> columns,
+      Iterable<? extends List<? extends @Nullable Object>> rows) {
     return workArea().upload(purpose, columns, rows);
   }
 
@@ -114,12 +120,22 @@ public interface Database extends AutoCloseable {
   String fetch(Object relation);
 
   /** How a table has come near the incoming rows. */
-enum Nearness { NO_CACHE_ASKED, READ, CACHED }
+  enum Nearness {
+    NO_CACHE_ASKED,
+    READ,
+    CACHED
+  }
 
-/** Says that many incoming rows will be joined to a stored table, which is then best done near them. */
-Nearness keepNear(TableName table);
+  /**
+   * Says that many incoming rows will be joined to a stored table, which is then best done near
+   * them.
+   */
+  Nearness keepNear(TableName table);
 
-  /** Adds the result of a query to a stored table with these columns, and returns how many rows it has. */
+  /**
+   * Adds the result of a query to a stored table with these columns, and returns how many rows it
+   * has.
+   */
   long insert(TableName table, List<SqlColumn> columns, String query);
 
   /** Whether a statement would run in DuckDB. */
@@ -130,10 +146,11 @@ Nearness keepNear(TableName table);
 
   /** Does all of the work or none of it. Inside another transaction, it is part of that. */
   default void transaction(Runnable work) {
-    inTransaction(() -> {
-      work.run();
-      return this;
-    });
+    inTransaction(
+        () -> {
+          work.run();
+          return this;
+        });
   }
 
   <T> T inTransaction(Supplier<T> work);

@@ -10,11 +10,15 @@ public final class DatabaseFailure extends LoadFailure {
   private static final long serialVersionUID = 1L;
 
   public DatabaseFailure(SQLException cause, String statement) {
-  super(String.valueOf(cause.getMessage()).replaceAll("(?s)\\s*LINE \\d+:.*|^ERROR: |\\s*Position: \\d+", "").strip(), new SQLException(statement, cause.getSQLState(), cause));
-}
+    super(
+        String.valueOf(cause.getMessage())
+            .replaceAll("(?s)\\s*LINE \\d+:.*|^ERROR: |\\s*Position: \\d+", "")
+            .strip(),
+        new SQLException(statement, cause.getSQLState(), cause));
+  }
 
-/** Whether the database has given this standard code for its reason. */
-public boolean hasState(String state) {
-  return getCause() instanceof SQLException cause && state.equals(cause.getSQLState());
-}
+  /** Whether the database has given this standard code for its reason. */
+  public boolean hasState(String state) {
+    return getCause() instanceof SQLException cause && state.equals(cause.getSQLState());
+  }
 }

@@ -8,16 +8,10 @@ import static io.starwright.warehouse.sql.Sql.sql;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.duckdb.DuckDBConnection;
@@ -38,7 +32,9 @@ public final class DuckDb {
     settings.setProperty("autoload_known_extensions", "false");
     settings.setProperty("jdbc_stream_results", "true");
     try {
-      DuckDbDatabase database = new DuckDbDatabase((DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings));
+      DuckDbDatabase database =
+          new DuckDbDatabase(
+              (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings));
       database.execute("set TimeZone = 'UTC'");
       database.execute("set Calendar = 'gregorian'");
       return database;

@@ -17,7 +17,10 @@ import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBPreparedStatement;
 import org.jspecify.annotations.Nullable;
 
-/** An embedded DuckDB, whose work area is its temporary tables. If it has a warehouse attached, nothing ever needs to move. */
+/**
+ * An embedded DuckDB, whose work area is its temporary tables. If it has a warehouse attached,
+ * nothing ever needs to move.
+ */
 public final class DuckDbDatabase implements Database {
 
   /** What the name of each work table starts with. No table or column of a model can. */
@@ -80,15 +83,19 @@ public final class DuckDbDatabase implements Database {
 
   /** Hands over a query's result as vectors, which is many times quicker than by rows. */
   public void stream(String query, ChunkReader reader) {
-    channel.prepared(query, new Object[0], prepared -> {
-      try (DuckDBChunkedResult result = prepared.unwrap(DuckDBPreparedStatement.class).query()) {
-        while (result.nextChunk()) {
-          channel.requireNotCancelled();
-          reader.read(result.chunk());
-        }
-      }
-      return this;
-    });
+    channel.prepared(
+        query,
+        new Object[0],
+        prepared -> {
+          try (DuckDBChunkedResult result =
+              prepared.unwrap(DuckDBPreparedStatement.class).query()) {
+            while (result.nextChunk()) {
+              channel.requireNotCancelled();
+              reader.read(result.chunk());
+            }
+          }
+          return this;
+        });
   }
 
   @Override
@@ -119,13 +126,22 @@ public final class DuckDbDatabase implements Database {
 
   @Override
   public Rows extend(Rows table, String query) {
-    return new Rows(table.relation(), table.count() + execute("insert into " + table + "\n" + query));
+    return new Rows(
+        table.relation(), table.count() + execute("insert into " + table + "\n" + query));
   }
 
   @Override
-  public Rows upload(String purpose, List<SqlColumn> columns, Iterable<? extends List<? extends @Nullable Object>> rows) {
+  public Rows upload(
+      String purpose,
+      List<SqlColumn> columns,
+      Iterable<? extends List<? extends @Nullable Object>> rows) {
     String name = nextName(purpose);
-    execute("create temporary table " + quote(name) + " (" + Sql.each(columns, SqlColumn::definition) + ")");
+    execute(
+        "create temporary table "
+            + quote(name)
+            + " ("
+            + Sql.each(columns, SqlColumn::definition)
+            + ")");
     long count = 0;
     try (DuckDBAppender appender = connection.createAppender("temp", "main", name)) {
       for (List<? extends @Nullable Object> row : rows) {
@@ -164,7 +180,9 @@ public final class DuckDbDatabase implements Database {
   }
 
   @Override
-  public Nearness keepNear(TableName table) { return Nearness.NO_CACHE_ASKED; }
+  public Nearness keepNear(TableName table) {
+    return Nearness.NO_CACHE_ASKED;
+  }
 
   @Override
   public long insert(TableName table, List<SqlColumn> columns, String query) {

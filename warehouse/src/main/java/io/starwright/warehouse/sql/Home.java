@@ -3,7 +3,10 @@ package io.starwright.warehouse.sql;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Where a warehouse lives, and what that means for opening, querying and saving it. Its text names it for users. */
+/**
+ * Where a warehouse lives, and what that means for opening, querying and saving it. Its text names
+ * it for users.
+ */
 public interface Home extends AutoCloseable {
 
   /** Whether anything has been loaded there, or tried to. */
@@ -29,7 +32,10 @@ public interface Home extends AutoCloseable {
   /** The same for a reader, who sees one state of it throughout. */
   Opened openToRead(Path scratch);
 
-  /** Puts a DuckDB file that {@link Opened#copyTo} has written in the place of all that it holds. It must not be open. */
+  /**
+   * Puts a DuckDB file that {@link Opened#copyTo} has written in the place of all that it holds. It
+   * must not be open.
+   */
   void restore(Path copy, Path scratch);
 
   @Override
@@ -43,10 +49,15 @@ public interface Home extends AutoCloseable {
     /** Another connection, for another thread, which sees only what is published. */
     Opened reader();
 
-    /** For a reader of a warehouse with no ledger: lets one be made that nobody else will ever see. */
+    /**
+     * For a reader of a warehouse with no ledger: lets one be made that nobody else will ever see.
+     */
     void allowPassingLedger();
 
-    /** Runs a user's statements as one transaction. They can name the star's tables without their schema. */
+    /**
+     * Runs a user's statements as one transaction. They can name the star's tables without their
+     * schema.
+     */
     void runHook(String script);
 
     /** Runs a user's query, which can change nothing. Nothing else can be done afterwards. */

@@ -70,35 +70,36 @@ public record Listing(List<String> columns, List<List<@Nullable String>> rows) {
    */
   public static long stream(Database database, String query, Sink sink) {
     return database.query(query, result -> stream(result, sink));
-}
+  }
 
-public static long stream(ResultSet result, Sink sink) throws SQLException {
-  ResultSetMetaData description = result.getMetaData();
-  List<SqlColumn> columns = new ArrayList<>();
-  for (int i = 1; i <= description.getColumnCount(); i++) {
-    columns.add(new SqlColumn(description.getColumnLabel(i), description.getColumnTypeName(i)));
-  }
-  sink.start(columns);
-  long count = 0;
-  for (; result.next(); count++) {
-    List<@Nullable String> values = new ArrayList<>(columns.size());
-    for (SqlColumn column : columns) {
-      values.add(text(result, values.size() + 1, column.type()));
+  public static long stream(ResultSet result, Sink sink) throws SQLException {
+    ResultSetMetaData description = result.getMetaData();
+    List<SqlColumn> columns = new ArrayList<>();
+    for (int i = 1; i <= description.getColumnCount(); i++) {
+      columns.add(new SqlColumn(description.getColumnLabel(i), description.getColumnTypeName(i)));
     }
-    sink.row(values);
+    sink.start(columns);
+    long count = 0;
+    for (; result.next(); count++) {
+      List<@Nullable String> values = new ArrayList<>(columns.size());
+      for (SqlColumn column : columns) {
+        values.add(text(result, values.size() + 1, column.type()));
+      }
+      sink.row(values);
+    }
+    return count;
   }
-  return count;
-}
 
   private static @Nullable String text(ResultSet result, int index, String type)
       throws SQLException {
     // The driver's default for a timestamp goes through the machine's zone, which has gaps.
     Object value =
         switch (type.toUpperCase(Locale.ROOT)) {
-  case "TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS" -> result.getObject(index, LocalDateTime.class);
-  case "TIMESTAMPTZ" -> result.getObject(index, OffsetDateTime.class);
-  default -> result.getObject(index);
-};
+          case "TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS" ->
+              result.getObject(index, LocalDateTime.class);
+          case "TIMESTAMPTZ" -> result.getObject(index, OffsetDateTime.class);
+          default -> result.getObject(index);
+        };
     if (value instanceof LocalDateTime moment) {
       return TIMESTAMP.format(moment);
     }
@@ -119,6 +120,8 @@ public static long stream(ResultSet result, Sink sink) throws SQLException {
         ? null
         : value instanceof String text
             ? text
-            : value instanceof Number || value instanceof Boolean ? value.toString() : result.getString(index);
+            : value instanceof Number || value instanceof Boolean
+                ? value.toString()
+                : result.getString(index);
   }
 }

@@ -92,10 +92,10 @@ public final class Sql {
   }
 
   public static String createTable(TableName name, List<SqlColumn> columns) {
-  return "create table " + name + " (" + each(columns, SqlColumn::definition) + ")";
-}
+    return "create table " + name + " (" + each(columns, SqlColumn::definition) + ")";
+  }
 
-/** The relation with the rows of all these queries. */
+  /** The relation with the rows of all these queries. */
   public static String unionAll(Collection<String> queries) {
     return "(" + String.join("\nunion all\n", queries) + ")";
   }

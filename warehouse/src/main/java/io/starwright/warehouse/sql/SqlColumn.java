@@ -9,12 +9,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** A column as the database has it. A type that a model can have is spelled in a way that every warehouse knows. */
+/**
+ * A column as the database has it. A type that a model can have is spelled in a way that every
+ * warehouse knows.
+ */
 public record SqlColumn(String name, String type) {
 
   public static final String DOUBLE = "DOUBLE PRECISION";
 
-public static SqlColumn of(String name, ColumnType type) {
+  public static SqlColumn of(String name, ColumnType type) {
     return new SqlColumn(name, typeName(type));
   }
 
@@ -35,7 +38,7 @@ public static SqlColumn of(String name, ColumnType type) {
       case TEXT -> "VARCHAR";
       case INTEGER -> "BIGINT";
       case DOUBLE -> DOUBLE;
-case DECIMAL, BOOLEAN, DATE, TIMESTAMP -> type.toString().toUpperCase(Locale.ROOT);
+      case DECIMAL, BOOLEAN, DATE, TIMESTAMP -> type.toString().toUpperCase(Locale.ROOT);
     };
   }
 

@@ -8,7 +8,12 @@ public final class WarehouseInUse extends LoadFailure {
   private final String holder;
 
   public WarehouseInUse(Home home, String holder) {
-    super("The warehouse " + home + " is held by " + holder + ". Close it there, or raise warehouse.wait.");
+    super(
+        "The warehouse "
+            + home
+            + " is held by "
+            + holder
+            + ". Close it there, or raise warehouse.wait.");
     this.holder = holder;
   }
 

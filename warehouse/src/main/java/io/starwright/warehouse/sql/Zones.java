@@ -16,7 +16,15 @@ public enum Zones {
 
   /** PostgreSQL takes these names for fixed offsets, with no summer time. */
   private static final Map<String, String> CITIES =
-      Map.of("CET", "Europe/Brussels", "MET", "Europe/Brussels", "EET", "Europe/Athens", "WET", "Europe/Lisbon");
+      Map.of(
+          "CET",
+          "Europe/Brussels",
+          "MET",
+          "Europe/Brussels",
+          "EET",
+          "Europe/Athens",
+          "WET",
+          "Europe/Lisbon");
 
   private final String withoutZone;
   private final String withZone;
@@ -33,7 +41,8 @@ public enum Zones {
     }
     // Databases pick the second occurrence, so yesterday's offset is tried first.
     UnaryOperator<String> convert = time -> sql(withoutZone).with("moment", in(zone, time)).text();
-    String byYesterday = "(" + convert.apply(local + " - interval '1' day") + " + interval '1' day)";
+    String byYesterday =
+        "(" + convert.apply(local + " - interval '1' day") + " + interval '1' day)";
     return sql("case when {back} = {local} then {first} else {plain} end")
         .with("back", toLocal(byYesterday, zone))
         .with("local", local)
@@ -55,7 +64,11 @@ public enum Zones {
   }
 
   private static String in(ZoneId zone, String time) {
-    return "timezone(" + literal(CITIES.getOrDefault(zone.getId(), zone.getId())) + ", " + time + ")";
+    return "timezone("
+        + literal(CITIES.getOrDefault(zone.getId(), zone.getId()))
+        + ", "
+        + time
+        + ")";
   }
 
   private static String shift(String time, int seconds) {

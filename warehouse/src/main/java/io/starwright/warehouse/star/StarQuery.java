@@ -50,18 +50,22 @@ public record StarQuery(Fact fact, List<Attribute> by, List<Aggregate.Measure> m
     return Attribute.allOf(fact).stream()
         .filter(
             attribute ->
-                isBare(attribute) || by.contains(attribute)
+                isBare(attribute)
+                    || by.contains(attribute)
                     || named.stream().anyMatch(pair -> isNamed(attribute, pair)))
         .toList();
   }
 
   /** A query that names no column of the fact still needs one. */
-private boolean isBare(Attribute attribute) {
-  return attribute.through() == null && (attribute.column().equals("load_id")
-     || measures.stream().flatMap(measure -> new SqlWords(measure.expression().sql()).all().stream()).anyMatch(attribute.column()::equalsIgnoreCase));
-}
+  private boolean isBare(Attribute attribute) {
+    return attribute.through() == null
+        && (attribute.column().equals("load_id")
+            || measures.stream()
+                .flatMap(measure -> new SqlWords(measure.expression().sql()).all().stream())
+                .anyMatch(attribute.column()::equalsIgnoreCase));
+  }
 
-private static boolean isNamed(Attribute attribute, SqlWords.Qualified pair) {
+  private static boolean isNamed(Attribute attribute, SqlWords.Qualified pair) {
     return attribute.through() != null && pair.is(attribute.through().name(), attribute.column());
   }
 
@@ -107,11 +111,7 @@ private static boolean isNamed(Attribute attribute, SqlWords.Qualified pair) {
   public String overPublished(String schema) {
     return over(
         new TableName(schema, fact.table()).toString(),
-        reference ->
-            new TableName(
-                    schema,
-                    reference.table())
-                .toString());
+        reference -> new TableName(schema, reference.table()).toString());
   }
 
   /** The query over no rows, for checking it. */

@@ -23,7 +23,6 @@ import io.starwright.workflows.Planner;
 import io.starwright.workflows.ScheduleLog;
 import io.starwright.workflows.Session;
 import io.starwright.workflows.TaskBoard;
-import java.io.File;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;
@@ -353,7 +352,8 @@ public final class Station implements Office, AutoCloseable {
                       String stamp = stamp();
                       warehouse.requireLedger().copyTo(mirror);
                       mirrored = new Agreement(stamp);
-                      return !warehouse.loads().with(Load.Status.RUNNING).isEmpty() && warehouse.hasNoWriter();
+                      return !warehouse.loads().with(Load.Status.RUNNING).isEmpty()
+                          && warehouse.hasNoWriter();
                     });
             if (hasKilledLoad) {
               submit(
@@ -394,7 +394,9 @@ public final class Station implements Office, AutoCloseable {
 
   @Override
   public void close() {
-    try (ownership; gate; mirror;
+    try (ownership;
+        gate;
+        mirror;
         queue) {
       rounds.close();
     }

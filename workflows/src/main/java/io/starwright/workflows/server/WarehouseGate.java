@@ -1,18 +1,12 @@
 package io.starwright.workflows.server;
 
-import io.starwright.config.model.WarehouseSettings;
-import io.starwright.warehouse.sql.Home;
-import java.util.Optional;
-
 import io.starwright.config.model.Project;
+import io.starwright.config.model.WarehouseSettings;
 import io.starwright.warehouse.Warehouse;
+import io.starwright.warehouse.sql.Home;
 import io.starwright.warehouse.sql.LoadFailure;
-import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
@@ -29,23 +23,23 @@ final class WarehouseGate implements AutoCloseable {
   private final Condition changed = lock.newCondition();
   private boolean claimed;
   private @Nullable Warehouse shared;
-private @Nullable WarehouseSettings settings;
-private @Nullable Home home;
+  private @Nullable WarehouseSettings settings;
+  private @Nullable Home home;
 
-/** The same one is kept while the settings stand, since it may hold a connection. */
-synchronized Home homeOf(Project project) {
-  if (home == null || !project.warehouse().equals(settings)) {
-    close();
-    settings = project.warehouse();
-    home = Warehouse.homeOf(project);
+  /** The same one is kept while the settings stand, since it may hold a connection. */
+  synchronized Home homeOf(Project project) {
+    if (home == null || !project.warehouse().equals(settings)) {
+      close();
+      settings = project.warehouse();
+      home = Warehouse.homeOf(project);
+    }
+    return home;
   }
-  return home;
-}
 
-@Override
-public synchronized void close() {
-  Optional.ofNullable(home).ifPresent(Home::close);
-}
+  @Override
+  public synchronized void close() {
+    Optional.ofNullable(home).ifPresent(Home::close);
+  }
 
   /** Keeps readers out, once the one that is in has left. */
   void claim() {
@@ -78,12 +72,12 @@ public synchronized void close() {
    * @throws LoadFailure if the file cannot be had just now
    */
   <T> T read(Project project, Function<Warehouse, T> reader) {
-if (!homeOf(project).isExclusive()) {
-  try (Warehouse warehouse = open(project)) {
-    return reader.apply(warehouse);
-  }
-}
-lock.lock();
+    if (!homeOf(project).isExclusive()) {
+      try (Warehouse warehouse = open(project)) {
+        return reader.apply(warehouse);
+      }
+    }
+    lock.lock();
     try {
       for (long left = BRIEFLY.toNanos();
           claimed && shared == null;
@@ -92,10 +86,7 @@ lock.lock();
           throw new LoadFailure("The warehouse is busy just now. Try again in a moment.");
         }
       }
-      try (Warehouse warehouse =
-          shared != null
-              ? shared.reader()
-              : open(project)) {
+      try (Warehouse warehouse = shared != null ? shared.reader() : open(project)) {
         return reader.apply(warehouse);
       }
     } catch (InterruptedException e) {
@@ -107,14 +98,15 @@ lock.lock();
   }
 
   private static Warehouse open(Project project) {
-  return Warehouse.openToRead(project, project.stateFolder().resolve("spill"), Duration.ZERO, notice -> {});
-}
+    return Warehouse.openToRead(
+        project, project.stateFolder().resolve("spill"), Duration.ZERO, notice -> {});
+  }
 
-/** Whether a load could open the warehouse now. */
-boolean isFree(Project project) {
-  lock.lock();
-  try {
-    return !claimed && homeOf(project).isFree();
+  /** Whether a load could open the warehouse now. */
+  boolean isFree(Project project) {
+    lock.lock();
+    try {
+      return !claimed && homeOf(project).isFree();
     } finally {
       lock.unlock();
     }
