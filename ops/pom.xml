@@ -153,6 +153,20 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>on-postgresql</id>
+            <goals><goal>test</goal></goals>
+            <configuration>
+              <groups>every-warehouse</groups>
+              <reportNameSuffix>postgresql</reportNameSuffix>
+              <systemPropertyVariables><warehouse>postgresql</warehouse></systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 

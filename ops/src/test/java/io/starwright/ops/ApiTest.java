@@ -28,6 +28,7 @@ class ApiTest {
   @TempDir Path folder;
 
   @Test
+  @OnEveryWarehouse
   void runsLoadsAndSettlesWhatTheyLeave() throws IOException {
     Sandbox project = Sandbox.retail(folder, "").file("data/sales.csv", STRANGERS);
     try (Server server = new Server(project)) {
@@ -130,6 +131,7 @@ class ApiTest {
   }
 
   @Test
+  @OnEveryWarehouse
   void staysUsableDuringALoadAndCanCancelIt() throws IOException {
     Sandbox project = Sandbox.retail(folder, "").file("data/sales.csv", STRANGERS);
     project.run("2024-01-02");
@@ -189,6 +191,7 @@ class ApiTest {
   }
 
   @Test
+  @OnEveryWarehouse
   void saysWhichKeyAMemberHadAndNeverFromAStaleCache() throws Exception {
     Sandbox project =
         Sandbox.retail(folder, "").file("data/customers.csv", "code,name,city\nC1,Ada,Győr\n");
@@ -255,6 +258,7 @@ class ApiTest {
   }
 
   @Test
+  @OnEveryWarehouse
   void forgettingReachesTheConsolesCopy() throws IOException {
     Sandbox project =
         Sandbox.retail(folder, "")

@@ -28,6 +28,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Deals random histories, deletions and facts into loads in random order. The warehouse must end as
  * a few lines of Java say, which see all the events at once.
  */
+@OnEveryWarehouse
 class ArrivalOrderTest {
 
   private static final String MODEL =
@@ -153,7 +154,7 @@ class ArrivalOrderTest {
                 groupingBy(
                     sale -> at(people, sale.person(), sale.day()).map(Version::city).orElse("N/A"),
                     Collectors.summingInt(Sale::amount)));
-    assertThat(project.query("from agg_cities"))
+    assertThat(project.query("select * from agg_cities"))
         .containsExactlyInAnyOrderElementsOf(
             cities.entrySet().stream().map(city -> city.getKey() + "," + city.getValue()).toList());
   }

@@ -11,6 +11,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@OnEveryWarehouse
 class BackupTest {
 
   @TempDir Path folder;
@@ -55,7 +56,12 @@ class BackupTest {
         .contains("cannot be read as a backup");
     assertThat(project.snapshot()).isEqualTo(whole);
 
-    project.file("warehouse.duckdb", "not a database").expect(1, "run");
+    if (project.warehouse == TestWarehouse.DUCKDB) {
+      project.file("warehouse.duckdb", "not a database");
+    } else {
+      project.sql("drop table etl.files cascade; drop table fact_sales");
+    }
+    project.expect(1, "run");
     project.expect(0, "restore", backup.toString(), "--replace");
     assertThat(project.snapshot()).isEqualTo(whole);
   }

@@ -22,6 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Kills the real process at points spread over a load. {@code -Dkills=120} gives the full test; the
  * default is a quick one.
  */
+@OnEveryWarehouse
 class CrashTest {
 
   private static final int KILLS = Integer.getInteger("kills", 8);
@@ -29,10 +30,11 @@ class CrashTest {
   /** Load ids differ after a crash, so they are left out. */
   private static final List<String> STATE =
       List.of(
-          "select count(*), bit_xor(hash(code, name, city, valid_from, valid_to, is_inferred,"
-              + " customer_key)) from dim_customer",
-          "select count(*), bit_xor(hash(id, amount, customer_key)) from fact_sales",
-          "from agg_towns",
+          "select count(*), md5(string_agg(concat_ws(' ', code, name, city, valid_from, valid_to,"
+              + " is_inferred, customer_key), '' order by customer_key)) from dim_customer",
+          "select count(*), md5(string_agg(concat_ws(' ', id, amount, customer_key), '' order by"
+              + " id)) from fact_sales",
+          "select * from agg_towns",
           "select source, line, status from etl.quarantine",
           "select natural_key, row_count, status from etl.missing_members",
           "select name, checksum from etl.files",
@@ -70,6 +72,7 @@ class CrashTest {
     Disk.delete(copy);
     PathUtils.copyDirectory(
         original.folder, Files.createDirectories(copy), StandardCopyOption.COPY_ATTRIBUTES);
+    original.warehouse.copy(original.folder, copy);
     return new Sandbox(copy);
   }
 
@@ -112,6 +115,13 @@ class CrashTest {
         continue;
       }
       process.destroyForcibly().waitFor();
+      if (project.warehouse == TestWarehouse.POSTGRESQL) {
+        // A commit that has reached the server goes on.
+        Server.soon()
+            .until(
+                () ->
+                    project.query("select 1 from pg_locks where locktype = 'advisory'").isEmpty());
+      }
       point++;
 
       boolean published =
@@ -124,7 +134,9 @@ class CrashTest {
         assertThat(state(project)).isEqualTo(published ? after : before);
       } else {
         assertThat(
-                project.query("select table_name from duckdb_tables() where schema_name = 'main'"))
+                project.query(
+                    "select table_name from information_schema.tables where table_schema in"
+                        + " ('main', 'public')"))
             .isEmpty();
       }
       project.expect(0, run);

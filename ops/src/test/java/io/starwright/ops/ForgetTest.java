@@ -16,6 +16,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@OnEveryWarehouse
 class ForgetTest {
 
   private static final List<String> SECRETS =
@@ -58,9 +59,18 @@ class ForgetTest {
    */
   private void assertForgotten() throws IOException {
     for (String table :
-        project.query("select schema_name || '.' || table_name from duckdb_tables()")) {
-      assertThat(String.join("\n", project.query("from " + table)))
+        project.query(
+            "select table_schema || '.' || table_name from information_schema.tables where"
+                + " table_schema not in ('pg_catalog', 'information_schema')")) {
+      assertThat(String.join("\n", project.query("select * from " + table)))
           .as(table)
+          .doesNotContain(SECRETS);
+    }
+    if (project.warehouse == TestWarehouse.POSTGRESQL) {
+      assertThat(
+              project
+                  .query("select concat(most_common_vals, histogram_bounds) from pg_stats")
+                  .toString())
           .doesNotContain(SECRETS);
     }
     try (Stream<Path> files = Files.walk(folder)) {
@@ -90,7 +100,7 @@ class ForgetTest {
                 "select code, sum(amount) from fact_sales join dim_customer using (customer_key)"
                     + " group by code"))
         .containsExactly("C2,30.00");
-    assertThat(project.query("from agg_names")).containsExactly(",30.00");
+    assertThat(project.query("select * from agg_names")).containsExactly(",30.00");
     assertThat(project.expect(1, "forget", "customer", "C3")).contains("knows nothing");
   }
 
@@ -100,7 +110,7 @@ class ForgetTest {
     project.expect(0, "undo");
     project.expect(0, "undo");
     assertForgotten();
-    assertThat(project.query("from agg_names")).containsExactly(",10.00");
+    assertThat(project.query("select * from agg_names")).containsExactly(",10.00");
     project.expect(0, "run", "--replay", "2");
     assertForgotten();
     deliver("Hiddenville,555-0199 ext. 2", 4);

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Paths that only large input takes: files that are read where they lie, and members with many
  * versions.
  */
+@OnEveryWarehouse
 class LargeInputTest {
 
   @TempDir Path folder;

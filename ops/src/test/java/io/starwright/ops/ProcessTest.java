@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -41,6 +42,7 @@ class ProcessTest {
   }
 
   @Test
+  @OnEveryWarehouse
   void aSecondRunStartsNothingAndAnInterruptCancelsCleanly() throws Exception {
     Sandbox project = Sandbox.retail(folder, Sandbox.ENDLESS_AGGREGATE);
     Process first = Launcher.start(project, "run", "--debug");
@@ -127,7 +129,7 @@ class ProcessTest {
     Files.writeString(
         folder.resolve("data/sales.csv"), "id,sold_at,customer,amount\n1,2024-01-01,C1,12");
     assertThat(project.run("2024-01-01")).contains("sales.csv is still being written");
-    assertThat(project.query("from fact_sales")).isEmpty();
+    assertThat(project.query("select * from fact_sales")).isEmpty();
     project
         .file("data/sales.csv", "id,sold_at,customer,amount\n1,2024-01-01,C1,1234\n")
         .run("2024-01-02");
@@ -135,11 +137,15 @@ class ProcessTest {
   }
 
   @Test
+  @OnEveryWarehouse
   void theBenchmarkChecksBothProgramsAnswers() throws Exception {
-    Process bench =
-        new ProcessBuilder(Launcher.SCRIPT.toString(), "bench", "--scale", "0.01", "--runs", "1")
-            .redirectErrorStream(true)
-            .start();
+    List<String> command =
+        new ArrayList<>(
+            List.of(Launcher.SCRIPT.toString(), "bench", "--scale", "0.01", "--runs", "1"));
+    if (TestWarehouse.chosen() == TestWarehouse.POSTGRESQL) {
+      command.addAll(List.of("--warehouse", TestWarehouse.POSTGRESQL.urlFor(folder)));
+    }
+    Process bench = new ProcessBuilder(command).redirectErrorStream(true).start();
     assertThat(Launcher.finish(bench, 0)).contains("22000", "right answers");
   }
 }

@@ -84,8 +84,11 @@ final class Sandbox {
 
   /** The retail star, with one customer and one sale to load. */
   static Sandbox retail(Path folder, String moreSettings) {
-    return new Sandbox(folder)
-        .model(RETAIL + moreSettings)
+    return new Sandbox(folder).retail(moreSettings);
+  }
+
+  Sandbox retail(String moreSettings) {
+    return model(RETAIL + moreSettings)
         .file("data/customers.csv", "code,name,city\nC1,Ada,Gyor\n")
         .file("data/sales.csv", "id,sold_at,customer,amount\n1,2024-01-01 09:00:00,C1,10.00\n");
   }

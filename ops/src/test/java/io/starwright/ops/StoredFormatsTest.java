@@ -42,7 +42,7 @@ class StoredFormatsTest {
     Stream.of(4, 3, 2)
         .forEach(load -> assertThat(project.expect(0, "undo")).contains("Load " + load));
     assertThat(project.query(sales)).containsExactly("1,Gyor");
-    assertThat(project.query("from agg_towns")).containsExactly("Gyor,10");
+    assertThat(project.query("select * from agg_towns")).containsExactly("Gyor,10");
   }
 
   @Test

@@ -1,11 +1,11 @@
 package io.starwright.ops;
 
+import io.starwright.routes.files.Disk;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import org.junit.jupiter.api.Assumptions;
 
 /**
  * Where a sandbox keeps its star. The build runs the tests that are {@link OnEveryWarehouse} once
@@ -22,11 +22,6 @@ enum TestWarehouse {
     return valueOf(System.getProperty("warehouse", "duckdb").toUpperCase(Locale.ROOT));
   }
 
-  /** Skips the rest of a test that is about one warehouse alone. */
-  void assumeChosen() {
-    Assumptions.assumeTrue(chosen() == this, "only on " + this);
-  }
-
   /** The URL of a project's warehouse, with the account in it. */
   String urlFor(Path project) {
     return this == DUCKDB
@@ -34,6 +29,17 @@ enum TestWarehouse {
             + project.resolve("warehouse.duckdb")
             + ";autoinstall_known_extensions=false"
         : databaseFor(project) + "?user=etl&password=" + ThrowawayDatabase.PASSWORD;
+  }
+
+  /** Gives a project a copy of another's warehouse, once it has a copy of its folder. */
+  void copy(Path from, Path to) {
+    if (this == POSTGRESQL) {
+      String original = databaseFor(from);
+      String copy = server.createLike(original);
+      DATABASES.put(to, copy);
+      Path model = to.resolve("starwright.yaml");
+      Disk.write(model, Disk.text(model).replace(original + "?", copy + "?"));
+    }
   }
 
   /** One server does for all tests, with a database for each project. */

@@ -177,6 +177,14 @@ final class ThrowawayDatabase implements AutoCloseable {
     return url(name);
   }
 
+  /** Makes a copy of a database in PostgreSQL, and returns its URL. */
+  String createLike(String url) {
+    String name = "copy" + ++databases;
+    execute(
+        url("postgres"), "create database " + name + " template " + url.replaceFirst(".*/", ""));
+    return url(name);
+  }
+
   static Connection connect(String url) throws SQLException {
     return DriverManager.getConnection(
         url + (url.startsWith("jdbc:mariadb") ? "?sslMode=disable" : ""), "etl", PASSWORD);

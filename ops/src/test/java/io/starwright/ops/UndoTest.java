@@ -17,6 +17,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Whatever a run does, undo takes back: in every table of the star, and in all that it is derived
  * from.
  */
+@OnEveryWarehouse
 class UndoTest {
 
   private static final String MODEL =

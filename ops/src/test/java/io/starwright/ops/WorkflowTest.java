@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A project's own BPMN file, not the code, decides what a load does. */
+@OnEveryWarehouse
 class WorkflowTest {
   private static final String TO_PUBLISH = "sourceRef=\"totals_checked\" targetRef=\"publish\"/>";
   private static final Path MANUAL = Path.of("../docs/workflows.md");

@@ -14,6 +14,7 @@ import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.star.StarQuery;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** One aggregate's part in a load. It is computed again whenever a table that it reads changes. */
 public final class AggregateLoad {
@@ -31,7 +32,7 @@ public final class AggregateLoad {
     this.query = StarQuery.of(aggregate);
     // Few BI tools read the 128-bit integer that DuckDB gives for a sum of integers.
     List<SqlColumn> columns =
-        workspace.database().describeInWarehouse(query.overNothing()).stream()
+        computed(() -> workspace.database().describeInWarehouse(query.overNothing())).stream()
             .map(
                 column ->
                     column.type().equals("HUGEINT")
@@ -39,6 +40,14 @@ public final class AggregateLoad {
                         : column)
             .toList();
     this.draft = target.draftAnew(Table.whole(target.table(), columns));
+  }
+
+  private <T> T computed(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (DatabaseFailure e) {
+      throw new LoadFailure(aggregate.table() + " cannot be computed: " + e.getMessage(), e);
+    }
   }
 
   public Aggregate aggregate() {
@@ -52,17 +61,15 @@ public final class AggregateLoad {
         && query.references().stream().map(dimensions).noneMatch(Draft::hasChanges)) {
       return;
     }
-    Rows groups;
-    try {
-      groups =
-          workspace
-              .database()
-              .workInWarehouse(
-                  "groups",
-                  query.over(facts.future(), reference -> dimensions.apply(reference).future()));
-    } catch (DatabaseFailure e) {
-      throw new LoadFailure(aggregate.table() + " cannot be computed: " + e.getMessage(), e);
-    }
+    Rows groups =
+        computed(
+            () ->
+                workspace
+                    .database()
+                    .workInWarehouse(
+                        "groups",
+                        query.over(
+                            facts.future(), reference -> dimensions.apply(reference).future())));
     draft.clear();
     draft.add(groups);
     workspace.findings().tally(aggregate.table()).add(Count.GROUPS, groups.count());
