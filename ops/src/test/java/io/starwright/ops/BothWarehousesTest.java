@@ -3,6 +3,7 @@ package io.starwright.ops;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.starwright.routes.files.Disk;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -144,6 +145,7 @@ warehouse: { schema: star }
                 "select count(*) from pg_constraint where contype = 'p' and connamespace ="
                     + " 'star'::regnamespace"))
         .containsExactly("3");
+    Disk.delete(Path.of(backup));
     server.expect(0, "backup", backup);
     file.expect(0, "restore", backup, "--replace");
     assertThat(agreed(star)).containsExactly("Eger,0,10.00", "Gyor,0,10.00", "Pecs,1,10.00");

@@ -129,7 +129,7 @@ class SharedWarehouseTest {
     project.run("2024-01-01");
     String analyst = role(project);
     project.sql(
-        "create view names with (security_barrier) as select name from dim_customer where"
+        "create view public.names with (security_barrier) as select name from dim_customer where"
             + " customer_key > 0; create index by_city on dim_customer (lower(city)); grant select"
             + " on dim_customer to "
             + analyst);
@@ -259,8 +259,10 @@ class SharedWarehouseTest {
   void theWorkflowStoreCanLiveInTheWarehouse() {
     Sandbox project =
         retail(
-            "    screens: [{ name: modest, check: amount < 5, action: ask }]\n"
-                + "warehouse: { workflow_store: true }\n");
+"""
+    screens: [{ name: modest, check: amount < 5, action: ask }]
+warehouse: { workflow_store: true }
+""");
     project.expect(3, "run");
     project.expect(0, "tasks", "comment", "load-1", "asked the shop");
     assertThat(project.expect(0, "tasks")).contains("asked the shop");
@@ -283,12 +285,12 @@ class SharedWarehouseTest {
       assertThat(load(project, 2)).contains("key maps: 0 of 2 from the cache");
       assertThat(load(project, 3)).contains("key maps: 2 of 2 from the cache");
       String key = "/members/customer/key?key=C1&at=2024-06-01";
-      JsonNode third = server.get(key).get("key");
+      JsonNode third = server.get(key).get("surrogate_key");
 
       other
           .file("data/customers.csv", "code,name,city\nC1,Ada,Elsewhere\n")
           .expect(0, "run", "--as-of", "2024-01-04", "--only", "customer");
-      assertThat(server.get(key).get("key")).isNotEqualTo(third);
+      assertThat(server.get(key).get("surrogate_key")).isNotEqualTo(third);
       assertThat(load(project, 5)).contains("key maps: 1 of 2 from the cache");
       project.expect(0, "undo");
       assertThat(load(project, 6)).contains("key maps: 0 of 2 from the cache");

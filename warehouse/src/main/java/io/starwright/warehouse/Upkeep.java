@@ -16,6 +16,7 @@ import io.starwright.warehouse.overview.Sheet;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.TableName;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -159,6 +160,12 @@ public final class Upkeep {
                       dimension,
                       new Erasure.Erased(
                           new Erasure(database, project, dimension).eraseStaged(), Set.of())));
+    }
+    if (!erased.isEmpty()) {
+      project.tables().stream()
+          .map(table -> new TableName(project.warehouse().schema(), table.stagingTable()))
+          .filter(database.catalog()::has)
+          .forEach(database.catalog()::forgetSamples);
     }
     return erased;
   }

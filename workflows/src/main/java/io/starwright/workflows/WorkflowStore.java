@@ -8,6 +8,7 @@ import io.starwright.warehouse.postgres.WorkflowSchema;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Locale;
 import java.util.Optional;
 import javax.sql.DataSource;
 import org.apache.ibatis.datasource.pooled.PooledDataSource;
@@ -44,6 +45,11 @@ record WorkflowStore(DataSource source, @Nullable String schema, Runnable create
   }
 
   private static WorkflowStore inWarehouse(Link link) {
+    // Flowable looks for its tables by their names in lower case, which it gets wrong where I is
+    // not the capital of i.
+    if (!"I".toLowerCase(Locale.getDefault()).equals("i")) {
+      Locale.setDefault(Locale.ROOT);
+    }
     PooledDataSource pool =
         new PooledDataSource("org.postgresql.Driver", WorkflowSchema.prepare(link), link.account());
     pool.setPoolPingEnabled(true);

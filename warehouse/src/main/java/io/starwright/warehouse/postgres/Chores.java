@@ -44,9 +44,13 @@ final class Chores implements AutoCloseable {
   }
 
   /** What has failed is made up for by autovacuum, or by the next load. */
+  void await() {
+    started.forEach(chore -> chore.exceptionally(failure -> null).join());
+  }
+
   @Override
   public void close() {
-    started.forEach(chore -> chore.exceptionally(failure -> null).join());
+    await();
     threads.shutdown();
     idle.forEach(Server::close);
   }

@@ -183,6 +183,29 @@ public final class PostgresCatalog implements Catalog {
   }
 
   @Override
+  public void forgetSamples(TableName table) {
+    chores.await();
+    server.execute("analyze " + table);
+    // That leaves the statistics of an empty table as they were. To give a column its own type
+    // again ends them.
+    drop(
+        table,
+        server.texts(
+            sql("""
+            select format('alter table %s alter %I type %s', cast(attrelid as regclass), a.attname, format_type(atttypid, atttypmod))
+            from pg_stats s join pg_attribute a on a.attrelid = cast(? as regclass) and a.attname = s.attname
+            where s.schemaname = ? and s.tablename = ? and not exists (select from {table})
+              and not exists (select from pg_depend where refobjid = a.attrelid and classid = cast('pg_rewrite' as regclass))
+              and not exists (select from pg_partitioned_table where partrelid = a.attrelid)
+            """)
+                .with("table", table)
+                .text(),
+            table.toString(),
+            table.schema(),
+            table.name()));
+  }
+
+  @Override
   public void seal() {
     new Readers(server, settings.readers()).grant();
   }

@@ -4,6 +4,7 @@ import static io.starwright.warehouse.sql.Sql.concat;
 
 import io.starwright.config.model.WarehouseSettings;
 import io.starwright.warehouse.ledger.Ledger;
+import io.starwright.warehouse.sql.Catalog;
 import io.starwright.warehouse.sql.DatabaseFailure;
 import io.starwright.warehouse.sql.DuckDb;
 import io.starwright.warehouse.sql.DuckDbDatabase;
@@ -243,13 +244,12 @@ public final class PostgresHome implements Home {
       new Backup(database).write(file);
     }
 
-    /** The statistics of a column quote its values too. */
     @Override
     public void compact() {
-      Backup.ownTables(database)
-          .forEach(
-              table ->
-                  database.server().execute("vacuum (analyze, truncate false) " + table.name()));
+      for (Catalog.Entry table : Backup.ownTables(database)) {
+        database.server().execute("vacuum (truncate false) " + table.name());
+        database.catalog().forgetSamples(table.name());
+      }
     }
   }
 }

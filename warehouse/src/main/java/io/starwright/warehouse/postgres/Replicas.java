@@ -55,6 +55,9 @@ final class Replicas {
                 .anyMatch(token -> take(requireNonNull(cache), token, copy));
     if (!isCached) {
       download.into(copy, "select * from " + table);
+    }
+    if (!isCached && cache != null) {
+      // It needs a token to be kept under.
       changed.add(table);
     }
     copies.put(table, copy);

@@ -78,6 +78,9 @@ public interface Catalog {
   /** Is the last thing in a transaction that changes the star. */
   default void seal() {}
 
+  /** After an erasure: drops what the warehouse's statistics quote of a table's earlier values. */
+  default void forgetSamples(TableName table) {}
+
   /** After the commit: brings up to date whatever need not change together with a table's rows. */
   default void tidy(TableName table, Layout layout, long changedRows) {}
 }
