@@ -139,10 +139,10 @@ public final class Warehouse implements AutoCloseable {
     return this;
   }
 
-  /** For a reader: whether a load that is marked as running must have been cut short. */
-  public boolean hasNoWriter() {
+  /** For a reader: whether a load is marked as running, and no writer is there to run it. */
+  public boolean hasKilledLoad() {
     try (Home home = homeOf(project)) {
-      return home.isExclusive() || home.isFree();
+      return !loads().with(Load.Status.RUNNING).isEmpty() && (home.isExclusive() || home.isFree());
     }
   }
 

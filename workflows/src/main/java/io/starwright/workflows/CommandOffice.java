@@ -3,7 +3,6 @@ package io.starwright.workflows;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.Schedule;
 import io.starwright.warehouse.Warehouse;
-import io.starwright.warehouse.ledger.Load;
 import io.starwright.warehouse.overview.Backlog;
 import io.starwright.warehouse.overview.LoadSummary;
 import io.starwright.warehouse.overview.Overview;
@@ -26,7 +25,7 @@ public final class CommandOffice implements Office {
 
   public static <T> T visit(Session session, Function<Office, T> work) {
     try (Warehouse warehouse = openToRead(session)) {
-      if (warehouse.loads().with(Load.Status.RUNNING).isEmpty() || !warehouse.hasNoWriter()) {
+      if (!warehouse.hasKilledLoad()) {
         return work.apply(new CommandOffice(session, warehouse));
       }
     }

@@ -2,7 +2,6 @@ package io.starwright.routes.source;
 
 import static java.util.Objects.requireNonNull;
 
-import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.Link;
 import io.starwright.config.model.Lookup;
 import io.starwright.config.model.Place;
@@ -13,15 +12,12 @@ import io.starwright.routes.progress.Progress;
 import io.starwright.warehouse.ledger.Checksums;
 import io.starwright.warehouse.ledger.Lookups;
 import io.starwright.warehouse.sql.LoadFailure;
-import java.math.BigDecimal;
 import java.time.Duration;
-import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -187,22 +183,5 @@ public record CachedLookups(Project project, Progress progress, Runnable require
     public Optional<String> outage() {
       return Optional.ofNullable(outage);
     }
-  }
-
-  static List<List<List<String>>> batches(List<List<String>> keys, int size) {
-    return IntStream.iterate(0, start -> start < keys.size(), start -> start + size)
-        .mapToObj(start -> keys.subList(start, Math.min(keys.size(), start + size)))
-        .toList();
-  }
-
-  /** A part of a key, as the value that its plain text stands for. */
-  static Object valueOf(String text, ColumnType type) {
-    return switch (type.kind()) {
-      case INTEGER -> Long.valueOf(text);
-      case DECIMAL -> new BigDecimal(text);
-      case BOOLEAN -> Boolean.valueOf(text);
-      case DATE -> LocalDate.parse(text);
-      case TEXT, DOUBLE, TIMESTAMP -> text;
-    };
   }
 }

@@ -46,7 +46,7 @@ record ReferenceService(Lookups.Question question, Place.Web place, Retries retr
     Set<String> given = new TreeSet<>();
     try (WebClient client = new WebClient(retries)) {
       for (List<List<String>> batch :
-          CachedLookups.batches(keys, lookup().asksOneByOne() ? 1 : lookup().batch())) {
+          Reference.batches(keys, lookup().asksOneByOne() ? 1 : lookup().batch())) {
         retries.requireNotCancelled().run();
         Map<List<String>, List<String>> asked = new HashMap<>();
         batch.forEach(key -> asked.put(comparable(key), key));
@@ -95,7 +95,7 @@ record ReferenceService(Lookups.Question question, Place.Web place, Retries retr
     for (List<String> key : keys) {
       ObjectNode object = body.addObject();
       for (int i = 0; i < key.size(); i++) {
-        Object value = CachedLookups.valueOf(key.get(i), question.keyTypes().get(i));
+        Object value = Reference.valueOf(key.get(i), question.keyTypes().get(i));
         object.putPOJO(lookup().key().get(i), value instanceof LocalDate ? key.get(i) : value);
       }
     }

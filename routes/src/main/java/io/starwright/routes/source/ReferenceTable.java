@@ -37,8 +37,7 @@ record ReferenceTable(
   public void ask(List<List<String>> keys, Replies replies) {
     SourceDialect dialect = SourceDialect.of(place.link().url());
     Deque<List<List<String>>> batches =
-        new ArrayDeque<>(
-            CachedLookups.batches(keys, Math.min(MOST_KEYS, question.lookup().batch())));
+        new ArrayDeque<>(Reference.batches(keys, Math.min(MOST_KEYS, question.lookup().batch())));
     retries.run(
         () -> {
           try (Connection connection = dialect.connect(place.link(), projectFolder)) {
@@ -84,7 +83,7 @@ record ReferenceTable(
                   : type.matches("(small|big|medium|tiny)?(int|serial)(eger|\\d)?( unsigned)?")
                           && !text.matches("true|false")
                       ? (Object) new BigDecimal(text).longValueExact()
-                      : CachedLookups.valueOf(text, question.keyTypes().get(part)));
+                      : Reference.valueOf(text, question.keyTypes().get(part)));
     } catch (IllegalArgumentException | ArithmeticException e) {
       return Optional.empty();
     }

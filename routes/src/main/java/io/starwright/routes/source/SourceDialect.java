@@ -4,6 +4,7 @@ import io.starwright.config.model.ConsoleSettings;
 import io.starwright.config.model.Link;
 import io.starwright.routes.files.Disk;
 import io.starwright.routes.format.RowWriter;
+import io.starwright.warehouse.postgres.DriverLog;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.net.MalformedURLException;
@@ -36,8 +37,6 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -205,14 +204,8 @@ enum SourceDialect {
   /** A loader keeps its jars open, so a server makes only one for each set of them. */
   private static final Map<List<Path>, ClassLoader> LOADERS = new ConcurrentHashMap<>();
 
-  /**
-   * This driver writes a malformed url to the terminal, password and all. A logger keeps its level
-   * only while it is held.
-   */
-  private static final Logger POSTGRESQL_LOG = Logger.getLogger("org.postgresql");
-
   static {
-    POSTGRESQL_LOG.setLevel(Level.OFF);
+    DriverLog.silence();
   }
 
   private final String prefixes;

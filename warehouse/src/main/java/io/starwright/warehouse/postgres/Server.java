@@ -23,8 +23,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 import org.postgresql.PGConnection;
@@ -33,14 +31,8 @@ import org.postgresql.copy.CopyOut;
 /** One connection to PostgreSQL, and the bulk ways in and out of it. */
 final class Server implements AutoCloseable {
 
-  /**
-   * The driver would print a malformed URL, password and all. A logger that nothing holds forgets
-   * its level.
-   */
-  private static final Logger DRIVER_LOG = Logger.getLogger("org.postgresql");
-
   static {
-    DRIVER_LOG.setLevel(Level.OFF);
+    DriverLog.silence();
   }
 
   private final PGConnection connection;

@@ -6,13 +6,11 @@ import static io.starwright.warehouse.sql.Sql.asText;
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.joined;
-import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
 import static io.starwright.warehouse.sql.Sql.within;
 import static io.starwright.warehouse.sql.Sql.without;
-import static java.util.stream.Collectors.joining;
 
 import io.starwright.warehouse.change.Draft;
 import io.starwright.warehouse.evolution.Target;
@@ -202,7 +200,7 @@ public final class Intake {
     }
     if (hasRows) {
       decisions.setAsideDiscarded();
-      quarantineUnreadable();
+      new Unreadable(database, batch, fileNames()).quarantine(() -> position().isPresent());
       new Screening(workspace, batch, fileNames()).apply(keying.stored(), keying.compared());
       if (!waiting.startsEmpty()) {
         batch.inheritAsOf(storedWaiting);
@@ -291,60 +289,6 @@ public final class Intake {
                       feed.sourceFields().stream().filter(Field::isDeclared).toList(),
                       field -> quote(field.name()) + " is null")
                   + ")"));
-    }
-  }
-
-  private void quarantineUnreadable() {
-    // The model has asked for these, however many they are.
-    if (!feed.lookups().isEmpty()) {
-      batch.quarantine(
-          Batch.Cause.UNREADABLE,
-          "(select *, _problem as _reason from "
-              + batch.remaining()
-              + " r where _problem in ("
-              + each(feed.lookups(), lookup -> literal(lookup.downReason()))
-              + "))");
-    }
-    String emptyKey =
-        feed.key().stream()
-            .map(
-                part ->
-                    ", case when "
-                        + quote(part)
-                        + " is null then "
-                        + literal(feed.field(part).label() + ": the key is empty")
-                        + " end")
-            .collect(joining());
-    long unreadable =
-        batch.quarantine(
-            Batch.Cause.UNREADABLE,
-            sql("(select *, coalesce(_problem{emptyKey}) as _reason from {rows} r where _problem is"
-                    + " not null or {keyless})")
-                .with("emptyKey", emptyKey)
-                .with("rows", batch.remaining())
-                .with("keyless", anyOf(feed.key(), part -> quote(part) + " is null"))
-                .text());
-    // Where only the changes are read, one bad row can well be all that there is.
-    boolean isHopeless = unreadable == batch.read() && position().isEmpty();
-    if (unreadable > 0
-        && (isHopeless || feed.rules().unreadable().isExceeded(unreadable, batch.read()))) {
-      List<String> samples =
-          database.texts(
-              sql("select _source || ' line ' || _line || ': ' || _reason from {rows} q join"
-                      + " {files} f using (_file) order by _file, _line limit 5")
-                  .with("rows", batch.quarantined())
-                  .with("files", fileNames())
-                  .text());
-      throw new LoadFailure(
-          feed.table()
-              + ": "
-              + unreadable
-              + " of "
-              + batch.read()
-              + " rows cannot be read"
-              + (isHopeless ? "" : ", which is more than max_unreadable allows")
-              + ". The first:\n  "
-              + String.join("\n  ", samples));
     }
   }
 

@@ -23,7 +23,6 @@ import io.starwright.workflows.Planner;
 import io.starwright.workflows.ScheduleLog;
 import io.starwright.workflows.Session;
 import io.starwright.workflows.TaskBoard;
-import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -35,34 +34,20 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A project under {@code serve}. The warehouse's file is open only while a job needs it, so that BI
- * tools can have it in between; people read a {@link Mirror}.
+ * A project under {@code serve}. The warehouse is open only while a job needs it, so that BI tools
+ * can have it in between; people read a {@link Mirror}.
  */
 public final class Station implements Office, AutoCloseable {
   private final Ownership ownership;
   private final ProjectReader reader;
   private final Consumer<String> notices;
   private final ModelWatch model;
-  private final Mirror mirror;
+  private final MirrorWatch mirrored;
   private final ScheduleLog schedules;
   private final Rounds rounds;
   private final WarehouseGate gate = new WarehouseGate();
   private final JobQueue queue = new JobQueue();
   private final Object synchronizing = new Object();
-
-  /**
-   * What the warehouse's file looked like when the mirror last agreed with it; null if it may not
-   * agree now.
-   */
-  private volatile @Nullable Agreement mirrored;
-
-  private record Agreement(String stamp, UUID token) {
-    Agreement(String stamp) {
-      this(stamp, UUID.randomUUID());
-    }
-  }
-
-  private volatile @Nullable String obstacle;
 
   /**
    * Takes a project over.
@@ -89,7 +74,7 @@ public final class Station implements Office, AutoCloseable {
     this.reader = reader;
     this.notices = notices;
     this.model = new ModelWatch(project, reader);
-    this.mirror = new Mirror(project);
+    this.mirrored = new MirrorWatch(new Mirror(project), () -> gate.homeOf(project()).stamp());
     this.schedules = new ScheduleLog(project);
     this.rounds = new Rounds(this, schedules, notices);
   }
@@ -113,7 +98,7 @@ public final class Station implements Office, AutoCloseable {
 
   @Override
   public <T> T overview(Function<Overview, T> question) {
-    return mirror.read(project(), question);
+    return mirrored.mirror().read(project(), question);
   }
 
   @Override
@@ -146,19 +131,7 @@ public final class Station implements Office, AutoCloseable {
                 .problem()
                 .map(problem -> "No load starts until the model is mended.\n" + problem)
                 .stream(),
-            Optional.ofNullable(obstacle)
-                .map(
-                    cause ->
-                        cause
-                            + mirror
-                                .taken()
-                                .map(
-                                    taken ->
-                                        " These pages show it as it was at "
-                                            + project().format(taken)
-                                            + ".")
-                                .orElse(" These pages cannot show it yet."))
-                .stream())
+            mirrored.warning(project()).stream())
         .toList();
   }
 
@@ -267,7 +240,7 @@ public final class Station implements Office, AutoCloseable {
             } finally {
               job.onCancel(() -> {});
               if (visit.isMirrored) {
-                mirrored = new Agreement(stamp());
+                mirrored.agree();
               }
             }
           });
@@ -295,7 +268,7 @@ public final class Station implements Office, AutoCloseable {
 
     @Override
     public void share(Warehouse warehouse) {
-      mirrored = null;
+      mirrored.doubt();
       gate.share(warehouse);
     }
 
@@ -309,33 +282,13 @@ public final class Station implements Office, AutoCloseable {
       job.onCancel(() -> {});
       warehouse.resume();
       warehouse.onStatement(statement -> {});
-      isMirrored = refresh(() -> warehouse.copyTo(mirror));
+      isMirrored = mirrored.takeFrom(warehouse);
     }
-  }
-
-  /**
-   * The work is done whether or not people can see it yet, so a failure here is only shown, and
-   * tried again.
-   */
-  private boolean refresh(Runnable copying) {
-    try {
-      copying.run();
-      obstacle = null;
-    } catch (LoadFailure | UncheckedIOException e) {
-      obstacle = Failures.describe(e);
-    }
-    return obstacle == null;
   }
 
   /** Stands for what the warehouse now holds; empty while that may be changing. */
   Optional<UUID> token() {
-    return Optional.ofNullable(mirrored)
-        .filter(agreed -> agreed.stamp().equals(stamp()))
-        .map(Agreement::token);
-  }
-
-  private String stamp() {
-    return gate.homeOf(project()).stamp();
+    return mirrored.token();
   }
 
   /**
@@ -344,16 +297,13 @@ public final class Station implements Office, AutoCloseable {
    */
   void catchUp() {
     if (token().isEmpty() && jobs().stream().allMatch(Job::isOver)) {
-      refresh(
-          () -> {
+      mirrored.takeThrough(
+          copy -> {
             boolean hasKilledLoad =
                 read(
                     warehouse -> {
-                      String stamp = stamp();
-                      warehouse.requireLedger().copyTo(mirror);
-                      mirrored = new Agreement(stamp);
-                      return !warehouse.loads().with(Load.Status.RUNNING).isEmpty()
-                          && warehouse.hasNoWriter();
+                      copy.accept(warehouse);
+                      return warehouse.hasKilledLoad();
                     });
             if (hasKilledLoad) {
               submit(
@@ -369,9 +319,9 @@ public final class Station implements Office, AutoCloseable {
   private void synchronizeTasks() {
     // An older backlog must not overtake a newer one.
     synchronized (synchronizing) {
-      if (mirror.taken().isPresent()) {
+      if (mirrored.mirror().taken().isPresent()) {
         List<Backlog> backlog = overview(Overview::backlog);
-        if (obstacle == null) {
+        if (mirrored.warning(project()).isEmpty()) {
           tasks().synchronize(project(), backlog, letter -> send(List.of(letter)));
         } else {
           tasks().show(backlog);
@@ -396,7 +346,7 @@ public final class Station implements Office, AutoCloseable {
   public void close() {
     try (ownership;
         gate;
-        mirror;
+        mirrored;
         queue) {
       rounds.close();
     }
