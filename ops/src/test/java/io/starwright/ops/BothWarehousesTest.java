@@ -47,7 +47,7 @@ class BothWarehousesTest {
     String rows =
         """
         id,text,small,wide,whole,d,b,day,moment
-        -9223372036854775808,"a ""b"", \\N\\.\r\nc\n'; --?",-0.001,-999999999999999999999.99999999999999999,99999999999999999999999999999999999999,1e-300,true,0001-01-01,0001-01-01 00:00:00.000001
+        -9223372036854775808,"a ""b"", \\N\\.\r\nc\n'; --?",-0.001,-999999999999999999999.99999999999999999,99999999999999999999999999999999999999,1e-300,true,0001-01-01,0001-01-01T00:00:00.000001+02:00
         9223372036854775807,Łódź 😀 {x},999999.999,0.00000000000000001,-10000,0.1,false,9999-12-31,9999-12-31 23:59:59.999999
         1,,0,10000,0,-1.7976931348623157e308,,1999-12-31,1969-12-31 23:59:59.5
         2,LONG,,,,,,,
@@ -121,6 +121,44 @@ C2,Name,New,2024-07-01 00:30:00
   }
 
   @Test
+  void letterCaseIsFoldedAlikeWhateverTheServersLocale() {
+    for (Sandbox project : projects) {
+      project
+          .retail("")
+          .model(
+              Sandbox.RETAIL
+                  .replace("key: [code]", "key: [code]\n    key_ignores: [case]")
+                  .replace("folder: data", "folder: data\n    staging: persistent"))
+          .file(
+              "data/customers.csv",
+              IntStream.range(0, 100)
+                  .mapToObj(i -> "C" + i + ",Name,Town")
+                  .collect(joining("\n", "code,name,city\nÉmile,Secret,Paris\n", "\n")))
+          .file("data/sales.csv", "id,sold_at,customer,amount\n1,2024-01-01,émile,1\n")
+          .run("2024-01-01");
+      project
+          .file("data/sales.csv", "id,sold_at,customer,amount\n2,2024-01-01,ÉMILE,1\n")
+          .run("2024-01-02");
+      project.expect(0, "forget", "customer", "éMILE");
+    }
+    assertThat(
+            agreed("select id, code, name from fact_sales join dim_customer using (customer_key)"))
+        .containsExactly("1,Émile,", "2,Émile,");
+    assertThat(agreed("select name from stg_shop_customers where code = 'Émile'"))
+        .containsExactly("");
+  }
+
+  @Test
+  void aRowWithANulIsQuarantinedOnceWhereItCannotBeStored() {
+    Sandbox server = projects.get(1).retail("");
+    String customers = "code,name,city\nC1,Ada,Gyor\nC2,B\0b,Eger\nC3,ragged\0\n";
+    server.file("data/customers.csv", customers).run("2024-01-01");
+    server.file("data/customers.csv", customers + "C4,Cy,Pecs\n").run("2024-01-02");
+    assertThat(server.query("select line, load_id, reason like '%NUL%' from etl.quarantine"))
+        .containsExactly("3,1,true", "4,1,false");
+  }
+
+  @Test
   void aBackupMovesAWarehouseToTheOtherDatabase() {
     String settings =
 """
@@ -147,6 +185,9 @@ warehouse: { schema: star }
         .containsExactly("3");
     Disk.delete(Path.of(backup));
     server.expect(0, "backup", backup);
+    server.sql("create view star.total as select amount from star.agg_all");
+    server.expect(0, "restore", backup, "--replace");
+    server.sql("drop view star.total");
     file.expect(0, "restore", backup, "--replace");
     assertThat(agreed(star)).containsExactly("Eger,0,10.00", "Gyor,0,10.00", "Pecs,1,10.00");
     projects.forEach(

@@ -117,6 +117,14 @@ final class WarehouseReader {
   }
 
   private void requireShort(Entry place, String name, List<String> columns) {
+    columns.stream()
+        .filter(column -> column.matches("[xc]m(in|ax)|ctid|tableoid"))
+        .forEach(
+            column ->
+                problems.add(
+                    place.line(),
+                    "PostgreSQL keeps the name '" + column + "' for a column of its own",
+                    "choose another; 'from' can still name the source column"));
     int longest = WarehouseSettings.PostgreSql.LONGEST_NAME_IN_BYTES;
     Stream.concat(Stream.of(name), columns.stream())
         .filter(text -> text.getBytes(UTF_8).length > longest)

@@ -12,15 +12,16 @@ import io.starwright.config.model.Delivery;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Project;
 import io.starwright.warehouse.change.Journal;
-import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.ledger.Ledger;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.Sql;
 import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -76,12 +77,13 @@ public final class Erasure {
   }
 
   private String typedKey(List<String> key) {
-    List<String> typed = target.typed(dimension.key(), key);
-    return asText(
-        IntStream.range(0, key.size())
-            .mapToObj(
-                i -> Feed.normal(typed.get(i), dimension.key().get(i).type(), dimension.ignored()))
-            .toList());
+    return database
+        .texts("select " + Spellings.normalKey(dimension, target.typed(dimension.key(), key)))
+        .stream()
+        .filter(Objects::nonNull)
+        .findFirst()
+        .map(Sql::literal)
+        .orElse("cast(null as varchar)");
   }
 
   /** Erases the member. The caller holds the transaction. */
@@ -111,13 +113,13 @@ public final class Erasure {
                   .filter(name -> name.endsWith("_durable_key") && kept.contains(name))
                   .findFirst()
                   .map(member -> quote(member) + " in (select _key_id from " + keys + ")")
-                  .orElseGet(() -> hasKey(columns, texts)));
+                  .orElseGet(() -> hasKey(table, columns, texts)));
     }
     for (TableName table : internalTables("observations%")) {
       blank(table, columns -> isItsKey);
     }
     for (TableName table : internalTables("waiting%")) {
-      blank(table, columns -> hasKey(columns, texts));
+      blank(table, columns -> hasKey(table, columns, texts));
     }
     eraseAlternateKeys(keys);
     new Quotations(database, dimension, target).erase(texts, values);
@@ -171,7 +173,7 @@ public final class Erasure {
   }
 
   /** True of a row whose key, under whichever names the table has it, is one of the member's. */
-  private String hasKey(List<String> columns, Rows texts) {
+  private String hasKey(TableName table, List<String> columns, Rows texts) {
     List<String> parts =
         dimension.key().stream()
             .flatMap(
@@ -179,16 +181,11 @@ public final class Erasure {
                     concat(List.of(part.name()), part.was()).stream()
                         .filter(columns::contains)
                         .limit(1)
-                        .map(
-                            name ->
-                                Feed.normal(
-                                    "cast(" + quote(name) + " as varchar)",
-                                    part.type(),
-                                    dimension.ignored())))
+                        .map(Sql::quote))
             .toList();
     return parts.size() < dimension.key().size()
         ? "false"
-        : asText(parts) + " in (select natural_key from " + texts + ")";
+        : Spellings.among(database, table, dimension, parts, texts);
   }
 
   /** Empties every column that is neither a key nor Starwright's own. */
@@ -308,14 +305,19 @@ public final class Erasure {
         blank(
             table,
             columns.stream().filter(column -> personal.isErased(column.name())).toList(),
-            asText(
-                    IntStream.range(0, positions.get().size())
-                        .mapToObj(
-                            i -> personal.normalInSql(quote(names.get(positions.get().get(i))), i))
-                        .toList())
-                + " in ("
-                + each(personal.normalKeys(keys), key -> literal(String.join("\u001f", key)))
-                + ")");
+            Spellings.of(
+                database,
+                table,
+                positions.get().stream().map(position -> quote(names.get(position))).toList(),
+                texts ->
+                    asText(
+                            IntStream.range(0, texts.size())
+                                .mapToObj(i -> personal.normalInSql(texts.get(i), i))
+                                .toList())
+                        + " in ("
+                        + each(
+                            personal.normalKeys(keys), key -> literal(String.join("\u001f", key)))
+                        + ")"));
       }
     }
     return keys;

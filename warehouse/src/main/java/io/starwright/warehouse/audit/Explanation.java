@@ -104,10 +104,13 @@ public record Explanation(List<Section> sections) {
         "In quarantine",
         quarantined(
             target,
-            "select "
-                + asText(target.typed(dimension.key(), key))
-                + " union "
-                + StoredTarget.quarantineKeys(dimension, keys)));
+            "select * from "
+                + database.work(
+                    "keys",
+                    "select "
+                        + asText(target.typed(dimension.key(), key))
+                        + " as _text union "
+                        + StoredTarget.quarantineKeys(dimension, keys))));
     return run(
         database, queries, dimension.table() + " knows nothing of " + String.join(", ", key) + ".");
   }

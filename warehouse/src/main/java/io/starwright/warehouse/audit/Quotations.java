@@ -2,14 +2,12 @@ package io.starwright.warehouse.audit;
 
 import static io.starwright.warehouse.sql.Sql.allOf;
 import static io.starwright.warehouse.sql.Sql.anyOf;
-import static io.starwright.warehouse.sql.Sql.asText;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.sql;
 import static io.starwright.warehouse.sql.Sql.timestamp;
 
 import io.starwright.config.model.Dimension;
 import io.starwright.warehouse.change.Journal;
-import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.ledger.Ledger;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Rows;
@@ -129,18 +127,14 @@ record Quotations(Database database, Dimension dimension, StoredTarget target) {
   private void eraseDecisions(Rows texts, String isMentioned) {
     Function<String, String> isMember =
         column ->
-            asText(
-                    IntStream.range(0, dimension.key().size())
-                        .mapToObj(
-                            i ->
-                                Feed.normal(
-                                    Sql.partOf(column, i),
-                                    dimension.key().get(i).type(),
-                                    dimension.ignored()))
-                        .toList())
-                + " in (select natural_key from "
-                + texts
-                + ")";
+            Spellings.among(
+                database,
+                "etl.decisions",
+                dimension,
+                IntStream.range(0, dimension.key().size())
+                    .mapToObj(i -> Sql.partOf(column, i))
+                    .toList(),
+                texts);
     database.execute(
         sql("""
         update etl.decisions set attributes = null, reason = {erased}, withdrawn_because = case when withdrawn_at is not null or record is not null then {erased} end,

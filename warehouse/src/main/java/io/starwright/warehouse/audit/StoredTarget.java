@@ -1,10 +1,10 @@
 package io.starwright.warehouse.audit;
 
 import static io.starwright.warehouse.sql.Sql.allOf;
-import static io.starwright.warehouse.sql.Sql.asText;
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.literal;
+import static io.starwright.warehouse.sql.Sql.numbered;
 import static io.starwright.warehouse.sql.Sql.sql;
 
 import io.starwright.config.model.Column;
@@ -149,7 +149,7 @@ public record StoredTarget(Database database, String id, TableName table) {
         "member",
         sql("select * from {keys} a where _member_id in (select _member_id from {keys} b where"
                 + " {named})")
-            .with("keys", keys)
+            .with("keys", dimension.ignored().isEmpty() ? keys : database.fetch(keys))
             .with("named", named)
             .text());
   }
@@ -157,13 +157,7 @@ public record StoredTarget(Database database, String id, TableName table) {
   /** The query of the text under which the quarantine files each of a member's keys. */
   static String quarantineKeys(Dimension dimension, Rows keys) {
     return "select "
-        + asText(
-            IntStream.range(0, dimension.key().size())
-                .mapToObj(
-                    i ->
-                        Feed.normal(
-                            "_part" + (i + 1), dimension.key().get(i).type(), dimension.ignored()))
-                .toList())
+        + Spellings.normalKey(dimension, numbered("_part", dimension.key().size()))
         + " from "
         + keys;
   }

@@ -187,6 +187,10 @@ public final class ChangeSet {
             || rearranged.contains(old));
   }
 
+  private boolean staysInPlace(Draft draft) {
+    return draft.storedAs() != null && !isReshaped(draft);
+  }
+
   private List<TableName> outgoing() {
     return concat(
         drafts.stream()
@@ -212,6 +216,11 @@ public final class ChangeSet {
               old ->
                   journal.retire(
                       old, isForeign(old) ? Journal.Action.TAKEN_OVER : Journal.Action.DROPPED));
+          // A table with changes that await their foreign keys' checks cannot be indexed.
+          drafts.stream()
+              .filter(this::staysInPlace)
+              .forEach(
+                  draft -> catalog.index(draft.place(), draft.place(), draft.table().layout()));
           // Facts go first, while their staged rows are still in memory: reading any other would
           // push them out.
           List<Draft> lastFirst = new ArrayList<>(drafts);
@@ -255,7 +264,9 @@ public final class ChangeSet {
       catalog.makeRoom(draft.place(), table.layout(), query);
       added += database.insert(draft.place(), table.columns(), query);
     }
-    catalog.index(draft.place(), table.name(), table.layout());
+    if (!staysInPlace(draft)) {
+      catalog.index(draft.place(), table.name(), table.layout());
+    }
     written.put(table, added + draft.displaced());
   }
 

@@ -132,7 +132,9 @@ final class KeyMap {
                     dimension.ignored().isEmpty()
                         ? "_key_id"
                         : "min(_key_id) over (partition by " + spelling + ")")
-                .with("keys", keys.all())
+                // A server would fold letter case by its own locale.
+                .with(
+                    "keys", dimension.ignored().isEmpty() ? keys.all() : database.fetch(keys.all()))
                 .text());
     return database.work(
         "redirects",

@@ -1,7 +1,6 @@
 package io.starwright.warehouse.fact;
 
 import static io.starwright.warehouse.sql.Sql.concat;
-import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.matching;
 import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
@@ -13,7 +12,6 @@ import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.Fact;
 import io.starwright.warehouse.quality.Batch;
 import io.starwright.warehouse.sql.Database;
-import io.starwright.warehouse.sql.Listing;
 import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.SqlColumn;
 import java.util.ArrayList;
@@ -37,8 +35,7 @@ record Matching(
 
     String sameKey = matching("s", "f", table.key());
     List<Column> key = table.fact().key();
-    if (key.isEmpty()
-        || !(key.get(0).type().equals(ColumnType.INTEGER) || key.get(0).type().isTime())) {
+    if (key.isEmpty() || !key.get(0).type().equals(ColumnType.INTEGER)) {
       return match(identified(batch.remaining()), stored, sameKey);
     }
     // Keys mostly rise, so few incoming rows are within the stored ones' range, and few stored rows
@@ -52,36 +49,16 @@ record Matching(
   /** The rows whose value in a column is neither below nor above those of all other rows. */
   private String inRangeOf(String rows, String others, Column column) {
     String name = quote(column.name());
-    List<String> ends =
-        Listing.of(
-                database,
-                "select cast(min("
-                    + name
-                    + ") as varchar), cast(max("
-                    + name
-                    + ") as varchar) from "
-                    + others
-                    + " o")
-            .rows()
-            .get(0)
-            .stream()
-            .map(
-                end ->
-                    "cast("
-                        + (end == null ? "null" : literal(end))
-                        + " as "
-                        + SqlColumn.typeName(column.type())
-                        + ")")
-            .toList();
-    return "(select * from "
-        + rows
-        + " r where "
-        + name
-        + " between "
-        + ends.get(0)
-        + " and "
-        + ends.get(1)
-        + ")";
+    String range =
+        database
+            .list(
+                "select min(" + name + "), max(" + name + ") from " + others + " o",
+                row ->
+                    row.getObject(1) == null
+                        ? "false"
+                        : name + " between " + row.getLong(1) + " and " + row.getLong(2))
+            .get(0);
+    return "(select * from " + rows + " r where " + range + ")";
   }
 
   private static Rows none() {

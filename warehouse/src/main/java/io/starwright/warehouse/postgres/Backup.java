@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * Copies Starwright's tables to a DuckDB file and back. The file is a warehouse in its own right.
@@ -67,6 +68,23 @@ record Backup(PostgresDatabase database) {
         });
   }
 
+  private static List<List<String>> keysIn(Database warehouse) {
+    return warehouse.list(
+        "select table_schema, table_name, identity from etl.targets",
+        row -> List.of(row.getString(1), row.getString(2), row.getString(3)));
+  }
+
+  /** A sum has no fixed scale on the server, and one in the file. */
+  private static boolean fits(List<SqlColumn> saved, List<SqlColumn> present) {
+    return SqlColumn.namesOf(saved).equals(SqlColumn.namesOf(present))
+        && IntStream.range(0, saved.size())
+            .allMatch(
+                i ->
+                    saved.get(i).equals(present.get(i))
+                        || (present.get(i).type().equals(Types.ANY_NUMBER)
+                            && saved.get(i).type().startsWith("DECIMAL")));
+  }
+
   /**
    * A table that keeps its shape is filled in place. Any other gets its keys and partitions from
    * the next load.
@@ -82,6 +100,12 @@ record Backup(PostgresDatabase database) {
     saved(database).forEach(table -> present.put(table.name(), table.columns()));
     catalog.loosen(present.keySet());
     List<Catalog.Entry> tables = saved(workArea);
+    Set<List<String>> keys = Set.copyOf(keysIn(workArea));
+    List<TableName> rekeyed =
+        keysIn(database).stream()
+            .filter(key -> !keys.contains(key))
+            .map(key -> new TableName(key.get(0), key.get(1)))
+            .toList();
     database.transaction(
         () -> {
           Map<TableName, TableName> incoming = new LinkedHashMap<>();
@@ -94,7 +118,8 @@ record Backup(PostgresDatabase database) {
                       + " that Starwright did not make, and the backup needs that name.");
             }
             List<SqlColumn> columns = table.columns().stream().map(Types::shared).toList();
-            if (columns.equals(present.get(place))
+            if (fits(columns, present.getOrDefault(place, List.of()))
+                && !rekeyed.contains(place)
                 && new Partitions(database.server(), place).follow(Layout.NONE)) {
               present.remove(place);
               database.execute("delete from " + place);

@@ -56,18 +56,41 @@ record Download(Server server, DuckDbDatabase workArea, Path scratch) {
         .with(
             "names",
             IntStream.range(0, names.size())
-                .mapToObj(i -> names.get(i) + " as " + quote(columns.get(i).name()))
+                .mapToObj(i -> valueOf(names.get(i), Types.shared(columns.get(i))))
                 .collect(joining(", ")))
         .with(
             "types",
             IntStream.range(0, names.size())
                 .mapToObj(
                     i ->
-                        literal(names.get(i)) + ": " + literal(Types.shared(columns.get(i)).type()))
+                        literal(names.get(i))
+                            + ": "
+                            + literal(
+                                isTime(columns.get(i))
+                                    ? "VARCHAR"
+                                    : Types.shared(columns.get(i)).type()))
                 .collect(joining(", ")))
         .with("file", DuckDb.onlyFile(file))
         .with("longest", Math.max(longest + 1024, 1 << 16))
         .text();
+  }
+
+  private static boolean isTime(SqlColumn column) {
+    return Types.shared(column).type().matches("DATE|TIMESTAMP");
+  }
+
+  /**
+   * The year 1 in a zone east of UTC begins before it. DuckDB would drop the server's BC without a
+   * word.
+   */
+  private static String valueOf(String text, SqlColumn column) {
+    return column.holding(
+        isTime(column)
+            ? sql("case when ends_with({t}, ' BC') then regexp_replace({t}, '^(\\S+)(.*) BC$', '\\1"
+                    + " (BC)\\2') else {t} end")
+                .with("t", text)
+                .text()
+            : text);
   }
 
   /** Gives numbers that came as text the scale that they need. */

@@ -3,6 +3,7 @@ package io.starwright.warehouse.postgres;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.quote;
+import static java.util.Objects.requireNonNull;
 
 import io.starwright.warehouse.sql.DatabaseFailure;
 import io.starwright.warehouse.sql.LoadFailure;
@@ -38,6 +39,8 @@ record Exchange(Server server, Duration patience) {
         (table, name) -> {
           if (outgoing.containsKey(name)) {
             copyRights(name, table);
+            new Indexes(server, table)
+                .imitate(new Indexes(server, name), !isAdopted(requireNonNull(outgoing.get(name))));
           }
         });
     // This lock disturbs no reader, and makes a vacuum give way.
@@ -61,7 +64,7 @@ record Exchange(Server server, Duration patience) {
         .channel()
         .inTransaction(
             () -> {
-              server.script("set constraints all immediate; set constraints all deferred");
+              checkConstraints();
               while (!attempt(statements)) {
                 if (System.nanoTime() > deadline) {
                   throw new LoadFailure(
@@ -76,6 +79,19 @@ record Exchange(Server server, Duration patience) {
               }
               return this;
             });
+  }
+
+  /** A table cannot be altered while the checks of its changes are put off. */
+  void checkConstraints() {
+    server.script("set constraints all immediate; set constraints all deferred");
+  }
+
+  private boolean isAdopted(TableName image) {
+    return !server
+        .texts(
+            "select 1 from etl.changes where action = 'TAKEN_OVER' and before_image = ?",
+            image.name())
+        .isEmpty();
   }
 
   private boolean attempt(Runnable statements) {

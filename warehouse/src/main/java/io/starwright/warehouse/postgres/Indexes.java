@@ -136,15 +136,25 @@ final class Indexes {
     server.execute("create index " + newName(finalName, columns) + " on " + table + " " + method);
   }
 
-  /** Builds the indexes that somebody has added to another table, unless their columns are gone. */
-  void imitate(Indexes other) {
+  /**
+   * Builds the indexes that somebody has added to another table, unless their columns are gone.
+   *
+   * @param staysUnique false for a table that is adopted, whose natural key will repeat once it has
+   *     history
+   */
+  void imitate(Indexes other, boolean staysUnique) {
     for (Index index : other.present) {
-      if (!isOurs(index.name()) && !index.isPrimary()) {
+      if (!isOurs(index.name())
+          && present.stream()
+              .noneMatch(
+                  own ->
+                      own.method().equals(index.method())
+                          && (own.isUnique() || !index.isUnique() || !staysUnique))) {
         server.execute("savepoint imitation");
         try {
           server.script(
               "create "
-                  + (index.isUnique() && other.hasOurs() ? "unique " : "")
+                  + (index.isUnique() && staysUnique ? "unique " : "")
                   + "index "
                   + marked(index.name(), BY_HAND)
                   + " on "
@@ -166,14 +176,6 @@ final class Indexes {
         }
       }
     }
-  }
-
-  /**
-   * What was unique in a table that is adopted, such as its natural key, need not stay so once it
-   * has history.
-   */
-  private boolean hasOurs() {
-    return present.stream().anyMatch(index -> isOurs(index.name()));
   }
 
   /** The statements that drop the indexes which the model no longer asks for. */

@@ -5,6 +5,7 @@ import static io.starwright.warehouse.sql.Sql.sql;
 
 import io.starwright.config.model.Partitioning;
 import io.starwright.warehouse.sql.Layout;
+import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.TableName;
 import java.util.List;
 import java.util.Set;
@@ -16,6 +17,8 @@ import java.util.UUID;
  * no date have the key -2, so there is no default partition, which each new one would have to lock.
  */
 record Partitions(Server server, TableName table) {
+
+  private static final long LOCKS_EACH = 4;
 
   private record Range(long from, long to) {}
 
@@ -60,6 +63,27 @@ record Partitions(Server server, TableName table) {
                 .allMatch(range -> range.to() - range.from() == widthOf(partitioning));
   }
 
+  /** A load locks each partition and its indexes, and all sessions share the room for locks. */
+  private void requireLocksFor(int partitions) {
+    long room =
+        Long.parseLong(
+            server
+                .texts(
+                    "select cast(current_setting('max_locks_per_transaction') as bigint) *"
+                        + " cast(current_setting('max_connections') as bigint)")
+                .get(0));
+    if (partitions * LOCKS_EACH > room) {
+      throw new LoadFailure(
+          table.name()
+              + " would have "
+              + partitions
+              + " partitions, and the server has locks for "
+              + room / LOCKS_EACH
+              + ". Give partition.every a longer period, or raise the server's"
+              + " max_locks_per_transaction.");
+    }
+  }
+
   /**
    * Adds the partitions that some keys need. To create one in place would lock readers out, and to
    * attach one does not.
@@ -68,7 +92,11 @@ record Partitions(Server server, TableName table) {
     long width = widthOf(partitioning);
     Set<Long> starts = new TreeSet<>();
     keys.forEach(key -> starts.add(Math.floorDiv(key, width) * width));
-    present().forEach(range -> starts.remove(range.from()));
+    List<Range> present = present();
+    present.forEach(range -> starts.remove(range.from()));
+    if (!starts.isEmpty()) {
+      requireLocksFor(present.size() + starts.size());
+    }
     for (long start : starts) {
       TableName partition =
           TableName.etl(

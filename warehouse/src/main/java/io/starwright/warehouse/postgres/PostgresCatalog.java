@@ -152,12 +152,23 @@ public final class PostgresCatalog implements Catalog {
 
   @Override
   public void index(TableName table, TableName finalName, Layout layout) {
-    if (!table.equals(finalName) && has(finalName)) {
-      new Indexes(server, table).imitate(new Indexes(server, finalName));
-    }
+
     if (!table.isInternal()) {
-      new Indexes(server, table).complete(layout, finalName);
+      new Indexes(server, table).complete(inForce(layout), finalName);
     }
+  }
+
+  /** Without an index on a foreign key, each member that goes would cost a scan of the fact. */
+  private Layout inForce(Layout layout) {
+    List<Layout.ForeignKey> keys = settings.hasForeignKeys() ? layout.foreignKeys() : List.of();
+    return new Layout(
+        layout.primaryKey(),
+        concat(layout.indexes(), keys.stream().map(key -> List.of(key.column())).toList()).stream()
+            .distinct()
+            .toList(),
+        layout.aids(),
+        keys,
+        layout.partitioning());
   }
 
   @Override
@@ -208,14 +219,17 @@ public final class PostgresCatalog implements Catalog {
   @Override
   public void seal() {
     new Readers(server, settings.readers()).grant();
+    exchange.checkConstraints();
   }
 
   @Override
   public void tidy(TableName table, Layout layout, long changedRows) {
     if (!table.isInternal()) {
-      List<Layout.ForeignKey> wanted = settings.hasForeignKeys() ? layout.foreignKeys() : List.of();
+      List<Layout.ForeignKey> wanted = inForce(layout).foreignKeys();
       ForeignKeys keys = new ForeignKeys(server, table);
-      drop(table, concat(new Indexes(server, table).removals(layout), keys.removals(wanted)));
+      drop(
+          table,
+          concat(new Indexes(server, table).removals(inForce(layout)), keys.removals(wanted)));
       keys.complete(wanted);
     }
     // A table that is loaded only once never needs its aids.

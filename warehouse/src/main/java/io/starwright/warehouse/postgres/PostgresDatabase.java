@@ -235,6 +235,7 @@ public final class PostgresDatabase implements Database {
   public void runScript(String script) {
     allowLoops(true);
     server.script(script);
+    loops = null;
   }
 
   @Override
@@ -338,14 +339,18 @@ public final class PostgresDatabase implements Database {
     Set<String> earlier = Set.copyOf(onServer.keySet());
     inTransaction = true;
     try {
-      return server
-          .channel()
-          .inTransaction(
-              () -> {
-                T result = work.get();
-                replicas.renewTokens();
-                return result;
-              });
+      List<Runnable> afterwards = new ArrayList<>();
+      T result =
+          server
+              .channel()
+              .inTransaction(
+                  () -> {
+                    T done = work.get();
+                    afterwards.add(replicas.renewTokens());
+                    return done;
+                  });
+      afterwards.forEach(Runnable::run);
+      return result;
     } catch (RuntimeException | Error e) {
       onServer.keySet().retainAll(earlier);
       replicas.loseAll();

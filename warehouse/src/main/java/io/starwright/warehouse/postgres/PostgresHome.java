@@ -132,15 +132,12 @@ public final class PostgresHome implements Home {
     }
     // Otherwise the server would keep the lock for a dead process until its statement ends, or for
     // a dead machine for hours.
-    server.script(
-        "set tcp_keepalives_idle = 30; set tcp_keepalives_interval = 10; set tcp_keepalives_count ="
-            + " 6");
-    server.texts(
-        "select set_config(name, '0', false) from pg_settings where name in"
-            + " ('idle_session_timeout', 'transaction_timeout')");
-    server.texts(
-        "select set_config(name, '1000', false) from pg_settings where name ="
-            + " 'client_connection_check_interval' and version() ~* 'linux'");
+    server.configure(
+        """
+        set tcp_keepalives_idle = 30; set tcp_keepalives_interval = 10; set tcp_keepalives_count = 6;
+        select set_config(name, '0', false) from pg_settings where name in ('idle_session_timeout', 'transaction_timeout');
+        select set_config(name, '1000', false) from pg_settings where name = 'client_connection_check_interval' and version() ~* 'linux'
+        """);
     if (!server.texts("show server_encoding").equals(List.of("UTF8"))) {
       throw new LoadFailure(
           "The warehouse "
@@ -211,12 +208,18 @@ public final class PostgresHome implements Home {
     /** What a hook sets must not reach the load's own statements. */
     @Override
     public void runHook(String script) {
-      database.transaction(() -> database.runScript(script));
-      database.server().configure();
+      database.transaction(
+          () -> {
+            database.runScript(script);
+            database.server().reset();
+          });
     }
 
     @Override
     public long query(String query, Listing.Sink sink) {
+      // With a snapshot from before its locks, the query would find a table empty that has just
+      // been exchanged.
+      database.runScript("rollback; begin isolation level read committed");
       if (query.toLowerCase(Locale.ROOT).contains("etl.") && !hasLedger(database.server())) {
         Ledger.format().establish(database);
       }

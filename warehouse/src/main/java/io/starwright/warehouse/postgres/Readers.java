@@ -34,9 +34,11 @@ record Readers(Server server, List<String> roles) {
       if (!roles.contains(role)) {
         run(
             "select format('revoke select on %s from %I', name, r) from "
+                + "(select name from "
                 + STAR
-                + " s, cast(? as text) r where to_regclass(name) is not null and (r = 'public' or r"
-                + " in (select rolname from pg_roles))",
+                + " star union select format('etl_undo.%I', tablename) from pg_tables where"
+                + " schemaname = 'etl_undo') s, cast(? as text) r where to_regclass(name) is not"
+                + " null and (r = 'public' or r in (select rolname from pg_roles))",
             role);
         server.execute("delete from etl.readers where role_name = ?", role);
       }

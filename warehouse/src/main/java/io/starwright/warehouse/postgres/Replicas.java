@@ -9,7 +9,9 @@ import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.DuckDb;
 import io.starwright.warehouse.sql.DuckDbDatabase;
 import io.starwright.warehouse.sql.KeyMapCache;
+import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.Sql;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -104,27 +106,34 @@ final class Replicas {
     copies.clear();
   }
 
-  /** Just before a commit. If that fails, nothing will ever ask for the new tokens. */
-  void renewTokens() {
-    if (changed.isEmpty()) {
-      return;
+  /** Just before a commit. Returns what is left to do after it, when no reader can be waiting. */
+  Runnable renewTokens() {
+    Map<String, String> renewed = new HashMap<>();
+    if (!changed.isEmpty()) {
+      server.execute(
+          "delete from etl.cache_tokens where name in ('', " + each(changed, Sql::literal) + ")");
+      server.execute("insert into etl.cache_tokens values ('', ?)", UUID.randomUUID().toString());
     }
-    server.execute(
-        "delete from etl.cache_tokens where name in ('', " + each(changed, Sql::literal) + ")");
-    server.execute("insert into etl.cache_tokens values ('', ?)", UUID.randomUUID().toString());
     for (String table : changed) {
-      if (cache != null && copies.containsKey(table)) {
-        String token = UUID.randomUUID().toString();
-        workArea.execute(
-            "copy "
-                + copies.get(table)
-                + " to "
-                + literal(fileOf(token).toString())
-                + " (format parquet)");
-        cache.keep(token, fileOf(token));
-        server.execute("insert into etl.cache_tokens values (?, ?)", table, token);
-      }
+      of(table)
+          .ifPresent(
+              copy -> {
+                String token = UUID.randomUUID().toString();
+                server.execute("insert into etl.cache_tokens values (?, ?)", table, token);
+                renewed.put(token, copy);
+              });
     }
     changed.clear();
+    return () -> renewed.forEach(this::keep);
+  }
+
+  private void keep(String token, String copy) {
+    try {
+      workArea.execute(
+          "copy " + copy + " to " + literal(fileOf(token).toString()) + " (format parquet)");
+      requireNonNull(cache).keep(token, fileOf(token));
+    } catch (LoadFailure | UncheckedIOException notKept) {
+      // The load is published, and the next one reads the map again.
+    }
   }
 }

@@ -39,21 +39,24 @@ final class Server implements AutoCloseable {
   private final Channel channel;
   private volatile boolean isCopying;
 
-  private final String settings;
+  private final List<String> settings = new ArrayList<>();
 
-  private Server(Connection connection, String schema, Duration patience) throws SQLException {
-    this.settings =
-        sql("""
-        set timezone = 'UTC'; set standard_conforming_strings = on; set search_path = {schema}, public;
-        set statement_timeout = 0; set idle_in_transaction_session_timeout = 0; set lock_timeout = {patience};
-        set default_transaction_isolation = 'read committed'; set jit = off; set work_mem = '128MB';
-        set maintenance_work_mem = '256MB'
-        """)
-            .with("schema", quote(schema))
-            .with("patience", Math.min(Integer.MAX_VALUE, Math.max(1000, patience.toMillis())))
-            .text();
+  private Server(Connection connection) throws SQLException {
     this.connection = connection.unwrap(PGConnection.class);
     this.channel = new Channel(connection);
+  }
+
+  /** What the generated SQL relies on, whatever the database's defaults are. */
+  private static String usualSettings(String schema, Duration patience) {
+    return sql("""
+    set timezone = 'UTC'; set standard_conforming_strings = on; set search_path = {schema}, public;
+    set statement_timeout = 0; set idle_in_transaction_session_timeout = 0; set lock_timeout = {patience};
+    set default_transaction_isolation = 'read committed'; set jit = off; set work_mem = '128MB';
+    set maintenance_work_mem = '256MB'; set temp_buffers = '128MB'
+    """)
+        .with("schema", quote(schema))
+        .with("patience", Math.min(Integer.MAX_VALUE, Math.max(1000, patience.toMillis())))
+        .text();
   }
 
   static Server connect(Link link, String schema) {
@@ -73,7 +76,7 @@ final class Server implements AutoCloseable {
       if (connection == null) {
         throw new SQLException("that is no URL of a PostgreSQL database");
       }
-      server = new Server(connection, schema, link.timeout());
+      server = new Server(connection);
     } catch (SQLException e) {
       throw new LoadFailure(
           "The warehouse "
@@ -82,8 +85,8 @@ final class Server implements AutoCloseable {
               + link.scrub(String.valueOf(e.getMessage()).replace(link.url(), "its url")));
     }
     try {
-      server.configure();
-      server.script("set temp_buffers = '128MB'");
+      server.configure(usualSettings(schema, link.timeout()));
+      
       return server;
     } catch (RuntimeException e) {
       server.close();
@@ -91,9 +94,14 @@ final class Server implements AutoCloseable {
     }
   }
 
-  /** Makes the settings that the generated SQL relies on, whatever the database's defaults are. */
-  void configure() {
-    script(settings);
+  /** Runs statements that make settings, now and after each {@link #reset}. */
+  void configure(String statements) {
+    settings.add(statements);
+    script(statements);
+  }
+
+  void reset() {
+    script("reset role; reset all; " + String.join("; ", settings));
   }
 
   Channel channel() {

@@ -1,7 +1,7 @@
 package io.starwright.warehouse.quality;
 
 import static io.starwright.warehouse.sql.Sql.anyOf;
-import static io.starwright.warehouse.sql.Sql.each;
+import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
@@ -24,24 +24,29 @@ final class Nuls {
     List<Field> texts =
         feed.fields().stream().filter(field -> field.type().equals(ColumnType.TEXT)).toList();
     if (database.catalog().holdsNul()
-        || texts.isEmpty()
-        || !database.hasRows(rows, anyOf(texts, Nuls::isIn))) {
+        || !database.hasRows(rows, anyOf(texts, Nuls::isIn) + " or contains(_record, chr(0))")) {
       return rows;
     }
-    return sql("(select * replace (coalesce(_problem, {problems}) as _problem) from {rows} r)")
+    return sql("(select * replace (coalesce({problems}) as _problem, replace(_record, chr(0), '␀')"
+            + " as _record) from {rows} r)")
         .with(
             "problems",
-            each(
-                texts,
-                field ->
-                    "case when "
-                        + isIn(field)
-                        + " then "
-                        + literal(
-                            field.label()
-                                + ": the text has a NUL character, which the warehouse cannot"
-                                + " store")
-                        + " end"))
+            String.join(
+                ", ",
+                concat(
+                    List.of("replace(_problem, chr(0), '␀')"),
+                    texts.stream()
+                        .map(
+                            field ->
+                                "case when "
+                                    + isIn(field)
+                                    + " then "
+                                    + literal(
+                                        field.label()
+                                            + ": the text has a NUL character, which the warehouse"
+                                            + " cannot store")
+                                    + " end")
+                        .toList())))
         .with("rows", rows)
         .text();
   }

@@ -55,8 +55,7 @@ public interface Catalog {
   default void makeRoom(TableName table, Layout layout, String query) {}
 
   /**
-   * Builds the indexes that a table lacks: those of its layout, and those of the table whose place
-   * it is to take.
+   * Builds the keys and indexes that a table lacks, under names that follow the one it will have.
    */
   default void index(TableName table, TableName finalName, Layout layout) {}
 
