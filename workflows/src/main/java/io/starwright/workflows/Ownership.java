@@ -54,7 +54,11 @@ public final class Ownership implements AutoCloseable {
 
   synchronized CompletableFuture<WorkflowEngine> engine() {
     if (engine == null || engine.isCompletedExceptionally()) {
-      engine = inBackground("start-flowable", () -> new WorkflowEngine(project));
+      engine =
+          inBackground(
+              "start-flowable",
+              () ->
+                  new WorkflowEngine(WorkflowStore.of(project), project.stateFolder().toString()));
     }
     return engine;
   }

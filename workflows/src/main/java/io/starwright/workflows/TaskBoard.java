@@ -41,6 +41,10 @@ public final class TaskBoard {
     this.ownership = ownership;
   }
 
+  static void deployTo(WorkflowEngine workflows) {
+    workflows.deploy(PROCESS, Flow.resource("task.bpmn20.xml"));
+  }
+
   /** The tasks as of the last {@link #synchronize}. It never waits. */
   public List<OpenTask> open() {
     return open;
@@ -80,7 +84,7 @@ public final class TaskBoard {
               }
             }
             if (task == null) {
-              workflows.deploy(PROCESS, Flow.resource("task.bpmn20.xml"));
+              deployTo(workflows);
               engine
                   .getRuntimeService()
                   .startProcessInstanceByKey(

@@ -3,7 +3,6 @@ package io.starwright.workflows;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import io.starwright.config.model.Project;
 import io.starwright.warehouse.ledger.Checksums;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,13 +30,14 @@ final class WorkflowEngine implements AutoCloseable {
   private final RouteCaller caller = new RouteCaller();
   private final Chaser chaser = new Chaser();
 
-  WorkflowEngine(Project project) {
-    store = WorkflowStore.of(project);
+  /** Takes a name that no other engine in this process has. */
+  WorkflowEngine(WorkflowStore store, String name) {
+    this.store = store;
     StandaloneProcessEngineConfiguration configuration = new StandaloneProcessEngineConfiguration();
     configuration.setDataSource(store.source());
     configuration.setDatabaseSchema(store.schema());
     configuration.setDatabaseSchemaUpdate(ProcessEngineConfiguration.DB_SCHEMA_UPDATE_TRUE);
-    configuration.setEngineName(project.stateFolder().toString());
+    configuration.setEngineName(name);
     configuration.setDisableIdmEngine(true);
     configuration.setDisableEventRegistry(true);
     configuration.setCreateDiagramOnDeploy(false);

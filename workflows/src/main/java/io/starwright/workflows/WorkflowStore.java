@@ -25,6 +25,10 @@ record WorkflowStore(DataSource source, @Nullable String schema, Runnable create
     implements AutoCloseable {
 
   static final String FOLDER = "workflows";
+  static final String FILE = "store.mv.db";
+
+  /** It is written last, so a store whose creation was cut short is made again. */
+  static final String MARK = "created";
 
   static WorkflowStore of(Project project) {
     return server(project)
@@ -59,17 +63,17 @@ record WorkflowStore(DataSource source, @Nullable String schema, Runnable create
     return new WorkflowStore(pool, WorkflowSchema.NAME, () -> {}, pool::forceCloseAll);
   }
 
-  private static WorkflowStore inFolder(Path folder) {
+  static WorkflowStore inFolder(Path folder) {
     if (folder.toString().contains(";")) {
       throw new LoadFailure(
           "The project's path has a semicolon, which the workflow store cannot work with. Rename"
               + " the folder.");
     }
-    // The mark is written last, so a store whose creation was cut short is made again.
-    Path mark = folder.resolve("created");
+    Path mark = folder.resolve(MARK);
     boolean isNew = !Files.exists(mark);
     if (isNew) {
       Disk.delete(folder);
+      BlankStore.copyTo(folder);
     }
     // Without WRITE_DELAY=0, H2 loses committed work when the process is killed.
     JdbcConnectionPool pool =

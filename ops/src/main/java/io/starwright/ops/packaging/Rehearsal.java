@@ -1,8 +1,11 @@
 package io.starwright.ops.packaging;
 
+import static java.util.Objects.requireNonNull;
+
 import io.starwright.ops.Main;
 import io.starwright.ops.cli.Terminal;
 import io.starwright.routes.files.Disk;
+import io.starwright.workflows.BlankStore;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -11,6 +14,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 
 /**
  * Runs the everyday commands once, so that the Java runtime can archive the classes that they load.
@@ -39,10 +44,36 @@ public final class Rehearsal {
                 .toList());
       }
       Main.run(terminal, List.of("--help"));
+      Path app = requireNonNull(Path.of(System.getProperty("java.class.path")).getParent());
+      loadServerClasses(app.resolve("lib"));
+      BlankStore.write(app.resolve("blank-store"));
     } finally {
       Disk.delete(folder);
     }
     // The cache's threads would keep the process alive.
     System.exit(0);
+  }
+
+  /** There is no PostgreSQL to rehearse on, so the classes that it takes are only loaded. */
+  private static void loadServerClasses(Path lib) throws IOException {
+    for (Path jar : Disk.list(lib)) {
+      if (jar.getFileName().toString().matches("(postgresql|starwright-warehouse)-.*\\.jar")) {
+        try (ZipFile classes = new ZipFile(jar.toFile())) {
+          classes.stream()
+              .map(ZipEntry::getName)
+              .filter(name -> name.matches("(org|io)/.*\\.class"))
+              .forEach(Rehearsal::load);
+        }
+      }
+    }
+  }
+
+  private static void load(String file) {
+    try {
+      Class.forName(
+          file.replace(".class", "").replace('/', '.'), false, Rehearsal.class.getClassLoader());
+    } catch (ClassNotFoundException | LinkageError needsAnOptionalLibrary) {
+      // Nothing that Starwright does would load it either.
+    }
   }
 }

@@ -36,6 +36,7 @@ final class Chores implements AutoCloseable {
               Server server = Objects.requireNonNullElseGet(idle.poll(), connect);
               try {
                 chore.accept(server);
+                server.settle();
               } finally {
                 idle.add(server);
               }

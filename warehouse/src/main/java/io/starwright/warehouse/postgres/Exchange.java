@@ -39,8 +39,8 @@ record Exchange(Server server, Duration patience) {
         (table, name) -> {
           if (outgoing.containsKey(name)) {
             copyRights(name, table);
-            new Indexes(server, table)
-                .imitate(new Indexes(server, name), !isAdopted(requireNonNull(outgoing.get(name))));
+            Indexes.of(server, table)
+                .imitate(Indexes.of(server, name), !isAdopted(requireNonNull(outgoing.get(name))));
           }
         });
     // This lock disturbs no reader, and makes a vacuum give way.
@@ -112,7 +112,7 @@ record Exchange(Server server, Duration patience) {
 
   /** By way of a name that neither schema has. */
   private void move(TableName from, TableName to) {
-    new Indexes(server, from).markAll();
+    Indexes.of(server, from).markAll();
     String passing = "moving_" + UUID.randomUUID().toString().replace("-", "");
     server.script(
         "alter table "

@@ -36,10 +36,21 @@ final class Indexes {
   private final TableName table;
   private final List<Index> present;
 
-  Indexes(Server server, TableName table) {
+  private Indexes(Server server, TableName table, List<Index> present) {
     this.server = server;
     this.table = table;
-    this.present =
+    this.present = present;
+  }
+
+  /** For a table that has just been made, about which the server need not be asked. */
+  static Indexes none(Server server, TableName table) {
+    return new Indexes(server, table, List.of());
+  }
+
+  static Indexes of(Server server, TableName table) {
+    return new Indexes(
+        server,
+        table,
         server.list(
             """
             select c.relname, i.indisprimary, i.indisunique,
@@ -55,7 +66,7 @@ final class Indexes {
                     row.getBoolean(3),
                     List.of((String[]) row.getArray(4).getArray()),
                     row.getString(5)),
-            table.toString());
+            table.toString()));
   }
 
   /** A name for an index or a constraint, by which Starwright knows it as its own. */
@@ -100,7 +111,7 @@ final class Indexes {
    */
   void complete(Layout layout, TableName finalName) {
     if (!hasPrimaryKeyOf(layout)) {
-      server.execute(
+      server.later(
           "alter table "
               + table
               + " add constraint "
@@ -133,7 +144,7 @@ final class Indexes {
   }
 
   private void create(TableName finalName, List<String> columns, String method) {
-    server.execute("create index " + newName(finalName, columns) + " on " + table + " " + method);
+    server.later("create index " + newName(finalName, columns) + " on " + table + " " + method);
   }
 
   /**

@@ -26,12 +26,18 @@ public final class PostgresCatalog implements Catalog {
   /** The share of a table's rows that must change before its statistics are taken again. */
   private static final double STALE = 0.1;
 
+  /**
+   * The usual 30,000 rows take five times as long, which autovacuum can afford and a load cannot.
+   */
+  private static final int SAMPLE = 9000;
+
   private final PostgresDatabase database;
   private final Server server;
   private final WarehouseSettings.PostgreSql settings;
   private final Replicas replicas;
   private final Exchange exchange;
   private final Chores chores;
+  private final Set<TableName> unseen = new HashSet<>();
   private final Set<TableName> filledAnew = new HashSet<>();
 
   PostgresCatalog(
@@ -111,7 +117,7 @@ public final class PostgresCatalog implements Catalog {
       }
     }
     createSchema(table.schema());
-    server.execute(
+    server.later(
         "create table "
             + table
             + " ("
@@ -124,12 +130,22 @@ public final class PostgresCatalog implements Catalog {
             + Partitions.clause(layout));
     replicas.lose(table.toString());
     filledAnew.add(table);
+    unseen.add(table);
+  }
+
+  /** Whether the present transaction has made a table, so that no reader can be using it. */
+  boolean isUnseen(TableName table) {
+    return unseen.contains(table);
+  }
+
+  void endTransaction() {
+    unseen.clear();
   }
 
   @Override
   public boolean suits(TableName table, Layout layout) {
     return table.isInternal()
-        || (new Indexes(server, table).hasPrimaryKeyOf(layout)
+        || (Indexes.of(server, table).hasPrimaryKeyOf(layout)
             && new Partitions(server, table).follow(layout));
   }
 
@@ -154,7 +170,8 @@ public final class PostgresCatalog implements Catalog {
   public void index(TableName table, TableName finalName, Layout layout) {
 
     if (!table.isInternal()) {
-      new Indexes(server, table).complete(inForce(layout), finalName);
+      (isUnseen(table) ? Indexes.none(server, table) : Indexes.of(server, table))
+          .complete(inForce(layout), finalName);
     }
   }
 
@@ -229,7 +246,7 @@ public final class PostgresCatalog implements Catalog {
       ForeignKeys keys = new ForeignKeys(server, table);
       drop(
           table,
-          concat(new Indexes(server, table).removals(inForce(layout)), keys.removals(wanted)));
+          concat(Indexes.of(server, table).removals(inForce(layout)), keys.removals(wanted)));
       keys.complete(wanted);
     }
     // A table that is loaded only once never needs its aids.
@@ -238,7 +255,7 @@ public final class PostgresCatalog implements Catalog {
       chores.add(
           other -> {
             if (!isNew) {
-              new Indexes(other, table).completeAids(layout);
+              Indexes.of(other, table).completeAids(layout);
             }
             if (changedRows
                 >= STALE
@@ -251,7 +268,7 @@ public final class PostgresCatalog implements Catalog {
               if (table.isInternal()) {
                 other.sample(table.toString());
               } else {
-                other.execute("analyze " + table);
+                other.sample(table.toString(), SAMPLE);
               }
             }
           });

@@ -24,6 +24,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -89,8 +90,15 @@ public final class PostgresDatabase implements Database {
 
   @Override
   public void onStatement(Consumer<Executed> listener) {
-    workArea.onStatement(listener);
-    server.channel().onStatement(listener);
+    // The two run side by side.
+    Consumer<Executed> inTurn =
+        executed -> {
+          synchronized (listener) {
+            listener.accept(executed);
+          }
+        };
+    workArea.onStatement(inTurn);
+    server.channel().onStatement(inTurn);
   }
 
   @Override
@@ -187,21 +195,12 @@ public final class PostgresDatabase implements Database {
     return new Temporary(name, rows, origins);
   }
 
-  /** Makes a work table that is about to change the work area's alone. */
-  private void reclaim(String table) {
-    madeOnServer.remove(table);
-    onServer.values().removeIf(copy -> copy.origins().contains(table));
-  }
-
   @Override
   public long execute(String statement, @Nullable Object... parameters) {
     Outline outline = new Outline(statement);
-    if (outline.whole().stored().isEmpty()) {
-      String text = forWorkArea(outline);
-      outline.whole().work().stream().limit(1).forEach(this::reclaim);
-      return workArea.execute(text, parameters);
-    }
-    return inTransaction(() -> change(outline, statement, parameters));
+    return outline.whole().stored().isEmpty()
+        ? changeWorkTable(outline, parameters)
+        : inTransaction(() -> change(outline, statement, parameters));
   }
 
   private long change(Outline outline, String statement, @Nullable Object[] parameters) {
@@ -220,7 +219,7 @@ public final class PostgresDatabase implements Database {
     Outline rows = new Outline(query);
     long count =
         isIncoming(rows.whole())
-            ? server.copyIn(table.toString(), columns, workArea, forWorkArea(rows))
+            ? copyIn(table, columns, forWorkArea(rows))
             : server.execute("insert into " + table + "\n" + forServer(rows));
     if (!rows.whole().stored().isEmpty()) {
       replicas.lose(table.toString());
@@ -229,6 +228,39 @@ public final class PostgresDatabase implements Database {
         .change(table.toString())
         .ifPresent(copy -> workArea.execute("insert into " + copy + "\n" + forWorkArea(rows)));
     return count;
+  }
+
+  /**
+   * A table that no reader can see yet takes the values that all rows share as its defaults, for
+   * the time being.
+   */
+  private long copyIn(TableName table, List<SqlColumn> columns, String query) {
+    Map<SqlColumn, String> constants =
+        catalog.isUnseen(table) ? Constants.of(workArea, query, columns) : Map.of();
+    Consumer<Function<SqlColumn, String>> alter =
+        change -> {
+          if (!constants.isEmpty()) {
+            server.later(
+                "alter table "
+                    + table
+                    + " "
+                    + each(
+                        constants.keySet(),
+                        column -> "alter " + quote(column.name()) + " " + change.apply(column)));
+          }
+        };
+    return inTransaction(
+        () -> {
+          alter.accept(column -> "set default " + constants.get(column));
+          long rows =
+              server.copyIn(
+                  table.toString(),
+                  columns.stream().filter(column -> !constants.containsKey(column)).toList(),
+                  workArea,
+                  query);
+          alter.accept(column -> "drop default");
+          return rows;
+        });
   }
 
   @Override
@@ -290,7 +322,24 @@ public final class PostgresDatabase implements Database {
   public Rows extend(Rows table, String query) {
     String rows = runsInDuckDb(query) ? query : "select * from " + fetch("(" + query + ")");
     return new Rows(
-        table.relation(), table.count() + execute("insert into " + table + "\n" + rows));
+        table.relation(),
+        table.count() + changeWorkTable(new Outline("insert into " + table + "\n" + rows)));
+  }
+
+  /**
+   * Runs a statement in the work area. The first table that it names may change, so no copy of that
+   * can stay.
+   */
+  private long changeWorkTable(Outline statement, @Nullable Object... parameters) {
+    String text = forWorkArea(statement);
+    statement.whole().work().stream()
+        .limit(1)
+        .forEach(
+            table -> {
+              madeOnServer.remove(table);
+              onServer.values().removeIf(copy -> copy.origins().contains(table));
+            });
+    return workArea.execute(text, parameters);
   }
 
   @Override
@@ -345,9 +394,15 @@ public final class PostgresDatabase implements Database {
               .channel()
               .inTransaction(
                   () -> {
-                    T done = work.get();
-                    afterwards.add(replicas.renewTokens());
-                    return done;
+                    try {
+                      T done = work.get();
+                      afterwards.add(replicas.renewTokens());
+                      server.settle();
+                      return done;
+                    } catch (RuntimeException | Error e) {
+                      server.abandon();
+                      throw e;
+                    }
                   });
       afterwards.forEach(Runnable::run);
       return result;
@@ -357,6 +412,7 @@ public final class PostgresDatabase implements Database {
       loops = null;
       throw e;
     } finally {
+      catalog.endTransaction();
       inTransaction = false;
     }
   }

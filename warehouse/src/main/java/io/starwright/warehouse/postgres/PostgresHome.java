@@ -149,7 +149,7 @@ public final class PostgresHome implements Home {
 
   @Override
   public Opened openToRead(Path scratch) {
-    return open(scratch, null, server -> server.channel().freeze());
+    return open(scratch, null, Server::freeze);
   }
 
   private Connected open(Path scratch, @Nullable KeyMapCache cache, Consumer<Server> opening) {

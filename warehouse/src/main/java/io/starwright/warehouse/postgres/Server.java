@@ -1,11 +1,14 @@
 package io.starwright.warehouse.postgres;
 
+import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
+import static java.util.Objects.requireNonNull;
 
 import io.starwright.config.model.Link;
 import io.starwright.warehouse.sql.Channel;
 import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.DatabaseFailure;
 import io.starwright.warehouse.sql.DuckDbDatabase;
 import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.SqlColumn;
@@ -13,6 +16,7 @@ import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -20,12 +24,17 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
 import org.postgresql.copy.CopyOut;
 
 /** One connection to PostgreSQL, and the bulk ways in and out of it. */
@@ -38,6 +47,10 @@ final class Server implements AutoCloseable {
   private final PGConnection connection;
   private final Channel channel;
   private volatile boolean isCopying;
+  private final Pipeline pipeline = new Pipeline();
+  private final Queue<ByteBuffer> spareBuffers = new ConcurrentLinkedQueue<>();
+  private final Set<String> schemas = new HashSet<>();
+  private @Nullable CopyIn copy;
 
   private final List<String> settings = new ArrayList<>();
 
@@ -66,7 +79,7 @@ final class Server implements AutoCloseable {
             "ApplicationName", "Starwright",
             "tcpKeepAlive", "true",
             "loginTimeout", String.valueOf(Math.max(10, link.timeout().toSeconds())),
-            "defaultRowFetchSize", "10000",
+
             // A statement is rarely run twice, and a kept plan would outlive the tables that are
             // exchanged.
             "prepareThreshold", "0"));
@@ -86,11 +99,24 @@ final class Server implements AutoCloseable {
     }
     try {
       server.configure(usualSettings(schema, link.timeout()));
-      
+
       return server;
     } catch (RuntimeException e) {
       server.close();
       throw e;
+    }
+  }
+
+  /**
+   * Makes all that follows one transaction that is never committed, whose results come in pieces.
+   * The server computes those on one core.
+   */
+  void freeze() {
+    channel.freeze();
+    try {
+      connection.setDefaultFetchSize(10_000);
+    } catch (SQLException e) {
+      throw new DatabaseFailure(e, "begin");
     }
   }
 
@@ -104,24 +130,69 @@ final class Server implements AutoCloseable {
     script("reset role; reset all; " + String.join("; ", settings));
   }
 
+  /** The connection, once it has done all that was put off. */
   Channel channel() {
+    settle();
     return channel;
   }
 
+  void settle() {
+    try {
+      pipeline.await();
+    } catch (RuntimeException e) {
+      abandon();
+      throw e;
+    }
+  }
+
+  /**
+   * Runs statements without waiting for them. If they fail, so does whatever next needs the
+   * connection.
+   */
+  void later(String script) {
+    pipeline.add(0, () -> run(script));
+  }
+
+  /**
+   * Waits for what was put off, whatever comes of it, and ends a {@code COPY} that was left
+   * unfinished.
+   */
+  void abandon() {
+    try {
+      pipeline.await();
+    } catch (LoadFailure moot) {
+      // The caller has a failure of its own to report.
+    }
+    try {
+      if (copy != null && copy.isActive()) {
+        copy.cancelCopy();
+      }
+    } catch (SQLException broken) {
+      // The next statement fails too.
+    }
+    schemas.clear();
+    isCopying = false;
+  }
+
   long execute(String statement, @Nullable Object... parameters) {
-    return channel.execute(statement, parameters);
+    return channel().execute(statement, parameters);
   }
 
   List<String> texts(String query, @Nullable Object... parameters) {
-    return channel.texts(query, parameters);
+    return channel().texts(query, parameters);
   }
 
   <T> List<T> list(String query, Database.RowReader<T> reader, @Nullable Object... parameters) {
-    return channel.list(query, reader, parameters);
+    return channel().list(query, reader, parameters);
   }
 
   /** Runs any number of statements, just as they are written. */
   void script(String script) {
+    settle();
+    run(script);
+  }
+
+  private void run(String script) {
     channel.plain(
         script,
         statement -> {
@@ -131,6 +202,9 @@ final class Server implements AutoCloseable {
   }
 
   void createSchema(String schema) {
+    if (!schemas.add(schema)) {
+      return;
+    }
     // Even with "if not exists", the statement takes a right that an existing schema does not call
     // for.
     if (texts("select 1 from pg_namespace where nspname = ?", schema).isEmpty()) {
@@ -138,42 +212,111 @@ final class Server implements AutoCloseable {
     }
   }
 
-  /** Takes rough statistics, which do for a table that no user queries. */
-  void sample(String table) {
+  /** Takes statistics from a sample of about so many rows. */
+  void sample(String table, int rows) {
     script(
-        "set default_statistics_target = 5; analyze "
+        "set default_statistics_target = "
+            + rows / 300
+            + "; analyze "
             + table
             + "; reset default_statistics_target");
   }
 
-  List<SqlColumn> describe(String query) {
-    return channel.query(
-        "select * from (" + query + "\n) described limit 0",
-        result -> {
-          List<SqlColumn> columns = new ArrayList<>();
-          for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
-            columns.add(Types.fromServer(result.getMetaData(), i));
-          }
-          return columns;
-        });
+  /** Takes rough statistics, which do for a table that no user queries. */
+  void sample(String table) {
+    sample(table, 1500);
   }
 
-  /** Adds the result of a query in DuckDB to a table, and returns how many rows it has. */
+  List<SqlColumn> describe(String query) {
+    return channel()
+        .query(
+            "select * from (" + query + "\n) described limit 0",
+            result -> {
+              List<SqlColumn> columns = new ArrayList<>();
+              for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
+                columns.add(Types.fromServer(result.getMetaData(), i));
+              }
+              return columns;
+            });
+  }
+
+  /**
+   * Adds some columns of a query in DuckDB to a table, and returns how many rows they have. The
+   * server takes them in {@link #later}.
+   */
   long copyIn(String table, List<SqlColumn> columns, DuckDbDatabase workArea, String query) {
-    String copy = "copy " + table + " from stdin (format binary)";
-    return copying(
-        copy, statement -> Upload.run(workArea, query, connection.getCopyAPI(), copy, columns));
+    String statement =
+        "copy " + table + " (" + names(SqlColumn.namesOf(columns)) + ") from stdin (format binary)";
+    try {
+      later(
+          statement,
+          0,
+          () -> {
+            isCopying = true;
+            copy = connection.getCopyAPI().copyIn(statement);
+          });
+      long rows =
+          Upload.run(
+              workArea,
+              query,
+              columns,
+              new Upload.Sink() {
+                @Override
+                public ByteBuffer borrow(int length) {
+                  ByteBuffer spare = spareBuffers.poll();
+                  return (spare != null && spare.capacity() >= length
+                          ? spare
+                          : ByteBuffer.allocate(length + length / 8))
+                      .clear()
+                      .limit(length);
+                }
+
+                @Override
+                public void send(ByteBuffer bytes) {
+                  later(
+                      statement,
+                      bytes.capacity(),
+                      () -> {
+                        requireNonNull(copy).writeToCopy(bytes.array(), 0, bytes.limit());
+                        spareBuffers.add(bytes);
+                      });
+                }
+              });
+      pipeline.add(0, () -> copying(statement, unused -> requireNonNull(copy).endCopy()));
+      return rows;
+    } catch (RuntimeException | Error e) {
+      abandon();
+      throw e;
+    }
+  }
+
+  private interface Step {
+    void run() throws SQLException;
+  }
+
+  private void later(String statement, int bytes, Step step) {
+    pipeline.add(
+        bytes,
+        () -> {
+          channel.requireNotCancelled();
+          try {
+            step.run();
+          } catch (SQLException e) {
+            throw new DatabaseFailure(e, statement);
+          }
+        });
   }
 
   /** Writes the result of a query to a file as CSV, and returns the length of its longest row. */
   int copyOut(String query, Path file) {
-    String copy = "copy (" + query + "\n) to stdout (format csv)";
+    String statement = "copy (" + query + "\n) to stdout (format csv)";
+    settle();
     return copying(
-        copy,
-        statement -> {
+        statement,
+        unused -> {
           int longest = 0;
           try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file), 1 << 16)) {
-            CopyOut rows = connection.getCopyAPI().copyOut(copy);
+            CopyOut rows = connection.getCopyAPI().copyOut(statement);
             for (byte[] row = rows.readFromCopy(); row != null; row = rows.readFromCopy()) {
               out.write(row);
               longest = Math.max(longest, row.length);
@@ -187,10 +330,10 @@ final class Server implements AutoCloseable {
         });
   }
 
-  private <T> T copying(String copy, Channel.Call<Statement, T> call) {
+  private <T> T copying(String statement, Channel.Call<Statement, T> call) {
     isCopying = true;
     try {
-      return channel.plain(copy, call);
+      return channel.plain(statement, call);
     } finally {
       isCopying = false;
     }
@@ -209,6 +352,7 @@ final class Server implements AutoCloseable {
 
   @Override
   public void close() {
+    pipeline.close();
     channel.close();
   }
 }
