@@ -277,7 +277,8 @@ final class Server implements AutoCloseable {
                       statement,
                       bytes.capacity(),
                       () -> {
-                        requireNonNull(copy).writeToCopy(bytes.array(), 0, bytes.limit());
+                        requireNonNull(copy)
+                            .writeToCopy(bytes.array(), bytes.arrayOffset(), bytes.limit());
                         spareBuffers.add(bytes);
                       });
                 }
