@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.postgresql.Driver;
 
 /**
@@ -61,6 +62,10 @@ final class PostgresTrack implements Track {
   }
 
   private void administer(String... statements) {
+    execute(url, statements);
+  }
+
+  private static void execute(String url, String... statements) {
     try (Connection connection = DriverManager.getConnection(url);
         Statement statement = connection.createStatement()) {
       for (String sql : statements) {
@@ -84,6 +89,8 @@ final class PostgresTrack implements Track {
 
   @Override
   public void rest() {
+    // Autovacuum would otherwise take up one program's tables during the other's run.
+    Stream.of(own, plain).forEach(database -> execute(urlOf(database), "vacuum analyze"));
     administer("checkpoint");
   }
 

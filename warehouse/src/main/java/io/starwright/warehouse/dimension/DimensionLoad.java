@@ -195,6 +195,7 @@ public final class DimensionLoad {
   private void observe(Observations input, Batch batch) {
     if (!keys.table().outnumbers(batch.size())) {
       workspace.keepNear(keys.table().draft());
+      input.expect(batch);
     }
     ObservationMerge merge = new ObservationMerge(workspace, input, batch, keys);
     Absences absences = new Absences(workspace, dimension, input, batch, merge);

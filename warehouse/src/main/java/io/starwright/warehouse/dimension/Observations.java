@@ -4,6 +4,7 @@ import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.sql;
+import static java.util.Objects.requireNonNull;
 
 import io.starwright.config.model.Column;
 import io.starwright.config.model.Dimension;
@@ -15,6 +16,7 @@ import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.ledger.Balance;
 import io.starwright.warehouse.ledger.Workspace;
+import io.starwright.warehouse.quality.Batch;
 import io.starwright.warehouse.quality.Intake;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Rows;
@@ -106,6 +108,16 @@ final class Observations {
 
   int addedIn(Column column) {
     return target.addedIn(column);
+  }
+
+  /**
+   * An extract that is about as large as all that is stored is less work to compare and derive
+   * where it is.
+   */
+  void expect(Batch batch) {
+    if (!draft.startsEmpty() && batch.size() * 3 >= database.count(draft.stored())) {
+      database.copyNear(requireNonNull(draft.storedAs()));
+    }
   }
 
   /** Adds observations, each in place of any with its key and time. */

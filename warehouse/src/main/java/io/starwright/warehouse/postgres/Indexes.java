@@ -125,9 +125,11 @@ final class Indexes {
         .forEach(columns -> create(finalName, columns, "(" + names(columns) + ")"));
   }
 
+  /** It fails rather than wait for autovacuum. */
   void completeAids(Layout layout) {
     for (Layout.Aid aid : layout.aids()) {
       if (lacks(aid.columns())) {
+        server.later("lock table " + table + " in share mode nowait");
         create(
             table,
             aid.columns(),

@@ -254,9 +254,6 @@ public final class PostgresCatalog implements Catalog {
     if (changedRows > 0) {
       chores.add(
           other -> {
-            if (!isNew) {
-              Indexes.of(other, table).completeAids(layout);
-            }
             if (changedRows
                 >= STALE
                     * other
@@ -270,6 +267,16 @@ public final class PostgresCatalog implements Catalog {
               } else {
                 other.sample(table.toString(), SAMPLE);
               }
+            }
+            if (!isNew) {
+              other
+                  .channel()
+                  .inTransaction(
+                      () -> {
+                        Indexes.of(other, table).completeAids(layout);
+                        other.settle();
+                        return table;
+                      });
             }
           });
     }

@@ -361,6 +361,11 @@ public final class PostgresDatabase implements Database {
     return replicas.add(table.toString());
   }
 
+  @Override
+  public void copyNear(TableName table) {
+    replicas.addForNow(table.toString());
+  }
+
   /**
    * The server can only try every pair on {@code is not distinct from}, so it is given equalities
    * that follow from it.

@@ -31,6 +31,7 @@ final class Replicas {
   private final DuckDbDatabase workArea;
   private final Download download;
   private final Map<String, String> copies = new HashMap<>();
+  private final Set<String> lasting = new HashSet<>();
   private final Set<String> changed = new HashSet<>();
   private final @Nullable KeyMapCache cache;
 
@@ -63,9 +64,19 @@ final class Replicas {
       changed.add(table);
     }
     copies.put(table, copy);
+    if (cache != null) {
+      lasting.add(table);
+    }
     return cache == null
         ? Database.Nearness.NO_CACHE_ASKED
         : isCached ? Database.Nearness.CACHED : Database.Nearness.READ;
+  }
+
+  /** Makes a copy that ends with the first change to its table. */
+  void addForNow(String table) {
+    String copy = quote(workArea.nextName("copy"));
+    download.into(copy, "select * from " + table);
+    copies.put(table, copy);
   }
 
   private boolean take(KeyMapCache from, String token, String copy) {
@@ -89,7 +100,7 @@ final class Replicas {
   /** Notes a change to a table, and returns its copy if that is worth changing too. */
   Optional<String> change(String table) {
     changed.add(table);
-    if (cache == null) {
+    if (!lasting.contains(table)) {
       copies.remove(table);
     }
     return of(table);

@@ -212,12 +212,15 @@ final class Server implements AutoCloseable {
     }
   }
 
-  /** Takes statistics from a sample of about so many rows. */
+  /**
+   * Takes statistics from a sample of about so many rows, unless autovacuum is at the table and so
+   * sees to that.
+   */
   void sample(String table, int rows) {
     script(
         "set default_statistics_target = "
             + rows / 300
-            + "; analyze "
+            + "; analyze (skip_locked) "
             + table
             + "; reset default_statistics_target");
   }

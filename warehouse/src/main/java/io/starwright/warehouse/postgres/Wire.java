@@ -167,8 +167,7 @@ sealed interface Wire {
         if (bytes == null) {
           begin(out, places, row, -1);
         } else {
-          System.arraycopy(
-              bytes, 0, out.array(), begin(out, places, row, bytes.length), bytes.length);
+          out.put(begin(out, places, row, bytes.length), bytes);
         }
       }
     }

@@ -132,6 +132,9 @@ public interface Database extends AutoCloseable {
    */
   Nearness keepNear(TableName table);
 
+  /** The same for a table that is not worth keeping beyond the load. */
+  void copyNear(TableName table);
+
   /**
    * Adds the result of a query to a stored table with these columns, and returns how many rows it
    * has.

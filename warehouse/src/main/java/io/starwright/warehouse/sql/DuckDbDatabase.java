@@ -185,6 +185,9 @@ public final class DuckDbDatabase implements Database {
   }
 
   @Override
+  public void copyNear(TableName table) {}
+
+  @Override
   public long insert(TableName table, List<SqlColumn> columns, String query) {
     return execute("insert into " + table + "\n" + query);
   }
