@@ -166,10 +166,9 @@ public final class BenchCommand implements Callable<Integer> {
       for (int day = 0; day < 2; day++) {
         Path files = workload.resolve("day" + (day + 1));
         deliver(files, project);
-        track.rest();
         theirs.get(day).add(track.baseline(files));
-        track.rest();
         ours.get(day).add(starwright(project, "run", "--as-of", "2026-01-0" + (day + 2)));
+        track.rest();
         check(
             "The baseline",
             Answers.of(track::baselineWarehouse, Answers.query("sk", "customer_sk")),

@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.postgresql.Driver;
 
 /**
@@ -84,19 +83,28 @@ final class PostgresTrack implements Track {
     close();
     administer("create database " + own, "create database " + plain);
     psql(tables, project);
+    administer("checkpoint");
     return "warehouse: { url: '" + urlOf(own).replace("'", "''") + "' }\n";
   }
 
   @Override
   public void rest() {
-    // Autovacuum would otherwise take up one program's tables during the other's run.
-    Stream.of(own, plain).forEach(database -> execute(urlOf(database), "vacuum analyze"));
-    administer("checkpoint");
+    settle(own);
+  }
+
+  /**
+   * Autovacuum and the checkpoint would otherwise take up one program's tables during the other's
+   * run.
+   */
+  private void settle(String database) {
+    execute(urlOf(database), "vacuum analyze", "checkpoint");
   }
 
   @Override
   public Measurement baseline(Path day) throws IOException, InterruptedException {
-    return psql(script, day);
+    Measurement run = psql(script, day);
+    settle(plain);
+    return run;
   }
 
   private Measurement psql(Path file, Path folder) throws IOException, InterruptedException {

@@ -11,10 +11,10 @@ sealed interface Track extends AutoCloseable permits DuckDbTrack, PostgresTrack 
   /** Gives both programs an empty warehouse, and returns what the model must say to use its own. */
   String reset() throws IOException, InterruptedException;
 
-  /** Lets the last program's work settle, so that the next one does not pay for it. */
+  /** Lets the work of Starwright's last run settle, so that the baseline does not pay for it. */
   default void rest() {}
 
-  /** Times the baseline on one day's files. */
+  /** Times the baseline on one day's files, and lets its work settle. */
   Measurement baseline(Path day) throws IOException, InterruptedException;
 
   Connection baselineWarehouse() throws SQLException;
