@@ -42,19 +42,20 @@ class BothWarehousesTest {
           t:
             from: s.t
             key: [id]
-            columns: { id: integer, "Text": text, small: "decimal(9,3)", wide: "decimal(38,17)", whole: "decimal(38,0)", d: double, b: boolean, day: date, moment: timestamp }
+            columns: { id: integer, "Text": text, small: "decimal(9,3)", money: "decimal(14,2)", units: { type: "decimal(16,0)", sql: money * 100 }, wide: "decimal(38,17)", whole: "decimal(38,0)", d: double, b: boolean, day: date, moment: timestamp }
         """;
     String rows =
         """
-        id,text,small,wide,whole,d,b,day,moment
-        -9223372036854775808,"a ""b"", \\N\\.\r\nc\n'; --?",-0.001,-999999999999999999999.99999999999999999,99999999999999999999999999999999999999,1e-300,true,0001-01-01,0001-01-01T00:00:00.000001+02:00
-        9223372036854775807,Łódź 😀 {x},999999.999,0.00000000000000001,-10000,0.1,false,9999-12-31,9999-12-31 23:59:59.999999
-        1,,0,10000,0,-1.7976931348623157e308,,1999-12-31,1969-12-31 23:59:59.5
-        2,LONG,,,,,,,
+        id,text,small,wide,whole,d,b,day,moment,money
+        -9223372036854775808,"a ""b"", \\N\\.\r\nc\n'; --?",-0.001,-999999999999999999999.99999999999999999,99999999999999999999999999999999999999,1e-300,true,0001-01-01,0001-01-01T00:00:00.000001+02:00,-999999999999.99
+        9223372036854775807,Łódź 😀 {x},999999.999,0.00000000000000001,-10000,0.1,false,9999-12-31,9999-12-31 23:59:59.999999,0.01
+        1,,0,10000,0,-1.7976931348623157e308,,1999-12-31,1969-12-31 23:59:59.5,0
+        2,LONG,,,,,,,,
         """
             .replace("LONG", "é".repeat(1_500_000));
     projects.forEach(project -> project.model(model).file("data/t.csv", rows).run("2024-01-01"));
-    String values = "select id, md5(\"Text\"), small, wide, whole, d, b, day, moment from fact_t";
+    String values =
+        "select id, md5(\"Text\"), small, money, units, wide, whole, d, b, day, moment from fact_t";
     List<String> loaded = agreed(values);
     assertThat(loaded).hasSize(4);
 

@@ -1,7 +1,6 @@
 package io.starwright.warehouse.postgres;
 
 import static io.starwright.warehouse.sql.Sql.each;
-import static io.starwright.warehouse.sql.Sql.quote;
 
 import io.starwright.warehouse.sql.DuckDbDatabase;
 import io.starwright.warehouse.sql.SqlColumn;
@@ -21,7 +20,7 @@ final class Upload {
       "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0".getBytes(StandardCharsets.ISO_8859_1);
   private static final byte[] TRAILER = {-1, -1};
 
-  private final List<Wire> fields;
+  private final List<Encoding> fields;
   private final Sink sink;
   private long rows;
 
@@ -34,7 +33,7 @@ final class Upload {
   }
 
   private Upload(List<SqlColumn> columns, Sink sink) {
-    this.fields = columns.stream().map(Wire::of).toList();
+    this.fields = columns.stream().map(Encoding::of).toList();
     this.sink = sink;
   }
 
@@ -46,11 +45,7 @@ final class Upload {
     Upload upload = new Upload(columns, sink);
     sink.send(sink.borrow(HEADER.length).put(HEADER));
     workArea.stream(
-        "select "
-            + each(columns, column -> Wire.sendable(quote(column.name()), column.type()))
-            + " from ("
-            + query
-            + "\n) sent",
+        "select " + each(upload.fields, Encoding::selected) + " from (" + query + "\n) sent",
         upload::write);
     sink.send(sink.borrow(TRAILER.length).put(TRAILER));
     return upload.rows;
