@@ -72,6 +72,36 @@ class BothWarehousesTest {
   }
 
   @Test
+  void aValueThatAlmostAllRowsShareIsNotGivenToTheOthers() {
+    for (Sandbox project : projects) {
+      project
+          .model(
+              """
+              name: alike
+              sources: { s: { folder: data, tables: { t: t.csv } } }
+              facts: { t: { from: s.t, key: [id], columns: { id: integer, same: integer, gap: integer, odd: integer, never: integer, once: timestamp } } }
+              """)
+          .file(
+              "data/t.csv",
+              IntStream.range(1, 130_000)
+                  .mapToObj(i -> i + ",7,7,7,,")
+                  .collect(joining("\n", "id,same,gap,odd,never,once\n", "\n0,7,,8,,2024-01-01\n")))
+          .run("2024-01-01");
+    }
+    assertThat(
+            agreed(
+                "select same, gap, odd, never, once, count(*) from fact_t group by 1, 2, 3, 4, 5"))
+        .containsExactly("7,,8,,2024-01-01 00:00:00,1", "7,7,7,,,129999");
+    assertThat(
+            projects
+                .get(1)
+                .query(
+                    "select column_name from information_schema.columns where table_name = 'fact_t'"
+                        + " and column_default is not null"))
+        .isEmpty();
+  }
+
+  @Test
   void aFewRowsGoToTheStoredKeysWithTheSameResult() {
     String sales = "id,sold_at,customer,amount\n";
     for (Sandbox project : projects) {

@@ -76,7 +76,7 @@ class LargeInputTest {
     assertThat(
             project.query(
                 "select count(*) from fact_sales join dim_customer using (customer_key) where"
-                    + " city::int = (id - id % 120) / 60"))
+                    + " city = ((id - id % 120) / 60)::int::text"))
         .containsExactly("18000");
 
     assertThat(project.file("data/customers.csv", history.apply(1)).expect(0, "run"))

@@ -226,13 +226,8 @@ public final class FactLoad {
                           default -> "f." + quote(column);
                         }))
             .text();
-    draft.put(
-        database.work(
-            "restated",
-            "select * from "
-                + lookup.forStored(
-                    database.work("stale", "select * from " + restated + " r"), columns)
-                + " r"));
+    Rows stale = database.workInWarehouse("stale", "select * from " + restated + " r");
+    draft.put(database.workInWarehouse("restated", lookup.forStored(stale, columns)));
   }
 
   /** What must agree once the load's rows are written. */

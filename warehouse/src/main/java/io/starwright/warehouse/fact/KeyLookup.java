@@ -48,11 +48,13 @@ final class KeyLookup {
               + " as "
               + role.keyColumn());
     }
-    return select(
-        columns, rows, role -> role.lookupFor(rows), role -> role.isNamedBy("s", span(role)));
+    return "("
+        + select(
+            columns, rows, role -> role.lookupFor(rows), role -> role.isNamedBy("s", span(role)))
+        + ")";
   }
 
-  /** Stored rows, found again by the ids of their natural keys. */
+  /** The query of stored rows, found again by the ids of their natural keys. */
   String forStored(Rows rows, List<String> allColumns) {
     List<String> columns =
         new ArrayList<>(
@@ -75,7 +77,6 @@ final class KeyLookup {
                     + role.idColumn()
                     + ") as "
                     + role.keyColumn()));
-    // Stored rows are keyed where they are.
     return select(
         columns,
         rows.relation(),
@@ -88,7 +89,7 @@ final class KeyLookup {
       String rows,
       Function<Role, Rows> spans,
       Function<Role, String> isKeyOfRow) {
-    return sql("(select {columns} from (select r.*, {time} as _time from {rows} r) s{joins})")
+    return sql("select {columns} from (select r.*, {time} as _time from {rows} r) s{joins}")
         .with("columns", String.join(", ", columns))
         .with("time", table.time("r"))
         .with("rows", rows)

@@ -142,7 +142,7 @@ final class Role {
     // A hash join tries every version of a member on each of its facts. Past a few dozen, sorting
     // is quicker.
     boolean crowded =
-        database.runsInDuckDb("select * from " + rows)
+        database.isNear(rows)
             && crowdedSpans.computeIfAbsent(
                 spans,
                 all ->
@@ -185,7 +185,8 @@ final class Role {
     return spans(
         within(
             keys.owners(),
-            "(select " + idColumn() + " as _key_id from " + stored + " s)",
+            database.workInWarehouse(
+                "named", "select distinct " + idColumn() + " as _key_id from " + stored + " s"),
             List.of("_key_id")));
   }
 

@@ -118,8 +118,8 @@ public final class PostgresDatabase implements Database {
   }
 
   @Override
-  public boolean runsInDuckDb(String statement) {
-    return isLocal(new Outline(statement));
+  public boolean isNear(String relation) {
+    return isIncoming(new Outline("select * from " + relation).whole());
   }
 
   /**
@@ -320,7 +320,7 @@ public final class PostgresDatabase implements Database {
 
   @Override
   public Rows extend(Rows table, String query) {
-    String rows = runsInDuckDb(query) ? query : "select * from " + fetch("(" + query + ")");
+    String rows = isLocal(new Outline(query)) ? query : "select * from " + fetch("(" + query + ")");
     return new Rows(
         table.relation(),
         table.count() + changeWorkTable(new Outline("insert into " + table + "\n" + rows)));

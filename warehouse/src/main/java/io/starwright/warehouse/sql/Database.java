@@ -141,8 +141,11 @@ public interface Database extends AutoCloseable {
    */
   long insert(TableName table, List<SqlColumn> columns, String query);
 
-  /** Whether a statement would run in DuckDB. */
-  boolean runsInDuckDb(String statement);
+  /**
+   * Whether the rows of a relation are in DuckDB, so that its own kinds of join can be used on
+   * them.
+   */
+  boolean isNear(String relation);
 
   /** {@link Sql#same} for a join that has no other condition to find its pairs by. */
   String joinOnSame(String left, String right, Collection<String> columns);

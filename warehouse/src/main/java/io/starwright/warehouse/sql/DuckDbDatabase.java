@@ -193,7 +193,7 @@ public final class DuckDbDatabase implements Database {
   }
 
   @Override
-  public boolean runsInDuckDb(String statement) {
+  public boolean isNear(String relation) {
     return true;
   }
 
