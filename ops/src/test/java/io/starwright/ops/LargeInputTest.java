@@ -84,7 +84,7 @@ class LargeInputTest {
     assertThat(
             project.query(
                 "select count(*) from fact_sales join dim_customer using (customer_key) where"
-                    + " city::int = id // 60"))
+                    + " city = ((id - id % 60) / 60)::int::text"))
         .containsExactly("18000");
   }
 }
