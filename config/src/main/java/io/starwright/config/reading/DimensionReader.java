@@ -1,7 +1,5 @@
 package io.starwright.config.reading;
 
-import io.starwright.config.model.Lookup;
-
 import io.starwright.config.model.Aliases;
 import io.starwright.config.model.CalendarColumn;
 import io.starwright.config.model.Column;
