@@ -91,6 +91,19 @@ class DatabaseSourceTest {
       sell(2, "2024-01-01 12:00:00.123456");
     }
 
+    @Test
+    void tellsOfColumnsThatTheModelDoesNotRead() {
+      project.run("2024-01-02");
+      source(
+          "alter table customers add column vat varchar(9)",
+          "alter table customers drop column private_note");
+
+      assertThat(project.expect(0, "run", "--as-of", "2024-01-03"))
+          .contains(
+              "erp.customers has gained the column 'vat', and has lost the column 'private_note'");
+      assertThat(project.expect(0, "run", "--as-of", "2024-01-04")).doesNotContain("has gained");
+    }
+
     void source(String... statements) {
       ThrowawayDatabase.execute(url, statements);
     }

@@ -1,20 +1,26 @@
 package io.starwright.warehouse;
 
+import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
 
 import io.starwright.config.model.Aggregate;
+import io.starwright.config.model.Cleansing;
+import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.Input;
 import io.starwright.config.model.Origin;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.Screen;
+import io.starwright.config.model.ScreenRule;
 import io.starwright.config.model.Snippet;
 import io.starwright.config.model.WarehouseSettings;
 import io.starwright.config.reading.ProjectReader;
 import io.starwright.config.syntax.Problems;
+import io.starwright.warehouse.input.Cleanser;
 import io.starwright.warehouse.input.Expressions;
 import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.input.Field;
+import io.starwright.warehouse.quality.RowConditions;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.DatabaseFailure;
 import io.starwright.warehouse.sql.DuckDb;
@@ -40,6 +46,8 @@ public final class SqlInspector implements ProjectReader.Inspector {
                     feed ->
                         feed.input() instanceof Input.Query
                             || !feed.rules().screens().isEmpty()
+                            || feed.fields().stream()
+                                .anyMatch(field -> field.origin().cleansing().rewritesText())
                             || !Expressions.inOrder(feed).isEmpty());
     if (!hasSql) {
       return;
@@ -87,17 +95,69 @@ public final class SqlInspector implements ProjectReader.Inspector {
           visible.add(field.column());
         }
       }
-      for (Screen screen : feed.rules().screens()) {
-        String what = "the check of '" + screen.name() + "'";
-        bindOver(visible, screen.check(), what, "try(" + Sql.enclose(screen.check().sql()) + ")")
-            .filter(type -> !type.equals("BOOLEAN"))
-            .ifPresent(
-                type ->
-                    problems.add(
-                        screen.check().line(),
-                        what + " gives " + type + ", not true or false",
-                        "write a condition, such as qty > 0"));
+      feed.fields().stream()
+          .flatMap(field -> field.origin().cleansing().rules().stream())
+          .distinct()
+          .forEach(this::check);
+      feed.rules().screens().forEach(screen -> check(screen, visible));
+    }
+
+    private void check(Cleansing.Rule rule) {
+      bind(
+          rule.template(),
+          "the cleansing rule '" + rule.name() + "'",
+          "select "
+              + Cleanser.attempt(rule, "\"{column}\"")
+              + " from (select '' as \"{column}\") r",
+          "write an expression on one text, which {column} stands for",
+          failure -> true);
+    }
+
+    private void check(Screen screen, List<SqlColumn> visible) {
+      String what = "the check of '" + screen.name() + "'";
+      if (screen.rule() instanceof ScreenRule.Check row) {
+        requireCondition(
+            row.check(),
+            what,
+            bindOver(visible, row.check(), what, "try(" + Sql.enclose(row.check().sql()) + ")"));
+      } else if (screen.rule() instanceof ScreenRule.GroupCheck group) {
+        List<SqlColumn> references =
+            group.by().stream()
+                .filter(name -> !SqlColumn.namesOf(visible).contains(name))
+                .map(name -> SqlColumn.of(name, ColumnType.INTEGER))
+                .toList();
+        requireCondition(
+            group.check(),
+            what,
+            bind(
+                group.check(),
+                what,
+                RowConditions.failingGroups(group, SqlColumn.noRows(concat(visible, references))),
+                "write a condition on aggregates of the declared columns, such as sum(amount) <"
+                    + " 1000",
+                failure -> true));
+      } else if (screen.rule() instanceof ScreenRule.Matches matches) {
+        bind(
+            new Snippet(matches.pattern(), screen.line()),
+            "the pattern of '" + screen.name() + "'",
+            "select "
+                + RowConditions.fails(matches)
+                + " from "
+                + SqlColumn.noRows(List.of(SqlColumn.of(matches.column())))
+                + " r",
+            "write a regular expression in RE2's syntax, in single quotes",
+            failure -> true);
       }
+    }
+
+    private void requireCondition(Snippet check, String what, Optional<String> type) {
+      type.filter(given -> !given.equals("BOOLEAN"))
+          .ifPresent(
+              given ->
+                  problems.add(
+                      check.line(),
+                      what + " gives " + given + ", not true or false",
+                      "write a condition, such as qty > 0"));
     }
 
     private void checkKey(Field field, Origin.LookedUp asked, List<SqlColumn> visible) {

@@ -15,6 +15,7 @@ import io.starwright.warehouse.change.Draft;
 import io.starwright.warehouse.control.ControlLoad;
 import io.starwright.warehouse.decision.Decisions;
 import io.starwright.warehouse.dimension.Adoption;
+import io.starwright.warehouse.dimension.AuditDimension;
 import io.starwright.warehouse.dimension.Calendar;
 import io.starwright.warehouse.dimension.DimensionLoad;
 import io.starwright.warehouse.evolution.Evolution;
@@ -30,7 +31,9 @@ import io.starwright.warehouse.ledger.LoadLog;
 import io.starwright.warehouse.ledger.LoadedFile;
 import io.starwright.warehouse.ledger.Tally;
 import io.starwright.warehouse.ledger.Workspace;
+import io.starwright.warehouse.quality.ErrorEvents;
 import io.starwright.warehouse.quality.Intake;
+import io.starwright.warehouse.quality.SourceColumns;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Listing;
 import io.starwright.warehouse.sql.LoadFailure;
@@ -58,6 +61,8 @@ public final class StarLoad implements Decisions.Pass {
   private final List<ControlLoad> controls = new ArrayList<>();
   private final Map<SourceTable, StagingTable> stagingTables = new LinkedHashMap<>();
   private final Calendar calendar;
+  private final Optional<AuditDimension> audit;
+  private int screensHeeded;
 
   StarLoad(Workspace workspace) {
     this.workspace = workspace;
@@ -65,6 +70,8 @@ public final class StarLoad implements Decisions.Pass {
     Evolution evolution = new Evolution(workspace);
 
     this.calendar = new Calendar(workspace);
+    this.audit =
+        project.facts().isEmpty() ? Optional.empty() : Optional.of(new AuditDimension(workspace));
     for (Dimension dimension : project.dimensions()) {
       dimensions.put(
           dimension.name(),
@@ -136,6 +143,11 @@ public final class StarLoad implements Decisions.Pass {
     requireNonNull(stagingTables.get(rows.source())).replace(rows, files);
   }
 
+  /** Starts to compare the columns of source tables with those that they had. */
+  public SourceColumns sourceColumns() {
+    return new SourceColumns(workspace);
+  }
+
   public void adopt(Adoption adoption) {
     loadOf(adoption.dimension()).adopt(adoption);
   }
@@ -144,22 +156,39 @@ public final class StarLoad implements Decisions.Pass {
   @Override
   public List<String> validate() {
     dimensions.values().forEach(DimensionLoad::validate);
+    dimensions.values().forEach(dimension -> dimension.screen(this::lacks));
     facts.values().forEach(FactLoad::validate);
+    stopIfScreened();
+    return newQuestions();
+  }
+
+  private String lacks(String dimension, List<String> key) {
+    return requireNonNull(dimensions.get(dimension)).lacks(key);
+  }
+
+  private void stopIfScreened() {
     List<Findings.ScreenHit> stops = findings().screens(Screen.Action.STOP);
     if (!stops.isEmpty()) {
       throw new LoadFailure(
           stops.stream().map(hit -> "Stopped by the " + hit.describe()).collect(joining("\n")));
     }
-    return findings().screens(Screen.Action.ASK).stream()
-        .map(Findings.ScreenHit::describe)
-        .toList();
+  }
+
+  /** What the screens want to ask, beyond what they have asked before. */
+  private List<String> newQuestions() {
+    List<Findings.ScreenHit> all = findings().screens(Screen.Action.ASK);
+    List<String> questions =
+        all.stream().skip(screensHeeded).map(Findings.ScreenHit::describe).toList();
+    screensHeeded = all.size();
+    return questions;
   }
 
   /** Works out the changes to dimensions and facts. */
   @Override
   public void merge() {
     dimensions.values().forEach(DimensionLoad::observe);
-    facts.values().forEach(FactLoad::merge);
+    facts.values().forEach(fact -> fact.merge(this::lacks));
+    stopIfScreened();
     dimensions
         .values()
         .forEach(
@@ -168,7 +197,11 @@ public final class StarLoad implements Decisions.Pass {
                     facts.values().stream()
                         .flatMap(fact -> fact.demandsOn(dimension).stream())
                         .toList()));
-    facts.values().forEach(fact -> fact.key(calendar));
+    facts.values().forEach(fact -> fact.key(calendar, audit.orElseThrow()));
+    audit.ifPresent(AuditDimension::extend);
+    if (!findings().screens().isEmpty()) {
+      calendar.cover(ErrorEvents.dateKey(workspace), "(select 1 as event)");
+    }
     calendar.extend();
     workspace.reportKeyMaps();
   }
@@ -185,7 +218,7 @@ public final class StarLoad implements Decisions.Pass {
    */
   public List<String> reconcile() {
     noteStaleSources();
-    List<String> questions = new ArrayList<>();
+    List<String> questions = new ArrayList<>(newQuestions());
     for (ControlLoad control : controls) {
       control
           .compare(draftOf(control.control().fact()), this::draftOf)
@@ -250,7 +283,9 @@ public final class StarLoad implements Decisions.Pass {
                 Listing.of(
                     workspace.database(),
                     "select * from "
-                        + workspace.database().fetch("(select * from " + rows + " r limit 100000)")
+                        + workspace
+                            .database()
+                            .fetch("(select * from " + rows + " r order by 1 limit 100000)")
                         + " r order by all limit "
                         + limit));
   }

@@ -17,9 +17,11 @@ import io.starwright.warehouse.ledger.LoadLog;
 import io.starwright.warehouse.ledger.Lookups;
 import io.starwright.warehouse.ledger.StoredFormat;
 import io.starwright.warehouse.ledger.Workspace;
+import io.starwright.warehouse.overview.ErrorEvent;
 import io.starwright.warehouse.overview.Mirror;
 import io.starwright.warehouse.overview.Overview;
 import io.starwright.warehouse.overview.Sheet;
+import io.starwright.warehouse.overview.Slice;
 import io.starwright.warehouse.postgres.PostgresHome;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.DatabaseFailure;
@@ -174,6 +176,11 @@ public final class Warehouse implements AutoCloseable {
 
   public void copyTo(Mirror mirror) {
     mirror.refresh(database);
+  }
+
+  /** See {@link ErrorEvent#list}. */
+  public Slice.Of<ErrorEvent> errorEvents(String table, String screen, int loadId, Slice slice) {
+    return ErrorEvent.list(database, table, screen, loadId, slice);
   }
 
   public MemberSearch members(Dimension dimension) {

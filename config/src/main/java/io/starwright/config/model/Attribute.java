@@ -27,6 +27,7 @@ public record Attribute(@Nullable Reference through, String column, ColumnType t
     List<Attribute> all = new ArrayList<>();
     fact.columns().forEach(column -> all.add(new Attribute(null, column.name(), column.type())));
     all.add(new Attribute(null, "load_id", ColumnType.INTEGER));
+    all.add(new Attribute(null, Audit.KEY, ColumnType.INTEGER));
     for (Reference reference : fact.references()) {
       BiConsumer<String, ColumnType> add =
           (name, type) -> all.add(new Attribute(reference, name, type));

@@ -61,7 +61,7 @@ public record Fact(
     return Stream.of(
             references.stream().map(Reference::keyColumn),
             columns.stream().map(Column::name),
-            Stream.of("load_id"))
+            Stream.of("load_id", Audit.KEY))
         .flatMap(Function.identity())
         .toList();
   }

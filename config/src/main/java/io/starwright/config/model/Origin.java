@@ -6,13 +6,30 @@ import org.jspecify.annotations.Nullable;
 /** Where a value comes from. */
 public sealed interface Origin {
 
+  default Cleansing cleansing() {
+    return Cleansing.NONE;
+  }
+
   /**
    * A column of the source.
    *
    * @param names the names that it has gone by; the first that a file has is read
    */
-  record Source(List<String> names, @Nullable TimeFormat format, @Nullable DecimalMark decimal)
-      implements Origin {}
+  record Source(
+      List<String> names,
+      @Nullable TimeFormat format,
+      @Nullable DecimalMark decimal,
+      Cleansing cleansing)
+      implements Origin {
+
+    public Source(List<String> names, @Nullable TimeFormat format, @Nullable DecimalMark decimal) {
+      this(names, format, decimal, Cleansing.NONE);
+    }
+
+    public Source cleansedBy(Cleansing other) {
+      return new Source(names, format, decimal, other);
+    }
+  }
 
   /** An expression over the table's declared columns. */
   record Computed(Snippet expression) implements Origin {}

@@ -2,13 +2,21 @@ package io.starwright.config.model;
 
 import java.util.List;
 
-/** What is asked of incoming rows before they may load. */
-public record RowRules(List<Screen> screens, Duplicates duplicates, Limit unreadable) {
+/**
+ * What is asked of incoming rows before they may load.
+ *
+ * @param screens in the order in which they run
+ */
+public record RowRules(
+    List<Screen> screens, DuplicateRules duplicates, Limit unreadable, NewMembers newMembers) {
 
-  /** What to do with rows of one file that agree in key and time and differ otherwise. */
-  public enum Duplicates {
-    QUARANTINE,
-    FIRST,
-    LAST
+  /** What becomes of a row with a key that its dimension has not had before. */
+  public enum NewMembers {
+    LOAD,
+    APPROVE
+  }
+
+  public List<Screen> screens(Screen.Kind... kinds) {
+    return screens.stream().filter(screen -> List.of(kinds).contains(screen.kind())).toList();
   }
 }

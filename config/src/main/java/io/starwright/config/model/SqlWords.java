@@ -44,6 +44,10 @@ public final class SqlWords {
     }
   }
 
+  List<Word> words() {
+    return List.copyOf(words);
+  }
+
   public List<String> all() {
     return words.stream().map(Word::text).toList();
   }

@@ -24,10 +24,12 @@ final class Columns {
 
   private final Entry section;
   private final Catalog<Lookup> lookups;
+  private final CleansingReader cleansing;
   private final Problems problems;
   private final List<Column> columns = new ArrayList<>();
 
-  Columns(Entry section, Catalog<Lookup> lookups, Problems problems) {
+  Columns(Entry section, Catalog<Lookup> lookups, CleansingReader cleansing, Problems problems) {
+    this.cleansing = cleansing;
     this.lookups = lookups;
     this.section = section;
     this.problems = problems;
@@ -84,6 +86,14 @@ final class Columns {
             "remove 'sql' or '" + setting + "'");
       }
     }
+    for (String setting : List.of("cleanse", "map", "default")) {
+      if (entry.get(setting).isWritten() && (sql.isWritten() || entry.get("lookup").isWritten())) {
+        problems.add(
+            entry.get(setting).line(),
+            "'" + setting + "' is for a column that is read from the source",
+            "remove it, and do the same in the 'sql' of a column");
+      }
+    }
     if (entry.get("format").isWritten() && !type.isTime()) {
       problems.add(
           entry.get("format").line(),
@@ -103,7 +113,8 @@ final class Columns {
                     new Origin.Source(
                         from.isEmpty() ? List.of(entry.name()) : from,
                         Sources.format(entry.get("format"), problems),
-                        entry.get("decimal").choice(DecimalMark.class).orElse(null)));
+                        entry.get("decimal").choice(DecimalMark.class).orElse(null),
+                        cleansing.read(entry, type)));
     Scd scd =
         entry
             .get("scd")
@@ -186,7 +197,8 @@ final class Columns {
         return new Origin.Source(
             Stream.concat(names.stream(), source.names().stream()).distinct().toList(),
             format != null ? format : source.format(),
-            source.decimal());
+            source.decimal(),
+            source.cleansing());
       }
     }
     return new Origin.Source(names, format, null);

@@ -89,7 +89,7 @@ final class ControlReader {
                         .text()
                         .<Origin>map(name -> new Origin.Source(List.of(name), null, null))
                         .orElse(null),
-                    tables.rules(entry),
+                    tables.rules().read(entry),
                     entry.get("groups").choiceOr(Control.Coverage.LISTED)));
   }
 }

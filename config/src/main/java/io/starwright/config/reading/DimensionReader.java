@@ -8,7 +8,6 @@ import io.starwright.config.model.DimensionInput;
 import io.starwright.config.model.Origin;
 import io.starwright.config.model.RowRules;
 import io.starwright.config.model.Scd;
-import io.starwright.config.model.TimeFormat;
 import io.starwright.config.syntax.Entry;
 import io.starwright.config.syntax.Problems;
 import java.time.Duration;
@@ -72,7 +71,7 @@ final class DimensionReader {
             columns.all(),
             inputs,
             deletes,
-            tables.deleteLimit(entry),
+            tables.rules().deleteLimit(entry),
             entry.get("track").choiceOr(Dimension.Tracking.ALWAYS),
             entry.get("key_ignores").children().stream()
                 .flatMap(word -> word.choice(Dimension.KeyDifference.class).stream())
@@ -171,7 +170,7 @@ final class DimensionReader {
                 new Column(
                     key.get(i).name(),
                     key.get(i).type(),
-                    plain(names.texts().get(i)),
+                    asKeyPart(names.texts().get(i), key.get(i)),
                     key.get(i).scd(),
                     key.get(i).was()))
         .toList();
@@ -181,7 +180,11 @@ final class DimensionReader {
       String name, Entry entry, Columns columns, List<Column> supplied) {
     Origin changedAt = columns.time(entry.get("changed_at"));
     Origin until = columns.time(entry.get("until"));
-    RowRules rules = tables.rules(entry);
+    RowRules rules =
+        tables.rules().read(entry, Scope.ofColumns(supplied, columns.areWhole(), problems));
+    if (!name.equals(DimensionInput.MAIN)) {
+      tables.refuse(entry.get("duplicates").get("alternate_keys"), "the dimension's own input");
+    }
     DimensionInput.History history = entry.get("history").choiceOr(DimensionInput.History.PARTIAL);
     if (!entry.get("changed_at").isWritten()) {
       tables.refuse(entry.get("until"), "changed_at");
@@ -248,20 +251,23 @@ final class DimensionReader {
                   input ->
                       new Aliases.Lookup(
                           input,
-                          plain(table.get("key")),
-                          plain(table.get("member")),
-                          tables.rules(table)))
+                          asKey(table.get("key"), key),
+                          asKey(table.get("member"), key),
+                          tables.rules().read(table)))
               .orElse(null);
     }
     return new Aliases(List.copyOf(listed.values()), lookup);
   }
 
-  private static List<Origin> plain(Entry names) {
-    return names.texts().stream().map(DimensionReader::plain).toList();
+  private static List<Origin> asKey(Entry names, List<Column> key) {
+    return IntStream.range(0, key.size())
+        .mapToObj(i -> asKeyPart(names.texts().get(i), key.get(i)))
+        .toList();
   }
 
-  private static Origin plain(String name) {
-    return new Origin.Source(List.of(name), null, null);
+  /** A key is cleansed alike wherever it is read, or it would not find its member. */
+  private static Origin asKeyPart(String name, Column part) {
+    return new Origin.Source(List.of(name), null, null, part.origin().cleansing());
   }
 
   private List<String> constants(Entry values, List<Column> key) {
@@ -270,26 +276,7 @@ final class DimensionReader {
         .toList();
   }
 
-  /** A value written in the model, which must be in the one plain spelling of its type. */
   private String constant(String text, Column column, int line) {
-    String example =
-        switch (column.type().kind()) {
-          case TEXT -> text.isBlank() ? "N/A" : null;
-          case INTEGER -> text.matches("-?\\d{1,18}") ? null : "42";
-          case DECIMAL, DOUBLE -> text.matches("-?\\d+(\\.\\d+)?") ? null : "12.50";
-          case BOOLEAN -> text.matches("(?i)true|false") ? null : "true";
-          case DATE -> new TimeFormat("yyyy-MM-dd").matches(text) ? null : "2024-03-01";
-          case TIMESTAMP ->
-              new TimeFormat("yyyy-MM-dd[ HH:mm:ss]").matches(text)
-                  ? null
-                  : "2024-03-01 10:00:00, in UTC";
-        };
-    if (example != null) {
-      problems.add(
-          line,
-          "'" + text + "' is not a valid " + column.type() + " for '" + column.name() + "'",
-          "write it like " + example);
-    }
-    return text.strip();
+    return Constants.of(text, column.name(), column.type(), line, problems);
   }
 }

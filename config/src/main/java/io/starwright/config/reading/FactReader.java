@@ -1,6 +1,7 @@
 package io.starwright.config.reading;
 
 import io.starwright.config.model.CalendarColumn;
+import io.starwright.config.model.Cleansing;
 import io.starwright.config.model.Column;
 import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.Dimension;
@@ -16,6 +17,7 @@ import io.starwright.config.syntax.Problems;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,13 +43,28 @@ final class FactReader {
     List<Column> key = columns.findAll(entry.get("key"));
     List<Column> slice = columns.findAll(entry.get("slice"));
     Fact.Mode mode = mode(entry);
-    RowRules rules = tables.rules(entry);
+
     Origin changedAt = columns.time(entry.get("changed_at"));
     List<Reference> references =
         entry.get("references").children().stream()
             .flatMap(role -> reference(role, columns).stream())
             .toList();
     Column at = at(entry, columns, references);
+    RowRules rules =
+        tables
+            .rules()
+            .read(
+                entry,
+                new Scope(
+                    columns.all(),
+                    references.stream().map(Reference::name).toList(),
+                    references.stream()
+                        .filter(Reference.ToMember.class::isInstance)
+                        .map(Reference::name)
+                        .toList(),
+                    columns.areWhole()
+                        && references.size() == entry.get("references").children().size(),
+                    problems));
     if (!entry.get("columns").isWritten() && !entry.get("references").isWritten()) {
       problems.add(
           entry.line(),
@@ -81,7 +98,7 @@ final class FactReader {
             references,
             columns.all(),
             entry.get("delete_when").snippet().orElse(null),
-            tables.deleteLimit(entry),
+            tables.rules().deleteLimit(entry),
             rules,
             amount(entry.get("amount"), columns),
             Names.indexes(entry),
@@ -229,7 +246,8 @@ final class FactReader {
                   new Reference.ToDay(
                       entry.name(),
                       entry.get("was").texts(),
-                      columns.requireTime(day, entry.line())));
+                      columns.requireTime(
+                          cleansed(entry, day, ColumnType.DATE, Cleansing.NONE), entry.line())));
     }
     return dimensions
         .find(name, entry.get("dimension").line(), CalendarColumn.DIMENSION)
@@ -268,7 +286,37 @@ final class FactReader {
     return tables.fitsKey(entry.get("by"), compared)
         ? Optional.of(
             new Reference.ToMember(
-                entry.name(), entry.get("was").texts(), dimension, by, compared, missing))
+                entry.name(),
+                entry.get("was").texts(),
+                dimension,
+                IntStream.range(0, by.size())
+                    .mapToObj(
+                        i ->
+                            cleansed(
+                                entry,
+                                by.get(i),
+                                compared.get(i).type(),
+                                compared.get(i).origin().cleansing()))
+                    .toList(),
+                compared,
+                missing))
         : Optional.empty();
+  }
+
+  /**
+   * Unless the reference or a declared column says otherwise, a key is cleansed as it is in its
+   * dimension, or it would not find its member.
+   */
+  private Origin cleansed(Entry reference, Origin by, ColumnType type, Cleansing ofDimension) {
+    if (!(by instanceof Origin.Source source)) {
+      Stream.of("cleanse", "map")
+          .forEach(
+              setting -> tables.refuse(reference.get(setting), "a 'by' that names source columns"));
+      return by;
+    }
+    if (reference.get("cleanse").isWritten() || reference.get("map").isWritten()) {
+      return source.cleansedBy(tables.cleansing().read(reference, type));
+    }
+    return source.cleansing().equals(Cleansing.NONE) ? source.cleansedBy(ofDimension) : source;
   }
 }

@@ -64,11 +64,14 @@ public final class ProjectReader {
     Entry root = new YamlReader(new Variables(environment, folder), problems).read(text);
     ZoneId zone = Sources.zone(root.get("timezone"), ZoneOffset.UTC, problems);
     Sources sources = new Sources(root.get("sources"), folder, zone, problems);
+    RulesReader rules = new RulesReader(folder, problems);
     TableReader tables =
         new TableReader(
             sources,
             new Catalog<>(
                 "lookup", root.get("lookups"), problems, new LookupReader(sources, problems)::read),
+            new CleansingReader(root, problems),
+            rules,
             problems);
     Catalog<Dimension> dimensions =
         new Catalog<>(
@@ -113,6 +116,7 @@ public final class ProjectReader {
             hooks(root.get("hooks")),
             retention(root.get("retention")),
             operations.read(root, dimensions.all(), facts.all()));
+    rules.checkDimensions(dimensions);
     warehouse.checkNames(root, project);
     checkEnvironments(root, project, problems);
     CaptureRules.check(root, project, problems);

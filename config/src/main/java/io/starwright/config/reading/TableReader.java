@@ -3,19 +3,16 @@ package io.starwright.config.reading;
 import static java.util.stream.Collectors.joining;
 
 import io.starwright.config.model.Attribute;
+import io.starwright.config.model.Audit;
 import io.starwright.config.model.CalendarColumn;
 import io.starwright.config.model.Column;
 import io.starwright.config.model.Delivery;
 import io.starwright.config.model.Fact;
 import io.starwright.config.model.Input;
-import io.starwright.config.model.Limit;
 import io.starwright.config.model.Lookup;
-import io.starwright.config.model.RowRules;
-import io.starwright.config.model.Screen;
 import io.starwright.config.syntax.Entry;
 import io.starwright.config.syntax.Problems;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -26,21 +23,38 @@ final class TableReader {
 
   private final Sources sources;
   private final Catalog<Lookup> lookups;
+  private final CleansingReader cleansing;
+  private final RulesReader rules;
   private final Problems problems;
   private final Set<String> tableNames = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
-  TableReader(Sources sources, Catalog<Lookup> lookups, Problems problems) {
+  TableReader(
+      Sources sources,
+      Catalog<Lookup> lookups,
+      CleansingReader cleansing,
+      RulesReader rules,
+      Problems problems) {
+    this.cleansing = cleansing;
+    this.rules = rules;
     this.lookups = lookups;
     this.sources = sources;
     this.problems = problems;
-    tableNames.add(CalendarColumn.TABLE);
+    tableNames.addAll(List.of(CalendarColumn.TABLE, Audit.TABLE));
     sources.tables().stream()
         .filter(table -> table.delivery().staging() == Delivery.Staging.PERSISTENT)
         .forEach(table -> tableNames.add(table.stagingTable()));
   }
 
   Columns columns(Entry section) {
-    return new Columns(section.get("columns"), lookups, problems);
+    return new Columns(section.get("columns"), lookups, cleansing, problems);
+  }
+
+  CleansingReader cleansing() {
+    return cleansing;
+  }
+
+  RulesReader rules() {
+    return rules;
   }
 
   Optional<Input> input(Entry section) {
@@ -55,41 +69,11 @@ final class TableReader {
           "the table name '" + name + "' is taken",
           name.equals(CalendarColumn.TABLE)
               ? "the date dimension is built in: refer to it with dimension: date"
-              : "choose another name");
+              : name.equals(Audit.TABLE)
+                  ? "the audit dimension is built in: choose another name"
+                  : "choose another name");
     }
     return name;
-  }
-
-  RowRules rules(Entry section) {
-    List<Screen> screens = new ArrayList<>();
-    Set<String> names = new HashSet<>();
-    for (Entry entry : section.get("screens").children()) {
-      String name = entry.get("name").text().orElse("");
-      if (!names.add(name) && !name.isEmpty()) {
-        problems.add(entry.line(), "two screens are named '" + name + "'", "rename one of them");
-      }
-      entry
-          .get("check")
-          .snippet()
-          .ifPresent(
-              check ->
-                  screens.add(
-                      new Screen(name, check, entry.get("action").choiceOr(Screen.Action.TAG))));
-    }
-    return new RowRules(
-        List.copyOf(screens),
-        section.get("duplicates").choiceOr(RowRules.Duplicates.QUARANTINE),
-        limit(section.get("max_unreadable"), 5));
-  }
-
-  Limit deleteLimit(Entry section) {
-    return limit(section.get("max_deletes"), 25);
-  }
-
-  private static Limit limit(Entry entry, double defaultPercent) {
-    return new Limit(
-        entry.get("rows").text().map(Long::parseLong).orElse(10L),
-        entry.get("percent").text().map(Double::parseDouble).orElse(defaultPercent));
   }
 
   /** The columns of a fact's star that a list such as {@code by} names. */

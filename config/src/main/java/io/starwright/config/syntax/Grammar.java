@@ -105,6 +105,11 @@ public final class Grammar {
               "lookups",
               new Named(SourceGrammar.LOOKUP),
               "Reference tables and web services that columns are looked up in, by name."),
+          optional(
+              "cleansing",
+              new Named(TEXT),
+              "SQL expressions with {column} in the place of a source's text, by name."),
+          optional("maps", new Named(QualityGrammar.VALUE_MAP), "Value maps, by name."),
           optional("controls", new Named(TableGrammar.CONTROL), "Control totals, by name."),
           optional("hooks", HOOKS, "SQL to run on the warehouse around each load."),
           optional(

@@ -44,8 +44,10 @@ public final class Problems {
   }
 
   /** Whether a word is close enough to a name to be a typing error for it. */
-  static boolean isSlipFor(String word, String name) {
-    return LevenshteinDistance.getDefaultInstance().apply(word.toLowerCase(Locale.ROOT), name) <= 2;
+  public static boolean isSlipFor(String word, String name) {
+    return LevenshteinDistance.getDefaultInstance()
+            .apply(word.toLowerCase(Locale.ROOT), name.toLowerCase(Locale.ROOT))
+        <= 2;
   }
 
   public List<Problem> inFileOrder() {

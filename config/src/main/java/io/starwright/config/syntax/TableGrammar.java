@@ -17,7 +17,6 @@ import io.starwright.config.model.Fact;
 import io.starwright.config.model.Partitioning;
 import io.starwright.config.model.Reference;
 import io.starwright.config.model.RowRules;
-import io.starwright.config.model.Screen;
 import io.starwright.config.syntax.Shape.ListOf;
 import io.starwright.config.syntax.Shape.Named;
 import io.starwright.config.syntax.Shape.Quantity;
@@ -51,7 +50,7 @@ final class TableGrammar {
   private static final Setting DUPLICATES =
       optional(
           "duplicates",
-          choice(RowRules.Duplicates.values()),
+          QualityGrammar.DUPLICATES,
           "What to do with rows of one file that agree in key and time and differ otherwise.");
 
   private static final Setting INDEXES =
@@ -94,23 +93,6 @@ final class TableGrammar {
   private static final Setting CHANGED_AT =
       optional("changed_at", TIME_COLUMN, "The source column that says when the row changed.");
 
-  private static final Setting SCREENS =
-      optional(
-          "screens",
-          new ListOf(
-              section(
-                  "screen",
-                  required("name", TEXT, "The name under which the screen is reported."),
-                  required(
-                      "check",
-                      TEXT,
-                      "SQL over the declared columns that is true of a good row. Null passes."),
-                  optional(
-                      "action",
-                      choice(Screen.Action.values()),
-                      "What a failing row leads to. Default: tag."))),
-          "Rules that every good row meets.");
-
   private static final Section FACT_COLUMN =
       shortFor(
           "type",
@@ -133,6 +115,9 @@ final class TableGrammar {
                       + " names."),
               FORMAT,
               DECIMAL,
+              QualityGrammar.CLEANSE,
+              QualityGrammar.MAP,
+              QualityGrammar.DEFAULT,
               WAS));
 
   private static final Section DIMENSION_COLUMN =
@@ -163,7 +148,7 @@ final class TableGrammar {
                   + " are withdrawn."),
           DUPLICATES,
           MAX_UNREADABLE,
-          SCREENS);
+          QualityGrammar.SCREENS);
 
   static final Section DIMENSION =
       extend(
@@ -198,6 +183,10 @@ final class TableGrammar {
               "grace",
               Shapes.PERIOD,
               "How long a member may be missing before anyone is told. Default: 0s."),
+          optional(
+              "new_members",
+              choice(RowRules.NewMembers.values()),
+              "approve: a row with a new key waits in quarantine for an operator. Default: load."),
           optional(
               "key_ignores",
               new ListOf(choice(Dimension.KeyDifference.values())),
@@ -243,6 +232,8 @@ final class TableGrammar {
               choice(Reference.Missing.values()),
               "What becomes of a fact whose member is not there. Default: infer."),
           FORMAT,
+          QualityGrammar.CLEANSE,
+          QualityGrammar.MAP,
           WAS);
 
   static final Section FACT =
@@ -289,7 +280,7 @@ final class TableGrammar {
           DUPLICATES,
           MAX_UNREADABLE,
           MAX_DELETES,
-          SCREENS,
+          QualityGrammar.SCREENS,
           INDEXES,
           optional("partition", PARTITION, "On PostgreSQL: how the table is split by date."),
           TABLE,

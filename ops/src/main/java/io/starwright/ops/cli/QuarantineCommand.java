@@ -32,6 +32,7 @@ final class QuarantineCommand extends DecidingCommand {
   enum Verb {
     CORRECT,
     REPLAY,
+    APPROVE,
     DISCARD
   }
 
@@ -46,7 +47,7 @@ final class QuarantineCommand extends DecidingCommand {
       index = "1",
       arity = "0..1",
       paramLabel = "ACTION",
-      description = "correct, replay or discard. Default: list the rows.")
+      description = "correct, replay, approve (a new member) or discard. Default: list the rows.")
   @Nullable Verb verb;
 
   @Parameters(

@@ -161,7 +161,16 @@ public final class TextReport {
       case REKEYED -> Words.counted(rows, "fact") + " re-keyed";
       case WITHDRAWN -> Words.counted(rows, "observation") + " withdrawn";
       case GROUPS -> Words.counted(rows, "group");
-      case READ, RELEASED, ADDED, CORRECTED, UNCHANGED, SUPERSEDED, VOIDED, QUARANTINED, DELETED ->
+      case READ,
+          RELEASED,
+          ADDED,
+          CORRECTED,
+          UNCHANGED,
+          SUPERSEDED,
+          VOIDED,
+          QUARANTINED,
+          TAGGED,
+          DELETED ->
           Words.number(rows) + " " + count.word();
     };
   }

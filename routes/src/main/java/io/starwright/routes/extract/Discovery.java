@@ -175,6 +175,10 @@ public final class Discovery implements AutoCloseable {
     return hold.isEmpty() ? file : SourceFile.leftOut(table, file.name());
   }
 
+  Optional<List<String>> fetchedColumns(SourceTable table) {
+    return Optional.ofNullable(landing).flatMap(fetched -> fetched.columnsOf(table));
+  }
+
   Manifest manifest() {
     return manifest;
   }

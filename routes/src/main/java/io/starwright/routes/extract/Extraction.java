@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.starwright.config.model.Delivery;
+import io.starwright.config.model.FileFormat;
 import io.starwright.config.model.Input;
+import io.starwright.config.model.Place;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.SourceTable;
 import io.starwright.config.model.SqlWords;
@@ -22,11 +24,13 @@ import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.ledger.LoadedFile;
 import io.starwright.warehouse.quality.Intake;
+import io.starwright.warehouse.quality.SourceColumns;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -100,7 +104,43 @@ public final class Extraction implements AutoCloseable {
                     this::hasRows)));
       }
     }
+    compareColumns();
     return manifest;
+  }
+
+  private void compareColumns() {
+    SourceColumns known = star.sourceColumns();
+    discovery
+        .tables()
+        .forEach(
+            table ->
+                discovery
+                    .fetchedColumns(table)
+                    .ifPresent(columns -> known.observe(table, "", columns)));
+    Set<SourceFile> news = new LinkedHashSet<>();
+    Set<SourceFile> old = new HashSet<>();
+    selections.forEach(
+        (intake, selection) -> {
+          Set<List<Object>> loaded =
+              selection.files().isEmpty()
+                  ? Set.of()
+                  : intake.history().stream().map(LoadedFile::content).collect(toSet());
+          selection
+              .files()
+              .forEach(
+                  chosen -> (loaded.contains(chosen.content()) ? old : news).add(chosen.file()));
+        });
+    news.removeAll(old);
+    for (SourceFile file : news) {
+      SourceTable table = tableOf(file);
+      // Where each row names its own values, a file with no row has no columns to speak of.
+      boolean hasHeader =
+          !(table.format() instanceof FileFormat.Json || table.format() instanceof FileFormat.Xml);
+      if (!(table.place() instanceof Place.Database) && (hasHeader || hasRows(file))) {
+        known.observe(table, ", as of " + file.name(), header(file).names());
+      }
+    }
+    known.save();
   }
 
   private List<SourceFile> filesOf(SourceTable table) {
@@ -206,14 +246,12 @@ public final class Extraction implements AutoCloseable {
     Set<List<Object>> lacking =
         selection.files().stream()
             .filter(chosen -> !layout.lacking(csv(chosen.file()), header(chosen.file())).isEmpty())
-            .map(chosen -> List.<Object>of(chosen.id(), chosen.file().checksum()))
+            .map(FileSelection.Chosen::content)
             .collect(toSet());
     List<LoadedFile> tooOld =
         lacking.isEmpty() || lacking.size() == selection.files().size()
             ? List.of()
-            : intake.history().stream()
-                .filter(file -> lacking.contains(List.of(file.id(), file.checksum())))
-                .toList();
+            : intake.history().stream().filter(file -> lacking.contains(file.content())).toList();
     if (!tooOld.isEmpty()) {
       star.findings()
           .note(

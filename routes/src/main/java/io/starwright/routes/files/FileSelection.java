@@ -29,7 +29,12 @@ public record FileSelection(
   private static final long ALL_LINES = Long.MAX_VALUE;
 
   /** A file to read, under its id, and how many of its leading lines must not be loaded. */
-  public record Chosen(SourceFile file, int id, long skippedLines) {}
+  public record Chosen(SourceFile file, int id, long skippedLines) {
+    /** As {@link LoadedFile#content}. */
+    public List<Object> content() {
+      return List.of(id, file.checksum());
+    }
+  }
 
   /** What is known of a feed's files, and what can be found out. */
   public record Context(

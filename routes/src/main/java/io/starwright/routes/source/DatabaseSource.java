@@ -36,7 +36,7 @@ record DatabaseSource(Landing.Context context, Retries retries, Supplier<Path> s
   private static final int ROWS_BETWEEN_LOOKS = 4096;
 
   /** A table's rows as delimited text, and how far they reach if it has a watermark or a log. */
-  record Rows(Path file, @Nullable Position position) {}
+  record Rows(Path file, @Nullable Position position, List<String> columns) {}
 
   private SourceDialect dialect() {
     return SourceDialect.of(retries.link().url());
@@ -106,7 +106,7 @@ record DatabaseSource(Landing.Context context, Retries retries, Supplier<Path> s
                 + ": fetched "
                 + Words.counted(count, "row")
                 + window.described());
-    return new Rows(file, window.next());
+    return new Rows(file, window.next(), columns);
   }
 
   static List<String> namesOf(ResultSet result) throws SQLException {

@@ -56,6 +56,8 @@ public final class Landing implements AutoCloseable {
   private final AtomicInteger scratchFiles = new AtomicInteger();
   private final Map<Place.Sftp, SftpFolder> servers = new ConcurrentHashMap<>();
 
+  private final Map<SourceTable, List<String>> columns = new ConcurrentHashMap<>();
+
   public Landing(Context context, Shelf shelf) {
     this.context = context;
     this.shelf = shelf;
@@ -69,10 +71,12 @@ public final class Landing implements AutoCloseable {
       new DatabaseSource(context, retries(tables.get(0), database.link()), this::scratchFile)
           .read(tables)
           .forEach(
-              (table, extract) ->
-                  files.put(
-                      table,
-                      List.of(shelve(table, table.name(), extract.file(), extract.position()))));
+              (table, extract) -> {
+                columns.put(table, extract.columns());
+                files.put(
+                    table,
+                    List.of(shelve(table, table.name(), extract.file(), extract.position())));
+              });
     } else {
       tables.forEach(
           table -> {
@@ -85,6 +89,14 @@ public final class Landing implements AutoCloseable {
           });
     }
     return files;
+  }
+
+  /**
+   * All columns of a database table that has been fetched. Its file may have only those that are
+   * read.
+   */
+  public Optional<List<String>> columnsOf(SourceTable table) {
+    return Optional.ofNullable(columns.get(table));
   }
 
   private Retries retries(SourceTable table, Link link) {

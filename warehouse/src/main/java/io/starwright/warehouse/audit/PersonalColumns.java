@@ -3,6 +3,7 @@ package io.starwright.warehouse.audit;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static java.util.stream.Collectors.toSet;
 
+import io.starwright.config.model.Cleansing;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.DimensionInput;
 import io.starwright.config.model.Input;
@@ -42,7 +43,9 @@ public record PersonalColumns(
               .map(own::field)
               .map(
                   part ->
+                      // A key that is computed or cleansed cannot be told from a file's text.
                       part.origin() instanceof Origin.Source source
+                              && source.cleansing().equals(Cleansing.NONE)
                           ? source.names()
                           : List.<String>of())
               .toList();

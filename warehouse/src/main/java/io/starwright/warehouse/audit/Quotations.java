@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 
 /**
  * The places in the ledger that quote a dimension's source rows as text: the quarantine, screen
- * events, decisions and messages.
+ * events, variants, decisions and messages.
  */
 record Quotations(Database database, Dimension dimension, StoredTarget target) {
 
@@ -51,13 +51,22 @@ record Quotations(Database database, Dimension dimension, StoredTarget target) {
     eraseDecisions(
         texts,
         mentions(TableName.etl("decisions"), "record", "not starts_with(record, '{')", keys));
-    for (TableName table : Journal.copiesOf(database, Ledger.SCREEN_EVENTS.name())) {
+    String isItsKey = " and row_key in (select natural_key from " + texts + ")";
+    for (TableName table : Journal.copiesOf(database, Ledger.ERROR_EVENTS.name())) {
       database.execute(
           "update "
               + table
-              + " set record = ? where "
-              + mentions(table, "record", "target = " + literal(dimension.table()), keys),
-          Ledger.ERASED);
+              + " set record = ? where screen_key in (select screen_key from etl.dim_screen where"
+              + " target_id = ?)"
+              + isItsKey,
+          Ledger.ERASED,
+          target.id());
+    }
+    for (TableName table : Journal.copiesOf(database, Ledger.VARIANTS.name())) {
+      database.execute(
+          "update " + table + " set record = ? where target_id = ?" + isItsKey,
+          Ledger.ERASED,
+          target.id());
     }
     for (String column : List.of("error", "question")) {
       database.execute(

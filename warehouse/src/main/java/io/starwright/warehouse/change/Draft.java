@@ -120,11 +120,7 @@ public final class Draft {
     String before = "select " + values + " from " + stored + " s where " + condition;
     String after =
         "select * from (select "
-            + each(
-                table.columns().stream()
-                    .filter(column -> table.values().contains(column.name()))
-                    .toList(),
-                column -> column.holding(quote(column.name())))
+            + each(table.valueColumns(), column -> column.holding(quote(column.name())))
             + " from "
             + wanted
             + " w) typed";

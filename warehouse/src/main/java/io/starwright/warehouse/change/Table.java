@@ -55,6 +55,11 @@ public record Table(
     return columnNames().stream().filter(column -> !column.equals(stamp)).toList();
   }
 
+  /** The same with their types. */
+  public List<SqlColumn> valueColumns() {
+    return columns.stream().filter(column -> !column.name().equals(stamp)).toList();
+  }
+
   String insert(String query) {
     return "insert into " + name + "\n" + query;
   }

@@ -22,10 +22,11 @@ public sealed interface RowRuling {
   static RowRuling of(String word, Map<String, String> values) {
     return switch (word) {
       case "correct" -> new Correct(values);
-      case "replay" -> new Correct(Map.of());
+      case "replay", "approve" -> new Correct(Map.of());
       case "discard" -> new Discard();
       default ->
-          throw new LoadFailure("'" + word + "' is no decision. Write correct, replay or discard.");
+          throw new LoadFailure(
+              "'" + word + "' is no decision. Write correct, replay, approve or discard.");
     };
   }
 }

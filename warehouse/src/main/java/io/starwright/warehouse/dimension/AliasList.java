@@ -62,9 +62,10 @@ final class AliasList {
   /**
    * Takes in the alias table's rows, and tells the key map. An alias stays when its row is gone.
    *
-   * @param mapped the query of the aliases that operators have made, which yield to the others
+   * @param mapped the query of the aliases that operators have made, which yield to the model's
+   * @param twins that of the aliases that alternate keys have made, which yield to all others
    */
-  void apply(KeyMap map, Optional<String> mapped) {
+  void apply(KeyMap map, Optional<String> mapped, Optional<String> twins) {
     List<String> pairs = new ArrayList<>();
     List<String> member = numbered("_new", old.size());
     for (Aliases.Pair pair : dimension.aliases().listed()) {
@@ -85,28 +86,37 @@ final class AliasList {
               .with("complete", allOf(member, part -> part + " is not null"))
               .text());
     }
-    // A mapping that leads from the end of other aliases back to their start would close a circle.
+    mapped.ifPresent(query -> pairs.add(yielding(query, 2, pairs)));
+    twins.ifPresent(query -> pairs.add(yielding(query, 3, pairs)));
+    if (!pairs.isEmpty()) {
+      map.setAliases(unionAll(pairs));
+    }
+  }
+
+  /** An alias that leads from the end of others back to their start would close a circle. */
+  private String yielding(String aliases, int rank, List<String> others) {
+    List<String> member = numbered("_new", old.size());
     String closesCircle =
-        pairs.isEmpty()
+        others.isEmpty()
             ? "false"
             : Stream.of(List.of(old, member), List.of(member, old))
                 .map(
                     sides ->
                         "exists (select 1 from "
-                            + unionAll(pairs)
+                            + unionAll(others)
                             + " p where "
                             + allOf(
                                 IntStream.range(0, old.size()).boxed().toList(),
                                 i -> "m." + sides.get(0).get(i) + " = p." + sides.get(1).get(i))
                             + ")")
                 .collect(joining(" and "));
-    mapped.ifPresent(
-        query ->
-            pairs.add(
-                "select *, 2 as _rank from (" + query + ") m where not (" + closesCircle + ")"));
-    if (!pairs.isEmpty()) {
-      map.setAliases(unionAll(pairs));
-    }
+    return "select *, "
+        + rank
+        + " as _rank from ("
+        + aliases
+        + ") m where not ("
+        + closesCircle
+        + ")";
   }
 
   private void merge(Batch batch, Draft draft) {

@@ -8,13 +8,9 @@ import static io.starwright.warehouse.sql.Sql.sql;
 import io.starwright.config.model.CalendarColumn;
 import io.starwright.config.model.ColumnType;
 import io.starwright.warehouse.change.Draft;
-import io.starwright.warehouse.change.Table;
 import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.sql.Database;
-import io.starwright.warehouse.sql.Layout;
-import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.SqlColumn;
-import io.starwright.warehouse.sql.TableName;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -29,29 +25,16 @@ public final class Calendar {
 
   public Calendar(Workspace workspace) {
     this.workspace = workspace;
-    TableName name = new TableName(workspace.project().warehouse().schema(), CalendarColumn.TABLE);
-    if (workspace.changes().isForeign(name)) {
-      throw new LoadFailure(
-          "The warehouse already has a table "
-              + name.name()
-              + " that Starwright did not make, and the built-in calendar needs"
-              + " that name. Rename the table, or give the warehouse another 'schema'.");
-    }
     this.draft =
-        workspace
-            .changes()
-            .draft(
-                new Table(
-                    name,
-                    concat(
-                        List.of(SqlColumn.of(CalendarColumn.KEY, ColumnType.INTEGER)),
-                        Stream.of(CalendarColumn.values())
-                            .map(column -> SqlColumn.of(column.columnName(), column.type()))
-                            .toList(),
-                        SpecialMembers.SYSTEM_COLUMNS),
-                    List.of(CalendarColumn.KEY),
-                    "load_id",
-                    Layout.keyedBy(List.of(CalendarColumn.KEY), List.of())));
+        SpecialMembers.builtIn(
+            workspace,
+            CalendarColumn.TABLE,
+            "calendar",
+            concat(
+                List.of(SqlColumn.of(CalendarColumn.KEY, ColumnType.INTEGER)),
+                Stream.of(CalendarColumn.values())
+                    .map(column -> SqlColumn.of(column.columnName(), column.type()))
+                    .toList()));
   }
 
   /** The key of a date, such as 20240301. */
@@ -120,11 +103,7 @@ public final class Calendar {
                       each(
                           List.of(CalendarColumn.values()),
                           column -> valueOf(column) + " as " + quote(column.columnName())))
-                  .with(
-                      "system",
-                      each(
-                          SpecialMembers.FOR_ALL_TIME.entrySet(),
-                          column -> column.getValue() + " as " + column.getKey()))
+                  .with("system", SpecialMembers.forAllTime())
                   .text()));
     }
   }

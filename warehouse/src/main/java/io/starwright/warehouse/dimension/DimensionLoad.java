@@ -6,11 +6,13 @@ import static io.starwright.warehouse.sql.Sql.sql;
 import static io.starwright.warehouse.sql.Sql.unionAll;
 import static io.starwright.warehouse.sql.Sql.within;
 import static io.starwright.warehouse.sql.Sql.without;
+import static java.util.Objects.requireNonNull;
 
 import io.starwright.config.model.Column;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.DimensionInput;
 import io.starwright.config.model.Reference;
+import io.starwright.config.model.RowRules;
 import io.starwright.warehouse.change.Draft;
 import io.starwright.warehouse.evolution.Target;
 import io.starwright.warehouse.input.Extract;
@@ -19,6 +21,7 @@ import io.starwright.warehouse.ledger.Balance;
 import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.quality.Batch;
 import io.starwright.warehouse.quality.Intake;
+import io.starwright.warehouse.quality.Peers;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.SqlColumn;
@@ -26,6 +29,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +53,8 @@ public final class DimensionLoad {
   private final List<Observations> inputs;
   private final NaturalKeys naturalKeys;
   private final Map<List<Column>, AlternateKeys> alternateKeys = new LinkedHashMap<>();
+  private final KnownKeys knownKeys;
+  private final @Nullable TwinKeys twins;
   private final @Nullable FirstFacts firstFacts;
   private final @Nullable Draft snapshots;
   private @Nullable Rows adopted;
@@ -68,6 +74,11 @@ public final class DimensionLoad {
             .toList();
     this.aliases = new AliasList(workspace, target, dimension);
     this.naturalKeys = new NaturalKeys(database, keys, this::realMembers);
+    this.knownKeys = new KnownKeys(workspace, target, dimension, inputs.get(0), versions.draft());
+    this.twins =
+        dimension.mainInput().rules().duplicates().alternateKeys().isEmpty()
+            ? null
+            : new TwinKeys(database, target, dimension);
     this.firstFacts =
         dimension.tracking() == Dimension.Tracking.AFTER_FIRST_FACT ? new FirstFacts(target) : null;
     this.snapshots =
@@ -162,6 +173,33 @@ public final class DimensionLoad {
     aliases.intake().ifPresent(intake -> intake.validate(Intake.Waiting.ENDS_WITH_EXTRACT));
   }
 
+  /**
+   * Once all dimensions are validated: runs the screens that compare rows, and holds new members.
+   */
+  public void screen(Peers.Keys members) {
+    for (Observations input : inputs) {
+      input
+          .intake()
+          .batch()
+          .ifPresent(
+              batch -> {
+                input
+                    .intake()
+                    .screening()
+                    .screenGroups(
+                        new MemberPeers(database, input, batch, isWholeList(input)), members);
+                if (input.input().rules().newMembers() == RowRules.NewMembers.APPROVE) {
+                  knownKeys.holdNewMembers(batch);
+                }
+              });
+    }
+  }
+
+  /** True where no member has some values as its key. */
+  public String lacks(List<String> values) {
+    return knownKeys.lacks(values);
+  }
+
   /** Takes over the rows and keys of a table that something else has kept. */
   public void adopt(Adoption adoption) {
     adopted = adoption.takeOver(workspace, keys, inputs);
@@ -169,12 +207,22 @@ public final class DimensionLoad {
 
   /** Merges the rows that were read into the retained observations. */
   public void observe() {
+    Observations main = inputs.get(0);
+    if (twins != null) {
+      main.intake()
+          .batch()
+          .ifPresent(
+              batch -> requireNonNull(twins).update(main.intake(), batch, isWholeList(main)));
+    }
     for (Observations input : inputs) {
       input.intake().batch().ifPresent(batch -> observe(input, batch));
       input.intake().settle();
     }
     members.registerDeclared();
-    aliases.apply(keys, settlements.aliases(keys, this::realMembers));
+    aliases.apply(
+        keys,
+        settlements.aliases(keys, this::realMembers),
+        Optional.ofNullable(twins).flatMap(TwinKeys::aliases));
     if (isFirstList()) {
       naturalKeys.assumeNoneAbsent();
     }
@@ -192,6 +240,19 @@ public final class DimensionLoad {
         && keys.isIdentity();
   }
 
+  /** Whether an input that usually comes in part has come whole, to find what it has deleted. */
+  private static boolean isCompared(Observations input) {
+    return input.intake().extract().filter(Extract::isComplete).isPresent()
+        && !input.draft().startsEmpty();
+  }
+
+  /** Whether the members that an input's extract lacks are deleted now. */
+  private boolean isWholeList(Observations input) {
+    return input.input().isMain()
+        && (isCompared(input)
+            || (input.intake().extract().isPresent() && tracksDeletes() && snapshots == null));
+  }
+
   private void observe(Observations input, Batch batch) {
     if (!keys.table().outnumbers(batch.size())) {
       workspace.keepNear(keys.table().draft());
@@ -200,14 +261,10 @@ public final class DimensionLoad {
     ObservationMerge merge = new ObservationMerge(workspace, input, batch, keys);
     Absences absences = new Absences(workspace, dimension, input, batch, merge);
     boolean fresh = input.intake().extract().isPresent();
-    boolean isComplete =
-        input.intake().extract().filter(Extract::isComplete).isPresent()
-            && !input.draft().startsEmpty();
-    if (isComplete) {
+    if (isCompared(input)) {
       workspace.requireForwardTime(dimension.table() + " is being compared with its whole source");
     }
-    boolean isWholeList =
-        input.input().isMain() && (isComplete || (fresh && tracksDeletes() && snapshots == null));
+    boolean isWholeList = isWholeList(input);
     if (isWholeList) {
       absences.dismissUnlistedWaitingRows();
     }

@@ -180,10 +180,7 @@ record Definition(
     workspace
         .ledger(table)
         .synchronize(
-            "true",
-            workspace
-                .database()
-                .upload("definitions", table.columns().subList(0, table.values().size()), rows));
+            "true", workspace.database().upload("definitions", table.valueColumns(), rows));
   }
 
   boolean isSameAs(Definition other) {

@@ -184,7 +184,13 @@ public final class Evolution {
             .filter(id -> current.stream().noneMatch(target -> target.id().equals(id)))
             .toList();
     if (!ended.isEmpty()) {
-      for (Table table : List.of(Ledger.FILES, Ledger.QUARANTINE, Ledger.MISSING_KEYS)) {
+      for (Table table :
+          List.of(
+              Ledger.FILES,
+              Ledger.QUARANTINE,
+              Ledger.MISSING_KEYS,
+              Ledger.VARIANTS,
+              Ledger.BATCH_FIGURES)) {
         workspace
             .ledger(table)
             .remove(

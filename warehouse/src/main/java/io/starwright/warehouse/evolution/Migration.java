@@ -5,6 +5,7 @@ import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.numbered;
 import static io.starwright.warehouse.sql.Sql.quote;
 
+import io.starwright.config.model.Audit;
 import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Scd;
@@ -171,7 +172,7 @@ final class Migration {
   /** A column that someone added by hand would go when the table is written anew. */
   private void findStrangeColumns() {
     Set<String> known = new HashSet<>(Dimension.SYSTEM_COLUMNS);
-    known.addAll(List.of(stored.name() + "_key", stored.name() + "_durable_key"));
+    known.addAll(List.of(stored.name() + "_key", stored.name() + "_durable_key", Audit.KEY));
     stored.parts().forEach(part -> known.addAll(part.tableColumns()));
     for (SqlColumn column : workspace.changes().columnsOf(stored.table())) {
       if (!known.contains(column.name()) && !column.name().startsWith("_")) {

@@ -11,6 +11,7 @@ import static io.starwright.warehouse.sql.Sql.within;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Fact;
 import io.starwright.warehouse.change.Draft;
+import io.starwright.warehouse.dimension.AuditDimension;
 import io.starwright.warehouse.dimension.Calendar;
 import io.starwright.warehouse.dimension.Demand;
 import io.starwright.warehouse.dimension.DimensionLoad;
@@ -22,6 +23,7 @@ import io.starwright.warehouse.ledger.Count;
 import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.quality.Batch;
 import io.starwright.warehouse.quality.Intake;
+import io.starwright.warehouse.quality.Peers;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.Sql;
@@ -120,10 +122,10 @@ public final class FactLoad {
   }
 
   /** Decides which rows are added, replaced, removed or held, and which members they lack. */
-  public void merge() {
+  public void merge(Peers.Keys members) {
 
     if (intake.batch().isPresent()) {
-      merged = new FactMerge(workspace, table, roles, intake, draft, tombstones).merge();
+      merged = new FactMerge(workspace, table, roles, intake, draft, tombstones).merge(members);
     }
     intake.settle();
     roles.forEach(role -> missing.survey(role, draft, intake.batch()));
@@ -162,7 +164,7 @@ public final class FactLoad {
   }
 
   /** Keys the new rows, and moves the stored rows whose versions have changed. */
-  public void key(Calendar calendar) {
+  public void key(Calendar calendar, AuditDimension audit) {
     KeyLookup lookup = new KeyLookup(table, roles);
     if (!draft.startsEmpty()) {
       restate(lookup);
@@ -172,7 +174,11 @@ public final class FactLoad {
     }
     FactMerge.Result result = merged;
     if (result != null && written() > 0) {
-      draft.add(lookup.forIncoming(result.incoming(), workspace.load().id()));
+      draft.add(
+          lookup.forIncoming(
+              result.incoming(),
+              rows -> audit.addTo(rows, intake.screening().failures()),
+              workspace.load().id()));
       table.days().forEach(day -> calendar.cover(table.dayKey("r", day), result.incoming()));
     }
   }

@@ -8,6 +8,7 @@ import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.sql;
 import static io.starwright.warehouse.sql.Sql.unionAll;
 import static io.starwright.warehouse.sql.Sql.within;
+import static io.starwright.warehouse.sql.Sql.without;
 import static java.util.Objects.requireNonNull;
 
 import io.starwright.config.model.Fact;
@@ -19,12 +20,14 @@ import io.starwright.warehouse.ledger.Count;
 import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.quality.Batch;
 import io.starwright.warehouse.quality.Intake;
+import io.starwright.warehouse.quality.Peers;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.SqlColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what becomes of each row of a batch, and of the stored facts that it meets. */
@@ -71,7 +74,7 @@ final class FactMerge {
         new Precedence(table.isDated(), table.feed().reading() == Feed.Reading.CHANGED);
   }
 
-  Result merge() {
+  Result merge(Peers.Keys members) {
     Replacement replacement = new Replacement(workspace, table, batch, draft.stored());
     Optional<String> scope =
         intake.extract().flatMap(replacement::scope).filter(rows -> !draft.startsEmpty());
@@ -83,15 +86,25 @@ final class FactMerge {
         .deletedKeys()
         .filter(keys -> !draft.startsEmpty())
         .ifPresent(keys -> delete(replacement.withKeys(keys)));
-    String live =
-        "(select * from " + batch.remaining() + " r where not " + table.feed().isVoid() + ")";
-    roles.forEach(role -> role.meet(live, batch.size()));
+    intake.twins().ifPresent(this::dropTwins);
+    roles.forEach(role -> role.meet(live(), batch.size()));
     Matching matching = new Matching(database, table, roles, batch, draft.stored(), precedence);
     Rows matched = keyed ? matching.byKey() : matching.byValues(scope);
     if (keyed) {
       setAsideOutdated(matched);
     }
+    String unchanged = pairs(matched, "_outcome = 'UNCHANGED'");
+    for (Role role : roles) {
+      role.orphans()
+          .ifPresent(
+              orphans ->
+                  intake.screening().screenReference(role.reference().name(), orphans, unchanged));
+    }
     holdOrphans();
+    Rows pairs = matched;
+    intake
+        .screening()
+        .screenGroups(() -> peers(matching, pairs, keyed ? Optional.empty() : scope), members);
     if (!matched.isEmpty()) {
       matched =
           database.work(
@@ -102,6 +115,59 @@ final class FactMerge {
       scope.ifPresent(rows -> delete(replacement.absentRows(rows, kept)));
     }
     return settle(matched);
+  }
+
+  private String live() {
+    return "(select * from " + batch.remaining() + " r where not " + table.feed().isVoid() + ")";
+  }
+
+  private static String pairs(Object matched, String condition) {
+    return "(select * from " + matched + " m where " + condition + ")";
+  }
+
+  /** A fact that has turned out to be another's twin is not to count twice. */
+  private void dropTwins(Rows twins) {
+    batch.setAside(Batch.Outcome.SUPERSEDED, twins);
+    if (!draft.startsEmpty()) {
+      Rows keys =
+          database.work(
+              "twins",
+              "select distinct "
+                  + names(table.key())
+                  + " from "
+                  + within(batch.all(), twins, Batch.ROW)
+                  + " t");
+      delete(
+          database.work(
+              "twins", "select * from " + within(draft.kept(), keys, table.key()) + " t"));
+    }
+  }
+
+  /** Takes the stored rows that go unless an incoming one equals them, if there are such. */
+  private Peers peers(Matching matching, Rows matched, Optional<String> scope) {
+    String pending = within(matched, batch.remaining(), Batch.ROW);
+    String unchanged = pairs(pending, "_outcome = 'UNCHANGED'");
+    String replacing = pairs(pending, "_outcome <> 'UNCHANGED'");
+    UnaryOperator<String> old = pairs -> "(select " + OLD_ROW + " from " + pairs + " m)";
+    return new Peers(
+        "(select "
+            + names(concat(Batch.ROW, table.values()))
+            + " from "
+            + matching.identified(without(live(), unchanged, Batch.ROW))
+            + " c)",
+        without(
+            draft.kept(),
+            scope
+                .map(rows -> without(rows, old.apply(unchanged), Batch.ROW))
+                .orElseGet(() -> old.apply(replacing)),
+            Batch.ROW),
+        sql("(select m._read, m._file, m._line, {values} from {kept} f join {pairs} m on f._read ="
+                + " m._old_read and f._file = m._old_file and f._line = m._old_line)")
+            .with("values", names("f", table.values()))
+            .with("kept", draft.kept())
+            .with("pairs", replacing)
+            .text(),
+        table.referenceValues());
   }
 
   /**

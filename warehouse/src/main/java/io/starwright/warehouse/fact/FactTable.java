@@ -7,6 +7,7 @@ import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
 
+import io.starwright.config.model.Audit;
 import io.starwright.config.model.Column;
 import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.Fact;
@@ -23,6 +24,8 @@ import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
 import io.starwright.warehouse.sql.Zones;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /**
  * The shape of a fact's table. Beside the columns that users read, a row keeps where it came from
@@ -38,7 +41,7 @@ record FactTable(Fact fact, Feed feed) {
                 .map(reference -> SqlColumn.of(reference.keyColumn(), ColumnType.INTEGER))
                 .toList(),
             fact.columns().stream().map(SqlColumn::of).toList(),
-            SqlColumn.parse("load_id integer"),
+            SqlColumn.parse("load_id integer, " + Audit.KEY + " bigint"),
             roles().stream().map(role -> SqlColumn.of(idColumn(role), ColumnType.INTEGER)).toList(),
             isDated() ? SqlColumn.parse("_changed_at timestamp") : List.of(),
             SqlColumn.parse(
@@ -89,6 +92,26 @@ record FactTable(Fact fact, Feed feed) {
         declared(),
         roles().stream().map(FactTable::idColumn).toList(),
         days().stream().map(Reference::keyColumn).toList());
+  }
+
+  /**
+   * The value that stands for each reference in stored rows, by its name; null where it is empty.
+   */
+  Map<String, String> referenceValues() {
+    return fact.references().stream()
+        .filter(reference -> !declared().contains(reference.name()))
+        .collect(
+            Collectors.toMap(
+                Reference::name,
+                reference ->
+                    sql("case when {id} > 0 then {id} end")
+                        .with(
+                            "id",
+                            quote(
+                                reference instanceof Reference.ToDay
+                                    ? reference.keyColumn()
+                                    : idColumn(reference)))
+                        .text()));
   }
 
   /** Stored rows as a plan shows them. */

@@ -6,12 +6,14 @@ import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
 import static java.util.stream.Collectors.joining;
 
+import io.starwright.config.model.Audit;
 import io.starwright.warehouse.input.Field;
 import io.starwright.warehouse.quality.Batch;
 import io.starwright.warehouse.sql.Rows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** Gives rows the surrogate key of each reference: the version that is valid at the fact's time. */
 final class KeyLookup {
@@ -25,7 +27,7 @@ final class KeyLookup {
   }
 
   /** Incoming rows, found by their natural keys, in the shape of the fact's table. */
-  String forIncoming(String rows, int loadId) {
+  String forIncoming(String rows, UnaryOperator<String> addAuditKey, int loadId) {
     List<String> columns =
         new ArrayList<>(
             List.of(
@@ -36,6 +38,7 @@ final class KeyLookup {
                         Batch.ROW,
                         table.isDated() ? List.of("_as_of", Field.CHANGED_AT) : List.of("_as_of"))),
                 loadId + " as load_id",
+                "s." + Audit.KEY,
                 "s._file as _last_file"));
     table
         .days()
@@ -50,7 +53,10 @@ final class KeyLookup {
     }
     return "("
         + select(
-            columns, rows, role -> role.lookupFor(rows), role -> role.isNamedBy("s", span(role)))
+            columns,
+            addAuditKey.apply(rows),
+            role -> role.lookupFor(rows),
+            role -> role.isNamedBy("s", span(role)))
         + ")";
   }
 

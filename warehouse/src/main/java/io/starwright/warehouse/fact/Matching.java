@@ -65,7 +65,7 @@ record Matching(
     return Rows.none(
         SqlColumn.parse(
             "_read integer, _file integer, _line bigint, _old_read integer, _old_file integer,"
-                + " _old_line bigint"));
+                + " _old_line bigint, _outcome varchar"));
   }
 
   /**
@@ -90,7 +90,7 @@ record Matching(
   }
 
   /** Adds to incoming rows what stored ones have in place of natural keys. */
-  private String identified(String rows) {
+  String identified(String rows) {
     List<String> columns = new ArrayList<>(List.of("s.*"));
     StringBuilder joins = new StringBuilder();
     for (Role role : roles) {

@@ -11,9 +11,11 @@ import io.starwright.config.model.Lookup;
 import io.starwright.config.model.Origin;
 import io.starwright.config.model.RowRules;
 import io.starwright.config.model.Screen;
+import io.starwright.config.model.ScreenRule;
 import io.starwright.config.model.SourceTable;
 import io.starwright.config.model.SqlWords;
 import io.starwright.warehouse.ledger.Checksums;
+import io.starwright.warehouse.sql.Sql;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -153,6 +156,14 @@ public record Feed(
     return result;
   }
 
+  /** A dimension's key as the one text that all its spellings have. */
+  public static String normalText(Dimension dimension, List<String> parts) {
+    return Sql.asText(
+        IntStream.range(0, parts.size())
+            .mapToObj(i -> normal(parts.get(i), dimension.key().get(i).type(), dimension.ignored()))
+            .toList());
+  }
+
   /** True of a row that says that its fact is to go. */
   public String isVoid() {
     return has(Field.VOID) ? "coalesce(" + Field.VOID + ", false)" : "false";
@@ -170,7 +181,13 @@ public record Feed(
   /** Stands for what is read from a file. When it changes, files are read again. */
   public String signature(ZoneId projectZone) {
     List<Object> parts =
-        new ArrayList<>(List.of(key, new TreeSet<>(ignored), rules.duplicates(), reading));
+        new ArrayList<>(
+            List.of(
+                key,
+                new TreeSet<>(ignored),
+                rules.duplicates().substance(),
+                rules.newMembers(),
+                reading));
     for (Field field : fields) {
       Object origin =
           field.origin() instanceof Origin.Computed computed
@@ -181,7 +198,13 @@ public record Feed(
                       asked.lookup().key(),
                       asked.by(),
                       asked.column())
-                  : field.origin() instanceof Origin.Declared ? field.label() : field.origin();
+                  : field.origin() instanceof Origin.Source source
+                      ? Arrays.asList(
+                          source.names(),
+                          source.format(),
+                          source.decimal(),
+                          source.cleansing().substance(input))
+                      : field.label();
       parts.add(
           List.of(
               field.name(),
@@ -190,8 +213,13 @@ public record Feed(
               field.meaning() == Field.Meaning.CALENDAR_DAY ? projectZone : field.meaning()));
     }
     rules.screens().stream()
-        .filter(screen -> screen.action() == Screen.Action.REJECT)
-        .forEach(screen -> parts.add(screen.check().sql()));
+        .filter(Screen::rejects)
+        .forEach(
+            screen ->
+                parts.add(
+                    screen.rule() instanceof ScreenRule.Listed list
+                        ? List.of(list.describe(), list.values())
+                        : screen.rule().describe()));
     for (SourceTable table : input.tables()) {
       parts.add(
           Arrays.asList(

@@ -3,9 +3,11 @@ package io.starwright.warehouse.input;
 import io.starwright.config.model.Column;
 import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.Origin;
+import io.starwright.warehouse.sql.Sql;
 import io.starwright.warehouse.sql.SqlColumn;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /**
  * One typed value of an incoming row. A name that starts with {@code _} is not a declared column.
@@ -60,6 +62,17 @@ public record Field(String name, ColumnType type, Origin origin, Meaning meaning
         : source().names().get(0);
   }
 
+  /** The declared column or the reference that it is, or is a part of. */
+  public String owner() {
+    return name.replaceFirst("^_(.+)_\\d+$", "$1");
+  }
+
+  /** The SQL of the value that stands for null, if it has one. */
+  public Optional<String> fallback() {
+    return Optional.ofNullable(origin.cleansing().fallback())
+        .map(text -> "cast(" + Sql.literal(text) + " as " + column().type() + ")");
+  }
+
   /** The folded names of its source column, which outlast a change to its own name. */
   public List<String> sourceNames() {
     return source().names().stream().map(ColumnNames::fold).toList();
@@ -70,7 +83,12 @@ public record Field(String name, ColumnType type, Origin origin, Meaning meaning
    * in several ways.
    */
   public List<String> valueKeys() {
-    String way = type.isNumber() ? "number" : type.kind() + " " + meaning;
+    String way =
+        String.join(
+            " ",
+            Sql.concat(
+                List.of(type.isNumber() ? "number" : type.kind() + " " + meaning),
+                origin.cleansing().names()));
     return sourceNames().stream()
         .map(column -> column + " " + way.toLowerCase(Locale.ROOT))
         .toList();

@@ -52,10 +52,17 @@ public final class Staging {
    * why.
    */
   public Rows stage(Extract extract) {
-    return stage(
+    TextRows texts =
         feed.input() instanceof Input.Query query
             ? new SourceQuery(database, feed).run(query.query(), extract)
-            : TextRows.ofFiles(extract));
+            : TextRows.ofFiles(extract);
+    return stage(isCleansed(texts) ? new Cleanser(database, feed).cleanse(texts) : texts);
+  }
+
+  /** What a person enters is meant as it is. */
+  private boolean isCleansed(TextRows input) {
+    return !input.isEntered()
+        && fields.stream().anyMatch(field -> field.origin().cleansing().rewritesText());
   }
 
   Rows stage(TextRows input) {
@@ -118,13 +125,14 @@ public final class Staging {
               typed,
               sql("""
               select {place} {values},
-                case when _ragged is not null or {doubtful} then [_ragged, _text, {texts}] end
+                case when _ragged is not null or {failure} is not null or {doubtful} then [_ragged, _text, {failure}, {texts}] end
               from {rows} r
               """)
                   .with("place", place.isEmpty() ? "" : "_file, _shift - " + before + ",")
                   .with("values", eachField(i -> texts.get(i) + "_value"))
                   .with("texts", String.join(", ", texts))
-                  .with("rows", withValues("(" + chunk.query() + ")", ""))
+                  .with("failure", isCleansed(input) ? "_failure" : "null")
+                  .with("rows", withValues("(" + chunk.query() + ")", "", input))
                   .with(
                       "doubtful",
                       anyOf(
@@ -148,15 +156,15 @@ public final class Staging {
     Rows doubtful =
         database.work(
             "doubtful",
-            sql("select _file, _line, _doubt[1] as _ragged, _doubt[2] as _text, {texts} from"
-                    + " {typed} t where _doubt is not null")
+            sql("select _file, _line, _doubt[1] as _ragged, _doubt[2] as _text, _doubt[3] as"
+                    + " _failure, {texts} from {typed} t where _doubt is not null")
                 .with("typed", typed)
-                .with("texts", eachField(i -> "_doubt[" + (i + 3) + "] as " + texts.get(i)))
+                .with("texts", eachField(i -> "_doubt[" + (i + 4) + "] as " + texts.get(i)))
                 .text());
     String respelled =
         new Respelling(database, feed, input)
             .respell(
-                withValues(doubtful.relation(), ""),
+                withValues(doubtful.relation(), "", input),
                 IntStream.range(0, fields.size())
                     .mapToObj(
                         i ->
@@ -187,21 +195,21 @@ public final class Staging {
             sql("""
             select _file, _line, {values}, _problem,
               case when _problem is not null then coalesce(_text, {record}) end as _record, _ragged is not null as _is_ragged
-            from (select *, coalesce(_ragged, nullif(concat_ws('; ', {problems}), '')) as _problem from {rows} r) judged
+            from (select *, coalesce(_ragged, _failure, nullif(concat_ws('; ', {problems}), '')) as _problem from {rows} r) judged
             """)
                 .with(
                     "values",
                     eachField(i -> fields.get(i).column().holding(texts.get(i) + "_plain_value")))
                 .with("record", DuckDb.json(record))
                 .with("problems", String.join(", ", problems.values()))
-                .with("rows", withValues(respelled, "_plain"))
+                .with("rows", withValues(respelled, "_plain", input))
                 .text());
     database.discard(doubtful);
     return reread;
   }
 
   /** Adds a column {@code _t1_value} for each text column {@code _t1}, both with a suffix. */
-  private String withValues(String rows, String suffix) {
+  private String withValues(String rows, String suffix, TextRows input) {
     IntFunction<String> text = i -> texts.get(i) + suffix;
     return sql("(select *, {values} from (select *, {casts} from {rows} r) c)")
         .with("rows", rows)
@@ -213,11 +221,32 @@ public final class Staging {
             "values",
             eachField(
                 i ->
-                    plain.value(fields.get(i), text.apply(i), text.apply(i) + "_cast")
+                    orDefault(
+                            i,
+                            plain.value(fields.get(i), text.apply(i), text.apply(i) + "_cast"),
+                            input)
                         + " as "
                         + text.apply(i)
                         + "_value"))
         .text();
+  }
+
+  /** A default is no text of the source's, so it is not read by the source's conventions. */
+  private String orDefault(int index, String value, TextRows input) {
+    return fields
+        .get(index)
+        .fallback()
+        .filter(fallback -> !input.isEntered())
+        .map(
+            fallback ->
+                "case when _ragged is null and "
+                    + texts.get(index)
+                    + " is null then "
+                    + fallback
+                    + " else "
+                    + value
+                    + " end")
+        .orElse(value);
   }
 
   private String isDoubtful(int index, TextRows input, boolean mayHaveDecimalCommas) {

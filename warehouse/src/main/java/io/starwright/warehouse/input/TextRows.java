@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,6 +70,18 @@ record TextRows(
         List.of(),
         typed,
         true);
+  }
+
+  /** The same rows through a function of each query, which keeps their order. */
+  TextRows through(UnaryOperator<String> change, Set<String> nowTyped) {
+    return new TextRows(
+        chunks.stream()
+            .map(chunk -> new Chunk(change.apply(chunk.query()), chunk.rows(), true, chunk.file()))
+            .toList(),
+        punctuations,
+        files,
+        nowTyped,
+        isEntered);
   }
 
   String all() {

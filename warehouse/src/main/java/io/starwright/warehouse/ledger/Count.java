@@ -19,6 +19,8 @@ public enum Count {
   /** Rows that say that a fact is to go. */
   VOIDED,
   QUARANTINED,
+  /** Rows that were read, failed a screen, and were not quarantined. */
+  TAGGED,
   /** Facts that were removed, or members that were marked as deleted. */
   DELETED,
   /** Observations that a complete history no longer holds. */

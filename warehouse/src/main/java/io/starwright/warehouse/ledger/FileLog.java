@@ -59,13 +59,11 @@ public final class FileLog {
 
   public void record(String targetId, String input, List<LoadedFile> readings) {
     Set<List<Object>> known =
-        history(targetId, input).stream()
-            .map(file -> List.<Object>of(file.id(), file.checksum()))
-            .collect(toSet());
+        history(targetId, input).stream().map(LoadedFile::content).collect(toSet());
     files.add(
         database.upload(
             "files",
-            Ledger.FILES.columns().subList(0, Ledger.FILES.values().size()),
+            Ledger.FILES.valueColumns(),
             readings.stream()
                 .map(
                     file ->
@@ -81,7 +79,7 @@ public final class FileLog {
                             file.signature(),
                             file.lines(),
                             file.skippedLines(),
-                            !known.contains(List.of(file.id(), file.checksum())),
+                            !known.contains(file.content()),
                             Position.encode(file.position())))
                 .toList()));
   }

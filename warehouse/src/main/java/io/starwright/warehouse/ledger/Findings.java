@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.DimensionInput;
 import io.starwright.config.model.Screen;
+import io.starwright.config.model.ScreenRule;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.SqlColumn;
@@ -24,18 +25,19 @@ public final class Findings {
   /**
    * A screen that rows have failed.
    *
-   * @param samples where a few of them are, and what they hold
+   * @param samples where a few of them are, and what they hold; or how the batch has drifted
    */
   public record ScreenHit(String table, Screen screen, long rows, List<String> samples) {
     public String describe() {
-      return "screen "
-          + screen.name()
-          + " on "
-          + table
-          + ": "
+      String which = "screen " + screen.name() + " on " + table + ": ";
+      if (screen.kind() == Screen.Kind.DRIFT) {
+        return which + samples.get(0);
+      }
+      return which
           + rows
           + (rows == 1 ? " row fails " : " rows fail ")
-          + screen.check().sql()
+          + (screen.rule() instanceof ScreenRule.Check ? "" : "the rule that ")
+          + screen.rule().describe()
           + samples.stream().map(sample -> "\n    " + sample).collect(joining());
     }
   }

@@ -82,12 +82,74 @@ public final class Ledger {
           "key_set",
           "key_id");
 
-  public static final Table SCREEN_EVENTS =
+  public static final Table ERROR_EVENTS =
+      new Table(
+          TableName.etl("fact_error_event"),
+          SqlColumn.parse(
+              "screen_key bigint, load_id integer, source_key bigint, date_key bigint, line bigint,"
+                  + " row_key varchar, record varchar"),
+          List.of("load_id"),
+          "load_id",
+          Layout.NONE);
+
+  public static final Table SCREENS =
       table(
-          "screen_events",
-          "load_id integer, target varchar, screen varchar, action varchar, source varchar, line"
-              + " bigint, record varchar",
-          "load_id");
+          "dim_screen",
+          """
+          screen_key bigint, target_id varchar, target varchar, input varchar, screen varchar, kind varchar, category varchar,
+          severity varchar, action varchar, rule varchar
+          """,
+          "screen_key");
+
+  public static final Table SOURCES =
+      table(
+          "dim_source",
+          "source_key bigint, source_system varchar, source_table varchar, file varchar",
+          "source_key");
+
+  public static final Table SCREEN_RESULTS =
+      table(
+          "screen_results",
+          "load_id integer, screen_key bigint, rows_screened bigint, rows_failed bigint, events"
+              + " bigint",
+          "load_id",
+          "screen_key");
+
+  /** It has a flag for each {@link Screen.Category}, in their order. */
+  public static final Table AUDITS =
+      table(
+          "audits",
+          """
+          audit_key bigint, quality_score integer, is_clean boolean, failed_count integer, failed_screens varchar, worst_severity varchar,
+          fails_completeness boolean, fails_validity boolean, fails_uniqueness boolean, fails_consistency boolean, fails_plausibility boolean
+          """,
+          "audit_key");
+
+  public static final Table BATCH_FIGURES =
+      table(
+          "batch_figures",
+          "target_id varchar, input varchar, load_id integer, figure varchar, value double"
+              + " precision",
+          "target_id",
+          "input",
+          "load_id",
+          "figure");
+
+  public static final Table VARIANTS =
+      table(
+          "variant_rows",
+          """
+          target_id varchar, input varchar, load_id integer, file_id integer, source varchar, line bigint, row_key varchar,
+          kept_key varchar, record varchar, row_count bigint
+          """,
+          "target_id",
+          "input",
+          "load_id",
+          "file_id",
+          "line");
+
+  public static final Table SOURCE_COLUMNS =
+      table("source_columns", "source_table varchar, names varchar", "source_table");
 
   /** The tables that undo never touches. */
   private static final List<Table> RECORDS =
@@ -143,7 +205,14 @@ public final class Ledger {
               FILES,
               QUARANTINE,
               MISSING_KEYS,
-              SCREEN_EVENTS));
+              ERROR_EVENTS,
+              SCREENS,
+              SOURCES,
+              SCREEN_RESULTS,
+              AUDITS,
+              BATCH_FIGURES,
+              VARIANTS,
+              SOURCE_COLUMNS));
 
   private static final List<String> VIEWS =
       List.of(
@@ -169,6 +238,16 @@ public final class Ledger {
           join etl.targets f on f.target_id = m.target_id
           left join (select * from etl.decisions where action in ('accept', 'wait') and withdrawn_at is null) a
             on a.target_id = m.dimension_id and a.scope = m.key_set and a.key_text = m.key_text and m.status = 'open'
+          """,
+          """
+          create view etl.screen_events as
+          select e.load_id, s.target, s.screen, s.action, f.file as source, e.line, e.record, e.row_key, s.kind, s.category, s.severity, s.input
+          from etl.fact_error_event e join etl.dim_screen s on s.screen_key = e.screen_key join etl.dim_source f on f.source_key = e.source_key
+          """,
+          """
+          create view etl.variants as
+          select t.table_name as target, v.kept_key, v.row_key, v.record, v.row_count, v.source, v.line, v.load_id, v.input
+          from etl.variant_rows v join etl.targets t on t.target_id = v.target_id
           """,
           """
           create view etl.origins as

@@ -1,5 +1,6 @@
 package io.starwright.warehouse.ledger;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,11 @@ public record LoadedFile(
 
   /** The id under which the rows of a query's result go, since they have no file. */
   public static final int QUERY_RESULT = 0;
+
+  /** What is equal for all readings of one content under one name. */
+  public List<Object> content() {
+    return List.of(id, checksum);
+  }
 
   public LoadedFile withSignature(String other) {
     return new LoadedFile(

@@ -18,7 +18,7 @@ public record LoadDetails(
       boolean passed) {}
 
   /** How many rows failed a screen. */
-  public record ScreenCount(String table, String screen, String action, long rows) {}
+  public record ScreenCount(int loadId, String table, String screen, String action, long rows) {}
 
   /** A file that the load read. */
   public record FileRead(String sourceTable, String name, long bytes) {}

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Answers operators' questions from the {@link Sheet}s. */
 public final class Overview {
   private static final int MOST_DETAILS = 500;
+  private static final int MOST_VARIANTS = 12;
 
   private final Database database;
   private final Project project;
@@ -123,13 +124,16 @@ public final class Overview {
                     row.getBigDecimal("actual").stripTrailingZeros(),
                     row.getBoolean("passed"))),
         database.list(
-            of.apply(Sheet.SCREENS) + "target, screen",
+            "select * from "
+                + where(Sheet.SCREENS, "events > 0 and load_id = " + id)
+                + " r order by target, screen",
             row ->
                 new LoadDetails.ScreenCount(
+                    id,
                     row.getString("target"),
                     row.getString("screen"),
                     row.getString("action"),
-                    row.getLong("row_count"))),
+                    row.getLong("events"))),
         database.list(
             of.apply(Sheet.FILES) + "source_table, name limit " + MOST_DETAILS,
             row ->
@@ -262,6 +266,28 @@ public final class Overview {
             QuarantinedRow::read)
         .stream()
         .findFirst();
+  }
+
+  /** The first few of the duplicates that an open entry is one of. */
+  public List<QuarantinedRow> variantsOf(QuarantinedRow row) {
+    String duplicates =
+        "kind = 'duplicate' and target = "
+            + literal(row.table())
+            + " and input = "
+            + literal(row.input());
+    return database.list(
+        sql("select * from {rows} q where rivalry in (select rivalry from {rows} r where entry = ?)"
+                + " order by entry <> ?, line limit {most}")
+            .with("rows", where(Sheet.QUARANTINE, duplicates))
+            .with("most", MOST_VARIANTS)
+            .text(),
+        QuarantinedRow::read,
+        row.entry(),
+        row.entry());
+  }
+
+  public List<TableQuality> quality() {
+    return TableQuality.readAll(database, project, sheets);
   }
 
   /** Decisions, newest first. */

@@ -62,6 +62,11 @@ public record QuarantinedRow(
     return Ledger.WAITING_KINDS.contains(literal(kind));
   }
 
+  /** Whether it is of a new member, in a dimension that has each approved. */
+  public boolean needsApproval() {
+    return kind.equals("unapproved");
+  }
+
   public boolean isCorrectable() {
     return !input.startsWith(Feed.CONTROL) && !record.equals(Ledger.ERASED);
   }

@@ -1,6 +1,7 @@
 package io.starwright.warehouse.overview;
 
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -18,6 +19,15 @@ public final class Words {
   public static String number(BigDecimal amount) {
     return String.format(
         Locale.ROOT, "%,." + Math.max(2, amount.stripTrailingZeros().scale()) + "f", amount);
+  }
+
+  /** A share of one, to two significant digits or to the whole percent. */
+  public static String percent(double share) {
+    return BigDecimal.valueOf(share * 100)
+            .round(new MathContext(share < 0.995 ? 2 : 3))
+            .stripTrailingZeros()
+            .toPlainString()
+        + "%";
   }
 
   public static String counted(long count, String noun) {

@@ -13,7 +13,7 @@ record Readers(Server server, List<String> roles) {
       """
       (select table_schema, format('%I.%I', table_schema, table_name) as name from etl.targets
        union select nspname, format('%I.%I', nspname, relname) from pg_class c join pg_namespace n on n.oid = c.relnamespace
-       where relname = 'dim_date' and (lower(nspname), relname) in (select table_schema, table_name from etl.owned_tables))
+       where relname in ('dim_date', 'dim_audit') and (lower(nspname), relname) in (select table_schema, table_name from etl.owned_tables))
       """;
 
   /** Fails before a load has done its work, rather than at its end. */

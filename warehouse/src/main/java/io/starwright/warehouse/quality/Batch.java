@@ -2,6 +2,7 @@ package io.starwright.warehouse.quality;
 
 import static io.starwright.warehouse.sql.Sql.anyOf;
 import static io.starwright.warehouse.sql.Sql.asText;
+import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.matching;
@@ -29,6 +30,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,6 +61,7 @@ public final class Batch {
     UNREADABLE,
     SCREEN,
     DUPLICATE,
+    UNAPPROVED,
     MISSING_MEMBER,
     NOT_YET,
     DISCARDED,
@@ -138,6 +141,21 @@ public final class Batch {
             .with("fields", names(feed.fieldNames()))
             .with("waiting", waiting)
             .text());
+  }
+
+  /** Puts rows in the place of those with their {@link #ROW}. */
+  void amend(Rows rows) {
+    String columns =
+        names(
+            concat(
+                ROW,
+                List.of("_as_of"),
+                feed.fieldNames(),
+                List.of("_problem", "_record", "_is_ragged")));
+    String others = without(unionAll(queries), rows, ROW);
+    queries.clear();
+    Stream.of(others, rows.relation())
+        .forEach(part -> queries.add("select " + columns + " from " + part + " a"));
   }
 
   public Feed feed() {
@@ -275,7 +293,7 @@ public final class Batch {
   }
 
   /** A row's own time; null if it has none. */
-  String changedAt() {
+  public String changedAt() {
     return feed.has(Field.CHANGED_AT) ? Field.CHANGED_AT : "cast(null as timestamp)";
   }
 

@@ -2,33 +2,49 @@ package io.starwright.warehouse.quality;
 
 import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.concat;
+import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.joined;
-import static io.starwright.warehouse.sql.Sql.matching;
 import static io.starwright.warehouse.sql.Sql.names;
+import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.same;
 import static io.starwright.warehouse.sql.Sql.sql;
 import static io.starwright.warehouse.sql.Sql.within;
 
-import io.starwright.config.model.RowRules;
+import io.starwright.config.model.DuplicateRules;
+import io.starwright.config.model.DuplicateRules.Pick;
+import io.starwright.warehouse.input.Expressions;
 import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.input.Field;
+import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Rows;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 
-/** Judges the rows of one file that agree in key and time. */
+/** Judges the rows of one file that agree in key and time, or in an alternate key. */
 final class Duplicates {
 
   private final Database database;
   private final Batch batch;
   private final Feed feed;
+  private final DuplicateRules rules;
+  private final Expressions expressions;
+  private final Variants variants;
+  private final Consumer<Rows> recheck;
 
-  Duplicates(Database database, Batch batch) {
-    this.database = database;
+  /** Takes what to do with rows once they have got values from others. */
+  Duplicates(Workspace workspace, String targetId, Batch batch, Consumer<Rows> recheck) {
+    this.database = workspace.database();
     this.batch = batch;
     this.feed = batch.feed();
+    this.rules = feed.rules().duplicates();
+    this.expressions = new Expressions(workspace, feed);
+    this.variants = new Variants(workspace, targetId, batch);
+    this.recheck = recheck;
   }
 
+  /** Leaves at most one row for each file, key and time. */
   void resolve() {
     if (ascends()) {
       return;
@@ -45,66 +61,143 @@ final class Duplicates {
       return;
     }
     List<String> group = concat(List.of("_read", "_file"), batch.identity(), List.of("_time"));
-    List<String> values =
-        feed.fieldNames().stream()
-            .filter(name -> !feed.key().contains(name) && !name.equals(Field.CHANGED_AT))
-            .toList();
     String contested =
         sql("(select *, coalesce({time}, {first}) as _time from {rows} r)")
             .with("time", batch.changedAt())
             .with("first", FIRST_MOMENT)
             .with("rows", within(batch.remaining(), repeated, batch.identity()))
             .text();
-    Rows variants =
+    Rows judged = judge(contested, group);
+    String dropped = "(select * from " + judged + " where not _is_kept and not _is_open)";
+    if (!database.hasRows(judged, "_variants > 1")) {
+      batch.setAside(dropped);
+      return;
+    }
+    Rows rivals =
+        database.work(
+            "rivals",
+            sql("select * from {rows} c join (select * from {judged} where _variants > 1) j using"
+                    + " (_read, _file, _line)")
+                .with("rows", contested)
+                .with("judged", judged)
+                .text());
+    variants.keep(rivals, batch.supersedingKey());
+    batch.setAside(dropped);
+    batch.quarantine(
+        Batch.Cause.DUPLICATE,
+        sql("""
+        (select *, 'the key ' || {key} || ' has ' || _variants || ' different rows between lines ' || _earliest || ' and ' || _latest
+           || '; choose one, or give duplicates a rule' as _reason
+         from {rivals} r where _is_open)
+        """)
+            .with("key", joined(feed.key(), ", "))
+            .with("rivals", rivals)
+            .text());
+    if (rules.mixesRows()) {
+      mix("(select * from " + rivals + " where _is_kept)", rivals, group);
+    }
+  }
+
+  /**
+   * Says of each row whether it {@code _is_kept} and, if not, its {@code _outcome}. A row {@code
+   * _is_open} if no rule settles how its rivals differ.
+   */
+  private Rows judge(String contested, List<String> group) {
+    List<String> values =
+        feed.fieldNames().stream()
+            .filter(name -> !feed.key().contains(name) && !name.equals(Field.CHANGED_AT))
+            .toList();
+    List<String> undecided = new Picks(feed).undecided();
+    String isOpen =
+        !rules.mixesRows() && rules.usual() == Pick.QUARANTINE
+            ? "_variants > 1"
+            : undecided.isEmpty()
+                ? "false"
+                : "count(distinct row(" + names(undecided) + ")) over rivals > 1";
+    Rows distinct =
         database.work(
             "variants",
             sql("""
-            select *, count(*) over rivals as _variants, min(_first_line) over rivals as _earliest, max(_last_line) over rivals as _latest
+            select *, count(*) over rivals as _variants, min(_first_line) over rivals as _earliest, max(_last_line) over rivals as _latest, {isOpen} as _is_open
             from (select {columns}, min(_line) as _first_line, max(_line) as _last_line from {rows} c group by {columns}) v
             window rivals as (partition by {group})
             """)
+                .with("isOpen", isOpen)
                 .with("columns", names(concat(group, values)))
                 .with("rows", contested)
                 .with("group", names(group))
                 .text());
-    String isChosen =
-        switch (feed.rules().duplicates()) {
-          case QUARANTINE -> "v._variants = 1";
-          case FIRST -> "v._first_line = v._earliest";
-          case LAST -> "v._last_line = v._latest";
-        };
-    Rows losers =
-        database.work(
-            "losers",
-            sql("""
-            select c._read, c._file, c._line, v._variants, v._earliest, v._latest,
-              case when {chosen} then 'UNCHANGED' else 'SUPERSEDED' end as _outcome
-            from {rows} c join {variants} v on {same}
-            where not ({chosen} and c._line = v._first_line)
-            """)
-                .with("chosen", isChosen)
-                .with("rows", contested)
-                .with("variants", variants)
-                .with("same", same("c", "v", concat(group, values)))
-                .text());
-    if (feed.rules().duplicates() != RowRules.Duplicates.QUARANTINE) {
-      batch.setAside(losers.relation());
-      return;
+    return database.work(
+        "judged",
+        sql("""
+        select c._read, c._file, c._line, v._variants, v._earliest, v._latest, v._is_open,
+          {chosen} and c._line = v._first_line and not v._is_open as _is_kept, case when {chosen} then 'UNCHANGED' else 'SUPERSEDED' end as _outcome
+        from {rows} c join {variants} v on {same}
+        """)
+            .with(
+                "chosen",
+                rules.usual() == Pick.FIRST
+                    ? "v._first_line = v._earliest"
+                    : "v._last_line = v._latest")
+            .with("rows", contested)
+            .with("variants", distinct)
+            .with("same", same("c", "v", concat(group, values)))
+            .text());
+  }
+
+  /**
+   * Gives the rows that share an alternate key the same values, and returns those that are to yield
+   * to a lower key: their own as {@code _old1...}, that one as {@code _new1...}, and their {@link
+   * Batch#ROW}.
+   */
+  Optional<Rows> joinTwins() {
+    if (rules.alternateKeys().isEmpty()) {
+      return Optional.empty();
     }
-    batch.setAside("(select * from " + losers + " where _variants = 1)");
-    if (database.hasRows(losers, "_variants > 1")) {
+    Rows twins = new Twins(database, batch).find();
+    if (twins.isEmpty()) {
+      return Optional.empty();
+    }
+    variants.keep(
+        "(select *, first("
+            + batch.supersedingKey()
+            + ") over (partition by _group order by _place) as _kept_key from "
+            + twins
+            + ")",
+        "_kept_key");
+    mix(twins, twins, List.of("_group"));
+    String left = within(twins, batch.remaining(), Batch.ROW);
+    return Optional.of(
+        database.work(
+            "yielding",
+            sql("select t._read, t._file, t._line, {keys} from {twins} t join {twins} k on k._place"
+                    + " = t._group where t._place <> t._group")
+                .with(
+                    "keys",
+                    each(
+                        feed.key(),
+                        part ->
+                            sql("t.{part} as _old{n}, k.{part} as _new{n}")
+                                .with("part", quote(part))
+                                .with("n", feed.key().indexOf(part) + 1)
+                                .text()))
+                .with("twins", left)
+                .text()));
+  }
+
+  private void mix(Object takers, Rows rivals, List<String> group) {
+    Rows mixed =
+        database.work(
+            "mixed",
+            "select * from " + new Picks(feed).apply(expressions, takers, rivals, group) + " m");
+    if (!mixed.isEmpty()) {
+      batch.amend(mixed);
       batch.quarantine(
-          Batch.Cause.DUPLICATE,
-          sql("""
-          (select r.*, 'the key ' || {key} || ' has ' || l._variants || ' different rows between lines ' || l._earliest || ' and ' || l._latest
-             || '; remove the wrong ones, or set duplicates: first or last' as _reason
-           from {rows} r join {losers} l on {match} where l._variants > 1)
-          """)
-              .with("key", joined(feed.key(), ", "))
-              .with("rows", batch.all())
-              .with("losers", losers)
-              .with("match", matching("r", "l", Batch.ROW))
-              .text());
+          Batch.Cause.UNREADABLE,
+          "(select *, _problem as _reason from "
+              + within(batch.remaining(), mixed, Batch.ROW)
+              + " r where _problem is not null)");
+      recheck.accept(mixed);
     }
   }
 

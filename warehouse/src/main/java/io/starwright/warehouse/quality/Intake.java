@@ -64,11 +64,13 @@ public final class Intake {
   private final Database database;
   private final Target target;
   private final Feed feed;
-  private final Keying keying;
+
   private final Draft waiting;
   private final Batch batch;
   private final RowDecisions decisions;
+  private final Screening screening;
   private @Nullable Extract extract;
+  private @Nullable Rows twins;
   private @Nullable Rows corrections;
   private @Nullable Rows deletedKeys;
   private boolean hasRows;
@@ -78,7 +80,7 @@ public final class Intake {
     this.database = workspace.database();
     this.target = target;
     this.feed = feed;
-    this.keying = keying;
+
     this.waiting =
         target.draft(
             "waiting_" + feed.name(),
@@ -91,6 +93,7 @@ public final class Intake {
     }
     this.batch = new Batch(workspace, feed, keying.identity(), asText(keying.supersedingKey()));
     this.decisions = new RowDecisions(workspace, target, batch);
+    this.screening = new Screening(workspace, target.id(), batch, keying);
     // Reports list tables in the model's order, whether or not they have rows.
     tally();
   }
@@ -101,6 +104,18 @@ public final class Intake {
 
   public Expressions expressions() {
     return new Expressions(workspace, feed);
+  }
+
+  public Screening screening() {
+    return screening;
+  }
+
+  /**
+   * The rows that an alternate key has made one with the row of a lower key: their {@link
+   * Batch#ROW}, their own key as {@code _old1...}, and that one as {@code _new1...}.
+   */
+  public Optional<Rows> twins() {
+    return Optional.ofNullable(twins);
   }
 
   public Tally tally() {
@@ -201,7 +216,8 @@ public final class Intake {
     if (hasRows) {
       decisions.setAsideDiscarded();
       new Unreadable(database, batch, fileNames()).quarantine(() -> position().isPresent());
-      new Screening(workspace, batch, fileNames()).apply(keying.stored(), keying.compared());
+      extract().ifPresent(read -> screening.screenBatch(read, this::history));
+      screening.screenRows();
       if (!waiting.startsEmpty()) {
         batch.inheritAsOf(storedWaiting);
       }
@@ -223,11 +239,24 @@ public final class Intake {
         batch.addWaiting(rows);
         hasRows = true;
         decisions.setAsideDiscarded();
+        screening.recall(
+            "(select * from " + batch.remaining() + " r where not " + batch.isFresh() + ")");
       }
     }
     if (hasRows && !batch.identity().isEmpty()) {
-      new Duplicates(database, batch).resolve();
+      Duplicates duplicates =
+          new Duplicates(
+              workspace,
+              target.id(),
+              batch,
+              mixed -> {
+                decisions.setAsideDiscarded();
+                screening.screenAgain(mixed);
+              });
+      duplicates.resolve();
+      twins = duplicates.joinTwins().orElse(null);
     }
+    screening.failures().report();
   }
 
   /**
@@ -287,7 +316,7 @@ public final class Intake {
                   + " b where _problem is null and "
                   + allOf(
                       feed.sourceFields().stream().filter(Field::isDeclared).toList(),
-                      field -> quote(field.name()) + " is null")
+                      field -> "not " + Picks.isGiven(field))
                   + ")"));
     }
   }
@@ -369,6 +398,7 @@ public final class Intake {
           database.work("held", "select * from " + within(batch.all(), held, Batch.ROW) + " h"));
     }
     batch.count(tally());
+    screening.settle(tally());
     UnaryOperator<String> shown =
         rows ->
             "(select _source || ' line ' || _line as \"read from\", "

@@ -74,7 +74,7 @@ final class Quarantine {
             select c.* exclude (status, superseded_by),
               case when c.kind not in {waiting} and {isLater} and not coalesce(g.changed_at < c.changed_at, false) then g.last_file end as superseded_by_now,
               superseded_by_now as superseded_by,
-              case when superseded_by_now is not null or (not c.seen and (c.kind in {waiting} or k.checksum is not null or {replaced} or {mended} or {corrected} or {deleted}))
+              case when superseded_by_now is not null or (not c.seen and (c.kind in {waiting} or k.checksum is not null or {replaced} or {mended} or {corrected} or {deleted} or {outdated}))
                 then 'resolved' else 'open' end as status
             from {candidates} c
             left join (
@@ -93,6 +93,7 @@ final class Quarantine {
                 .with("good", batch.except(Batch.Outcome.QUARANTINED, Batch.Outcome.BLANK))
                 .with("checksums", checksums)
                 .with("mended", isMendedInPlace())
+                .with("outdated", isOutdatedProposal(candidates))
                 .with(
                     "deleted",
                     deletedKeys != null
@@ -116,6 +117,19 @@ final class Quarantine {
                         file -> "c.last_file_id = " + file))
                 .text());
     entries.synchronize(ours + " and status = 'open'", judged);
+  }
+
+  /**
+   * An operator is asked about a new member as the source last had it, and only while it has it.
+   */
+  private String isOutdatedProposal(Rows candidates) {
+    return sql("""
+    (c.kind = 'unapproved' and ({isUnlisted} or exists (
+       select 1 from {candidates} n where n.seen and n.kind = c.kind and n.row_key = c.row_key and n.changed_at is not distinct from c.changed_at)))
+    """)
+        .with("isUnlisted", extract != null && batch.feed().reading() == Feed.Reading.WHOLE)
+        .with("candidates", candidates)
+        .text();
   }
 
   /**

@@ -1,142 +1,154 @@
 package io.starwright.warehouse.quality;
 
-import static io.starwright.warehouse.sql.Sql.anyOf;
 import static io.starwright.warehouse.sql.Sql.each;
-import static io.starwright.warehouse.sql.Sql.literal;
+import static io.starwright.warehouse.sql.Sql.matching;
 import static io.starwright.warehouse.sql.Sql.sql;
+import static io.starwright.warehouse.sql.Sql.within;
 import static io.starwright.warehouse.sql.Sql.without;
+import static java.util.stream.Collectors.toSet;
 
 import io.starwright.config.model.Screen;
-import io.starwright.config.model.Snippet;
+import io.starwright.config.model.ScreenRule;
+import io.starwright.warehouse.input.Extract;
+import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.ledger.Count;
 import io.starwright.warehouse.ledger.Findings;
-import io.starwright.warehouse.ledger.Ledger;
+import io.starwright.warehouse.ledger.LoadedFile;
+import io.starwright.warehouse.ledger.Tally;
 import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Rows;
-import io.starwright.warehouse.sql.Sql;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 
-/** Runs a feed's screens over its fresh rows, all in one pass. */
+/**
+ * One feed's screens during a load. Its intake and its table call the steps, in their order here.
+ */
 public final class Screening {
-
-  private static final int SAMPLES = 3;
-
-  /** An operator who is asked needs to see more. */
-  private static final int EVIDENCE = 20;
 
   private final Workspace workspace;
   private final Database database;
+  private final String targetId;
   private final Batch batch;
-  private final String fileNames;
-  private final List<Screen> screens;
+  private final Failures failures;
+  private final RowScreens rowScreens;
+  private Map<Screen, Optional<String>> drifts = Map.of();
 
-  Screening(Workspace workspace, Batch batch, String fileNames) {
+  Screening(Workspace workspace, String targetId, Batch batch, Intake.Keying keying) {
     this.workspace = workspace;
     this.database = workspace.database();
+    this.targetId = targetId;
     this.batch = batch;
-    this.fileNames = fileNames;
-    this.screens = batch.feed().rules().screens();
+    this.failures = new Failures(workspace, batch, () -> workspace.files().names(targetId));
+    this.rowScreens = new RowScreens(database, batch, failures, keying);
   }
 
-  /** True of a row for which a check is false, or cannot be worked out. Null passes. */
-  public static String fails(Snippet check) {
-    return "(not coalesce(try(coalesce(" + Sql.enclose(check.sql()) + ", true)), false))";
+  public Failures failures() {
+    return failures;
   }
 
-  /** Takes the rows that the table has, and the columns in which a row can equal one of them. */
-  void apply(String stored, List<String> compared) {
-    if (screens.isEmpty()) {
+  /**
+   * Runs the drift screens on the rows that are news. Files that are only read again, and a whole
+   * table where changes are usual, would be unlike any batch.
+   */
+  void screenBatch(Extract extract, Supplier<List<LoadedFile>> history) {
+    Feed feed = batch.feed();
+    if (feed.rules().screens(Screen.Kind.DRIFT).isEmpty() || extract.isComplete()) {
       return;
     }
-    Rows failing =
-        database.work(
-            "failing",
-            sql("select * from (select *, {flags} from {rows} r) f where {any} and not {void}")
-                .with(
-                    "flags", each(screens, screen -> fails(screen.check()) + " as " + flag(screen)))
-                .with("rows", batch.remaining())
-                .with("any", anyOf(screens, this::flag))
-                .with("void", batch.feed().isVoid())
-                .text());
-    if (failing.isEmpty()) {
+    Set<List<Object>> known = history.get().stream().map(LoadedFile::content).collect(toSet());
+    List<LoadedFile> news =
+        extract.files().stream().filter(file -> !known.contains(file.content())).toList();
+    if (news.isEmpty()) {
       return;
     }
-    // A row that was let in once is not asked about again when its file is read again.
-    Rows known =
-        database.work(
-            "known",
-            sql("select _read, _file, _line from {failing} s where exists (select 1 from {stored} t"
-                    + " where {same})")
-                .with("failing", failing)
-                .with("stored", stored)
-                .with("same", database.joinOnSame("t", "s", compared))
+    drifts =
+        new DriftScreens(workspace, targetId, feed)
+            .screen(
+                feed.reading() == Feed.Reading.WHOLE
+                    ? batch.remaining()
+                    : "(select * from "
+                        + batch.remaining()
+                        + " r where _file in ("
+                        + each(news, file -> String.valueOf(file.id()))
+                        + "))");
+    drifts.forEach(
+        (screen, finding) ->
+            finding.ifPresent(
+                text -> {
+                  Findings.ScreenHit hit =
+                      new Findings.ScreenHit(feed.table(), screen, 0, List.of(text));
+                  workspace.findings().add(hit);
+                  // No row carries the tag, so nobody would come across it.
+                  if (screen.action() == Screen.Action.TAG) {
+                    workspace.findings().warn(hit.describe());
+                  }
+                }));
+  }
+
+  void screenRows() {
+    rowScreens.screen(batch.remaining());
+  }
+
+  void recall(String waiting) {
+    rowScreens.recall(waiting);
+  }
+
+  /** Screens rows once more, which have taken values from their duplicates. */
+  void screenAgain(Rows amended) {
+    failures.withdraw(amended);
+    rowScreens.screen(within(batch.remaining(), amended, Batch.ROW));
+  }
+
+  /**
+   * Runs the screens of a fact's reference.
+   *
+   * @param orphans the {@link Batch#ROW} of each row whose member is missing
+   * @param unchanged that of each row which the table has
+   */
+  public void screenReference(String reference, String orphans, String unchanged) {
+    for (Screen screen : failures.screens()) {
+      if (screen.rule().equals(new ScreenRule.HasMember(reference))) {
+        failures.add(
+            screen,
+            sql("(select *, {fresh} and not exists (select 1 from {unchanged} u where {match}) as"
+                    + " _is_new from {rows} r)")
+                .with("fresh", batch.isFresh())
+                .with("unchanged", database.fetch(unchanged))
+                .with("match", matching("u", "r", Batch.ROW))
+                .with("rows", within(batch.remaining(), database.fetch(orphans), Batch.ROW))
                 .text());
-    screens.forEach(
-        screen ->
-            record(
-                screen,
-                screen.action() == Screen.Action.REJECT
-                    ? failing.relation()
-                    : without(failing, known, Batch.ROW)));
-    List<Screen> rejecting =
-        screens.stream().filter(screen -> screen.action() == Screen.Action.REJECT).toList();
-    if (!rejecting.isEmpty()) {
-      batch.quarantine(
-          Batch.Cause.SCREEN,
-          sql("(select *, concat_ws('; ', {reasons}) as _reason from {failing} f where {any})")
-              .with(
-                  "reasons",
-                  each(
-                      rejecting,
-                      screen ->
-                          "case when "
-                              + flag(screen)
-                              + " then "
-                              + literal(
-                                  "fails the screen " + screen.name() + ": " + screen.check().sql())
-                              + " end"))
-              .with("failing", failing)
-              .with("any", anyOf(rejecting, this::flag))
-              .text());
+      }
     }
   }
 
-  private void record(Screen screen, String failing) {
-    String table = batch.feed().table();
-    Rows events =
-        database.work(
-            "events",
-            sql("""
-            select _read as load_id, {table} as target, {screen} as screen, {action} as action, _source as source, _line as line, {record} as record
-            from {failing} r join {files} f using (_file) where {flag}
-            """)
-                .with("table", literal(table))
-                .with("screen", literal(screen.name()))
-                .with("action", literal(screen.action().name().toLowerCase(Locale.ROOT)))
-                .with("record", batch.record())
-                .with("failing", failing)
-                .with("files", fileNames)
-                .with("flag", flag(screen))
-                .text());
-    if (!events.isEmpty()) {
-      workspace.ledger(Ledger.SCREEN_EVENTS).add(events);
-      workspace
-          .findings()
-          .add(
-              new Findings.ScreenHit(
-                  table,
-                  screen,
-                  events.count(),
-                  database.texts(
-                      "select source || ' line ' || line || ': ' || left(record, 300) from "
-                          + events
-                          + " order by source, line limit "
-                          + (screen.action() == Screen.Action.ASK ? EVIDENCE : SAMPLES))));
-    }
+  /** Runs the other structure screens and the aggregate ones. */
+  public void screenGroups(Supplier<Peers> table, Peers.Keys keys) {
+    new GroupScreens(database, batch, failures, keys).screen(table);
+    failures.report();
   }
 
-  private String flag(Screen screen) {
-    return "_fails" + screens.indexOf(screen);
+  /** Once every row has its outcome: records the events, and counts. */
+  void settle(Tally tally) {
+    if (failures.screens().isEmpty()) {
+      return;
+    }
+    new ErrorEvents(workspace, targetId, batch).save(failures, drifts);
+    if (!failures.rows().isEmpty()) {
+      tally.add(
+          Count.TAGGED,
+          database.count(
+              without(
+                  "(select distinct _read, _file, _line from "
+                      + failures.rows()
+                      + " f where "
+                      + batch.isFresh()
+                      + ")",
+                  batch.setAsideAs(Batch.Outcome.QUARANTINED),
+                  Batch.ROW)));
+    }
   }
 }

@@ -165,6 +165,8 @@ public final class DuckDbDatabase implements Database {
       appender.append(number);
     } else if (value instanceof Long number) {
       appender.append(number);
+    } else if (value instanceof Double number) {
+      appender.append(number);
     } else if (value instanceof Boolean flag) {
       appender.append(flag);
     } else if (value instanceof Instant moment) {

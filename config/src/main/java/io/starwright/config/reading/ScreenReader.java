@@ -1,0 +1,395 @@
+package io.starwright.config.reading;
+
+import static java.util.stream.Collectors.joining;
+
+import io.starwright.config.model.Cleansing;
+import io.starwright.config.model.Column;
+import io.starwright.config.model.ColumnType;
+import io.starwright.config.model.Dimension;
+import io.starwright.config.model.Screen;
+import io.starwright.config.model.ScreenRule;
+import io.starwright.config.model.ScreenRule.Drift;
+import io.starwright.config.model.ScreenRule.Listed;
+import io.starwright.config.syntax.Entry;
+import io.starwright.config.syntax.Problems;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the {@code screens} of one dimension, input or fact. */
+final class ScreenReader {
+
+  /** The settings that choose a rule, and the others that go with each. */
+  private enum Form {
+    DRIFT("drift", "column tolerance tolerance_percent loads"),
+    REQUIRED("required", "column"),
+    RANGE("min max", "column"),
+    LENGTH("min_length max_length", "column"),
+    ALLOWED("allowed", "column"),
+    FORBIDDEN("forbidden", "column"),
+    PATTERN("pattern", "column"),
+    SPELLING("spelling", "column"),
+    UNIQUE("unique", ""),
+    HIERARCHY("hierarchy", ""),
+    REFERENCE("reference", "by"),
+    CHECK("check", "by");
+
+    private final String choosers;
+    private final String companions;
+
+    Form(String choosers, String companions) {
+      this.choosers = choosers;
+      this.companions = companions;
+    }
+
+    boolean isChosenIn(Entry screen) {
+      return Stream.of(choosers.split(" ", -1)).anyMatch(name -> screen.get(name).isWritten());
+    }
+
+    boolean takes(String setting) {
+      return (" name action category severity " + choosers + " " + companions + " ")
+          .contains(" " + setting + " ");
+    }
+  }
+
+  private final Path folder;
+  private final Scope scope;
+  private final Problems problems;
+
+  ScreenReader(Path folder, Scope scope, Problems problems) {
+    this.folder = folder;
+    this.scope = scope;
+    this.problems = problems;
+  }
+
+  /** The screens that are written, and those that report what a column's map lacks. */
+  List<Screen> read(Entry section) {
+    List<Screen> screens = new ArrayList<>();
+    scope.columns().forEach(column -> unmapped(column, section).ifPresent(screens::add));
+    section.children().forEach(entry -> screen(entry).ifPresent(screens::add));
+    Set<String> names = new HashSet<>();
+    screens.stream()
+        .filter(screen -> !names.add(screen.name()))
+        .forEach(
+            screen ->
+                problems.add(
+                    screen.line(),
+                    "two screens are named '" + screen.name() + "'",
+                    "give one of them another 'name'"));
+    return screens.stream().sorted(Comparator.comparing(Screen::kind)).toList();
+  }
+
+  private static Optional<Screen> unmapped(Column column, Entry section) {
+    Cleansing cleansing = column.origin().cleansing();
+    return Optional.ofNullable(cleansing.map())
+        .map(
+            map ->
+                new Screen(
+                    column.name() + "_mapped",
+                    new Listed(
+                        column,
+                        Listed.Use.MAPPED,
+                        Stream.concat(
+                                map.values().stream(), Stream.ofNullable(cleansing.fallback()))
+                            .distinct()
+                            .toList()),
+                    map.unmapped(),
+                    Screen.Category.VALIDITY,
+                    Screen.Severity.MEDIUM,
+                    section.line()));
+  }
+
+  private Optional<Screen> screen(Entry entry) {
+    Form form =
+        Stream.of(Form.values()).filter(one -> one.isChosenIn(entry)).findFirst().orElse(null);
+    if (form == null) {
+      problems.add(
+          entry.line(),
+          "the screen has no rule",
+          "add one of: "
+              + Stream.of(Form.values())
+                  .map(one -> one.choosers.replace(" ", ", "))
+                  .collect(joining(", ")));
+      return Optional.empty();
+    }
+    entry.children().stream()
+        .filter(setting -> !form.takes(setting.name()))
+        .forEach(
+            setting ->
+                problems.add(
+                    setting.line(),
+                    "'"
+                        + setting.name()
+                        + "' does not go with '"
+                        + form.choosers.replace(" ", "' or '")
+                        + "'",
+                    "a screen has one rule, so give each its own entry"));
+    if (form == Form.CHECK && !entry.get("name").isWritten()) {
+      problems.add(
+          entry.line(), "the check has no name", "add name: and what to call it in reports");
+    }
+    Screen.Action action = entry.get("action").choiceOr(Screen.Action.TAG);
+    return rule(form, entry)
+        .filter(rule -> allows(rule, action, entry.get("action").line()))
+        .map(
+            rule ->
+                new Screen(
+                    entry.get("name").text().orElseGet(() -> nameOf(form, entry)),
+                    rule,
+                    action,
+                    entry.get("category").choiceOr(categoryOf(form, rule)),
+                    entry.get("severity").choiceOr(Screen.Severity.MEDIUM),
+                    entry.line()));
+  }
+
+  private boolean allows(ScreenRule rule, Screen.Action action, int line) {
+    if (action == Screen.Action.REJECT && rule instanceof Drift) {
+      problems.add(
+          line, "a drift is no row's fault, so none can be rejected", "use tag, ask or stop");
+    } else if (action == Screen.Action.REJECT && rule instanceof ScreenRule.HasMember) {
+      problems.add(
+          line,
+          "a row that this screen rejects would not load when its member comes",
+          "give the reference missing: reject");
+    } else {
+      return true;
+    }
+    return false;
+  }
+
+  private static String nameOf(Form form, Entry entry) {
+    return Stream.of(
+            entry.get("column").text().stream(),
+            entry.get("unique").texts().stream(),
+            entry.get("hierarchy").texts().stream(),
+            entry.get("by").texts().stream(),
+            entry.get("reference").text().filter(name -> !entry.get("by").isWritten()).stream(),
+            entry.get("drift").text().stream(),
+            Stream.of(Screen.word(form)))
+        .flatMap(Function.identity())
+        .collect(joining("_"));
+  }
+
+  private static Screen.Category categoryOf(Form form, ScreenRule rule) {
+    return switch (form) {
+      case REQUIRED -> Screen.Category.COMPLETENESS;
+      case RANGE, LENGTH, ALLOWED, FORBIDDEN, PATTERN, SPELLING -> Screen.Category.VALIDITY;
+      case UNIQUE -> Screen.Category.UNIQUENESS;
+      case HIERARCHY, REFERENCE -> Screen.Category.CONSISTENCY;
+      case DRIFT -> Screen.Category.PLAUSIBILITY;
+      case CHECK ->
+          rule.kind() == Screen.Kind.ROW ? Screen.Category.VALIDITY : Screen.Category.PLAUSIBILITY;
+    };
+  }
+
+  private Optional<? extends ScreenRule> rule(Form form, Entry entry) {
+    Predicate<ColumnType> isText = ColumnType.TEXT::equals;
+    return switch (form) {
+      case DRIFT ->
+          entry.get("drift").choice(Drift.Measure.class).flatMap(measure -> drift(measure, entry));
+      case REQUIRED ->
+          column(entry)
+              .filter(column -> entry.get("required").isTrue())
+              .map(ScreenRule.Required::new);
+      case RANGE ->
+          column(entry, type -> type.isNumber() || type.isTime(), "a number, date or timestamp")
+              .map(
+                  column ->
+                      new ScreenRule.Range(
+                          column,
+                          bound(entry.get("min"), column),
+                          bound(entry.get("max"), column)));
+      case LENGTH ->
+          column(entry, isText, "a text")
+              .map(
+                  column ->
+                      new ScreenRule.Length(
+                          column,
+                          entry.get("min_length").text().orElse(null),
+                          entry.get("max_length").text().orElse(null)));
+      case ALLOWED -> column(entry).map(column -> listed(column, Listed.Use.ALLOWED, entry));
+      case FORBIDDEN -> column(entry).map(column -> listed(column, Listed.Use.FORBIDDEN, entry));
+      case SPELLING ->
+          column(entry, isText, "a text").map(column -> listed(column, Listed.Use.SPELLING, entry));
+      case PATTERN ->
+          column(entry, isText, "a text")
+              .flatMap(
+                  column ->
+                      entry
+                          .get("pattern")
+                          .text()
+                          .map(text -> new ScreenRule.Matches(column, text)));
+      case UNIQUE -> scope.names(entry.get("unique"), 1).map(ScreenRule.Unique::new);
+      case HIERARCHY -> scope.names(entry.get("hierarchy"), 2).map(ScreenRule.Hierarchy::new);
+      case REFERENCE -> entry.get("reference").text().flatMap(name -> reference(name, entry));
+      case CHECK ->
+          entry
+              .get("check")
+              .snippet()
+              .<ScreenRule>flatMap(
+                  check ->
+                      entry.get("by").isWritten()
+                          ? scope
+                              .names(entry.get("by"), 0)
+                              .map(by -> new ScreenRule.GroupCheck(by, check))
+                          : Optional.of(new ScreenRule.Check(check)));
+    };
+  }
+
+  private Optional<Column> column(Entry screen) {
+    if (!screen.get("column").isWritten()) {
+      problems.add(screen.line(), "the screen lacks 'column'", "add column: and a declared column");
+    }
+    return scope.column(screen.get("column"));
+  }
+
+  private Optional<Column> column(Entry screen, Predicate<ColumnType> suits, String kind) {
+    Optional<Column> column = column(screen);
+    column
+        .filter(found -> !suits.test(found.type()))
+        .ifPresent(
+            found ->
+                problems.add(
+                    screen.line(),
+                    "the screen is for "
+                        + kind
+                        + ", and '"
+                        + found.name()
+                        + "' has the type "
+                        + found.type(),
+                    "name another column, or write a 'check'"));
+    return column.filter(found -> suits.test(found.type()));
+  }
+
+  /** A bound of a number need not be a value that its column can hold. */
+  private @Nullable String bound(Entry setting, Column column) {
+    ColumnType type = column.type().isNumber() ? ColumnType.DOUBLE : column.type();
+    return setting
+        .text()
+        .map(text -> Constants.of(text, column.name(), type, setting.line(), problems))
+        .orElse(null);
+  }
+
+  private Listed listed(Column column, Listed.Use use, Entry screen) {
+    Entry list = screen.get(Screen.word(use));
+    Optional<List<String>> lines = list.get("file").text().map(name -> linesOf(name, list.line()));
+    if (list.get("values").children().isEmpty() && !list.get("file").isWritten()) {
+      problems.add(
+          list.line(), "'" + list.name() + "' has no values", "list them, or name a 'file'");
+    }
+    return new Listed(
+        column,
+        use,
+        Stream.concat(list.get("values").texts().stream(), lines.stream().flatMap(List::stream))
+            .map(text -> Constants.of(text, column.name(), column.type(), list.line(), problems))
+            .distinct()
+            .toList());
+  }
+
+  private List<String> linesOf(String file, int line) {
+    try {
+      List<String> lines =
+          Files.readString(folder.resolve(file))
+              .replace("\uFEFF", "")
+              .lines()
+              .map(String::strip)
+              .filter(text -> !text.isEmpty())
+              .toList();
+      if (lines.isEmpty()) {
+        problems.add(line, "the list " + file + " is empty", "write a value on each line");
+      }
+      return lines;
+    } catch (CharacterCodingException e) {
+      problems.add(
+          line, "the list " + file + " is not UTF-8 text", "save it with the encoding UTF-8");
+    } catch (IOException | InvalidPathException e) {
+      problems.add(
+          line, "the list " + file + " cannot be read", "give its path from the project's folder");
+    }
+    return List.of();
+  }
+
+  private Optional<ScreenRule> reference(String name, Entry screen) {
+    if (screen.get("by").isWritten()) {
+      return scope.columns(screen.get("by")).map(by -> new ScreenRule.NamesMember(name, by));
+    }
+    if (scope.roles().isEmpty()) {
+      problems.add(
+          screen.line(),
+          "the screen lacks 'by'",
+          "add by: and the columns that hold the key of " + name);
+    } else if (!scope.roles().contains(name)) {
+      problems.unknown(screen.line(), "reference to a declared dimension", name, scope.roles());
+    } else {
+      return Optional.of(new ScreenRule.HasMember(name));
+    }
+    return Optional.empty();
+  }
+
+  /** A screen may name any dimension, so this waits until all have been read. */
+  static void checkDimensions(
+      List<Screen> screens, Catalog<Dimension> dimensions, Problems problems) {
+    for (Screen screen : screens) {
+      if (screen.rule() instanceof ScreenRule.NamesMember rule) {
+        dimensions
+            .find(rule.dimension(), screen.line())
+            .filter(dimension -> dimension.key().size() != rule.by().size())
+            .ifPresent(
+                dimension ->
+                    problems.add(
+                        screen.line(),
+                        "'by' does not fit the key of " + dimension.name(),
+                        "give a column for each of: "
+                            + dimension.key().stream().map(Column::name).collect(joining(", "))));
+      }
+    }
+  }
+
+  private Optional<Drift> drift(Drift.Measure measure, Entry screen) {
+    if (measure == Drift.Measure.ROWS && screen.get("column").isWritten()) {
+      problems.add(screen.line(), "'drift: rows' counts all rows", "remove 'column'");
+    }
+    Optional<Column> column =
+        switch (measure) {
+          case ROWS -> Optional.empty();
+          case MEAN, SPREAD -> column(screen, ColumnType::isNumber, "a number");
+          case NULL_RATIO -> column(screen);
+        };
+    boolean isSet =
+        screen.get("tolerance").isWritten() || screen.get("tolerance_percent").isWritten();
+    boolean isRatio = measure == Drift.Measure.NULL_RATIO;
+    int loads = screen.get("loads").text().map(Integer::parseInt).orElse(14);
+    if (loads < Drift.FEWEST_LOADS) {
+      problems.add(
+          screen.get("loads").line(), "'loads' is too low", "write at least " + Drift.FEWEST_LOADS);
+    }
+    return Optional.of(
+            new Drift(
+                measure,
+                column.orElse(null),
+                screen
+                    .get("tolerance")
+                    .text()
+                    .map(Double::parseDouble)
+                    .orElse(isSet || !isRatio ? 0 : 0.05),
+                screen
+                    .get("tolerance_percent")
+                    .text()
+                    .map(Double::parseDouble)
+                    .orElse(isSet || isRatio ? 0.0 : 25),
+                loads))
+        .filter(drift -> column.isPresent() || measure == Drift.Measure.ROWS);
+  }
+}
