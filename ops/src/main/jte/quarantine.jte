@@ -46,7 +46,7 @@
           @template.parts.choose(page, rows.total(), "row")
           <div class="fields">
             @template.parts.field(page, "Why", "reason")
-            <button name="action" value="replay">Replay as they are</button>
+            <button name="action" value="replay">${rows.items().stream().allMatch(QuarantinedRow::needsApproval) ? "Approve" : "Replay as they are"}</button>
             <button class="danger" name="action" value="discard">Discard</button>
           </div>
         </div>

@@ -1,5 +1,6 @@
 @import io.starwright.warehouse.overview.LoadDetails
 @import io.starwright.warehouse.overview.Words
+@import io.starwright.ops.console.Page
 @param LoadDetails details
 @if(!details.screens().isEmpty())
   <section class="card">
@@ -9,7 +10,7 @@
         <thead><tr><th>Table</th><th>Screen</th><th>Action</th><th class="number">Rows</th></tr></thead>
         <tbody>
           @for(LoadDetails.ScreenCount screen : details.screens())
-            <tr><th scope="row">${screen.table()}</th><td>${screen.screen()}</td><td>${screen.action()}</td><td class="number">${Words.number(screen.rows())}</td></tr>
+            <tr><th scope="row">${screen.table()}</th><td><a href="/quality/${Page.encode(screen.table())}?load=${screen.loadId()}&amp;screen=${Page.encode(screen.screen())}">${screen.screen()}</a></td><td>${screen.action()}</td><td class="number">${Words.number(screen.rows())}</td></tr>
           @endfor
         </tbody>
       </table>

@@ -198,6 +198,51 @@ class ConsoleTest {
   }
 
   @Test
+  void leadsFromQualityOverTimeToTheRows() {
+    project.model(
+        Sandbox.RETAIL
+            + "    screens: [{ column: amount, max: 15 }, { column: sold_at, required: true }]\n");
+    project.file("data/sales.csv", SALES + "2,2024-01-01 10:00:00,<b>D</b>,20\n").run("2024-01-02");
+    project
+        .file(
+            "data/sales.csv",
+            SALES + "3,,D205,30\n4,2024-01-01 10:00:00,D205,1\n5,2024-01-01 10:00:00,D205,1\n")
+        .run("2024-01-03");
+    signIn("viewer");
+
+    browser.click("Quality").sees("Load 2 read 4 rows: 1 tagged, 0 quarantined").sees("50%");
+    assertThat(browser.find(".bars a").getDomAttribute("title"))
+        .contains("1 tagged and 0 quarantined of 2");
+    browser
+        .click("amount_range")
+        .sees("<b>D</b>")
+        .sees("1 to 2 of 2")
+        .click("all screens")
+        .sees("1 to 3 of 3");
+    assertThat(server.text("/api/quality/fact_sales?load=2&search=d205"))
+        .contains("\"total\" : 2", "sold_at_required");
+    assertThat(server.text("/api/quality")).contains("\"rule\" : \"amount is at most 15\"");
+  }
+
+  @Test
+  void loadsTheVariantThatAnOperatorChooses() {
+    project
+        .file("data/customers.csv", "code,name,city\nC100,Ada,Gyor\nC100,Ada,Eger\n")
+        .file("data/sales.csv", SALES)
+        .run("2024-01-02");
+    signIn("operator");
+
+    browser
+        .click("Review the quarantine of dim_customer")
+        .click("customers.csv line 2")
+        .sees("city differs");
+    browser.click("Load line 3").sees("The quarantine is empty");
+
+    assertThat(project.query("select city from dim_customer where code = 'C100'"))
+        .containsExactly("Eger");
+  }
+
+  @Test
   void takesDecisionsFromASpreadsheet() {
     project.file("data/sales.csv", SALES + "2,2024-01-01 10:00:00,E1,20\n").run("2024-01-02");
     signIn("operator");

@@ -42,6 +42,7 @@ public final class Console implements AutoCloseable {
               new AccountPages(pages, guard, accounts, this::address).addTo(router);
               new LoadPages(station, pages).addTo(router);
               new TaskPages(station, pages).addTo(router);
+              new QualityPages(station, pages).addTo(router);
               new MemberPages(station, pages).addTo(router);
               new Actions(station, pages).addTo(router);
               new Metrics(station).addTo(router);

@@ -134,6 +134,10 @@ public record Grid(List<Row> rows, List<Column> columns) {
 
   /** A share of a whole, for a style sheet. */
   public static String percent(long part, long whole) {
-    return String.format(Locale.ROOT, "%.2f%%", whole <= 0 ? 0 : 100.0 * part / whole);
+    return percent(whole <= 0 ? 0 : (double) part / whole);
+  }
+
+  public static String percent(double share) {
+    return String.format(Locale.ROOT, "%.2f%%", 100 * share);
   }
 }

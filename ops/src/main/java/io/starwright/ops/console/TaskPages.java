@@ -193,6 +193,14 @@ final class TaskPages {
     pages.render(
         context,
         "row",
-        Map.of("row", row, "values", feed.map(row::values).orElse(Map.of()), "types", types));
+        Map.of(
+            "row",
+            row,
+            "values",
+            feed.map(row::values).orElse(Map.of()),
+            "types",
+            types,
+            "variants",
+            station.overview(overview -> overview.variantsOf(row))));
   }
 }
