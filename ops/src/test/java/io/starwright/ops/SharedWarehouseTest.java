@@ -207,8 +207,18 @@ class SharedWarehouseTest {
     project
         .file("starwright.yaml", model.replace("name: text, ", ""))
         .expect(0, "run", "--allow-data-loss");
-    assertThat(project.query(readable))
-        .containsExactly("star.agg_towns", "star.dim_customer", "star.dim_date", "star.fact_sales");
+    List<String> star =
+        List.of(
+            "star.agg_towns",
+            "star.dim_audit",
+            "star.dim_customer",
+            "star.dim_date",
+            "star.fact_sales");
+    assertThat(project.query(readable)).isEqualTo(star);
+    String backup = folder.resolve("backup.zip").toString();
+    project.expect(0, "backup", backup);
+    project.expect(0, "restore", backup, "--replace");
+    assertThat(project.query(readable)).isEqualTo(star);
 
     project
         .file("starwright.yaml", model.replace("name: text, ", "").replace(analyst, ""))
@@ -216,6 +226,19 @@ class SharedWarehouseTest {
     project.expect(0, "undo");
     project.expect(0, "undo");
     assertThat(project.query(readable)).isEmpty();
+  }
+
+  @Test
+  void aTriggerThatSwallowsRowsFailsTheLoad() {
+    Sandbox project = retail("");
+    project.run("2024-01-01");
+    project.sql(
+        "create function swallow() returns trigger language plpgsql as 'begin return null; end';"
+            + " create trigger swallow before insert on fact_sales for each row execute function"
+            + " swallow()");
+    project.file("data/sales.csv", "id,sold_at,customer,amount\n2,2024-01-01 09:00:00,C1,5\n");
+
+    assertThat(project.expect(1, "run")).contains("the server took 0");
   }
 
   @Test

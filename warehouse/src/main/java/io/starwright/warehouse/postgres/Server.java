@@ -286,7 +286,16 @@ final class Server implements AutoCloseable {
                       });
                 }
               });
-      pipeline.add(0, () -> copying(statement, unused -> requireNonNull(copy).endCopy()));
+      pipeline.add(
+          0,
+          () -> {
+            // A trigger can drop rows without a word.
+            long taken = copying(statement, unused -> requireNonNull(copy).endCopy());
+            if (taken != rows) {
+              throw new LoadFailure(
+                  rows + " rows were sent to " + table + ", and the server took " + taken + ".");
+            }
+          });
       return rows;
     } catch (RuntimeException | Error e) {
       abandon();

@@ -1,6 +1,10 @@
 package io.starwright.warehouse.postgres;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import io.starwright.config.model.Link;
+import java.net.URLEncoder;
 
 /** The place in a PostgreSQL warehouse for the workflow store. */
 public final class WorkflowSchema {
@@ -14,11 +18,16 @@ public final class WorkflowSchema {
     try (Server server = Server.connect(link, NAME)) {
       server.createSchema(NAME);
     }
-    // A process's transaction stays open while its load runs.
+    // A process's transaction stays open while its load runs. The driver takes the last options
+    // that a URL has, so these repeat the user's.
+    String options =
+        requireNonNull(org.postgresql.Driver.parseURL(link.url(), null)).getProperty("options", "")
+            + " -c idle_in_transaction_session_timeout=0";
     return link.url()
         + (link.url().contains("?") ? "&" : "?")
         + "currentSchema="
         + NAME
-        + "&ApplicationName=Starwright+workflows&options=-c+idle_in_transaction_session_timeout%3D0";
+        + "&ApplicationName=Starwright+workflows&options="
+        + URLEncoder.encode(options.strip(), UTF_8);
   }
 }
