@@ -12,10 +12,6 @@ import io.starwright.config.model.ScreenRule.Drift;
 import io.starwright.config.model.ScreenRule.Listed;
 import io.starwright.config.syntax.Entry;
 import io.starwright.config.syntax.Problems;
-import java.io.IOException;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,7 +22,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the {@code screens} of one dimension, input or fact. */
 final class ScreenReader {
@@ -64,12 +59,12 @@ final class ScreenReader {
     }
   }
 
-  private final Path folder;
+  private final ScreenSettings settings;
   private final Scope scope;
   private final Problems problems;
 
   ScreenReader(Path folder, Scope scope, Problems problems) {
-    this.folder = folder;
+    this.settings = new ScreenSettings(folder, scope, problems);
     this.scope = scope;
     this.problems = problems;
   }
@@ -198,33 +193,47 @@ final class ScreenReader {
     Predicate<ColumnType> isText = ColumnType.TEXT::equals;
     return switch (form) {
       case DRIFT ->
-          entry.get("drift").choice(Drift.Measure.class).flatMap(measure -> drift(measure, entry));
+          entry
+              .get("drift")
+              .choice(Drift.Measure.class)
+              .flatMap(measure -> settings.drift(measure, entry));
       case REQUIRED ->
-          column(entry)
+          settings
+              .column(entry)
               .filter(column -> entry.get("required").isTrue())
               .map(ScreenRule.Required::new);
       case RANGE ->
-          column(entry, type -> type.isNumber() || type.isTime(), "a number, date or timestamp")
+          settings
+              .column(
+                  entry, type -> type.isNumber() || type.isTime(), "a number, date or timestamp")
               .map(
                   column ->
                       new ScreenRule.Range(
                           column,
-                          bound(entry.get("min"), column),
-                          bound(entry.get("max"), column)));
+                          settings.bound(entry.get("min"), column),
+                          settings.bound(entry.get("max"), column)));
       case LENGTH ->
-          column(entry, isText, "a text")
+          settings
+              .column(entry, isText, "a text")
               .map(
                   column ->
                       new ScreenRule.Length(
                           column,
                           entry.get("min_length").text().orElse(null),
                           entry.get("max_length").text().orElse(null)));
-      case ALLOWED -> column(entry).map(column -> listed(column, Listed.Use.ALLOWED, entry));
-      case FORBIDDEN -> column(entry).map(column -> listed(column, Listed.Use.FORBIDDEN, entry));
+      case ALLOWED ->
+          settings.column(entry).map(column -> settings.listed(column, Listed.Use.ALLOWED, entry));
+      case FORBIDDEN ->
+          settings
+              .column(entry)
+              .map(column -> settings.listed(column, Listed.Use.FORBIDDEN, entry));
       case SPELLING ->
-          column(entry, isText, "a text").map(column -> listed(column, Listed.Use.SPELLING, entry));
+          settings
+              .column(entry, isText, "a text")
+              .map(column -> settings.listed(column, Listed.Use.SPELLING, entry));
       case PATTERN ->
-          column(entry, isText, "a text")
+          settings
+              .column(entry, isText, "a text")
               .flatMap(
                   column ->
                       entry
@@ -246,79 +255,6 @@ final class ScreenReader {
                               .map(by -> new ScreenRule.GroupCheck(by, check))
                           : Optional.of(new ScreenRule.Check(check)));
     };
-  }
-
-  private Optional<Column> column(Entry screen) {
-    if (!screen.get("column").isWritten()) {
-      problems.add(screen.line(), "the screen lacks 'column'", "add column: and a declared column");
-    }
-    return scope.column(screen.get("column"));
-  }
-
-  private Optional<Column> column(Entry screen, Predicate<ColumnType> suits, String kind) {
-    Optional<Column> column = column(screen);
-    column
-        .filter(found -> !suits.test(found.type()))
-        .ifPresent(
-            found ->
-                problems.add(
-                    screen.line(),
-                    "the screen is for "
-                        + kind
-                        + ", and '"
-                        + found.name()
-                        + "' has the type "
-                        + found.type(),
-                    "name another column, or write a 'check'"));
-    return column.filter(found -> suits.test(found.type()));
-  }
-
-  /** A bound of a number need not be a value that its column can hold. */
-  private @Nullable String bound(Entry setting, Column column) {
-    ColumnType type = column.type().isNumber() ? ColumnType.DOUBLE : column.type();
-    return setting
-        .text()
-        .map(text -> Constants.of(text, column.name(), type, setting.line(), problems))
-        .orElse(null);
-  }
-
-  private Listed listed(Column column, Listed.Use use, Entry screen) {
-    Entry list = screen.get(Screen.word(use));
-    Optional<List<String>> lines = list.get("file").text().map(name -> linesOf(name, list.line()));
-    if (list.get("values").children().isEmpty() && !list.get("file").isWritten()) {
-      problems.add(
-          list.line(), "'" + list.name() + "' has no values", "list them, or name a 'file'");
-    }
-    return new Listed(
-        column,
-        use,
-        Stream.concat(list.get("values").texts().stream(), lines.stream().flatMap(List::stream))
-            .map(text -> Constants.of(text, column.name(), column.type(), list.line(), problems))
-            .distinct()
-            .toList());
-  }
-
-  private List<String> linesOf(String file, int line) {
-    try {
-      List<String> lines =
-          Files.readString(folder.resolve(file))
-              .replace("\uFEFF", "")
-              .lines()
-              .map(String::strip)
-              .filter(text -> !text.isEmpty())
-              .toList();
-      if (lines.isEmpty()) {
-        problems.add(line, "the list " + file + " is empty", "write a value on each line");
-      }
-      return lines;
-    } catch (CharacterCodingException e) {
-      problems.add(
-          line, "the list " + file + " is not UTF-8 text", "save it with the encoding UTF-8");
-    } catch (IOException | InvalidPathException e) {
-      problems.add(
-          line, "the list " + file + " cannot be read", "give its path from the project's folder");
-    }
-    return List.of();
   }
 
   private Optional<ScreenRule> reference(String name, Entry screen) {
@@ -355,41 +291,5 @@ final class ScreenReader {
                             + dimension.key().stream().map(Column::name).collect(joining(", "))));
       }
     }
-  }
-
-  private Optional<Drift> drift(Drift.Measure measure, Entry screen) {
-    if (measure == Drift.Measure.ROWS && screen.get("column").isWritten()) {
-      problems.add(screen.line(), "'drift: rows' counts all rows", "remove 'column'");
-    }
-    Optional<Column> column =
-        switch (measure) {
-          case ROWS -> Optional.empty();
-          case MEAN, SPREAD -> column(screen, ColumnType::isNumber, "a number");
-          case NULL_RATIO -> column(screen);
-        };
-    boolean isSet =
-        screen.get("tolerance").isWritten() || screen.get("tolerance_percent").isWritten();
-    boolean isRatio = measure == Drift.Measure.NULL_RATIO;
-    int loads = screen.get("loads").text().map(Integer::parseInt).orElse(14);
-    if (loads < Drift.FEWEST_LOADS) {
-      problems.add(
-          screen.get("loads").line(), "'loads' is too low", "write at least " + Drift.FEWEST_LOADS);
-    }
-    return Optional.of(
-            new Drift(
-                measure,
-                column.orElse(null),
-                screen
-                    .get("tolerance")
-                    .text()
-                    .map(Double::parseDouble)
-                    .orElse(isSet || !isRatio ? 0 : 0.05),
-                screen
-                    .get("tolerance_percent")
-                    .text()
-                    .map(Double::parseDouble)
-                    .orElse(isSet || isRatio ? 0.0 : 25),
-                loads))
-        .filter(drift -> column.isPresent() || measure == Drift.Measure.ROWS);
   }
 }

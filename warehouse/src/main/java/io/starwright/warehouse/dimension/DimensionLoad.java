@@ -310,7 +310,10 @@ public final class DimensionLoad {
     String derived =
         sql("(select *, false as is_inferred from {real} r union all select *, true from"
                 + " {placeholders} p)")
-            .with("real", derive(history, scope))
+            .with(
+                "real",
+                new Derivation(workspace, dimension, inputs, members, isFirstList())
+                    .of(history, scope, firstFacts == null ? null : firstFacts.all()))
             .with(
                 "placeholders",
                 database.work(
@@ -366,59 +369,6 @@ public final class DimensionLoad {
       touched.add("select _member_id from " + firstFacts.update(demands) + " f");
     }
     return touched;
-  }
-
-  private String derive(History history, @Nullable Rows scope) {
-    String since = firstFacts == null ? null : firstFacts.all();
-    if (!Timeline.isDirect(dimension)) {
-      return keep(
-          "("
-              + history.of(
-                  timeline(
-                          inputs.stream()
-                              .map(input -> keep(members.observed(input, scope)))
-                              .toList())
-                      .combined(),
-                  since)
-              + ")");
-    }
-    String observed = members.observed(inputs.get(0), scope);
-    Rows several =
-        isFirstList()
-                && inputs
-                    .get(0)
-                    .intake()
-                    .batch()
-                    .filter(batch -> !batch.repeatedKeys().isEmpty())
-                    .isEmpty()
-            ? Rows.none(SqlColumn.parse("_member_id bigint"))
-            : database.work(
-                "several",
-                "select _member_id from "
-                    + observed
-                    + " o group by _member_id having count(*) > 1");
-    String single =
-        history.ofSingleRows(
-            timeline(List.of(several.isEmpty() ? observed : without(observed, several, MEMBER)))
-                .direct());
-    if (several.isEmpty()) {
-      return "(" + single + ")";
-    }
-    String rows = keep(within(observed, several, MEMBER));
-    Timeline timeline = timeline(List.of(rows));
-    String derived =
-        history.of(
-            database.hasRows(rows, "_state = 'deleted'") ? timeline.combined() : timeline.direct(),
-            since);
-    return unionAll(List.of(single, "select * from " + keep("(" + derived + ")")));
-  }
-
-  private String keep(String rows) {
-    return database.work("history", "select * from " + rows + " o").relation();
-  }
-
-  private Timeline timeline(List<String> observed) {
-    return new Timeline(dimension, observed, workspace.horizon());
   }
 
   /**

@@ -87,7 +87,7 @@ final class FactMerge {
         .filter(keys -> !draft.startsEmpty())
         .ifPresent(keys -> delete(replacement.withKeys(keys)));
     intake.twins().ifPresent(this::dropTwins);
-    roles.forEach(role -> role.meet(live(), batch.size()));
+    roles.forEach(role -> role.meet(live(batch.remaining()), batch.size()));
     Matching matching = new Matching(database, table, roles, batch, draft.stored(), precedence);
     Rows matched = keyed ? matching.byKey() : matching.byValues(scope);
     if (keyed) {
@@ -100,11 +100,12 @@ final class FactMerge {
               orphans ->
                   intake.screening().screenReference(role.reference().name(), orphans, unchanged));
     }
-    holdOrphans();
     Rows pairs = matched;
     intake
         .screening()
         .screenGroups(() -> peers(matching, pairs, keyed ? Optional.empty() : scope), members);
+    overtaken().ifPresent(rows -> batch.setAside(Batch.Outcome.SUPERSEDED, rows));
+    holdOrphans();
     if (!matched.isEmpty()) {
       matched =
           database.work(
@@ -117,8 +118,8 @@ final class FactMerge {
     return settle(matched);
   }
 
-  private String live() {
-    return "(select * from " + batch.remaining() + " r where not " + table.feed().isVoid() + ")";
+  private String live(String rows) {
+    return "(select * from " + rows + " r where not " + table.feed().isVoid() + ")";
   }
 
   private static String pairs(Object matched, String condition) {
@@ -145,7 +146,12 @@ final class FactMerge {
 
   /** Takes the stored rows that go unless an incoming one equals them, if there are such. */
   private Peers peers(Matching matching, Rows matched, Optional<String> scope) {
-    String pending = within(matched, batch.remaining(), Batch.ROW);
+    // If a screen rejects a key's latest row, the one before it is next.
+    String leading = batch.remaining();
+    for (String others : concat(overtaken().stream().toList(), rejected().stream().toList())) {
+      leading = without(leading, database.fetch(others), Batch.ROW);
+    }
+    String pending = within(matched, leading, Batch.ROW);
     String unchanged = pairs(pending, "_outcome = 'UNCHANGED'");
     String replacing = pairs(pending, "_outcome <> 'UNCHANGED'");
     UnaryOperator<String> old = pairs -> "(select " + OLD_ROW + " from " + pairs + " m)";
@@ -153,7 +159,7 @@ final class FactMerge {
         "(select "
             + names(concat(Batch.ROW, table.values()))
             + " from "
-            + matching.identified(without(live(), unchanged, Batch.ROW))
+            + matching.identified(without(live(leading), unchanged, Batch.ROW))
             + " c)",
         without(
             draft.kept(),
@@ -170,9 +176,7 @@ final class FactMerge {
         table.referenceValues());
   }
 
-  /**
-   * Sets aside each row that a stored fact, a tombstone or a later row of the batch has overtaken.
-   */
+  /** Sets aside each row that a stored fact or a tombstone has overtaken. */
   private void setAsideOutdated(Rows matched) {
     if (!matched.isEmpty()) {
       batch.setAside("(select * from " + matched + " where _outcome = 'SUPERSEDED')");
@@ -189,33 +193,39 @@ final class FactMerge {
               .with("older", precedence.isOlder())
               .text());
     }
-    if (!batch.repeatedKeys().isEmpty()) {
-      // While the latest row waits for its member, the latest one that can load does.
-      batch.setAside(
-          Batch.Outcome.SUPERSEDED,
-          sql("""
-          (select * from (
-             select *, row_number() over (partition by {key} order by {latestFirst}) as _overall,
-               row_number() over (partition by {key}, _waits order by {latestFirst}) as _among_alike
-             from (select *, {waits} as _waits from {rows} r) w) n
-           where _among_alike > 1 or (_waits and _overall > 1))
-          """)
-              .with("key", names(batch.identity()))
-              .with("latestFirst", precedence.latestFirst())
-              .with("rows", within(batch.remaining(), batch.repeatedKeys(), batch.identity()))
-              .with(
-                  "waits",
-                  rejected()
-                      .map(
-                          rows ->
-                              "exists (select 1 from "
-                                  + rows
-                                  + " o where "
-                                  + matching("o", "r", Batch.ROW)
-                                  + ")")
-                      .orElse("false"))
-              .text());
+  }
+
+  /**
+   * The rows that a later row of the batch overtakes. While the latest waits for its member, the
+   * latest one that can load does.
+   */
+  private Optional<String> overtaken() {
+    if (batch.repeatedKeys().isEmpty()) {
+      return Optional.empty();
     }
+    return Optional.of(
+        sql("""
+        (select * from (
+           select *, row_number() over (partition by {key} order by {latestFirst}) as _overall,
+             row_number() over (partition by {key}, _waits order by {latestFirst}) as _among_alike
+           from (select *, {waits} as _waits from {rows} r) w) n
+         where _among_alike > 1 or (_waits and _overall > 1))
+        """)
+            .with("key", names(batch.identity()))
+            .with("latestFirst", precedence.latestFirst())
+            .with("rows", within(batch.remaining(), batch.repeatedKeys(), batch.identity()))
+            .with(
+                "waits",
+                rejected()
+                    .map(
+                        rows ->
+                            "exists (select 1 from "
+                                + rows
+                                + " o where "
+                                + matching("o", "r", Batch.ROW)
+                                + ")")
+                    .orElse("false"))
+            .text());
   }
 
   /** The rows that must wait for a member, each with a {@code _reason} for each such member. */
