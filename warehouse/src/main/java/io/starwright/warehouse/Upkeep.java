@@ -122,7 +122,7 @@ public final class Upkeep {
             database.execute(
                 "delete from etl.quarantined_rows where status = 'resolved' and _written <= ?",
                 loadId);
-            database.execute("delete from etl.fact_error_event where load_id <= ?", loadId);
+            database.execute("delete from etl.error_events where load_id <= ?", loadId);
           }
         });
   }

@@ -56,7 +56,7 @@ record Quotations(Database database, Dimension dimension, StoredTarget target) {
       database.execute(
           "update "
               + table
-              + " set record = ? where screen_key in (select screen_key from etl.dim_screen where"
+              + " set record = ? where screen_key in (select screen_key from etl.screens where"
               + " target_id = ?)"
               + isItsKey,
           Ledger.ERASED,

@@ -84,7 +84,7 @@ public final class Ledger {
 
   public static final Table ERROR_EVENTS =
       new Table(
-          TableName.etl("fact_error_event"),
+          TableName.etl("error_events"),
           SqlColumn.parse(
               "screen_key bigint, load_id integer, source_key bigint, date_key bigint, line bigint,"
                   + " row_key varchar, record varchar"),
@@ -94,7 +94,7 @@ public final class Ledger {
 
   public static final Table SCREENS =
       table(
-          "dim_screen",
+          "screens",
           """
           screen_key bigint, target_id varchar, target varchar, input varchar, screen varchar, kind varchar, category varchar,
           severity varchar, action varchar, rule varchar
@@ -103,7 +103,7 @@ public final class Ledger {
 
   public static final Table SOURCES =
       table(
-          "dim_source",
+          "error_sources",
           "source_key bigint, source_system varchar, source_table varchar, file varchar",
           "source_key");
 
@@ -242,7 +242,7 @@ public final class Ledger {
           """
           create view etl.screen_events as
           select e.load_id, s.target, s.screen, s.action, f.file as source, e.line, e.record, e.row_key, s.kind, s.category, s.severity, s.input
-          from etl.fact_error_event e join etl.dim_screen s on s.screen_key = e.screen_key join etl.dim_source f on f.source_key = e.source_key
+          from etl.error_events e join etl.screens s on s.screen_key = e.screen_key join etl.error_sources f on f.source_key = e.source_key
           """,
           """
           create view etl.variants as

@@ -21,7 +21,7 @@ public enum Sheet {
   SCREENS(
       """
       select r.load_id, s.screen_key, s.target, s.input, s.screen, s.kind, s.category, s.severity, s.action, s.rule, r.rows_screened, r.rows_failed, r.events
-      from etl.screen_results r join etl.dim_screen s on s.screen_key = r.screen_key
+      from etl.screen_results r join etl.screens s on s.screen_key = r.screen_key
       """),
   FILES("select distinct load_id, source_table, name, bytes from etl.files"),
   FRESHNESS("select * from etl.freshness"),
