@@ -42,6 +42,40 @@ class ForgetTest {
     deliver("Secretburg,555-0199", 3);
   }
 
+  @Test
+  void reachesAMatchedMembersRecordsUnderCleansedKeysAndTheMailOfAFailedLoad() throws IOException {
+    project =
+        new Sandbox(elsewhere)
+            .model(
+                """
+                name: retail
+                cleansing: { upper: "upper({column})" }
+                sources:
+                  shop: { folder: data, staging: persistent, tables: { crm: crm.csv, web: web.csv } }
+                dimensions:
+                  customer:
+                    sources:
+                      crm: { from: shop.crm, key: [code], cleanse: upper, screens: [{ column: city, max_length: 10, action: stop }] }
+                      web: { from: shop.web, key: [site, login] }
+                    match: [{ exact: [name] }]
+                    columns: { code: text, name: text, city: text }
+                """)
+            .file("data/crm.csv", "code,name,city\nC1,Ada,Gyor\nc2,Zsuzsanna,Hiddenville\n")
+            .file("data/web.csv", "site,login,code,name,city\nhu,zs,,Zsuzsanna,555-0199\n");
+    folder = elsewhere;
+    project.expect(1, "run");
+    project
+        .file("data/crm.csv", "code,name,city\nC1,Ada,Gyor\nc2,Zsuzsanna,Secretburg\n")
+        .run("2024-01-02");
+
+    project.expect(0, "forget", "customer", "web", "hu, zs");
+    assertForgotten();
+    project
+        .file("data/crm.csv", "code,name,city\nc2,Zsuzsanna,Secretburg\nC1,Ada,Gyor\n")
+        .run("2024-01-03");
+    assertForgotten();
+  }
+
   private void deliver(String details, int day) {
     project
         .file(

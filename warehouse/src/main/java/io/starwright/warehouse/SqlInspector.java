@@ -77,7 +77,10 @@ public final class SqlInspector implements ProjectReader.Inspector {
       }
       List<SqlColumn> visible =
           new ArrayList<>(
-              feed.sourceFields().stream().filter(Field::isDeclared).map(Field::column).toList());
+              feed.fields().stream()
+                  .filter(field -> field.isDeclared() && !Expressions.inOrder(feed).contains(field))
+                  .map(Field::column)
+                  .toList());
       for (Field field : Expressions.inOrder(feed)) {
         if (field.origin() instanceof Origin.LookedUp asked) {
           checkKey(field, asked, visible);
@@ -215,7 +218,13 @@ public final class SqlInspector implements ProjectReader.Inspector {
         if (counts.test(e.getMessage())) {
           problems.add(
               snippet.line(),
-              what + " is not valid: " + e.getMessage().lines().findFirst().orElse(""),
+              what
+                  + " is not valid: "
+                  + e.getMessage()
+                      .lines()
+                      .findFirst()
+                      .orElse("")
+                      .replace(" inside the TRY expression", " where one row is seen"),
               fix);
         }
         return Optional.empty();

@@ -18,6 +18,7 @@ import io.starwright.warehouse.dimension.Adoption;
 import io.starwright.warehouse.dimension.AuditDimension;
 import io.starwright.warehouse.dimension.Calendar;
 import io.starwright.warehouse.dimension.DimensionLoad;
+import io.starwright.warehouse.dimension.SourceSystems;
 import io.starwright.warehouse.evolution.Evolution;
 import io.starwright.warehouse.fact.FactLoad;
 import io.starwright.warehouse.input.Extract;
@@ -72,10 +73,11 @@ public final class StarLoad implements Decisions.Pass {
     this.calendar = new Calendar(workspace);
     this.audit =
         project.facts().isEmpty() ? Optional.empty() : Optional.of(new AuditDimension(workspace));
+    Map<String, Long> systemIds = SourceSystems.idsOf(workspace);
     for (Dimension dimension : project.dimensions()) {
       dimensions.put(
           dimension.name(),
-          new DimensionLoad(workspace, evolution.target(dimension.table()), dimension));
+          new DimensionLoad(workspace, evolution.target(dimension.table()), dimension, systemIds));
     }
     for (Fact fact : project.facts()) {
       facts.put(

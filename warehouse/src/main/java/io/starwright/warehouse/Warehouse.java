@@ -252,6 +252,10 @@ public final class Warehouse implements AutoCloseable {
     return Explanation.ofMember(database, project, dimension, key);
   }
 
+  public Explanation recordsOf(Dimension dimension, List<String> key) {
+    return Explanation.ofRecords(database, dimension, key);
+  }
+
   public Explanation explain(Fact fact, List<String> key) {
     return Explanation.ofFact(database, fact, key);
   }

@@ -3,6 +3,7 @@ package io.starwright.workflows;
 import io.starwright.config.model.Dimension;
 import io.starwright.warehouse.decision.Decisions;
 import io.starwright.warehouse.decision.MemberRuling;
+import io.starwright.warehouse.decision.PairRuling;
 import io.starwright.warehouse.decision.Receipt;
 import io.starwright.warehouse.decision.RowRuling;
 import io.starwright.warehouse.decision.Signature;
@@ -34,6 +35,10 @@ public final class Settling {
 
   public Receipt rows(String table, List<String> entries, RowRuling ruling) {
     return finish(session.decisions().settle(table, entries, ruling, signature));
+  }
+
+  public Receipt pair(Dimension dimension, PairRuling ruling) {
+    return finish(session.decisions().settle(dimension.name(), ruling, signature));
   }
 
   public Receipt withdraw(long decision, Decisions.Extent extent) {

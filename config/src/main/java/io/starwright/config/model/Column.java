@@ -15,6 +15,10 @@ public record Column(String name, ColumnType type, Origin origin, Scd scd, List<
     return "previous_" + name;
   }
 
+  public Column from(Origin other) {
+    return new Column(name, type, other, scd, was);
+  }
+
   public static Optional<Column> find(List<Column> columns, String name) {
     return columns.stream().filter(column -> column.name().equals(name)).findFirst();
   }

@@ -11,7 +11,8 @@ import java.util.stream.Stream;
 /**
  * A dimension.
  *
- * @param inputs the first decides which members exist; the others add columns to them
+ * @param inputs one for each source system; or else the first decides which members exist, and the
+ *     others add columns to them
  * @param ignored differences that do not tell two keys apart
  * @param members members that no source has, as the text of each column's value
  * @param grace how long a member may be missing before anyone is told
@@ -23,7 +24,8 @@ public record Dimension(
     List<Column> key,
     List<Column> columns,
     List<DimensionInput> inputs,
-    Deletes deletes,
+    List<MatchRule> matchRules,
+    List<Survival> survival,
     Limit deleteLimit,
     Tracking tracking,
     Set<KeyDifference> ignored,
@@ -53,6 +55,61 @@ public record Dimension(
   /** The columns that the warehouse adds to every dimension, beside its keys. */
   public static final List<String> SYSTEM_COLUMNS =
       List.of("valid_from", "valid_to", "is_current", "is_inferred", "is_deleted", "load_id");
+
+  /** How the names of a matched dimension's tables in {@code etl} start. */
+  public static final String LANDING_PREFIX = "landing_";
+
+  public static final String XREF_PREFIX = "xref_";
+
+  public List<SourceSystem> systems() {
+    return inputs.stream().flatMap(input -> Stream.ofNullable(input.system())).toList();
+  }
+
+  public boolean hasSystems() {
+    return !systems().isEmpty();
+  }
+
+  /** Whether a member can be made of several records. */
+  public boolean isMatched() {
+    return hasSystems() || !matchRules.isEmpty();
+  }
+
+  public List<String> matchedColumns() {
+    return matchRules.stream()
+        .flatMap(rule -> rule.columns().stream())
+        .map(Column::name)
+        .distinct()
+        .toList();
+  }
+
+  /** The columns that a record has by itself. */
+  public List<Column> recordColumns() {
+    return columns.stream()
+        .filter(column -> key.contains(column) || !(column.origin() instanceof Origin.Constant))
+        .toList();
+  }
+
+  /** Whether a member takes a column from one of its records, as opposed to working it out. */
+  public boolean survives(Column column) {
+    return !key.contains(column)
+        && (column.origin() instanceof Origin.Source || column.origin() instanceof Origin.LookedUp);
+  }
+
+  /**
+   * The inputs that a member's history lays side by side. Several systems have become one by then.
+   */
+  public int streams() {
+    return hasSystems() ? 1 : inputs.size();
+  }
+
+  /** The source tables that bring members. */
+  public List<SourceTable> memberTables() {
+    return inputs.stream()
+        .filter(DimensionInput::isMain)
+        .flatMap(input -> input.input().tables().stream())
+        .distinct()
+        .toList();
+  }
 
   public DimensionInput mainInput() {
     return inputs.get(0);

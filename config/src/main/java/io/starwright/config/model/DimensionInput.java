@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  * One stream of observations of a dimension's members.
  *
  * @param columns the key columns and the columns that this input supplies
+ * @param system the one that it reads, in a dimension with several
  * @param until where a row's end of validity comes from, if rows have one
  */
 public record DimensionInput(
@@ -16,7 +17,9 @@ public record DimensionInput(
     @Nullable Origin changedAt,
     @Nullable Origin until,
     History history,
-    RowRules rules) {
+    Dimension.Deletes deletes,
+    RowRules rules,
+    @Nullable SourceSystem system) {
 
   /** The name of the input that a dimension's own {@code from} or {@code sql} describes. */
   public static final String MAIN = "main";
@@ -27,8 +30,18 @@ public record DimensionInput(
     COMPLETE
   }
 
+  /** Whether its rows bring members, as opposed to further columns of them. */
   public boolean isMain() {
-    return name.equals(MAIN);
+    return name.equals(MAIN) || system != null;
+  }
+
+  public boolean tracksDeletes() {
+    return deletes == Dimension.Deletes.TRACK;
+  }
+
+  /** The name of its own table among those that each input has. */
+  public String ownName(String purpose) {
+    return name.equals(MAIN) ? purpose : purpose + "_" + name;
   }
 
   /** Whether rows bring their own time, so that they do not date from the load's as-of. */

@@ -31,6 +31,16 @@ public sealed interface Origin {
     }
   }
 
+  /** The same text, or null, in every row. */
+  record Constant(@Nullable String text) implements Origin {}
+
+  /** The texts of several source columns as one, with a comma and a space between them. */
+  record Joined(List<Source> parts) implements Origin {}
+
+  static Origin joining(List<Source> parts) {
+    return parts.size() == 1 ? parts.get(0) : new Joined(parts);
+  }
+
   /** An expression over the table's declared columns. */
   record Computed(Snippet expression) implements Origin {}
 

@@ -37,6 +37,7 @@ public record Project(
     List<Fact> facts,
     List<Aggregate> aggregates,
     List<Control> controls,
+    Equivalences equivalences,
     Hooks hooks,
     Retention retention,
     Operations operations) {

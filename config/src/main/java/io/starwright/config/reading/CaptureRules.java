@@ -27,7 +27,7 @@ final class CaptureRules {
             input.input(),
             line,
             problems,
-            input.isMain() && dimension.deletes() == Dimension.Deletes.TRACK
+            input.tracksDeletes()
                 ? "deletes: track"
                 : input.history() == DimensionInput.History.COMPLETE ? "history: complete" : null);
       }

@@ -34,7 +34,7 @@ final class Constants {
     return text.strip();
   }
 
-  private static boolean isNumber(String text) {
+  static boolean isNumber(String text) {
     return text.matches("-?\\d+(\\.\\d+)?");
   }
 

@@ -5,9 +5,11 @@ import io.starwright.config.model.CalendarColumn;
 import io.starwright.config.model.Column;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.DimensionInput;
+import io.starwright.config.model.DuplicateRules;
+import io.starwright.config.model.MatchRule;
 import io.starwright.config.model.Origin;
-import io.starwright.config.model.RowRules;
 import io.starwright.config.model.Scd;
+import io.starwright.config.model.Survival;
 import io.starwright.config.syntax.Entry;
 import io.starwright.config.syntax.Problems;
 import java.time.Duration;
@@ -28,10 +30,12 @@ import org.jspecify.annotations.Nullable;
 final class DimensionReader {
 
   private final TableReader tables;
+  private final SystemsReader systems;
   private final Problems problems;
 
   DimensionReader(TableReader tables, Problems problems) {
     this.tables = tables;
+    this.systems = new SystemsReader(tables, problems);
     this.problems = problems;
   }
 
@@ -41,43 +45,65 @@ final class DimensionReader {
       problems.add(entry.line(), "the date dimension is built in", "give this one another name");
     }
     Columns columns = tables.columns(entry);
-    List<Column> key = key(entry, columns);
-    List<DimensionInput> inputs = inputs(entry, columns, key);
-    Dimension.Deletes deletes = entry.get("deletes").choiceOr(Dimension.Deletes.IGNORE);
-    if (!entry.get("deletes").isWritten()) {
+    boolean hasSystems = entry.get("sources").isWritten();
+    List<Column> key = hasSystems ? SystemsReader.KEY : key(entry, columns);
+    List<DimensionInput> inputs =
+        hasSystems ? systems.read(entry, columns) : inputs(entry, columns, key);
+    if (!entry.get("deletes").isWritten() && !hasSystems) {
       tables.refuse(entry.get("max_deletes"), "deletes: track");
+    }
+    MatchReader matching = new MatchReader(problems);
+    List<MatchRule> rules =
+        matching.rules(
+            entry.get("match"), Scope.ofColumns(columns.all(), columns.areWhole(), problems));
+    List<Column> picked =
+        columns.all().stream()
+            .filter(
+                column -> !key.contains(column) && !(column.origin() instanceof Origin.Computed))
+            .toList();
+    List<Survival> survival =
+        matching.survival(
+            entry.get("survive"),
+            Scope.ofColumns(picked, columns.areWhole(), problems),
+            entry.get("sources").children().stream().map(Entry::name).toList());
+    if ((entry.get("match").isWritten()
+            || entry.get("duplicates").get("alternate_keys").isWritten())
+        && !hasSystems) {
+      Stream.of("inputs", "until")
+          .forEach(
+              setting ->
+                  tables.refuse(
+                      entry.get(setting), "a dimension with no 'match' or 'alternate_keys'"));
+    } else if (!hasSystems) {
+      tables.refuse(entry.get("survive"), "'match' or 'sources'");
     }
     if (key.isEmpty()
         || key.size() < entry.get("key").children().size()
         || !columns.areWhole()
         || inputs.isEmpty()
+        || inputs.size() < entry.get("sources").children().size()
         || !inputs.get(0).isMain()) {
       return Optional.empty();
     }
-    if (deletes == Dimension.Deletes.TRACK
-        && inputs.get(0).input().hasFileTimes()
-        && inputs.get(0).changedAt() != null) {
-      problems.add(
-          entry.get("changed_at").line(),
-          "dated snapshots with deletes: track take every time from the file's name",
-          "remove 'changed_at'");
-    }
+    DuplicateRules duplicates = inputs.get(0).rules().duplicates();
+    List<Column> all = hasSystems ? SystemsReader.around(columns.all()) : columns.all();
     Dimension dimension =
         new Dimension(
             entry.name(),
             table,
             entry.get("was").texts(),
             key,
-            columns.all(),
+            all,
             inputs,
-            deletes,
+            Stream.concat(MatchReader.rulesOf(duplicates).stream(), rules.stream()).toList(),
+            MatchReader.withPicks(survival, duplicates, picked),
             tables.rules().deleteLimit(entry),
             entry.get("track").choiceOr(Dimension.Tracking.ALWAYS),
             entry.get("key_ignores").children().stream()
                 .flatMap(word -> word.choice(Dimension.KeyDifference.class).stream())
                 .collect(Collectors.toUnmodifiableSet()),
             entry.get("members").children().stream()
-                .map(member -> member(member, columns.all(), key))
+                .map(member -> member(member, all, key))
                 .toList(),
             aliases(entry, key),
             entry.get("grace").duration().orElse(Duration.ZERO),
@@ -99,7 +125,12 @@ final class DimensionReader {
   }
 
   private List<Column> key(Entry entry, Columns columns) {
-    if (entry.get("key").isWritten() && entry.get("key").children().isEmpty()) {
+    if (!entry.get("key").isWritten()) {
+      problems.add(
+          entry.line(),
+          "'" + entry.name() + "' lacks 'key'",
+          "add key: and the declared columns that identify a member");
+    } else if (entry.get("key").children().isEmpty()) {
       problems.add(
           entry.get("key").line(), "the key is empty", "list the columns that identify a member");
     }
@@ -131,11 +162,13 @@ final class DimensionReader {
           .add(column);
     }
     List<DimensionInput> inputs = new ArrayList<>();
-    input(
+    tables
+        .observations(
             DimensionInput.MAIN,
             entry,
             columns,
-            supplied.getOrDefault(DimensionInput.MAIN, List.of()))
+            supplied.getOrDefault(DimensionInput.MAIN, List.of()),
+            null)
         .ifPresent(inputs::add);
     Names.requireDistinct(entry.get("inputs").children(), problems);
     for (Entry further : entry.get("inputs").children()) {
@@ -154,7 +187,7 @@ final class DimensionReader {
       } else {
         List<Column> read =
             Stream.concat(keyAsIn(further.get("key"), key).stream(), own.stream()).toList();
-        input(further.name(), further, columns, read).ifPresent(inputs::add);
+        tables.observations(further.name(), further, columns, read, null).ifPresent(inputs::add);
       }
     }
     return List.copyOf(inputs);
@@ -174,30 +207,6 @@ final class DimensionReader {
                     key.get(i).scd(),
                     key.get(i).was()))
         .toList();
-  }
-
-  private Optional<DimensionInput> input(
-      String name, Entry entry, Columns columns, List<Column> supplied) {
-    Origin changedAt = columns.time(entry.get("changed_at"));
-    Origin until = columns.time(entry.get("until"));
-    RowRules rules =
-        tables.rules().read(entry, Scope.ofColumns(supplied, columns.areWhole(), problems));
-    if (!name.equals(DimensionInput.MAIN)) {
-      tables.refuse(entry.get("duplicates").get("alternate_keys"), "the dimension's own input");
-    }
-    DimensionInput.History history = entry.get("history").choiceOr(DimensionInput.History.PARTIAL);
-    if (!entry.get("changed_at").isWritten()) {
-      tables.refuse(entry.get("until"), "changed_at");
-      if (history == DimensionInput.History.COMPLETE) {
-        tables.refuse(entry.get("history"), "changed_at");
-      }
-    }
-    return tables
-        .input(entry)
-        .map(
-            input ->
-                new DimensionInput(
-                    name, input, List.copyOf(supplied), changedAt, until, history, rules));
   }
 
   private Map<String, String> member(Entry entry, List<Column> columns, List<Column> key) {

@@ -1,16 +1,20 @@
 package io.starwright.config.reading;
 
+import static java.util.stream.Collectors.joining;
+
 import io.starwright.config.model.CalendarColumn;
 import io.starwright.config.model.Cleansing;
 import io.starwright.config.model.Column;
 import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.Dimension;
+import io.starwright.config.model.DimensionInput;
 import io.starwright.config.model.Fact;
 import io.starwright.config.model.Input;
 import io.starwright.config.model.Origin;
 import io.starwright.config.model.Partitioning;
 import io.starwright.config.model.Reference;
 import io.starwright.config.model.RowRules;
+import io.starwright.config.model.SourceSystem;
 import io.starwright.config.model.TimeFormat;
 import io.starwright.config.syntax.Entry;
 import io.starwright.config.syntax.Problems;
@@ -255,7 +259,19 @@ final class FactReader {
   }
 
   private Optional<Reference> role(Entry entry, Dimension dimension, List<Origin> by) {
-    List<Column> supplied = dimension.mainInput().columns();
+    if (entry.get("source").isWritten()) {
+      return roleInSystem(entry, dimension, by);
+    }
+    if (dimension.hasSystems() && by.size() == 1 && !entry.get("match").isWritten()) {
+      problems.add(
+          entry.line(),
+          "the reference does not say whose ids '" + entry.get("by").texts().get(0) + "' holds",
+          "add source: and one of "
+              + dimension.systems().stream().map(SourceSystem::code).collect(joining(", ")));
+      return Optional.empty();
+    }
+    List<Column> supplied =
+        dimension.hasSystems() ? dimension.columns() : dimension.mainInput().columns();
     List<Column> match = new ArrayList<>();
     for (String name : entry.get("match").texts()) {
       Column.find(supplied, name)
@@ -305,7 +321,7 @@ final class FactReader {
 
   /**
    * Unless the reference or a declared column says otherwise, a key is cleansed as it is in its
-   * dimension, or it would not find its member.
+   * dimension, or it would not find its member. An empty one stays empty.
    */
   private Origin cleansed(Entry reference, Origin by, ColumnType type, Cleansing ofDimension) {
     if (!(by instanceof Origin.Source source)) {
@@ -317,6 +333,58 @@ final class FactReader {
     if (reference.get("cleanse").isWritten() || reference.get("map").isWritten()) {
       return source.cleansedBy(tables.cleansing().read(reference, type));
     }
-    return source.cleansing().equals(Cleansing.NONE) ? source.cleansedBy(ofDimension) : source;
+    return source.cleansing().equals(Cleansing.NONE)
+        ? source.cleansedBy(new Cleansing(ofDimension.rules(), ofDimension.map(), null))
+        : source;
+  }
+
+  /** A reference by one system's ids, which are read as that system's are. */
+  private Optional<Reference> roleInSystem(Entry entry, Dimension dimension, List<Origin> by) {
+    Entry code = entry.get("source");
+    tables.refuse(entry.get("match"), "a reference with no 'source'");
+    Optional<DimensionInput> input =
+        dimension.inputs().stream()
+            .filter(one -> one.system() != null && code.text().equals(Optional.of(one.name())))
+            .findFirst();
+    if (input.isEmpty()) {
+      code.text()
+          .ifPresent(
+              text ->
+                  problems.unknown(
+                      code.line(),
+                      "source of " + dimension.name(),
+                      text,
+                      dimension.systems().stream().map(SourceSystem::code).toList()));
+      return Optional.empty();
+    }
+    Origin id = Column.find(input.get().columns(), SourceSystem.ID_COLUMN).orElseThrow().origin();
+    List<? extends Origin> parts =
+        id instanceof Origin.Joined joined ? joined.parts() : List.of(id);
+    List<Origin> given =
+        by.stream()
+            .map(part -> cleansed(entry, part, ColumnType.TEXT, parts.get(0).cleansing()))
+            .toList();
+    List<Origin.Source> read =
+        given.stream()
+            .filter(Origin.Source.class::isInstance)
+            .map(Origin.Source.class::cast)
+            .toList();
+    if (given.size() != parts.size() || (given.size() > 1 && read.size() < given.size())) {
+      problems.add(
+          entry.get("by").line(),
+          "'by' does not fit the key of " + input.get().name(),
+          "name " + parts.size() + " of the source's columns");
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Reference.ToMember(
+            entry.name(),
+            entry.get("was").texts(),
+            dimension,
+            List.of(
+                new Origin.Constant(input.get().name()),
+                given.size() == 1 ? given.get(0) : new Origin.Joined(read)),
+            dimension.key(),
+            entry.get("missing").choiceOr(Reference.Missing.INFER)));
   }
 }

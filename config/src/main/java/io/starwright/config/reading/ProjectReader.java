@@ -113,6 +113,7 @@ public final class ProjectReader {
             facts.all(),
             aggregates.all(),
             controls.all(),
+            new MatchReader(problems).equivalences(root.get("equivalences")),
             hooks(root.get("hooks")),
             retention(root.get("retention")),
             operations.read(root, dimensions.all(), facts.all()));

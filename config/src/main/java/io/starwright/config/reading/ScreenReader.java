@@ -206,21 +206,9 @@ final class ScreenReader {
           settings
               .column(
                   entry, type -> type.isNumber() || type.isTime(), "a number, date or timestamp")
-              .map(
-                  column ->
-                      new ScreenRule.Range(
-                          column,
-                          settings.bound(entry.get("min"), column),
-                          settings.bound(entry.get("max"), column)));
+              .map(column -> settings.range(column, entry));
       case LENGTH ->
-          settings
-              .column(entry, isText, "a text")
-              .map(
-                  column ->
-                      new ScreenRule.Length(
-                          column,
-                          entry.get("min_length").text().orElse(null),
-                          entry.get("max_length").text().orElse(null)));
+          settings.column(entry, isText, "a text").map(column -> settings.length(column, entry));
       case ALLOWED ->
           settings.column(entry).map(column -> settings.listed(column, Listed.Use.ALLOWED, entry));
       case FORBIDDEN ->

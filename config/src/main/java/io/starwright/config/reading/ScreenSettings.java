@@ -3,11 +3,13 @@ package io.starwright.config.reading;
 import io.starwright.config.model.Column;
 import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.Screen;
+import io.starwright.config.model.ScreenRule;
 import io.starwright.config.model.ScreenRule.Drift;
 import io.starwright.config.model.ScreenRule.Listed;
 import io.starwright.config.syntax.Entry;
 import io.starwright.config.syntax.Problems;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -46,8 +48,37 @@ record ScreenSettings(Path folder, Scope scope, Problems problems) {
     return column.filter(found -> suits.test(found.type()));
   }
 
+  ScreenRule.Range range(Column column, Entry screen) {
+    String min = bound(screen.get("min"), column);
+    String max = bound(screen.get("max"), column);
+    // As the last of a range of timestamps, a day means all of it.
+    boolean isDay = max != null && column.type().equals(ColumnType.TIMESTAMP) && !max.contains(":");
+    String last = isDay ? max + " 23:59:59.999999" : max;
+    requireOrder(min, last, screen);
+    return new ScreenRule.Range(column, min, last);
+  }
+
+  ScreenRule.Length length(Column column, Entry screen) {
+    String min = screen.get("min_length").text().orElse(null);
+    String max = screen.get("max_length").text().orElse(null);
+    requireOrder(min, max, screen);
+    return new ScreenRule.Length(column, min, max);
+  }
+
+  private void requireOrder(@Nullable String min, @Nullable String max, Entry screen) {
+    if (min != null
+        && max != null
+        && (Constants.isNumber(min) && Constants.isNumber(max)
+                ? new BigDecimal(min).compareTo(new BigDecimal(max))
+                : min.compareTo(max))
+            > 0) {
+      problems.add(
+          screen.line(), "nothing is at least " + min + " and at most " + max, "swap the two");
+    }
+  }
+
   /** A bound of a number need not be a value that its column can hold. */
-  @Nullable String bound(Entry setting, Column column) {
+  private @Nullable String bound(Entry setting, Column column) {
     ColumnType type = column.type().isNumber() ? ColumnType.DOUBLE : column.type();
     return setting
         .text()

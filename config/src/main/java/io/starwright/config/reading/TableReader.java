@@ -7,9 +7,14 @@ import io.starwright.config.model.Audit;
 import io.starwright.config.model.CalendarColumn;
 import io.starwright.config.model.Column;
 import io.starwright.config.model.Delivery;
+import io.starwright.config.model.Dimension;
+import io.starwright.config.model.DimensionInput;
 import io.starwright.config.model.Fact;
 import io.starwright.config.model.Input;
 import io.starwright.config.model.Lookup;
+import io.starwright.config.model.Origin;
+import io.starwright.config.model.RowRules;
+import io.starwright.config.model.SourceSystem;
 import io.starwright.config.syntax.Entry;
 import io.starwright.config.syntax.Problems;
 import java.util.ArrayList;
@@ -17,6 +22,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the settings that dimensions, facts and aggregates share. */
 final class TableReader {
@@ -59,6 +65,50 @@ final class TableReader {
 
   Optional<Input> input(Entry section) {
     return sources.input(section);
+  }
+
+  /** One input of a dimension, which supplies some of its columns. */
+  Optional<DimensionInput> observations(
+      String name,
+      Entry entry,
+      Columns columns,
+      List<Column> supplied,
+      @Nullable SourceSystem system) {
+    Origin changedAt = columns.time(entry.get("changed_at"));
+    Origin until = columns.time(entry.get("until"));
+    RowRules asked = rules.read(entry, Scope.ofColumns(supplied, columns.areWhole(), problems));
+    if (!name.equals(DimensionInput.MAIN)) {
+      refuse(entry.get("duplicates").get("alternate_keys"), "the dimension's own input");
+    }
+    DimensionInput.History history = entry.get("history").choiceOr(DimensionInput.History.PARTIAL);
+    Dimension.Deletes deletes = entry.get("deletes").choiceOr(Dimension.Deletes.IGNORE);
+    if (!entry.get("changed_at").isWritten()) {
+      refuse(entry.get("until"), "changed_at");
+      if (history == DimensionInput.History.COMPLETE) {
+        refuse(entry.get("history"), "changed_at");
+      }
+    }
+    Optional<Input> input = input(entry);
+    if (deletes == Dimension.Deletes.TRACK
+        && changedAt != null
+        && input.filter(Input::hasFileTimes).isPresent()) {
+      problems.add(
+          entry.get("changed_at").line(),
+          "dated snapshots with deletes: track take every time from the file's name",
+          "remove 'changed_at'");
+    }
+    return input.map(
+        rows ->
+            new DimensionInput(
+                name,
+                rows,
+                List.copyOf(supplied),
+                changedAt,
+                until,
+                history,
+                deletes,
+                asked,
+                system));
   }
 
   String tableName(Entry section, String prefix) {

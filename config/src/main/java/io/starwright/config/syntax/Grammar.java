@@ -110,6 +110,10 @@ public final class Grammar {
               new Named(TEXT),
               "SQL expressions with {column} in the place of a source's text, by name."),
           optional("maps", new Named(QualityGrammar.VALUE_MAP), "Value maps, by name."),
+          optional(
+              "equivalences",
+              MatchGrammar.EQUIVALENCES,
+              "Spellings that matching does not tell apart."),
           optional("controls", new Named(TableGrammar.CONTROL), "Control totals, by name."),
           optional("hooks", HOOKS, "SQL to run on the warehouse around each load."),
           optional(

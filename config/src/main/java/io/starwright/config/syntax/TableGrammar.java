@@ -150,17 +150,58 @@ final class TableGrammar {
           MAX_UNREADABLE,
           QualityGrammar.SCREENS);
 
+  private static final Setting DELETES =
+      optional(
+          "deletes",
+          choice(Dimension.Deletes.values()),
+          "track: an extract is the complete list, and members absent from it are marked deleted.");
+
+  private static final Section SYSTEM =
+      section(
+          "source of a dimension",
+          FROM,
+          SQL,
+          required("key", TEXTS, "The source columns that identify a record in this system."),
+          QualityGrammar.CLEANSE,
+          optional(
+              "id",
+              new Quantity(1L << 62, 0),
+              "Its bit in a member's mask. Default: the lowest that is free."),
+          optional(
+              "columns",
+              new Named(
+                  shortFor(
+                      "from",
+                      section(
+                          "column of a source",
+                          optional(
+                              "from", TEXTS, "The source column. Default: as in the dimension."),
+                          FORMAT,
+                          DECIMAL,
+                          QualityGrammar.CLEANSE,
+                          QualityGrammar.MAP,
+                          QualityGrammar.DEFAULT))),
+              "The dimension's columns that it has. Default: all, as the dimension reads them."),
+          CHANGED_AT,
+          DELETES,
+          DUPLICATES,
+          MAX_UNREADABLE,
+          QualityGrammar.SCREENS);
+
   static final Section DIMENSION =
       extend(
           OBSERVATIONS,
           "dimension",
-          required("key", TEXTS, "The declared columns that identify a member."),
-          required("columns", new Named(DIMENSION_COLUMN), "The columns, by name."),
           optional(
-              "deletes",
-              choice(Dimension.Deletes.values()),
-              "track: an extract is the complete list, and members absent from it are marked"
-                  + " deleted."),
+              "key", TEXTS, "The declared columns that identify a member. Needed without sources."),
+          optional(
+              "sources",
+              new Named(SYSTEM),
+              "In place of from and key: the systems that know its members, by code."),
+          MatchGrammar.MATCH,
+          MatchGrammar.SURVIVE,
+          required("columns", new Named(DIMENSION_COLUMN), "The columns, by name."),
+          DELETES,
           MAX_DELETES,
           optional(
               "inputs",
@@ -226,6 +267,7 @@ final class TableGrammar {
               TEXT,
               "The dimension, or date for the calendar. Default: the reference's name."),
           required("by", TEXTS, "The source columns that hold the member's key."),
+          optional("source", TEXT, "The source of the dimension whose ids by holds."),
           optional("match", TEXTS, "The dimension's columns to compare with. Default: its key."),
           optional(
               "missing",

@@ -163,7 +163,7 @@ class ProjectReaderTest {
                         """)
                     .replace("\n", "\r\n"));
     assertThat(project.dimensions())
-        .extracting(Dimension::deletes)
+        .extracting(dimension -> dimension.mainInput().deletes())
         .containsExactly(Dimension.Deletes.IGNORE, Dimension.Deletes.TRACK);
   }
 }

@@ -28,10 +28,12 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -110,10 +112,11 @@ public final class FileErasure {
                   .collect(toSet()));
       Optional<List<Integer>> key = personal.keyIn(header.names());
       Set<List<String>> keys = personal.normalKeys(member.keys());
+      BiFunction<String, Integer, String> normal = normalizer(file, header, personal, key);
       Predicate<List<String>> isMember =
           row ->
               key.isPresent()
-                  ? isMember(row, key.get(), header, personal, keys)
+                  ? isMember(row, key.get(), header, normal, keys)
                   : row.stream().anyMatch(member.values()::contains);
       AtomicBoolean found = new AtomicBoolean();
       file.forEachRow(
@@ -134,14 +137,35 @@ public final class FileErasure {
     }
   }
 
+  /** The way from a cell's text to the normal form of a part of the key. */
+  private static BiFunction<String, Integer, String> normalizer(
+      CsvFile file, Header header, PersonalColumns personal, Optional<List<Integer>> key) {
+    if (key.isEmpty() || !personal.hasCleansedKey()) {
+      return personal::normal;
+    }
+    Set<String> texts = new HashSet<>();
+    file.forEachRow(
+        header,
+        (line, row) -> {
+          texts.addAll(
+              row.size() == header.width() ? key.get().stream().map(row::get).toList() : row);
+          return true;
+        });
+    List<Map<String, String>> cleansed = personal.cleansed(texts);
+    return (text, part) -> personal.normal(cleansed.get(part).getOrDefault(text, text), part);
+  }
+
   private static boolean isMember(
       List<String> row,
       List<Integer> positions,
       Header header,
-      PersonalColumns personal,
+      BiFunction<String, Integer, String> normal,
       Set<List<String>> keys) {
     if (row.size() == header.width()) {
-      return keys.contains(personal.normal(positions.stream().map(row::get).toList()));
+      return keys.contains(
+          IntStream.range(0, positions.size())
+              .mapToObj(part -> normal.apply(row.get(positions.get(part)), part))
+              .toList());
     }
     // In a ragged row, the key can be anywhere.
     return keys.stream()
@@ -151,8 +175,7 @@ public final class FileErasure {
                     .allMatch(
                         part ->
                             row.stream()
-                                .anyMatch(
-                                    text -> personal.normal(text, part).equals(key.get(part)))));
+                                .anyMatch(text -> normal.apply(text, part).equals(key.get(part)))));
   }
 
   private boolean remove(CsvFile file, String because) {

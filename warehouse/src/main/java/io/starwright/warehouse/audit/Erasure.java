@@ -1,5 +1,6 @@
 package io.starwright.warehouse.audit;
 
+import static io.starwright.warehouse.sql.Sql.anyOf;
 import static io.starwright.warehouse.sql.Sql.asText;
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
@@ -121,11 +122,56 @@ public final class Erasure {
     for (TableName table : internalTables("waiting%")) {
       blank(table, columns -> hasKey(table, columns, texts));
     }
+    eraseRecords(keys, isItsKey);
     eraseAlternateKeys(keys);
     new Quotations(database, dimension, target).erase(texts, values);
     List<List<String>> forgotten = eraseStaged();
     StoredAggregates.eraseImages(database, target.table());
     return new Erased(forgotten, values);
+  }
+
+  /** The pairs that it has matched in stay, so that its records stay one member. */
+  private void eraseRecords(Rows keys, String isItsKey) {
+    namesSoFar().stream()
+        .flatMap(name -> copiesOf(Dimension.LANDING_PREFIX + name).stream())
+        .forEach(table -> blank(table, columns -> isItsKey));
+    internalTables("prepared")
+        .forEach(table -> database.execute("delete from " + table + " where " + isItsKey));
+    Function<List<String>, String> isAtEither =
+        ends -> anyOf(ends, end -> end + " in (select _key_id from " + keys + ")");
+    Journal.copiesOf(database, Ledger.DOUBTS.name())
+        .forEach(
+            table ->
+                database.execute(
+                    "delete from "
+                        + table
+                        + " where target_id = ? and "
+                        + isAtEither.apply(List.of("left_id", "right_id")),
+                    target.id()));
+    internalTables("links")
+        .forEach(
+            table ->
+                database.execute(
+                    "delete from "
+                        + table
+                        + " where not _is_match and "
+                        + isAtEither.apply(List.of("_left", "_right"))));
+  }
+
+  /** Every name that the dimension has had. */
+  private List<String> namesSoFar() {
+    return Journal.copiesOf(database, Ledger.TARGETS.name()).stream()
+        .flatMap(
+            definitions ->
+                database
+                    .texts(
+                        "select name from "
+                            + definitions
+                            + " where target_id = "
+                            + literal(target.id()))
+                    .stream())
+        .distinct()
+        .toList();
   }
 
   /** The dimension's table and its before-images, under every name that it has had. */
@@ -287,7 +333,7 @@ public final class Erasure {
     for (PersonalColumns personal : PersonalColumns.of(project, dimension)) {
       TableName staged = new TableName(target.table().schema(), personal.table().stagingTable());
       if (personal.table().delivery().staging() != Delivery.Staging.PERSISTENT
-          || keys.isEmpty()
+          || personal.normalKeys(keys).isEmpty()
           || !exists(staged)) {
         continue;
       }

@@ -14,6 +14,7 @@ import io.starwright.config.model.Column;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.DimensionInput;
 import io.starwright.config.model.Fact;
+import io.starwright.config.model.Origin;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.Reference;
 import io.starwright.warehouse.change.Journal;
@@ -27,6 +28,7 @@ import io.starwright.warehouse.sql.TableName;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -58,18 +60,28 @@ public record Explanation(List<Section> sections) {
               + keys
               + " order by _key_id");
     }
+    queries.putAll(new Provenance(database, dimension, target).queries(keys));
     for (DimensionInput input : dimension.inputs()) {
       target
-          .internal(StoredTarget.observationsOf(input))
+          .internal(input.ownName("observations"))
           .ifPresent(
               observations ->
                   queries.put(
-                      "Observations" + (input.isMain() ? "" : " from " + input.name()),
+                      "Observations"
+                          + (input.name().equals(DimensionInput.MAIN)
+                              ? ""
+                              : " from " + input.name()),
                       sql("select r._at as observed_at, r._state as state, {columns}, {origin}"
                               + " where r._key_id in (select _key_id from {keys}) order by r._at")
                           .with(
                               "columns",
-                              names("r", input.columns().stream().map(Column::name).toList()))
+                              names(
+                                  "r",
+                                  input.columns().stream()
+                                      .filter(
+                                          column -> !(column.origin() instanceof Origin.Constant))
+                                      .map(Column::name)
+                                      .toList()))
                           .with("origin", origin(observations, target))
                           .with("keys", keys)
                           .text()));
@@ -113,6 +125,19 @@ public record Explanation(List<Section> sections) {
                         + StoredTarget.quarantineKeys(dimension, keys))));
     return run(
         database, queries, dimension.table() + " knows nothing of " + String.join(", ", key) + ".");
+  }
+
+  /**
+   * Only the records of a matched member, and where its values come from; nothing for any other.
+   */
+  public static Explanation ofRecords(Database database, Dimension dimension, List<String> key) {
+    if (!dimension.isMatched()) {
+      return new Explanation(List.of());
+    }
+    StoredTarget target = StoredTarget.of(database, "dimension", dimension.name());
+    return run(
+        database,
+        new Provenance(database, dimension, target).queries(target.keysOfMember(dimension, key)));
   }
 
   public static Explanation ofFact(Database database, Fact fact, List<String> key) {
@@ -224,14 +249,16 @@ public record Explanation(List<Section> sections) {
   }
 
   private static Explanation run(Database database, Map<String, String> queries, String ifNothing) {
-    List<Section> sections =
+    return Optional.of(run(database, queries))
+        .filter(story -> !story.sections().isEmpty())
+        .orElseThrow(() -> new LoadFailure(ifNothing));
+  }
+
+  private static Explanation run(Database database, Map<String, String> queries) {
+    return new Explanation(
         queries.entrySet().stream()
             .map(query -> new Section(query.getKey(), Listing.of(database, query.getValue())))
             .filter(section -> !section.listing().rows().isEmpty())
-            .toList();
-    if (sections.isEmpty()) {
-      throw new LoadFailure(ifNothing);
-    }
-    return new Explanation(sections);
+            .toList());
   }
 }

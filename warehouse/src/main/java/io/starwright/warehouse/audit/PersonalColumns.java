@@ -11,26 +11,40 @@ import io.starwright.config.model.Origin;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.SourceTable;
 import io.starwright.config.model.SqlWords;
+import io.starwright.warehouse.input.Cleanser;
 import io.starwright.warehouse.input.ColumnNames;
 import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.input.Feeds;
+import io.starwright.warehouse.input.Field;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.DuckDb;
+import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.Sql;
+import io.starwright.warehouse.sql.SqlColumn;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Where a source table's files describe a dimension's members: the columns that say whose row it
  * is, and the ones that must be emptied to forget that member.
  *
- * @param key for each part of the key, the names that its column may have
+ * @param key the fields that are read for the key, or that it is worked out as
  * @param needed the columns that other tables, or a query's joins, rely on
  */
 public record PersonalColumns(
-    SourceTable table, Dimension dimension, List<List<String>> key, Set<String> needed) {
+    SourceTable table,
+    Dimension dimension,
+    DimensionInput input,
+    List<Field> key,
+    Set<String> needed) {
 
   private static final String ZERO_FRACTION = "[.,]0+$";
 
@@ -38,16 +52,11 @@ public record PersonalColumns(
     List<PersonalColumns> all = new ArrayList<>();
     for (DimensionInput input : dimension.inputs()) {
       Feed own = Feeds.of(project, dimension, input);
-      List<List<String>> key =
+      List<Field> key =
           own.key().stream()
               .map(own::field)
-              .map(
-                  part ->
-                      // A key that is computed or cleansed cannot be told from a file's text.
-                      part.origin() instanceof Origin.Source source
-                              && source.cleansing().equals(Cleansing.NONE)
-                          ? source.names()
-                          : List.<String>of())
+              .filter(part -> !(part.origin() instanceof Origin.Constant))
+              .flatMap(part -> part.parts().isEmpty() ? Stream.of(part) : part.parts().stream())
               .toList();
       Set<String> attributes =
           own.sourceFields().stream()
@@ -57,7 +66,7 @@ public record PersonalColumns(
               .collect(toSet());
       for (SourceTable table : input.input().tables()) {
         Set<String> needed = new HashSet<>();
-        key.forEach(names -> names.forEach(name -> needed.add(ColumnNames.fold(name))));
+        key.forEach(part -> needed.addAll(namesOf(part)));
         own.sourceFields().stream()
             .filter(field -> !field.isDeclared())
             .forEach(
@@ -76,7 +85,7 @@ public record PersonalColumns(
                     !feed.table().equals(dimension.table())
                         && feed.input().tables().contains(table))
             .forEach(feed -> feed.words().forEach(word -> needed.add(ColumnNames.fold(word))));
-        all.add(new PersonalColumns(table, dimension, key, needed));
+        all.add(new PersonalColumns(table, dimension, input, key, needed));
       }
     }
     return all;
@@ -91,14 +100,47 @@ public record PersonalColumns(
     List<Integer> positions =
         key.stream()
             .flatMap(
-                names ->
-                    names.stream()
-                        .map(ColumnNames::fold)
+                part ->
+                    namesOf(part).stream()
                         .map(folded::indexOf)
                         .filter(position -> position >= 0)
                         .limit(1))
             .toList();
     return Optional.of(positions).filter(found -> found.size() == key.size());
+  }
+
+  private static List<String> namesOf(Field part) {
+    return part.origin() instanceof Origin.Source ? part.sourceNames() : List.of();
+  }
+
+  public boolean hasCleansedKey() {
+    return key.stream().anyMatch(part -> !part.origin().cleansing().equals(Cleansing.NONE));
+  }
+
+  /** For each part of the key, what cleansing makes of each of some texts of a file. */
+  public List<Map<String, String>> cleansed(Set<String> texts) {
+    try (Database database = DuckDb.inMemory()) {
+      Rows all =
+          database.upload(
+              "texts", SqlColumn.parse("text varchar"), texts.stream().map(List::of).toList());
+      return IntStream.range(0, key.size())
+          .mapToObj(
+              part ->
+                  database
+                      .list(
+                          "select text, coalesce("
+                              + cleansed("nullif(text, '')", part)
+                              + ", text) from "
+                              + all,
+                          row -> Map.entry(row.getString(1), row.getString(2)))
+                      .stream()
+                      .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)))
+          .toList();
+    }
+  }
+
+  private String cleansed(String text, int part) {
+    return Cleanser.expression(key.get(part).origin().cleansing(), input.input(), text);
   }
 
   public boolean isErased(String column) {
@@ -119,7 +161,8 @@ public record PersonalColumns(
   }
 
   /** As {@link #normal(String, int)}, for a text column. */
-  String normalInSql(String column, int part) {
+  String normalInSql(String asRead, int part) {
+    String column = cleansed(asRead, part);
     String result =
         isNumber(part)
             ? "regexp_replace(" + column + ", " + literal(ZERO_FRACTION) + ", '')"
@@ -131,7 +174,7 @@ public record PersonalColumns(
   }
 
   private boolean isNumber(int part) {
-    return dimension.key().get(part).type().isNumber();
+    return key.get(part).type().isNumber();
   }
 
   private boolean ignoresZeros(int part) {
@@ -144,8 +187,28 @@ public record PersonalColumns(
    */
   public Set<List<String>> normalKeys(List<List<String>> keys) {
     return keys.stream()
-        .filter(parts -> parts.size() == key.size())
+        .filter(parts -> parts.size() == dimension.key().size())
+        .flatMap(
+            parts ->
+                input.system() == null
+                    ? Stream.of(parts)
+                    : parts.get(0).equalsIgnoreCase(input.name())
+                        ? splits(parts.get(1), key.size())
+                        : Stream.empty())
         .map(this::normal)
         .collect(toSet());
+  }
+
+  /** Every way in which an id can have been joined from so many parts. */
+  private static Stream<List<String>> splits(String id, int parts) {
+    return parts == 1
+        ? Stream.of(List.of(id))
+        : IntStream.range(0, id.length())
+            .filter(i -> id.startsWith(", ", i))
+            .boxed()
+            .flatMap(
+                i ->
+                    splits(id.substring(i + 2), parts - 1)
+                        .map(rest -> Sql.concat(List.of(id.substring(0, i)), rest)));
   }
 }

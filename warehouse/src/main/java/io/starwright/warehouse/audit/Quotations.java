@@ -5,6 +5,7 @@ import static io.starwright.warehouse.sql.Sql.anyOf;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.sql;
 import static io.starwright.warehouse.sql.Sql.timestamp;
+import static java.util.stream.Collectors.toSet;
 
 import io.starwright.config.model.Dimension;
 import io.starwright.warehouse.change.Journal;
@@ -14,9 +15,11 @@ import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.Sql;
 import io.starwright.warehouse.sql.TableName;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
@@ -25,10 +28,13 @@ import java.util.stream.IntStream;
  */
 record Quotations(Database database, Dimension dimension, StoredTarget target) {
 
+  private static final Pattern JSON_VALUE = Pattern.compile("\":\"((?:[^\"\\\\]|\\\\.)*+)");
+
   /** Takes the member's keys as {@code natural_key}, and the values that it had. */
   void erase(Rows texts, Set<String> values) {
     List<String> keys =
         database.texts("select natural_key from " + texts + " where natural_key is not null");
+    values.addAll(quotedValues(texts, keys));
     for (TableName table : Journal.copiesOf(database, Ledger.QUARANTINE.name())) {
       database.execute(
           sql("""
@@ -96,6 +102,60 @@ record Quotations(Database database, Dimension dimension, StoredTarget target) {
   }
 
   /**
+   * The values of its rows that never reached the dimension, which mail and notes may still quote.
+   */
+  private Set<String> quotedValues(Rows texts, List<String> keys) {
+    List<String> records =
+        new ArrayList<>(
+            database.texts(
+                "select record from etl.quarantined_rows where target_id = "
+                    + literal(target.id())
+                    + " and row_key in (select natural_key from "
+                    + texts
+                    + ")"));
+    List<List<String>> parts = keys.stream().map(this::asQuoted).toList();
+    for (String column : List.of("error", "question")) {
+      database
+          .texts(
+              "select "
+                  + column
+                  + " from etl.loads where strpos("
+                  + column
+                  + ", "
+                  + literal(dimension.table())
+                  + ") > 0")
+          .stream()
+          .flatMap(String::lines)
+          .filter(
+              line ->
+                  parts.stream()
+                      .anyMatch(
+                          key ->
+                              key.stream()
+                                  .allMatch(
+                                      part ->
+                                          valuesIn(line).stream()
+                                              .anyMatch(part::equalsIgnoreCase))))
+          .forEach(records::add);
+    }
+    return records.stream()
+        .flatMap(record -> valuesIn(record).stream())
+        .filter(value -> value.length() > 3 && parts.stream().noneMatch(key -> key.contains(value)))
+        .collect(toSet());
+  }
+
+  /** A message may have cut the record short, so it cannot be parsed. */
+  private static List<String> valuesIn(String record) {
+    return JSON_VALUE.matcher(record).results().map(value -> value.group(1)).toList();
+  }
+
+  /** The parts of a key that a row of its source has. That does not name its system. */
+  private List<String> asQuoted(String key) {
+    List<String> parts = List.of(key.split("\u001f", -1));
+    return dimension.hasSystems() ? List.of(parts.get(parts.size() - 1).split(", ", -1)) : parts;
+  }
+
+  /**
    * True of the rows that meet a condition, and have each part of one of some keys as a word in a
    * column.
    */
@@ -120,7 +180,7 @@ record Quotations(Database database, Dimension dimension, StoredTarget target) {
                         keys,
                         key ->
                             allOf(
-                                List.of(key.split("\u001f", -1)),
+                                asQuoted(key),
                                 part ->
                                     "regexp_matches(text, '(^|[^\\pL\\pN])0*' || regexp_escape("
                                         + literal(part)

@@ -9,7 +9,6 @@ import static io.starwright.warehouse.sql.Sql.sql;
 
 import io.starwright.config.model.Column;
 import io.starwright.config.model.Dimension;
-import io.starwright.config.model.DimensionInput;
 import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.LoadFailure;
@@ -64,10 +63,6 @@ public record StoredTarget(Database database, String id, TableName table) {
   /** One of its tables in {@code etl}, which exist only once they have had rows. */
   Optional<TableName> internal(String purpose) {
     return Optional.of(TableName.etl(id, purpose)).filter(database.catalog()::has);
-  }
-
-  static String observationsOf(DimensionInput input) {
-    return input.isMain() ? "observations" : "observations_" + input.name();
   }
 
   /** The values of a key that a user typed, as typed SQL. */

@@ -103,6 +103,20 @@ public final class Decisions {
         });
   }
 
+  /**
+   * Decides whether two of a dimension's records are of one member.
+   *
+   * @throws LoadFailure if the ruling does not name two
+   */
+  public Receipt settle(String dimensionName, PairRuling ruling, Signature signature) {
+    Project model = model();
+    StoredTarget target = StoredTarget.of(database, "dimension", dimensionName);
+    DecisionJournal.Entry entry =
+        ruling.entry(database, model.dimension(dimensionName).orElseThrow());
+    return database.inTransaction(
+        () -> publish(model, journal.add(target, List.of(entry), signature), signature.by()));
+  }
+
   private static void requireSome(List<?> subjects) {
     if (subjects.isEmpty()) {
       throw new LoadFailure("Nothing was chosen, so nothing was decided.");

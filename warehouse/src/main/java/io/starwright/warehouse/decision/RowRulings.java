@@ -89,6 +89,18 @@ final class RowRulings {
               within(duplicates, named(chosen), List.of("entry")),
               List.of("input", "rivalry"));
       open(without(rivals, wanted, List.of("entry"))).forEach(row -> entries.add(discarding(row)));
+      // An approval is of a member, with all the history that it has brought.
+      String unapproved = "(select * from " + ours() + " q where kind = 'unapproved')";
+      List<QuarantinedRow> further =
+          open(
+              without(
+                  within(
+                      unapproved, within(unapproved, wanted, List.of("entry")), List.of("row_key")),
+                  wanted,
+                  List.of("entry")));
+      if (!further.isEmpty()) {
+        entries.addAll(corrections(further, Map.of(), new ArrayList<>()));
+      }
     } else {
       rows.forEach(row -> entries.add(discarding(row)));
     }

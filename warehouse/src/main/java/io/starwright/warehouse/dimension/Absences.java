@@ -94,7 +94,7 @@ final class Absences {
       workspace.refuseDeletes(
           dimension.table()
               + ": the extract is empty, and "
-              + (dimension.deletes() == Dimension.Deletes.TRACK
+              + (observations.input().tracksDeletes()
                   ? "deletes: track"
                   : Extract.deletingSetting(batch.feed().input()))
               + " would take that as the end of every"

@@ -62,10 +62,9 @@ final class AliasList {
   /**
    * Takes in the alias table's rows, and tells the key map. An alias stays when its row is gone.
    *
-   * @param mapped the query of the aliases that operators have made, which yield to the model's
-   * @param twins that of the aliases that alternate keys have made, which yield to all others
+   * @param mapped the query of the aliases that operators have made, which yield to the others
    */
-  void apply(KeyMap map, Optional<String> mapped, Optional<String> twins) {
+  void apply(KeyMap map, Optional<String> mapped) {
     List<String> pairs = new ArrayList<>();
     List<String> member = numbered("_new", old.size());
     for (Aliases.Pair pair : dimension.aliases().listed()) {
@@ -86,15 +85,15 @@ final class AliasList {
               .with("complete", allOf(member, part -> part + " is not null"))
               .text());
     }
-    mapped.ifPresent(query -> pairs.add(yielding(query, 2, pairs)));
-    twins.ifPresent(query -> pairs.add(yielding(query, 3, pairs)));
+    mapped.ifPresent(query -> pairs.add(yielding(query, pairs)));
+
     if (!pairs.isEmpty()) {
       map.setAliases(unionAll(pairs));
     }
   }
 
   /** An alias that leads from the end of others back to their start would close a circle. */
-  private String yielding(String aliases, int rank, List<String> others) {
+  private String yielding(String aliases, List<String> others) {
     List<String> member = numbered("_new", old.size());
     String closesCircle =
         others.isEmpty()
@@ -110,13 +109,7 @@ final class AliasList {
                                 i -> "m." + sides.get(0).get(i) + " = p." + sides.get(1).get(i))
                             + ")")
                 .collect(joining(" and "));
-    return "select *, "
-        + rank
-        + " as _rank from ("
-        + aliases
-        + ") m where not ("
-        + closesCircle
-        + ")";
+    return "select *, 2 as _rank from (" + aliases + ") m where not (" + closesCircle + ")";
   }
 
   private void merge(Batch batch, Draft draft) {

@@ -44,7 +44,7 @@ record Derivation(
                   since)
               + ")");
     }
-    String observed = members.observed(inputs.get(0), scope);
+    String observed = members.observed(scope);
     Rows several =
         isFirstList
                 && inputs

@@ -6,7 +6,6 @@ import static io.starwright.warehouse.sql.Sql.sql;
 import static io.starwright.warehouse.sql.Sql.unionAll;
 import static io.starwright.warehouse.sql.Sql.within;
 import static io.starwright.warehouse.sql.Sql.without;
-import static java.util.Objects.requireNonNull;
 
 import io.starwright.config.model.Column;
 import io.starwright.config.model.Dimension;
@@ -24,7 +23,6 @@ import io.starwright.warehouse.quality.Intake;
 import io.starwright.warehouse.quality.Peers;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Rows;
-import io.starwright.warehouse.sql.SqlColumn;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -54,12 +52,14 @@ public final class DimensionLoad {
   private final NaturalKeys naturalKeys;
   private final Map<List<Column>, AlternateKeys> alternateKeys = new LinkedHashMap<>();
   private final KnownKeys knownKeys;
-  private final @Nullable TwinKeys twins;
+
   private final @Nullable FirstFacts firstFacts;
-  private final @Nullable Draft snapshots;
+  private final List<Observations> mains;
+  private final Optional<Linkage> linkage;
   private @Nullable Rows adopted;
 
-  public DimensionLoad(Workspace workspace, Target target, Dimension dimension) {
+  public DimensionLoad(
+      Workspace workspace, Target target, Dimension dimension, Map<String, Long> systemIds) {
     this.workspace = workspace;
     this.database = workspace.database();
     this.target = target;
@@ -67,27 +67,23 @@ public final class DimensionLoad {
     this.versions = new Versions(workspace, target, dimension);
     this.keys = new KeyMap(database, target, dimension);
     this.settlements = new Settlements(workspace, target, dimension);
-    this.members = new Members(dimension, keys, settlements);
+
     this.inputs =
         dimension.inputs().stream()
             .map(input -> new Observations(workspace, target, dimension, input, versions.draft()))
             .toList();
+    this.mains = inputs.stream().filter(input -> input.input().isMain()).toList();
+    this.members = new Members(workspace, dimension, mains, keys, settlements, systemIds);
+    this.linkage =
+        dimension.isMatched()
+            ? Optional.of(new Linkage(workspace, target, dimension))
+            : Optional.empty();
     this.aliases = new AliasList(workspace, target, dimension);
     this.naturalKeys = new NaturalKeys(database, keys, this::realMembers);
-    this.knownKeys = new KnownKeys(workspace, target, dimension, inputs.get(0), versions.draft());
-    this.twins =
-        dimension.mainInput().rules().duplicates().alternateKeys().isEmpty()
-            ? null
-            : new TwinKeys(database, target, dimension);
+    this.knownKeys = new KnownKeys(workspace, target, dimension, mains, versions.draft());
+
     this.firstFacts =
         dimension.tracking() == Dimension.Tracking.AFTER_FIRST_FACT ? new FirstFacts(target) : null;
-    this.snapshots =
-        tracksDeletes() && dimension.mainInput().input().hasFileTimes()
-            ? target.draft(
-                "snapshots",
-                SqlColumn.parse("_file integer, _at timestamp, _trusted boolean"),
-                List.of("_file"))
-            : null;
   }
 
   public Dimension dimension() {
@@ -139,23 +135,18 @@ public final class DimensionLoad {
                     database,
                     target,
                     columns,
-                    () -> members.observed(inputs.get(0), null),
+                    () -> members.observed(null),
                     () -> settlements.owners(columns, keys, this::realMembers)))
         : naturalKeys;
   }
 
   private String realMembers() {
-    return members.real(inputs.get(0));
-  }
-
-  private boolean tracksDeletes() {
-    return dimension.deletes() == Dimension.Deletes.TRACK;
+    return members.real();
   }
 
   /** Whether the as-of can become the time of an observation, whatever the rows say. */
   public boolean takesTimesFromAsOf() {
-    return (tracksDeletes() && snapshots == null)
-        || dimension.inputs().stream().anyMatch(input -> !input.isDated());
+    return inputs.stream().anyMatch(input -> input.deletesAtAsOf() || !input.input().isDated());
   }
 
   public void validate() {
@@ -164,7 +155,7 @@ public final class DimensionLoad {
       input
           .intake()
           .validate(complete ? Intake.Waiting.ENDS_WITH_EXTRACT : Intake.Waiting.OUTLIVES_EXTRACTS);
-      if (input.input().isMain() && tracksDeletes() && snapshots == null) {
+      if (input.deletesAtAsOf()) {
         input.intake().requireKeysInOnePart(List.of());
       } else if (complete) {
         input.intake().requireKeysInOnePart(List.of(Field.CHANGED_AT));
@@ -207,22 +198,14 @@ public final class DimensionLoad {
 
   /** Merges the rows that were read into the retained observations. */
   public void observe() {
-    Observations main = inputs.get(0);
-    if (twins != null) {
-      main.intake()
-          .batch()
-          .ifPresent(
-              batch -> requireNonNull(twins).update(main.intake(), batch, isWholeList(main)));
-    }
+
     for (Observations input : inputs) {
       input.intake().batch().ifPresent(batch -> observe(input, batch));
       input.intake().settle();
     }
+    linkage.ifPresent(records -> records.match(mains, keys));
     members.registerDeclared();
-    aliases.apply(
-        keys,
-        settlements.aliases(keys, this::realMembers),
-        Optional.ofNullable(twins).flatMap(TwinKeys::aliases));
+    aliases.apply(keys, settlements.aliases(keys, this::realMembers));
     if (isFirstList()) {
       naturalKeys.assumeNoneAbsent();
     }
@@ -236,7 +219,7 @@ public final class DimensionLoad {
     return target.isNew()
         && inputs.size() == 1
         && adopted == null
-        && snapshots == null
+        && inputs.get(0).snapshots().isEmpty()
         && keys.isIdentity();
   }
 
@@ -249,8 +232,7 @@ public final class DimensionLoad {
   /** Whether the members that an input's extract lacks are deleted now. */
   private boolean isWholeList(Observations input) {
     return input.input().isMain()
-        && (isCompared(input)
-            || (input.intake().extract().isPresent() && tracksDeletes() && snapshots == null));
+        && (isCompared(input) || (input.intake().extract().isPresent() && input.deletesAtAsOf()));
   }
 
   private void observe(Observations input, Batch batch) {
@@ -272,8 +254,8 @@ public final class DimensionLoad {
     if (fresh && input.input().history() == DimensionInput.History.COMPLETE) {
       absences.withdraw(listed);
     }
-    if (input.input().isMain() && snapshots != null) {
-      absences.deleteAtSnapshots(listed, snapshots);
+    if (input.snapshots().isPresent()) {
+      absences.deleteAtSnapshots(listed, input.snapshots().get());
     } else if (isWholeList) {
       absences.deleteAtAsOf(listed);
     } else if (input.input().isMain()) {
@@ -360,8 +342,9 @@ public final class DimensionLoad {
                 .text());
       }
     }
-    settlements.settle(() -> members.onlyFilled(inputs.get(0))).ifPresent(touched::add);
+    settlements.settle(() -> members.onlyFilled()).ifPresent(touched::add);
     Rows redirected = naturalKeys.settle();
+    linkage.ifPresent(records -> records.publish(keys, redirected));
     touched.add("select _member_id from " + redirected + " r");
     touched.add("select _key_id from " + redirected + " r");
     alternateKeys.values().forEach(AlternateKeys::settle);

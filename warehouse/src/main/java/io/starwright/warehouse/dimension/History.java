@@ -246,7 +246,7 @@ final class History {
     return concat(
         List.of("_member_id", "_at", "_deleted"),
         declared,
-        IntStream.range(0, dimension.inputs().size())
+        IntStream.range(0, dimension.streams())
             .boxed()
             .flatMap(i -> Stream.of("_read" + i, "_first" + i, "_ended" + i))
             .toList());

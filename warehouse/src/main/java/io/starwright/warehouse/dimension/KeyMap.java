@@ -34,6 +34,7 @@ final class KeyMap {
   private final KeyTable keys;
   private final Draft storedRedirects;
   private @Nullable String aliases;
+  private @Nullable String anchors;
   private @Nullable Rows redirects;
 
   KeyMap(Database database, Target target, Dimension dimension) {
@@ -49,7 +50,7 @@ final class KeyMap {
 
   /** Whether every key is its own member. */
   boolean isIdentity() {
-    return aliases == null && dimension.ignored().isEmpty();
+    return aliases == null && anchors == null && dimension.ignored().isEmpty();
   }
 
   Rows register(Object newKeys) {
@@ -80,6 +81,12 @@ final class KeyMap {
                 .toList()));
   }
 
+  /** Takes a relation of each {@code _key_id} that is matched with another, its {@code _anchor}. */
+  void setAnchors(String matched) {
+    anchors = matched;
+    redirects = null;
+  }
+
   /**
    * The relation of {@code _key_id}, the parts, {@code _same_as} (the first spelling of the key,
    * under which its rows are kept) and {@code _member_id}.
@@ -108,9 +115,23 @@ final class KeyMap {
             + " r on r._key_id = o._key_id)";
   }
 
+  /** The relation of each {@code _member_id} that has more keys than its own. */
+  String sharedMembers() {
+    return "(select distinct _member_id from " + redirects() + " r)";
+  }
+
   private Rows redirects() {
     if (redirects == null) {
-      redirects = isIdentity() ? Rows.none(REDIRECT) : computeRedirects();
+      redirects =
+          aliases != null || !dimension.ignored().isEmpty()
+              ? computeRedirects()
+              : anchors == null
+                  ? Rows.none(REDIRECT)
+                  : database.work(
+                      "redirects",
+                      "select _key_id, _key_id as _same_as, _anchor as _member_id from "
+                          + anchors
+                          + " a");
     }
     return redirects;
   }
@@ -136,14 +157,22 @@ final class KeyMap {
                 .with(
                     "keys", dimension.ignored().isEmpty() ? keys.all() : database.fetch(keys.all()))
                 .text());
+    // An alias leads to a record, a match to its anchor, and that may have an alias in turn.
     return database.work(
         "redirects",
         sql("""
-        select k._key_id, k._same_as, coalesce(h._to, k._same_as) as _member_id
-        from {spellings} k left join {hops} h on h._from = k._same_as
-        where coalesce(h._to, k._same_as) <> k._key_id
+        select * from (
+          select k._key_id, k._same_as, coalesce(h_last._to, a._anchor, h_first._to, k._same_as) as _member_id
+          from {spellings} k left join {hops} h_first on h_first._from = k._same_as
+          left join {anchors} a on a._key_id = coalesce(h_first._to, k._same_as) left join {hops} h_last on h_last._from = a._anchor) r
+        where _member_id <> _key_id
         """)
             .with("spellings", spellings)
+            .with(
+                "anchors",
+                anchors != null
+                    ? anchors
+                    : SqlColumn.noRows(SqlColumn.parse("_key_id bigint, _anchor bigint")))
             .with(
                 "hops",
                 aliases == null

@@ -29,14 +29,14 @@ import java.util.stream.IntStream;
 
 /** The natural keys of a dimension's members, for the checks that come before it observes. */
 record KnownKeys(
-    Workspace workspace, Target target, Dimension dimension, Observations main, Draft star) {
+    Workspace workspace, Target target, Dimension dimension, List<Observations> mains, Draft star) {
 
   /** True where neither a member nor a good row of this load has some values as its key. */
   String lacks(List<String> values) {
     List<String> keys = new ArrayList<>(stored());
-    main.intake()
-        .batch()
-        .ifPresent(
+    mains.stream()
+        .flatMap(main -> main.intake().batch().stream())
+        .forEach(
             batch ->
                 keys.add(textsOf(batch.except(Batch.Outcome.QUARANTINED, Batch.Outcome.BLANK))));
     return isNotAmong(
@@ -94,7 +94,12 @@ record KnownKeys(
             .with("key", key)
             .with("star", star.stored())
             .with("surrogate", quote(dimension.keyColumn()))
-            .with("observations", main.draft().stored())
+            .with(
+                "observations",
+                unionAll(
+                    mains.stream()
+                        .map(main -> "select * from " + main.draft().stored() + " o")
+                        .toList()))
             .text();
     return concat(
         List.of(textsOf(workspace.database().fetch(keys))),

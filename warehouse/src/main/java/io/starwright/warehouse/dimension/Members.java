@@ -11,17 +11,25 @@ import static io.starwright.warehouse.sql.Sql.sql;
 import static io.starwright.warehouse.sql.Sql.unionAll;
 import static io.starwright.warehouse.sql.Sql.within;
 import static io.starwright.warehouse.sql.Sql.without;
+import static java.util.stream.Collectors.joining;
 
 import io.starwright.config.model.Column;
 import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.Dimension;
+import io.starwright.config.model.SourceSystem;
+import io.starwright.warehouse.input.Expressions;
+import io.starwright.warehouse.input.Feeds;
+import io.starwright.warehouse.ledger.Workspace;
+import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.SqlColumn;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,11 +41,24 @@ final class Members {
   private static final List<String> MARKS =
       List.of("_member_id", "_at", "_until", "_state", "_first", "_read");
 
+  private final Workspace workspace;
   private final Dimension dimension;
+  private final List<Observations> mains;
   private final KeyMap keys;
   private final Settlements settlements;
+  private final Map<String, Long> systemIds;
 
-  Members(Dimension dimension, KeyMap keys, Settlements settlements) {
+  /** Takes the inputs that bring members. */
+  Members(
+      Workspace workspace,
+      Dimension dimension,
+      List<Observations> mains,
+      KeyMap keys,
+      Settlements settlements,
+      Map<String, Long> systemIds) {
+    this.workspace = workspace;
+    this.mains = mains;
+    this.systemIds = systemIds;
     this.settlements = settlements;
     this.dimension = dimension;
     this.keys = keys;
@@ -93,16 +114,16 @@ final class Members {
   }
 
   /** The relation of each {@code _member_id} that is no mere placeholder; it may repeat. */
-  String real(Observations main) {
+  String real() {
     return unionAll(
         hasDeclared()
-            ? List.of(seen(main), "select _member_id from " + declared() + " m")
-            : List.of(seen(main)));
+            ? List.of(seen(), "select _member_id from " + declared() + " m")
+            : List.of(seen()));
   }
 
-  private String seen(Observations main) {
+  private String seen() {
     return "select _member_id from "
-        + keys.withMembers(main.draft().future())
+        + keys.withMembers(Observations.union(mains))
         + " o where _state <> 'unreadable'"
         + (keys.isIdentity() ? "" : " and (_state = 'live' or _key_id = _member_id)");
   }
@@ -111,10 +132,15 @@ final class Members {
    * The relation of {@code _key_id} and {@code _decision_id} for each member that only an operator
    * vouches for.
    */
-  String onlyFilled(Observations main) {
+  String onlyFilled() {
     return "(select _member_id as _key_id, _decision_id from "
-        + without(declared(), "(" + seen(main) + ")", List.of("_member_id"))
+        + without(declared(), "(" + seen() + ")", List.of("_member_id"))
         + " m where _decision_id is not null)";
+  }
+
+  /** What the inputs that bring members have observed. */
+  String observed(@Nullable Rows scope) {
+    return observed(mains.get(0), scope);
   }
 
   /**
@@ -128,9 +154,13 @@ final class Members {
     String columns = names(concat(MARKS, input.columns()));
     String rows =
         "(select * from "
-            + scoped.apply(keys.withMembers(input.draft().future()))
+            + scoped.apply(
+                keys.withMembers(
+                    Observations.union(input.input().isMain() ? mains : List.of(input))))
             + " o where _state <> 'unreadable')";
-    if (!keys.isIdentity()) {
+    if (dimension.isMatched()) {
+      rows = survivors(rows, columns);
+    } else if (!keys.isIdentity()) {
       // The rows of an old key tell the member's story until its own begin. The end of the old key
       // is not the member's end.
       rows =
@@ -156,6 +186,57 @@ final class Members {
               .text());
     }
     return unionAll(queries);
+  }
+
+  /** Most members have one record, whose observations are theirs as they stand. */
+  private String survivors(String observations, String columns) {
+    String rows = observations;
+    if (dimension.hasSystems()) {
+      String code = SourceSystem.CODE_COLUMN;
+      rows =
+          sql("(select {others}, cast(case {code} {ids} end as bigint) as {mask}, {code} as {codes}"
+                  + " from {rows} o)")
+              .with(
+                  "others",
+                  names(
+                      concat(
+                          MARKS,
+                          List.of("_key_id"),
+                          dimension.recordColumns().stream().map(Column::name).toList())))
+              .with("code", code)
+              .with(
+                  "ids",
+                  dimension.systems().stream()
+                      .map(
+                          system ->
+                              "when "
+                                  + literal(system.code())
+                                  + " then "
+                                  + systemIds.get(system.code()))
+                      .collect(joining(" ")))
+              .with("mask", SourceSystem.MASK_COLUMN)
+              .with("codes", SourceSystem.CODES_COLUMN)
+              .with("rows", observations)
+              .text();
+    }
+    if (keys.isIdentity()) {
+      return rows;
+    }
+    Database database = workspace.database();
+    List<String> member = List.of("_member_id");
+    Rows shared =
+        database.work(
+            "shared",
+            "select * from " + database.fetch(within(rows, keys.sharedMembers(), member)) + " o");
+    Rows picked =
+        database.work("picked", "select * from " + new Survivorship(dimension).of(shared) + " s");
+    database.discard(shared);
+    String computed =
+        new Expressions(workspace, Feeds.ofAttributes(dimension)).recompute(picked.relation());
+    return unionAll(
+        Stream.of(without(rows, keys.sharedMembers(), member), computed)
+            .map(part -> "select " + columns + " from " + part + " o")
+            .toList());
   }
 
   /** The query of a placeholder version for each {@code _member_id} in a relation. */

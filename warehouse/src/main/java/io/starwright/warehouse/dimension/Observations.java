@@ -4,6 +4,7 @@ import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.sql;
+import static io.starwright.warehouse.sql.Sql.unionAll;
 import static java.util.Objects.requireNonNull;
 
 import io.starwright.config.model.Column;
@@ -24,6 +25,7 @@ import io.starwright.warehouse.sql.SqlColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that one input has said of a dimension's members, by key and time. An observation is
@@ -51,6 +53,7 @@ final class Observations {
   private final DimensionInput input;
   private final Draft draft;
   private final Intake intake;
+  private final @Nullable Draft snapshots;
   private final List<String> touched = new ArrayList<>();
 
   Observations(
@@ -61,7 +64,7 @@ final class Observations {
     this.input = input;
     this.draft =
         target.draft(
-            input.isMain() ? "observations" : "observations_" + input.name(),
+            input.ownName("observations"),
             concat(BOOKKEEPING, input.columns().stream().map(SqlColumn::of).toList()),
             IDENTITY);
     Feed feed = Feeds.of(workspace.project(), dimension, input);
@@ -74,8 +77,18 @@ final class Observations {
             new Intake.Keying(
                 identity,
                 identity,
-                "(select * from " + star.stored() + " d where not is_inferred)",
+                // A matched member's values are not those of any one record.
+                dimension.isMatched()
+                    ? draft.stored()
+                    : "(select * from " + star.stored() + " d where not is_inferred)",
                 columns()));
+    this.snapshots =
+        input.tracksDeletes() && input.input().hasFileTimes()
+            ? target.draft(
+                input.ownName("snapshots"),
+                SqlColumn.parse("_file integer, _at timestamp, _trusted boolean"),
+                List.of("_file"))
+            : null;
     if (target.hasStaleExpressions()) {
       draft.rewrite(intake.expressions()::recompute);
     }
@@ -93,6 +106,24 @@ final class Observations {
     return draft;
   }
 
+  /** The files that were each the whole list at their time, if it reads such. */
+  Optional<Draft> snapshots() {
+    return Optional.ofNullable(snapshots);
+  }
+
+  /** Whether a member that its extract lacks is deleted at the as-of. */
+  boolean deletesAtAsOf() {
+    return input.tracksDeletes() && snapshots == null;
+  }
+
+  /** The relation of all that some inputs with the same columns have observed, after the load. */
+  static String union(List<Observations> inputs) {
+    return inputs.size() == 1
+        ? inputs.get(0).draft.future()
+        : unionAll(
+            inputs.stream().map(one -> "select * from " + one.draft.future() + " o").toList());
+  }
+
   List<String> columns() {
     return input.columns().stream().map(Column::name).toList();
   }
@@ -100,7 +131,10 @@ final class Observations {
   /** The newest load that added one of this input's columns. Rows read before it lack a value. */
   int lastAddition() {
     return input.columns().stream()
-        .filter(column -> !(column.origin() instanceof Origin.Computed))
+        .filter(
+            column ->
+                !(column.origin() instanceof Origin.Computed
+                    || column.origin() instanceof Origin.Constant))
         .mapToInt(target::addedIn)
         .max()
         .orElse(0);

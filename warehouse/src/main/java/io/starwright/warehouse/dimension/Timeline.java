@@ -39,7 +39,7 @@ final class Timeline {
 
   /** Whether each observation is a row of the timeline as it stands, unless it is a deletion. */
   static boolean isDirect(Dimension dimension) {
-    return dimension.inputs().size() == 1 && dimension.mainInput().until() == null;
+    return dimension.streams() == 1 && dimension.mainInput().until() == null;
   }
 
   String direct() {

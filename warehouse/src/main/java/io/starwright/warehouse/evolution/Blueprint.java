@@ -5,6 +5,7 @@ import static io.starwright.warehouse.sql.Sql.each;
 
 import io.starwright.config.model.Aggregate;
 import io.starwright.config.model.CalendarColumn;
+import io.starwright.config.model.Cleansing;
 import io.starwright.config.model.Column;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.DimensionInput;
@@ -13,6 +14,7 @@ import io.starwright.config.model.Input;
 import io.starwright.config.model.Origin;
 import io.starwright.config.model.Reference;
 import io.starwright.config.model.Scd;
+import io.starwright.config.model.SourceTable;
 import io.starwright.warehouse.ledger.Checksums;
 import io.starwright.warehouse.sql.TableName;
 import io.starwright.warehouse.star.StarQuery;
@@ -50,13 +52,21 @@ record Blueprint(
   static Blueprint of(Dimension dimension) {
     List<Migration.Wanted> wanted =
         dimension.columns().stream()
-            .map(column -> wanted(column, dimension.inputs().get(dimension.inputOf(column)).name()))
+            .map(
+                column ->
+                    wanted(
+                        column,
+                        dimension.hasSystems()
+                            ? DimensionInput.MAIN
+                            : dimension.inputs().get(dimension.inputOf(column)).name()))
             .toList();
     String rules =
         List.of(
                 dimension.tracking(),
                 new TreeSet<>(dimension.ignored()),
                 dimension.members(),
+                dimension.isMatched(),
+                dimension.survival(),
                 dimension.inputs().stream()
                     .map(input -> List.of(input.name(), input.isDated(), input.until() != null))
                     .toList())
@@ -71,7 +81,7 @@ record Blueprint(
         rules,
         wanted,
         input.timezone(),
-        freshness(input));
+        remarks(dimension.memberTables(), dimension.key(), input));
   }
 
   static Blueprint of(Fact fact, Function<String, Target> targets) {
@@ -121,7 +131,7 @@ record Blueprint(
         rules.toString(),
         wanted,
         fact.input().timezone(),
-        freshness(fact.input()));
+        remarks(fact.input().tables(), fact.key(), fact.input()));
   }
 
   static Blueprint of(Aggregate aggregate, Target fact) {
@@ -135,7 +145,7 @@ record Blueprint(
         fact.id() + query,
         List.of(),
         ZoneOffset.UTC,
-        new Definition.Remarks(query, null));
+        new Definition.Remarks(query, null, ""));
   }
 
   private static Migration.Wanted wanted(Column column, String input) {
@@ -155,14 +165,22 @@ record Blueprint(
         0);
   }
 
-  private static Definition.Remarks freshness(Input input) {
+  private static Definition.Remarks remarks(
+      List<SourceTable> tables, List<Column> key, Input input) {
+    List<List<Object>> cleansing =
+        key.stream()
+            .map(part -> part.origin().cleansing())
+            .filter(Cleansing::rewritesText)
+            .map(rules -> rules.substance(input))
+            .toList();
     return new Definition.Remarks(
         "",
-        input.tables().stream()
+        tables.stream()
             .flatMap(table -> Stream.ofNullable(table.delivery().staleAfter()))
             .map(Duration::toSeconds)
             .min(Comparator.naturalOrder())
-            .orElse(null));
+            .orElse(null),
+        cleansing.isEmpty() ? "" : Checksums.of(cleansing.toString()));
   }
 
   /** The id that it gets if it is new, unless an earlier table has had it. */

@@ -37,8 +37,9 @@ record Definition(
    * What readers of the ledger need to know without the model.
    *
    * @param query how an aggregate is computed from the published tables; empty for other tables
+   * @param keyCleansing stands for what is done to the texts of the key
    */
-  record Remarks(String query, @Nullable Long staleAfterSeconds) {}
+  record Remarks(String query, @Nullable Long staleAfterSeconds, String keyCleansing) {}
 
   enum Kind {
     DIMENSION,
@@ -132,7 +133,9 @@ record Definition(
                 row.getString("definition"),
                 parts.getOrDefault(row.getString("target_id"), List.of()),
                 new Remarks(
-                    row.getString("query"), row.getObject("stale_after_seconds", Long.class))));
+                    row.getString("query"),
+                    row.getObject("stale_after_seconds", Long.class),
+                    row.getString("key_cleansing"))));
   }
 
   static void writeAll(Workspace workspace, List<Definition> definitions) {
@@ -151,7 +154,8 @@ record Definition(
                         String.join("\n", target.identity),
                         target.digest,
                         target.remarks.query,
-                        target.remarks.staleAfterSeconds))
+                        target.remarks.staleAfterSeconds,
+                        target.remarks.keyCleansing))
             .toList());
     write(
         workspace,

@@ -113,11 +113,16 @@ public final class Evolution {
     }
     String table = current.table().name();
     Migration migration = new Migration(workspace, before, blueprint.wanted(), blueprint.zone());
-    if (!blueprint.identifiesStoredRows(migration)) {
+    boolean isRespelled =
+        before.identity().size() == current.identity().size()
+            && !before.remarks().keyCleansing().equals(current.remarks().keyCleansing());
+    if (isRespelled || !blueprint.identifiesStoredRows(migration)) {
       losses.add(
           table
-              + ": drops all rows and reads the files again, because the new key or mode does not"
-              + " fit the stored rows");
+              + ": drops all rows and reads the files again, because "
+              + (isRespelled
+                  ? "the key is cleansed in another way, so that a row might be taken for a new one"
+                  : "the new key or mode does not fit the stored rows"));
       register(current, null, Map.of());
       return;
     }
@@ -190,6 +195,7 @@ public final class Evolution {
               Ledger.QUARANTINE,
               Ledger.MISSING_KEYS,
               Ledger.VARIANTS,
+              Ledger.DOUBTS,
               Ledger.BATCH_FIGURES)) {
         workspace
             .ledger(table)

@@ -136,6 +136,14 @@ public final class Target {
     return carry(table, table.name());
   }
 
+  /** The same for one that users read, and that has the dimension's name after a prefix. */
+  public Draft draftNamed(String prefix, List<SqlColumn> columns, List<String> identity) {
+    return carry(
+        Table.stamped(TableName.etl(prefix + current.name()), columns, identity)
+            .with(Layout.NONE.searchedBy(identity)),
+        TableName.etl(prefix + (stored == null ? current : stored).name()));
+  }
+
   private Draft carry(Table table, TableName storedAs) {
     List<String> existing = SqlColumn.namesOf(changes.columnsOf(storedAs));
     Map<String, String> applicable = new HashMap<>();

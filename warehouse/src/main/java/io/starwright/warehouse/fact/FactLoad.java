@@ -116,6 +116,8 @@ public final class FactLoad {
   public void validate() {
     boolean replaces = fact.mode() == Fact.Mode.REPLACE;
     intake.validate(replaces ? Intake.Waiting.ENDS_WITH_EXTRACT : Intake.Waiting.OUTLIVES_EXTRACTS);
+    intake.joinTwins(draft.stored());
+    intake.screening().report();
     if (replaces) {
       intake.requireKeysInOnePart(List.of());
     }

@@ -86,7 +86,7 @@ final class FactMerge {
         .deletedKeys()
         .filter(keys -> !draft.startsEmpty())
         .ifPresent(keys -> delete(replacement.withKeys(keys)));
-    intake.twins().ifPresent(this::dropTwins);
+
     roles.forEach(role -> role.meet(live(batch.remaining()), batch.size()));
     Matching matching = new Matching(database, table, roles, batch, draft.stored(), precedence);
     Rows matched = keyed ? matching.byKey() : matching.byValues(scope);
@@ -124,24 +124,6 @@ final class FactMerge {
 
   private static String pairs(Object matched, String condition) {
     return "(select * from " + matched + " m where " + condition + ")";
-  }
-
-  /** A fact that has turned out to be another's twin is not to count twice. */
-  private void dropTwins(Rows twins) {
-    batch.setAside(Batch.Outcome.SUPERSEDED, twins);
-    if (!draft.startsEmpty()) {
-      Rows keys =
-          database.work(
-              "twins",
-              "select distinct "
-                  + names(table.key())
-                  + " from "
-                  + within(batch.all(), twins, Batch.ROW)
-                  + " t");
-      delete(
-          database.work(
-              "twins", "select * from " + within(draft.kept(), keys, table.key()) + " t"));
-    }
   }
 
   /** Takes the stored rows that go unless an incoming one equals them, if there are such. */

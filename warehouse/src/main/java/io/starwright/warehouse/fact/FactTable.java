@@ -153,7 +153,7 @@ record FactTable(Fact fact, Feed feed) {
   String keyId(String alias, Reference role, String found) {
     return sql("coalesce({found}, case when {empty} then {none} else {unknown} end)")
         .with("found", found)
-        .with("empty", allOf(parts(alias, role), part -> part + " is null"))
+        .with("empty", allOf(Feeds.fieldsOf(fact, role), field -> field.isEmptyIn(alias)))
         .with("none", SpecialMembers.NONE)
         .with("unknown", SpecialMembers.UNKNOWN)
         .text();

@@ -143,7 +143,7 @@ final class MissingMembers {
     Role first = roles.get(0);
     Dimension dimension = first.reference().dimension();
     String source =
-        dimension.mainInput().input().tables().stream()
+        dimension.memberTables().stream()
             .map(table -> table.qualifiedName() + " (" + table.file() + ")")
             .collect(joining(", "));
     return sql("""

@@ -5,6 +5,7 @@ import static io.starwright.warehouse.sql.Sql.sql;
 import static java.util.stream.Collectors.joining;
 
 import io.starwright.config.model.Cleansing;
+import io.starwright.config.model.Input;
 import io.starwright.config.model.ValueMap;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Sql;
@@ -81,19 +82,37 @@ public final class Cleanser {
               .with("rows", result)
               .text();
     }
+    return cleansing.map() == null
+        ? result
+        : "(select * replace ("
+            + mapped(cleansing, feed.input(), text)
+            + " as "
+            + text
+            + ") from "
+            + result
+            + " r)";
+  }
+
+  private static String mapped(Cleansing cleansing, Input input, String text) {
     ValueMap map = cleansing.map();
-    if (map == null) {
-      return result;
+    return map == null
+        ? text
+        : map.in(input).entrySet().stream()
+            .map(pair -> "when " + literal(pair.getKey()) + " then " + literal(pair.getValue()))
+            .collect(joining(" ", "case lower(" + text + ") ", " else " + text + " end"));
+  }
+
+  /** All of a cleansing as one expression over a text, which gives null where a rule fails. */
+  public static String expression(Cleansing cleansing, Input input, String text) {
+    String result = text;
+    for (Cleansing.Rule rule : cleansing.rules()) {
+      result = "nullif(trim(cast(" + Sql.enclose(rule.applyTo(result)) + " as varchar)), '')";
     }
-    return sql("(select * exclude (_spelling) replace (case _spelling {meanings} else {text} end as"
-            + " {text}) from (select *, lower({text}) as _spelling from {rows} r) spelled)")
-        .with("text", text)
-        .with(
-            "meanings",
-            map.in(feed.input()).entrySet().stream()
-                .map(pair -> "when " + literal(pair.getKey()) + " then " + literal(pair.getValue()))
-                .collect(joining(" ")))
-        .with("rows", result)
-        .text();
+    String fallback = cleansing.fallback();
+    return "try(coalesce("
+        + mapped(cleansing, input, result)
+        + ", "
+        + (fallback == null ? "null" : literal(fallback))
+        + "))";
   }
 }

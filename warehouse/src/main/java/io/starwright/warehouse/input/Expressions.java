@@ -1,5 +1,6 @@
 package io.starwright.warehouse.input;
 
+import static io.starwright.warehouse.sql.Sql.joined;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
@@ -78,6 +79,11 @@ public final class Expressions {
    * sets.
    */
   public String addTo(String rows) {
+    return addWorkedOut(withPlainFields(rows));
+  }
+
+  /** The same for rows that already have their {@linkplain #withPlainFields plain fields}. */
+  public String addWorkedOut(String rows) {
     String result = rows;
     List<Field> ordered = inOrder(feed);
     for (Field field : ordered) {
@@ -145,6 +151,23 @@ public final class Expressions {
               + " r)";
     }
     return result;
+  }
+
+  /** Adds the fields that are constant or joined, which cannot fail. */
+  public String withPlainFields(String rows) {
+    List<String> values = new ArrayList<>();
+    for (Field field : feed.fields()) {
+      if (field.origin() instanceof Origin.Constant constant) {
+        values.add(
+            field.column().holding(constant.text() == null ? "null" : literal(constant.text())));
+      } else if (field.origin() instanceof Origin.Joined) {
+        values.add(
+            field.column().holding(joined(field.parts().stream().map(Field::name).toList(), ", ")));
+      }
+    }
+    return values.isEmpty()
+        ? rows
+        : "(select *, " + String.join(", ", values) + " from " + rows + " r)";
   }
 
   private String value(Field field, String rows) {

@@ -204,7 +204,7 @@ public record Feed(
                           source.format(),
                           source.decimal(),
                           source.cleansing().substance(input))
-                      : field.label();
+                      : field.origin() instanceof Origin.Constant ? field.origin() : field.label();
       parts.add(
           List.of(
               field.name(),

@@ -46,9 +46,7 @@ public final class Feeds {
     boolean whole =
         input.input() instanceof Input.Query
             || input.history() == DimensionInput.History.COMPLETE
-            || (input.isMain()
-                && dimension.deletes() == Dimension.Deletes.TRACK
-                && !input.input().hasFileTimes());
+            || (input.tracksDeletes() && !input.input().hasFileTimes());
     boolean shared =
         input.input() instanceof Input.From from
             && project.facts().stream()
@@ -57,14 +55,14 @@ public final class Feeds {
         dimension.table(),
         input.name(),
         input.input(),
-        List.copyOf(fields),
+        withParts(fields),
         dimension.key().stream().map(Column::name).toList(),
         dimension.ignored(),
         input.rules(),
         whole ? Feed.Reading.WHOLE : Feed.Reading.CHANGED,
         Fact.Resent.FAIL,
         shared,
-        input.isMain() && dimension.deletes() == Dimension.Deletes.TRACK && !whole);
+        input.tracksDeletes() && !whole);
   }
 
   /**
@@ -142,7 +140,7 @@ public final class Feeds {
         fact.table(),
         DimensionInput.MAIN,
         fact.input(),
-        List.copyOf(fields),
+        withParts(fields),
         fact.key().stream().map(Column::name).toList(),
         Set.of(),
         fact.rules(),
@@ -211,6 +209,10 @@ public final class Feeds {
             ColumnType.DATE,
             by,
             declaredAsDate ? Field.Meaning.AS_WRITTEN : Field.Meaning.CALENDAR_DAY));
+  }
+
+  private static List<Field> withParts(List<Field> fields) {
+    return concat(fields, fields.stream().flatMap(field -> field.parts().stream()).toList());
   }
 
   private static List<Field> keyFields(String prefix, List<Column> key, List<Origin> origins) {

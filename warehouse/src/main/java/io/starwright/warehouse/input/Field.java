@@ -8,6 +8,7 @@ import io.starwright.warehouse.sql.SqlColumn;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * One typed value of an incoming row. A name that starts with {@code _} is not a declared column.
@@ -32,7 +33,7 @@ public record Field(String name, ColumnType type, Origin origin, Meaning meaning
     END
   }
 
-  static Field of(Column column) {
+  public static Field of(Column column) {
     return new Field(column.name(), column.type(), column.origin(), Meaning.AS_WRITTEN);
   }
 
@@ -57,9 +58,10 @@ public record Field(String name, ColumnType type, Origin origin, Meaning meaning
     if (name.equals(VOID)) {
       return "delete_when";
     }
-    return origin instanceof Origin.Declared declared
-        ? declared.column().name()
-        : source().names().get(0);
+    if (origin instanceof Origin.Declared declared) {
+      return declared.column().name();
+    }
+    return origin instanceof Origin.Source source ? source.names().get(0) : owner();
   }
 
   /** The declared column or the reference that it is, or is a part of. */
@@ -71,6 +73,36 @@ public record Field(String name, ColumnType type, Origin origin, Meaning meaning
   public Optional<String> fallback() {
     return Optional.ofNullable(origin.cleansing().fallback())
         .map(text -> "cast(" + Sql.literal(text) + " as " + column().type() + ")");
+  }
+
+  /** True where it has a value from its source, as opposed to null or its default. */
+  public String isGiven() {
+    String value = Sql.quote(name);
+    return "("
+        + value
+        + " is not null"
+        + fallback().map(usual -> " and " + value + " <> " + usual).orElse("")
+        + ")";
+  }
+
+  /** True where a row brings nothing for it. */
+  public String isEmptyIn(String alias) {
+    return origin instanceof Origin.Constant
+        ? "true"
+        : Sql.allOf(
+            parts().isEmpty() ? List.of(this) : parts(),
+            field -> alias + "." + Sql.quote(field.name()) + " is null");
+  }
+
+  /** The fields that it is joined from, if it is. */
+  public List<Field> parts() {
+    List<Origin.Source> parts = origin instanceof Origin.Joined joined ? joined.parts() : List.of();
+    return IntStream.range(0, parts.size())
+        .mapToObj(
+            i ->
+                new Field(
+                    (isDeclared() ? "_" : "") + name + "_" + (i + 1), type, parts.get(i), meaning))
+        .toList();
   }
 
   /** The folded names of its source column, which outlast a change to its own name. */

@@ -3,8 +3,8 @@ package io.starwright.warehouse.ledger;
 import java.util.Locale;
 
 /**
- * What an operator can decide. The first four are about a missing member, the others about a row in
- * quarantine.
+ * What an operator can decide. The first four are about a missing member, the next two about a row
+ * in quarantine, and the last two about a pair of records.
  */
 public enum Action {
   FILL,
@@ -13,7 +13,9 @@ public enum Action {
   WAIT,
   /** Load the row with other values or, in a replay, with its own. */
   CORRECT,
-  DISCARD;
+  DISCARD,
+  SAME,
+  DIFFERENT;
 
   public String word() {
     return name().toLowerCase(Locale.ROOT);

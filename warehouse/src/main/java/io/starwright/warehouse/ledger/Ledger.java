@@ -28,7 +28,8 @@ public final class Ledger {
       table(
           "targets",
           "target_id varchar, kind varchar, name varchar, table_schema varchar, table_name varchar,"
-              + " identity varchar, definition varchar, query varchar, stale_after_seconds bigint",
+              + " identity varchar, definition varchar, query varchar, stale_after_seconds bigint,"
+              + " key_cleansing varchar",
           "target_id");
 
   public static final Table TARGET_COLUMNS =
@@ -151,6 +152,20 @@ public final class Ledger {
   public static final Table SOURCE_COLUMNS =
       table("source_columns", "source_table varchar, names varchar", "source_table");
 
+  public static final Table SOURCE_SYSTEMS =
+      table("source_systems", "code varchar, system_id bigint", "code");
+
+  public static final Table DOUBTS =
+      table(
+          "doubts",
+          """
+          target_id varchar, left_id bigint, right_id bigint, left_key varchar, right_key varchar, score double precision,
+          rule varchar, why varchar, left_record varchar, right_record varchar, load_id integer
+          """,
+          "target_id",
+          "left_id",
+          "right_id");
+
   /** The tables that undo never touches. */
   private static final List<Table> RECORDS =
       List.of(
@@ -212,7 +227,9 @@ public final class Ledger {
               AUDITS,
               BATCH_FIGURES,
               VARIANTS,
-              SOURCE_COLUMNS));
+              SOURCE_COLUMNS,
+              SOURCE_SYSTEMS,
+              DOUBTS));
 
   private static final List<String> VIEWS =
       List.of(
@@ -250,6 +267,11 @@ public final class Ledger {
           from etl.variant_rows v join etl.targets t on t.target_id = v.target_id
           """,
           """
+          create view etl.doubtful_pairs as
+          select t.name as dimension, d.left_key, d.right_key, d.score, d.rule, d.why, d.left_record, d.right_record, d.load_id
+          from etl.doubts d join etl.targets t on t.target_id = d.target_id
+          """,
+          """
           create view etl.origins as
           select distinct t.table_name as target, f.load_id as _read, f.file_id as _file, f.source_table, f.name as file, f.checksum,
             l.as_of, l.model_version
@@ -261,7 +283,8 @@ public final class Ledger {
             l.as_of + t.stale_after_seconds * interval '1' second as stale_at,
             t.stale_after_seconds is not null and coalesce(extract(epoch from l.as_of) + t.stale_after_seconds < extract(epoch from now()), true) as is_stale
           from etl.targets t
-          left join (select target_id, max(load_id) as load_id from etl.files where is_new and input = 'main' group by target_id) f on f.target_id = t.target_id
+          left join (select target_id, coalesce(max(load_id) filter (where input = 'main'), max(load_id)) as load_id
+                     from etl.files where is_new and input not like 'control %' group by target_id) f on f.target_id = t.target_id
           left join etl.loads l on l.load_id = f.load_id
           where t.kind <> 'aggregate'
           """);

@@ -33,7 +33,8 @@ public record Backlog(
   public enum Kind {
     LOAD,
     MISSING,
-    QUARANTINE;
+    QUARANTINE,
+    MATCHES;
 
     public String word() {
       return name().toLowerCase(Locale.ROOT);
@@ -54,6 +55,7 @@ public record Backlog(
       case LOAD -> "Approve or abort load " + subject;
       case MISSING -> "Settle the missing members of " + subject;
       case QUARANTINE -> "Review the quarantine of " + subject;
+      case MATCHES -> "Decide the doubtful matches of " + subject;
     };
   }
 
@@ -66,6 +68,7 @@ public record Backlog(
               + Words.counted(rows, "fact row")
               + (amount == null ? "" : ", worth " + Words.number(amount));
       case QUARANTINE -> Words.counted(items, "row") + " did not load";
+      case MATCHES -> Words.counted(items, "pair") + " of records may be one member";
     };
   }
 

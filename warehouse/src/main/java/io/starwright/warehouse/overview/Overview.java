@@ -286,6 +286,17 @@ public final class Overview {
         row.entry());
   }
 
+  /** A dimension's doubtful pairs, the likeliest first. */
+  public Slice.Of<DoubtfulPair> doubts(String dimension, Slice slice) {
+    return slice.read(
+        database,
+        where(Sheet.DOUBTS, "dimension = " + literal(dimension)),
+        "concat_ws(' ', left_key, right_key, left_record, right_record)",
+        Map.of(),
+        "score desc, left_key, right_key",
+        DoubtfulPair::read);
+  }
+
   public List<TableQuality> quality() {
     return TableQuality.readAll(database, project, sheets);
   }
@@ -330,10 +341,16 @@ public final class Overview {
         union all
         select 2, target, count(*) filter (where kind not in {waits}), 0, null, count(*) filter (where kind in {waits}), min(since) filter (where kind not in {waits}), null
         from {quarantine} q group by target
+            union all
+            select 3, dimension, count(*), 0, null, 0, min(since), null from {doubts} d group by dimension
         order by 1, 2
         """)
             .with("waiting", where(Sheet.LOADS, "status = 'waiting'"))
             .with("missing", missingNow("true"))
+            .with(
+                "doubts",
+                database.fetch(
+                    "(select dimension, since from " + sheets.apply(Sheet.DOUBTS) + " d)"))
             .with(
                 "quarantine",
                 database.fetch(

@@ -44,7 +44,7 @@ public record RecordedDecision(
     String detail =
         switch (action) {
           case FILL, CORRECT -> requireNonNullElse(row.getString("attributes"), "");
-          case MAP -> row.getString("member_key").replace("\u001f", ", ");
+          case MAP, SAME, DIFFERENT -> row.getString("member_key").replace("\u001f", ", ");
           case WAIT -> project.format(Database.instant(row, "waits_until"));
           case ACCEPT -> "";
           case DISCARD -> row.getString("record");

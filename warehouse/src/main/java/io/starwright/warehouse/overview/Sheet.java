@@ -46,6 +46,9 @@ public enum Sheet {
       select q.*, l.finished_at as since, concat_ws(chr(31), q.source, q.row_key, q.changed_at) as rivalry
       from etl.quarantine q join etl.loads l on l.load_id = q.load_id where q.status = 'open'
       """),
+  DOUBTS(
+      "select d.*, l.finished_at as since from etl.doubtful_pairs d join etl.loads l on l.load_id ="
+          + " d.load_id"),
   DECISIONS(
       "select *, count(*) filter (where withdrawn_at is null) over (partition by batch_id) as"
           + " standing_in_batch from etl.decisions");

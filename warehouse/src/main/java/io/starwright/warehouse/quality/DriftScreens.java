@@ -5,6 +5,7 @@ import static io.starwright.warehouse.sql.Sql.quote;
 
 import io.starwright.config.model.Screen;
 import io.starwright.config.model.ScreenRule.Drift;
+import io.starwright.warehouse.evolution.Target;
 import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.ledger.Ledger;
 import io.starwright.warehouse.ledger.Workspace;
@@ -21,7 +22,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Compares figures of a batch with those of earlier loads, and keeps them for later ones. */
-record DriftScreens(Workspace workspace, String targetId, Feed feed) {
+record DriftScreens(Workspace workspace, Target target, Feed feed) {
 
   /** One odd load is no precedent, while a weekend or a lasting change soon is. */
   private static final int PRECEDENTS = 2;
@@ -46,7 +47,7 @@ record DriftScreens(Workspace workspace, String targetId, Feed feed) {
       String figure = figures.get(screens.indexOf(screen));
       if (figure != null) {
         double now = Double.parseDouble(figure);
-        kept.add(List.of(targetId, feed.name(), workspace.load().id(), rule.figure(), now));
+        kept.add(List.of(target.id(), feed.name(), workspace.load().id(), nameOf(rule), now));
         List<Double> earlier = earlier(rule);
         if (earlier.size() >= Drift.FEWEST_LOADS) {
           findings.put(screen, compare(rule, now, earlier));
@@ -83,9 +84,15 @@ record DriftScreens(Workspace workspace, String targetId, Feed feed) {
                 + " order by load_id desc limit "
                 + rule.loads(),
             row -> row.getDouble(1),
-            targetId,
+            target.id(),
             feed.name(),
-            rule.figure());
+            nameOf(rule));
+  }
+
+  /** It stays when the column is renamed. */
+  private String nameOf(Drift rule) {
+    return Screen.word(rule.measure())
+        + (rule.column() == null ? "" : " " + target.originalName(rule.column()));
   }
 
   private static Optional<String> compare(Drift rule, double now, List<Double> earlier) {

@@ -2,10 +2,8 @@ package io.starwright.warehouse.quality;
 
 import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.concat;
-import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.joined;
 import static io.starwright.warehouse.sql.Sql.names;
-import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.same;
 import static io.starwright.warehouse.sql.Sql.sql;
 import static io.starwright.warehouse.sql.Sql.within;
@@ -19,8 +17,6 @@ import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Rows;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Consumer;
 
 /** Judges the rows of one file that agree in key and time, or in an alternate key. */
 final class Duplicates {
@@ -31,17 +27,23 @@ final class Duplicates {
   private final DuplicateRules rules;
   private final Expressions expressions;
   private final Variants variants;
-  private final Consumer<Rows> recheck;
+  private final RowDecisions decisions;
+  private final Screening screening;
 
-  /** Takes what to do with rows once they have got values from others. */
-  Duplicates(Workspace workspace, String targetId, Batch batch, Consumer<Rows> recheck) {
+  Duplicates(
+      Workspace workspace,
+      String targetId,
+      Batch batch,
+      RowDecisions decisions,
+      Screening screening) {
     this.database = workspace.database();
     this.batch = batch;
     this.feed = batch.feed();
     this.rules = feed.rules().duplicates();
     this.expressions = new Expressions(workspace, feed);
     this.variants = new Variants(workspace, targetId, batch);
-    this.recheck = recheck;
+    this.decisions = decisions;
+    this.screening = screening;
   }
 
   /** Leaves at most one row for each file, key and time. */
@@ -145,46 +147,24 @@ final class Duplicates {
             .text());
   }
 
-  /**
-   * Gives the rows that share an alternate key the same values, and returns those that are to yield
-   * to a lower key: their own as {@code _old1...}, that one as {@code _new1...}, and their {@link
-   * Batch#ROW}.
-   */
-  Optional<Rows> joinTwins() {
-    if (rules.alternateKeys().isEmpty()) {
-      return Optional.empty();
+  /** Makes one row of those that share an alternate key. Takes the rows that the table has. */
+  void joinTwins(String stored) {
+    Rows twins = new Twins(database, batch).find(stored);
+    if (!twins.isEmpty()) {
+      variants.keep(
+          "(select *, first("
+              + batch.supersedingKey()
+              + ") over (partition by _group order by _place) as _kept_key from "
+              + twins
+              + ")",
+          "_kept_key");
+      batch.setAside(
+          Batch.Outcome.SUPERSEDED, "(select * from " + twins + " where _place <> _group)");
+      mix("(select * from " + twins + " where _place = _group)", twins, List.of("_group"));
     }
-    Rows twins = new Twins(database, batch).find();
-    if (twins.isEmpty()) {
-      return Optional.empty();
-    }
-    variants.keep(
-        "(select *, first("
-            + batch.supersedingKey()
-            + ") over (partition by _group order by _place) as _kept_key from "
-            + twins
-            + ")",
-        "_kept_key");
-    mix(twins, twins, List.of("_group"));
-    String left = within(twins, batch.remaining(), Batch.ROW);
-    return Optional.of(
-        database.work(
-            "yielding",
-            sql("select t._read, t._file, t._line, {keys} from {twins} t join {twins} k on k._place"
-                    + " = t._group where t._place <> t._group")
-                .with(
-                    "keys",
-                    each(
-                        feed.key(),
-                        part ->
-                            sql("t.{part} as _old{n}, k.{part} as _new{n}")
-                                .with("part", quote(part))
-                                .with("n", feed.key().indexOf(part) + 1)
-                                .text()))
-                .with("twins", left)
-                .text()));
   }
 
+  /** The row that results is new to the decisions and the screens. */
   private void mix(Object takers, Rows rivals, List<String> group) {
     Rows mixed =
         database.work(
@@ -192,12 +172,14 @@ final class Duplicates {
             "select * from " + new Picks(feed).apply(expressions, takers, rivals, group) + " m");
     if (!mixed.isEmpty()) {
       batch.amend(mixed);
+      decisions.correctionsOfMixed(mixed).ifPresent(batch::amend);
+      decisions.setAsideDiscarded();
       batch.quarantine(
           Batch.Cause.UNREADABLE,
           "(select *, _problem as _reason from "
               + within(batch.remaining(), mixed, Batch.ROW)
               + " r where _problem is not null)");
-      recheck.accept(mixed);
+      screening.screenAgain(mixed);
     }
   }
 

@@ -96,7 +96,6 @@ public final class Failures {
     }
   }
 
-  /** Adds the screens that have fired since the last call to the load's findings. */
   void report() {
     for (Screen screen : screens.stream().filter(unreported::remove).toList()) {
       String events =

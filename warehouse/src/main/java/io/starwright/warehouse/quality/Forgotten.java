@@ -5,7 +5,7 @@ import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
 
-import io.starwright.config.model.Origin;
+import io.starwright.warehouse.input.Expressions;
 import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.input.Field;
 import io.starwright.warehouse.sql.Database;
@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * {@code etl.forgotten}: members whose attributes must not come back, whatever their source still
@@ -29,10 +30,23 @@ public final class Forgotten {
    */
   static String blankBeforeLookups(Database database, String targetId, Feed feed, String rows) {
     boolean canBlank =
-        feed.key().stream().allMatch(part -> feed.field(part).origin() instanceof Origin.Source);
+        feed.key().stream().allMatch(part -> !Expressions.inOrder(feed).contains(feed.field(part)));
     return canBlank && !feed.lookups().isEmpty()
         ? blank(database, targetId, feed, feed.sourceFields(), rows)
         : rows;
+  }
+
+  /** True of a row that describes a forgotten member; empty if there is no such member. */
+  static Optional<String> isOfOne(Database database, String targetId, Feed feed) {
+    String ours = "target_id = " + literal(targetId);
+    if (feed.key().isEmpty() || !database.hasRows("etl.forgotten", ours)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        sql("coalesce({key} in (select natural_key from {forgotten} g), false)")
+            .with("key", asText(feed.normalKey()))
+            .with("forgotten", database.fetch("(select * from etl.forgotten where " + ours + ")"))
+            .text());
   }
 
   /** Empties the attributes of staged rows that describe a forgotten member. */
@@ -42,8 +56,8 @@ public final class Forgotten {
 
   private static String blank(
       Database database, String targetId, Feed feed, List<Field> fields, String rows) {
-    String ours = "target_id = " + literal(targetId);
-    if (feed.key().isEmpty() || !database.hasRows("etl.forgotten", ours)) {
+    Optional<String> isForgotten = isOfOne(database, targetId, feed);
+    if (isForgotten.isEmpty()) {
       return rows;
     }
     Map<String, String> key = new LinkedHashMap<>();
@@ -66,11 +80,10 @@ public final class Forgotten {
                         .text()));
     return sql("""
     (select * exclude (_forgotten) replace ({values})
-     from (select *, coalesce({key} in (select natural_key from {forgotten} g), false) as _forgotten from {rows} r) f)
+     from (select *, {isForgotten} as _forgotten from {rows} r) f)
     """)
         .with("values", String.join(", ", values))
-        .with("key", asText(feed.normalKey()))
-        .with("forgotten", database.fetch("(select * from etl.forgotten where " + ours + ")"))
+        .with("isForgotten", isForgotten.get())
         .with("rows", rows)
         .text();
   }

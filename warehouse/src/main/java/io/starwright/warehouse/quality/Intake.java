@@ -70,7 +70,7 @@ public final class Intake {
   private final RowDecisions decisions;
   private final Screening screening;
   private @Nullable Extract extract;
-  private @Nullable Rows twins;
+
   private @Nullable Rows corrections;
   private @Nullable Rows deletedKeys;
   private boolean hasRows;
@@ -93,7 +93,7 @@ public final class Intake {
     }
     this.batch = new Batch(workspace, feed, keying.identity(), asText(keying.supersedingKey()));
     this.decisions = new RowDecisions(workspace, target, batch);
-    this.screening = new Screening(workspace, target.id(), batch, keying);
+    this.screening = new Screening(workspace, target, batch, keying);
     // Reports list tables in the model's order, whether or not they have rows.
     tally();
   }
@@ -110,12 +110,15 @@ public final class Intake {
     return screening;
   }
 
-  /**
-   * The rows that an alternate key has made one with the row of a lower key: their {@link
-   * Batch#ROW}, their own key as {@code _old1...}, and that one as {@code _new1...}.
-   */
-  public Optional<Rows> twins() {
-    return Optional.ofNullable(twins);
+  /** In a fact: once it is validated, makes one row of those that share an alternate key. */
+  public void joinTwins(String stored) {
+    if (hasRows && !feed.rules().duplicates().alternateKeys().isEmpty()) {
+      duplicates().joinTwins(stored);
+    }
+  }
+
+  private Duplicates duplicates() {
+    return new Duplicates(workspace, target.id(), batch, decisions, screening);
   }
 
   public Tally tally() {
@@ -184,9 +187,12 @@ public final class Intake {
         decisions.correct(
             new Rows(
                 expressions()
-                    .addTo(
+                    .addWorkedOut(
                         Forgotten.blankBeforeLookups(
-                            database, target.id(), feed, typed.relation())),
+                            database,
+                            target.id(),
+                            feed,
+                            expressions().withPlainFields(typed.relation()))),
                 typed.count())),
         workspace.asOf());
   }
@@ -244,19 +250,8 @@ public final class Intake {
       }
     }
     if (hasRows && !batch.identity().isEmpty()) {
-      Duplicates duplicates =
-          new Duplicates(
-              workspace,
-              target.id(),
-              batch,
-              mixed -> {
-                decisions.setAsideDiscarded();
-                screening.screenAgain(mixed);
-              });
-      duplicates.resolve();
-      twins = duplicates.joinTwins().orElse(null);
+      duplicates().resolve();
     }
-    screening.failures().report();
   }
 
   /**
@@ -316,7 +311,7 @@ public final class Intake {
                   + " b where _problem is null and "
                   + allOf(
                       feed.sourceFields().stream().filter(Field::isDeclared).toList(),
-                      field -> "not " + Picks.isGiven(field))
+                      field -> "not " + field.isGiven())
                   + ")"));
     }
   }

@@ -77,15 +77,6 @@ final class Picks {
         .toList();
   }
 
-  /** True where a field has a value from its source, as opposed to null or its default. */
-  static String isGiven(Field field) {
-    return "("
-        + quote(field.name())
-        + " is not null"
-        + field.fallback().map(value -> " and " + quote(field.name()) + " <> " + value).orElse("")
-        + ")";
-  }
-
   /**
    * Gives some rows the values that are picked from all rows of their group, and its latest time.
    * They keep their keys, and have their other computed columns worked out again.
@@ -161,7 +152,7 @@ final class Picks {
 
   /** The order that has the row to take from first. */
   private String order(Pick rule, List<Field> block, String count) {
-    String given = anyOf(block, Picks::isGiven) + " desc, ";
+    String given = anyOf(block, Field::isGiven) + " desc, ";
     return switch (rule) {
       case QUARANTINE, FIRST -> "_line";
       case LAST -> "_line desc";

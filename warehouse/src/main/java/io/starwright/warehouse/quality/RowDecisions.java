@@ -2,12 +2,14 @@ package io.starwright.warehouse.quality;
 
 import static io.starwright.warehouse.sql.Sql.allOf;
 import static io.starwright.warehouse.sql.Sql.anyOf;
+import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
 import static io.starwright.warehouse.sql.Sql.unionAll;
+import static io.starwright.warehouse.sql.Sql.within;
 import static io.starwright.warehouse.sql.Sql.without;
 
 import io.starwright.warehouse.evolution.Target;
@@ -103,6 +105,21 @@ final class RowDecisions {
                         .text()))
             .text();
     return corrections(entries, List.of("_file", "_line", "_as_of", "_corrects"));
+  }
+
+  /**
+   * The corrections of rows that were made of duplicates. One that gives another key would make a
+   * duplicate in turn, so it stays an entry for the operator.
+   */
+  Optional<Rows> correctionsOfMixed(Rows mixed) {
+    return corrections(mixed, concat(Batch.ROW, List.of("_as_of")))
+        .map(
+            corrected ->
+                database.work(
+                    "corrected",
+                    "select * from "
+                        + within(corrected, mixed, concat(Batch.ROW, feed.key()))
+                        + " c"));
   }
 
   /** Waiting rows, less those that corrections of their entries take the place of. */

@@ -16,7 +16,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a feed's column and row screens, all in one pass. */
-record RowScreens(Database database, Batch batch, Failures failures, Intake.Keying keying) {
+record RowScreens(
+    Database database, String targetId, Batch batch, Failures failures, Intake.Keying keying) {
 
   private List<Screen> screens() {
     return batch.feed().rules().screens(Screen.Kind.COLUMN, Screen.Kind.ROW);
@@ -74,7 +75,9 @@ record RowScreens(Database database, Batch batch, Failures failures, Intake.Keyi
     }
     return database.work(
         "failing",
-        sql("select * from (select *, {flags} from {rows} r) f where {any} and not {void}")
+        sql("select * from (select *, {flags} from {rows} r) f where {any} and not {void} and not"
+                + " {forgotten}")
+            .with("forgotten", Forgotten.isOfOne(database, targetId, batch.feed()).orElse("false"))
             .with(
                 "flags",
                 each(

@@ -9,6 +9,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.starwright.config.model.Screen;
 import io.starwright.config.model.ScreenRule;
+import io.starwright.warehouse.evolution.Target;
 import io.starwright.warehouse.input.Extract;
 import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.ledger.Count;
@@ -31,19 +32,19 @@ public final class Screening {
 
   private final Workspace workspace;
   private final Database database;
-  private final String targetId;
+  private final Target target;
   private final Batch batch;
   private final Failures failures;
   private final RowScreens rowScreens;
   private Map<Screen, Optional<String>> drifts = Map.of();
 
-  Screening(Workspace workspace, String targetId, Batch batch, Intake.Keying keying) {
+  Screening(Workspace workspace, Target target, Batch batch, Intake.Keying keying) {
     this.workspace = workspace;
     this.database = workspace.database();
-    this.targetId = targetId;
+    this.target = target;
     this.batch = batch;
-    this.failures = new Failures(workspace, batch, () -> workspace.files().names(targetId));
-    this.rowScreens = new RowScreens(database, batch, failures, keying);
+    this.failures = new Failures(workspace, batch, () -> workspace.files().names(target.id()));
+    this.rowScreens = new RowScreens(database, target.id(), batch, failures, keying);
   }
 
   public Failures failures() {
@@ -66,7 +67,7 @@ public final class Screening {
       return;
     }
     drifts =
-        new DriftScreens(workspace, targetId, feed)
+        new DriftScreens(workspace, target, feed)
             .screen(
                 feed.reading() == Feed.Reading.WHOLE
                     ? batch.remaining()
@@ -128,6 +129,11 @@ public final class Screening {
   /** Runs the other structure screens and the aggregate ones. */
   public void screenGroups(Supplier<Peers> table, Peers.Keys keys) {
     new GroupScreens(database, batch, failures, keys).screen(table);
+    report();
+  }
+
+  /** Adds the screens that have fired since the last call to the load's findings. */
+  public void report() {
     failures.report();
   }
 
@@ -136,7 +142,7 @@ public final class Screening {
     if (failures.screens().isEmpty()) {
       return;
     }
-    new ErrorEvents(workspace, targetId, batch).save(failures, drifts);
+    new ErrorEvents(workspace, target.id(), batch).save(failures, drifts);
     if (!failures.rows().isEmpty()) {
       tally.add(
           Count.TAGGED,
