@@ -2,7 +2,6 @@ package io.starwright.ops.bench;
 
 import static java.util.stream.Collectors.joining;
 
-import io.starwright.config.model.Project;
 import io.starwright.config.reading.InvalidProjectException;
 import io.starwright.ops.cli.Terminal;
 import io.starwright.ops.report.TextTable;
@@ -11,11 +10,8 @@ import io.starwright.warehouse.overview.Words;
 import io.starwright.warehouse.sql.Listing;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -43,7 +39,6 @@ import picocli.CommandLine.Option;
     })
 public final class BenchCommand implements Callable<Integer> {
 
-  private static final List<String> TABLES = List.of("customers", "products", "sales");
   private static final int LATE_CHANGES = 100;
 
   private final Terminal terminal;
@@ -98,6 +93,11 @@ public final class BenchCommand implements Callable<Integer> {
           "Instead, time the console's pages after 1,000 loads, with 100,000 missing members.")
   boolean console;
 
+  @Option(
+      names = "--quality",
+      description = "Instead, time ten row screens, and the profile of day 1's sales.")
+  boolean quality;
+
   public BenchCommand(Terminal terminal) {
     this.terminal = terminal;
   }
@@ -116,13 +116,9 @@ public final class BenchCommand implements Callable<Integer> {
       }
       Path project = scratch.resolve("project");
       try (Track track = track(project, scratch)) {
-        start(track, project);
-        terminal.print(
-            console
-                ? timeConsole(workload, project)
-                : lateChanges
-                    ? timeLateChanges(track, workload, project)
-                    : timeDays(track, workload, project));
+        Trial trial = new Trial(track, project);
+        trial.start("");
+        terminal.print(time(trial, workload));
       }
       return 0;
     } finally {
@@ -141,23 +137,23 @@ public final class BenchCommand implements Callable<Integer> {
   }
 
   private static Path script(@Nullable Path given, String builtIn, Path scratch) {
-    return given != null ? given.toAbsolutePath() : copyResource(builtIn, scratch);
+    return given != null ? given.toAbsolutePath() : Trial.copyResource(builtIn, scratch);
   }
 
-  /** Starts afresh, with a model and empty warehouses. */
-  private static void start(Track track, Path project) throws IOException, InterruptedException {
-    Disk.delete(project);
-    Path model = copyResource(Project.FILE_NAME, project);
-    Disk.write(model, track.reset() + Disk.text(model));
+  private String time(Trial trial, Path workload) throws IOException, InterruptedException {
+    Path day = workload.resolve("day1");
+    if (console) {
+      return new ConsoleBench(terminal, Trial.launcher(), trial.project())
+          .run(() -> trial.deliver(day));
+    }
+    if (quality) {
+      return new QualityBench(terminal, trial, runs).run(day);
+    }
+    return lateChanges ? timeLateChanges(trial, workload) : timeDays(trial, workload);
   }
 
-  private String timeConsole(Path workload, Path project) throws IOException {
-    return new ConsoleBench(terminal, launcher(), project)
-        .run(() -> deliver(workload.resolve("day1"), project));
-  }
-
-  private String timeDays(Track track, Path workload, Path project)
-      throws IOException, InterruptedException {
+  private String timeDays(Trial trial, Path workload) throws IOException, InterruptedException {
+    Track track = trial.track();
     List<Answers> expected = Answers.expected(workload);
 
     List<List<Measurement>> ours = List.of(new ArrayList<>(), new ArrayList<>());
@@ -165,9 +161,9 @@ public final class BenchCommand implements Callable<Integer> {
     for (int run = 1; run <= runs; run++) {
       for (int day = 0; day < 2; day++) {
         Path files = workload.resolve("day" + (day + 1));
-        deliver(files, project);
+        trial.deliver(files);
         theirs.get(day).add(track.baseline(files));
-        ours.get(day).add(starwright(project, "run", "--as-of", "2026-01-0" + (day + 2)));
+        ours.get(day).add(trial.starwright("run", "--as-of", "2026-01-0" + (day + 2)));
         track.rest();
         check(
             "The baseline",
@@ -186,7 +182,7 @@ public final class BenchCommand implements Callable<Integer> {
                 theirs.get(day).get(run - 1).seconds(),
                 ours.get(day).get(run - 1).seconds()));
       }
-      start(track, project);
+      trial.start("");
     }
     List<List<@Nullable String>> rows = new ArrayList<>();
     for (int day = 0; day < 2; day++) {
@@ -196,9 +192,9 @@ public final class BenchCommand implements Callable<Integer> {
       rows.add(
           Arrays.asList(
               String.valueOf(day + 1),
-              figure(base),
-              figure(own),
-              figure(own / base),
+              Trial.figure(base),
+              Trial.figure(own),
+              Trial.figure(own / base),
               peak(ours.get(day)),
               String.valueOf(answers.versions()),
               String.valueOf(answers.facts()),
@@ -227,16 +223,16 @@ public final class BenchCommand implements Callable<Integer> {
    * Each round moves 100 other customers at noon of day 1, so that about half of their sales must
    * follow.
    */
-  private String timeLateChanges(Track track, Path workload, Path project)
+  private String timeLateChanges(Trial trial, Path workload)
       throws IOException, InterruptedException {
-    deliver(workload.resolve("day1"), project);
-    starwright(project, "run", "--as-of", "2026-01-02");
+    trial.deliver(workload.resolve("day1"));
+    trial.starwright("run", "--as-of", "2026-01-02");
     List<Measurement> idle = new ArrayList<>();
     List<Measurement> late = new ArrayList<>();
     for (int run = 0; run < runs; run++) {
-      idle.add(starwright(project, "run", "--as-of", "2026-01-02"));
+      idle.add(trial.starwright("run", "--as-of", "2026-01-02"));
       try (Stream<String> lines = Files.lines(workload.resolve("day1/customers.csv"))) {
-        Path file = project.resolve("data/customers.csv");
+        Path file = trial.project().resolve("data/customers.csv");
         Disk.write(
             file,
             lines
@@ -248,11 +244,11 @@ public final class BenchCommand implements Callable<Integer> {
                 .collect(joining("\n", "code,name,email,city,marital_status,updated_at\n", "\n")));
         Disk.backdate(file, Duration.ofMinutes(1));
       }
-      late.add(starwright(project, "run", "--as-of", "2026-01-02"));
+      late.add(trial.starwright("run", "--as-of", "2026-01-02"));
     }
     Answers moved =
         Answers.of(
-            track::ownWarehouse,
+            trial.track()::ownWarehouse,
             """
             select count(distinct customer_key), count(*) filter (where (city = 'Elsewhere') <> (ts >= '2026-01-01 12:00:00')), count(*) filter (where city = 'Elsewhere'), 0.0, 0.0
             from fact_sales join dim_customer using (customer_key) where code in (select code from dim_customer where city = 'Elsewhere')
@@ -267,11 +263,11 @@ public final class BenchCommand implements Callable<Integer> {
     }
     double extra = Measurement.medianSeconds(late) - Measurement.medianSeconds(idle);
     return "Nothing new: "
-        + figure(Measurement.medianSeconds(idle))
+        + Trial.figure(Measurement.medianSeconds(idle))
         + " s. 100 late changes: "
-        + figure(Measurement.medianSeconds(late))
+        + Trial.figure(Measurement.medianSeconds(late))
         + " s, which is "
-        + figure(extra)
+        + Trial.figure(extra)
         + " s more.\nMedians of "
         + Words.counted(runs, "run")
         + ". In all, "
@@ -286,50 +282,8 @@ public final class BenchCommand implements Callable<Integer> {
     }
   }
 
-  /** The copies are written through and made older, so that neither program waits for them. */
-  private static void deliver(Path day, Path project) throws IOException {
-    for (String table : TABLES) {
-      Path file =
-          Files.copy(
-              day.resolve(table + ".csv"),
-              Disk.createFolder(project.resolve("data")).resolve(table + ".csv"),
-              StandardCopyOption.REPLACE_EXISTING);
-      try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
-        channel.force(false);
-      }
-      Disk.backdate(file, Duration.ofMinutes(1));
-    }
-  }
-
-  private static Measurement starwright(Path project, String... arguments)
-      throws IOException, InterruptedException {
-    return Measurement.of(
-        new ProcessBuilder(
-                Stream.concat(Stream.of(launcher().toString()), Stream.of(arguments)).toList())
-            .directory(project.toFile()),
-        project.resolve("log"));
-  }
-
-  private static Path launcher() {
-    String launcher = System.getProperty("starwright.launcher");
-    if (launcher == null) {
-      throw new LoadFailure(
-          "Start the benchmark through the starwright launcher, which is what it times.");
-    }
-    return Path.of(launcher);
-  }
-
-  private static Path copyResource(String name, Path folder) {
-    Disk.copyResource(BenchCommand.class, name, folder.resolve(name));
-    return folder.resolve(name);
-  }
-
   private static String peak(List<Measurement> measurements) {
     long peak = measurements.stream().mapToLong(Measurement::peakMegabytes).max().orElse(0);
     return peak == 0 ? "" : String.valueOf(peak);
-  }
-
-  private static String figure(double value) {
-    return String.format(Locale.ROOT, "%.2f", value);
   }
 }
