@@ -10,6 +10,7 @@
 @param String key
 @param List<MemberSearch.Version> versions
 @param String obstacle
+@param List<io.starwright.warehouse.audit.Explanation.Section> records
 @param List<RecordedDecision> decisions
 @template.layout(page = page, title = key, section = "Members", content = @`
   <div class="title"><h1><a href="/members/${Page.encode(dimension.name())}">Members of ${dimension.name()}</a> / ${key}</h1></div>
@@ -40,6 +41,19 @@
       @endfor
     </ol>
   </section>
+  @for(var section : records)
+    <section class="card">
+      <header><h2>${section.title()}</h2><a href="/matches/${Page.encode(dimension.name())}">Join or part records</a></header>
+      <div class="scroll">
+        <table>
+          <thead><tr>@for(String column : section.listing().columns())<th>${column.replace('_', ' ')}</th>@endfor</tr></thead>
+          <tbody>
+            @for(List<String> row : section.listing().rows())<tr>@for(String value : row)<td class="text">${value}</td>@endfor</tr>@endfor
+          </tbody>
+        </table>
+      </div>
+    </section>
+  @endfor
   @if(!decisions.isEmpty())
     <section class="card"><header><h2>Decisions that name it</h2></header>@template.parts.decisionList(page, decisions)</section>
   @endif

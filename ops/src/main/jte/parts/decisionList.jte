@@ -12,6 +12,7 @@
       <div>
         <b>${decision.subject()}</b> <span class="quiet">in ${decision.table()}</span>
         @if(decision.action() == Action.MAP) means <b>${decision.detail()}</b>
+        @elseif(decision.action() == Action.SAME || decision.action() == Action.DIFFERENT) and <b>${decision.detail()}</b>
         @elseif(decision.action() == Action.WAIT) until ${decision.detail()}
         @elseif(!decision.values().isEmpty())@template.parts.pairs(decision.values())
         @endif

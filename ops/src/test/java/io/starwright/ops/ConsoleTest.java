@@ -235,11 +235,41 @@ class ConsoleTest {
     browser
         .click("Review the quarantine of dim_customer")
         .click("customers.csv line 2")
-        .sees("city differs");
+        .sees("differs");
     browser.click("Load line 3").sees("The quarantine is empty");
 
     assertThat(project.query("select city from dim_customer where code = 'C100'"))
         .containsExactly("Eger");
+  }
+
+  @Test
+  void joinsADoubtfulPairAndShowsWhereTheValuesComeFrom() {
+    project
+        .model(
+            Sandbox.RETAIL.replace(
+                "key: [code]",
+                "key: [code]\n    match: [{ fuzzy: [name], threshold: 0.999, review: 0.5 }]"))
+        .file(
+            "data/customers.csv",
+            "code,name,city\nC100,Ada <i>Lovelace,\nD205,Ada <i>Lovelase,Pecs\n")
+        .file("data/sales.csv", SALES)
+        .run("2024-01-02");
+    signIn("operator");
+
+    browser
+        .click("Decide the doubtful matches of customer")
+        .sees("Ada <i>Lovelase")
+        .click("Same")
+        .sees("No pair is in doubt");
+    browser
+        .open(server.address + "/members/customer/member?key=D205")
+        .sees("Where its values come from")
+        .sees("operator");
+
+    assertThat(
+            project.query(
+                "select code, city from fact_sales join dim_customer using (customer_key)"))
+        .containsExactly("C100,Pecs");
   }
 
   @Test

@@ -21,10 +21,21 @@ class DemoTest {
             "the lookup towns had 3 of 3 distinct keys in the cache");
     assertThat(project.query("select county from dim_store where town = 'Pécs'"))
         .containsExactly("Baranya");
-    assertThat(project.query("select marital_status from dim_customer where card = 'L1007'"))
+    assertThat(project.query("select marital_status from dim_customer where source_id = 'L1007'"))
         .containsExactly("married", "single");
     assertThat(project.query("select natural_key, status from etl.missing_members"))
-        .containsExactly("L1061,resolved", "L1O25,open", "STOCK,open");
+        .containsExactly(
+            "\"loyalty, L1061\",resolved", "\"loyalty, L1O25\",open", "\"loyalty, STOCK\",open");
+    assertThat(
+            project.query(
+                "select distinct name, source_mask from fact_web_orders join dim_customer using"
+                    + " (customer_key)"))
+        .containsExactly("Anna Szabó,3");
+    assertThat(
+            project.query(
+                "select vat_number, source_systems from dim_customer where source_id = 'L1012' and"
+                    + " is_current"))
+        .containsExactly("HU20000501,\"loyalty, invoicing\"");
     assertThat(project.query("select sum(revenue) from agg_daily"))
         .isEqualTo(project.query("select sum(amount) from fact_sales"));
     assertThat(project.expect(2, "demo")).contains("is not empty");

@@ -71,6 +71,7 @@ public final class Cli {
     commands.put("tasks", () -> new TasksCommand(context));
     commands.put("missing", () -> new MissingCommand(context));
     commands.put("quarantine", () -> new QuarantineCommand(context));
+    commands.put("matches", () -> new MatchesCommand(context));
     commands.put("decisions", () -> new DecisionsCommand(context));
     commands.put("retry", () -> new RetryCommand(context));
     commands.put("undo", () -> new UndoCommand(context));

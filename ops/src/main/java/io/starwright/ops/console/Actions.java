@@ -10,6 +10,7 @@ import io.starwright.routes.csv.DecisionSheet;
 import io.starwright.routes.files.Disk;
 import io.starwright.warehouse.decision.Decisions;
 import io.starwright.warehouse.decision.MemberRuling;
+import io.starwright.warehouse.decision.PairRuling;
 import io.starwright.warehouse.decision.Receipt;
 import io.starwright.warehouse.decision.RowRuling;
 import io.starwright.warehouse.ledger.LoadOptions;
@@ -105,6 +106,7 @@ final class Actions {
     add(router, "/missing/{dimension}", this::settleMembers);
     add(router, "/missing/{dimension}/csv", this::upload);
     add(router, "/quarantine/{table}", this::settleRows);
+    add(router, "/matches/{dimension}", this::settlePair);
     add(
         router,
         "/decisions/{decision}/withdraw",
@@ -284,6 +286,17 @@ final class Actions {
         "Deciding about " + Words.counted(entries.size(), "row") + " of " + table,
         input.text("reason"),
         settling -> settling.rows(table, entries, ruling));
+  }
+
+  private Job<?> settlePair(Context context) {
+    Dimension dimension = pages.dimension(context);
+    Input input = Input.of(context, "action", "one", "other", "reason");
+    PairRuling ruling = PairRuling.of(input.text("one"), input.text("other"), input.text("action"));
+    return decide(
+        context,
+        "Deciding about two records of " + dimension.name(),
+        input.text("reason"),
+        settling -> settling.pair(dimension, ruling));
   }
 
   private void actOnTask(Context context) {

@@ -84,6 +84,14 @@ final class MemberPages {
                   versions.items(),
                   "obstacle",
                   versions.obstacle(),
+                  "records",
+                  ask(() ->
+                          station.read(
+                              warehouse ->
+                                  warehouse
+                                      .recordsOf(dimension, context.queryParams("key"))
+                                      .sections()))
+                      .items(),
                   "decisions",
                   station.overview(overview -> overview.decisionsAbout(dimension, key))));
         });

@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.javalin.http.Context;
 import io.starwright.config.model.Dimension;
+import io.starwright.ops.report.MatchReport;
 import io.starwright.ops.report.OperatorJson;
 import io.starwright.routes.csv.DecisionSheet;
 import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.ledger.Load;
 import io.starwright.warehouse.overview.Backlog;
+import io.starwright.warehouse.overview.DoubtfulPair;
 import io.starwright.warehouse.overview.LoadSummary;
 import io.starwright.warehouse.overview.MissingKey;
 import io.starwright.warehouse.overview.Overview;
@@ -57,7 +59,8 @@ final class TaskPages {
                     .stream()
                     .map(LoadSummary::load)
                     .findFirst()));
-    for (Backlog.Kind kind : List.of(Backlog.Kind.MISSING, Backlog.Kind.QUARANTINE)) {
+    for (Backlog.Kind kind :
+        List.of(Backlog.Kind.MISSING, Backlog.Kind.QUARANTINE, Backlog.Kind.MATCHES)) {
       Supplier<List<Backlog>> lists =
           () ->
               station.overview(Overview::backlog).stream()
@@ -126,6 +129,24 @@ final class TaskPages {
     router.page("/quarantine/{table}/{entry}", this::quarantinedRow);
 
     router.page(
+        "/matches/{dimension}",
+        context -> {
+          Dimension dimension = pages.dimension(context);
+          pages.render(
+              context,
+              "matches",
+              Map.of(
+                  "dimension",
+                  dimension,
+                  "pairs",
+                  doubts(context),
+                  "task",
+                  station.tasks().find("matches-" + dimension.name())));
+        });
+    router.json(
+        "/matches/{dimension}", context -> OperatorJson.of(doubts(context), MatchReport::json));
+
+    router.page(
         "/decisions",
         context ->
             pages.render(
@@ -169,6 +190,11 @@ final class TaskPages {
 
   private Slice.Of<QuarantinedRow> quarantine(Context context) {
     return station.overview(overview -> overview.quarantine(table(context), Input.slice(context)));
+  }
+
+  private Slice.Of<DoubtfulPair> doubts(Context context) {
+    return station.overview(
+        overview -> overview.doubts(pages.dimension(context).name(), Input.slice(context)));
   }
 
   private void quarantinedRow(Context context) {

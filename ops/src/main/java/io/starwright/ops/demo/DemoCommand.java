@@ -96,6 +96,14 @@ public final class DemoCommand implements Callable<Integer> {
         salesByVersion(Shop.MOVER));
     show(
         folder,
+        "One customer from three systems",
+        "Cards, web accounts and invoice clients are matched. Each value comes from the system that"
+            + " is trusted with it.",
+        "query",
+        "select name, phone, vat_number, source_mask, source_systems from dim_customer where"
+            + " is_current and vat_number like 'HU%' order by 1");
+    show(
+        folder,
         "The missing members",
         "No sale was dropped. The late form filled its placeholder; "
             + Shop.STOCK_ACCOUNT
@@ -116,7 +124,7 @@ public final class DemoCommand implements Callable<Integer> {
             + ", and its mail in "
             + folder.resolve(".starwright/outbox")
             + ". Next, try:\n"
-            + Stream.of("explain customer " + Shop.BRIDE, "tasks", "undo", "plan", "serve")
+            + Stream.of("explain customer loyalty " + Shop.BRIDE, "tasks", "undo", "plan", "serve")
                 .map(command -> "  starwright " + command + " --project " + folder)
                 .collect(joining("\n")));
     if (!requireNonNullElse(serve, Boolean.getBoolean("starwright.interactive"))) {
@@ -132,7 +140,7 @@ public final class DemoCommand implements Callable<Integer> {
   private static String salesByVersion(String card) {
     return "select name, previous_name, city, marital_status, valid_from::date as since, count(*)"
         + " as sales, sum(amount) as amount from fact_sales join dim_customer using"
-        + " (customer_key) where card = '"
+        + " (customer_key) where source_id = '"
         + card
         + "' group by all order by since";
   }

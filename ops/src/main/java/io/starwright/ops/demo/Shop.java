@@ -54,7 +54,7 @@ final class Shop {
 
   private record Product(String name, String category, String price) {}
 
-  private record Customer(String name, String city, String status, String updatedAt) {}
+  record Customer(String name, String city, String status, String updatedAt) {}
 
   private final Random random;
   private final Path folder;
@@ -101,7 +101,9 @@ final class Shop {
     List.of(BRIDE, MOVER).forEach(card -> sell(lines, date, 19 * 60, card));
     String story =
         switch (day) {
-          case 0 -> "The first files come: the loyalty list, the products and the day's receipts.";
+          case 0 ->
+              "The first files come: the products, the day's receipts and orders, and the customers"
+                  + " of three systems.";
           case 1 -> {
             sell(lines, date, 19 * 60 + 10, LATECOMER);
             lines.add(line(++receipt, 1, date, 20 * 60, STOCK_ACCOUNT, 2, "-14"));
@@ -150,7 +152,7 @@ final class Shop {
     write(
         "customers.csv",
         Stream.concat(
-                Stream.of("card,name,email,city,marital_status,updated_at"),
+                Stream.of("card,name,email,city,marital_status,born,updated_at"),
                 customers.entrySet().stream()
                     .map(
                         entry ->
@@ -158,12 +160,24 @@ final class Shop {
                                 ",",
                                 entry.getKey(),
                                 entry.getValue().name(),
-                                entry.getKey().toLowerCase(Locale.ROOT) + "@example.com",
+                                email(entry.getKey()),
                                 entry.getValue().city(),
                                 entry.getValue().status(),
+                                born(entry.getKey()).toString(),
                                 entry.getValue().updatedAt())))
             .toList());
+    write("accounts.csv", OtherSystems.accounts(customers));
+    write("orders-" + date + ".csv", OtherSystems.orders(date));
+    write("clients.csv", OtherSystems.clients());
     return story;
+  }
+
+  static String email(String card) {
+    return card.toLowerCase(Locale.ROOT) + "@example.com";
+  }
+
+  static LocalDate born(String card) {
+    return LocalDate.of(1950, 1, 1).plusDays(Integer.parseInt(card.substring(1)) * 7919L % 18_000);
   }
 
   private void sell(List<String> lines, LocalDate date, int minute, String card) {
