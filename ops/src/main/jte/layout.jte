@@ -16,6 +16,7 @@
   <link rel="icon" href="/assets/star.svg">
   <link rel="stylesheet" href="/assets/base.css">
   <link rel="stylesheet" href="/assets/parts.css">
+  <link rel="stylesheet" href="/assets/profile.css">
   <script defer src="/assets/lib/htmx.org/2.0.10/dist/htmx.min.js"></script>
   <script defer src="/assets/console.js"></script>
 </head>
@@ -25,7 +26,7 @@
   @if(page.identity() != null)
     <span class="project">${page.project().name()}${page.project().environment().isEmpty() ? "" : " · " + page.project().environment()}</span>
     <nav aria-label="Sections">
-      @for(String name : List.of("Home", "Loads", "Tasks", "Quality", "Members", "Decisions", "Users"))
+      @for(String name : List.of("Home", "Loads", "Tasks", "Quality", "Profile", "Members", "Decisions", "Users"))
         @if(page.isAdmin() || !name.equals("Users"))
           <a href="/${name.equals("Home") ? "" : name.toLowerCase(java.util.Locale.ROOT)}" aria-current="${name.equals(section) ? "page" : "false"}">${name}
             @if(name.equals("Tasks") && page.openTasks() > 0)<span class="count">${page.openTasks()}</span>@endif

@@ -8,6 +8,7 @@ import io.starwright.routes.extract.Discovery;
 import io.starwright.routes.extract.Extraction;
 import io.starwright.routes.files.Manifest;
 import io.starwright.routes.files.Shelf;
+import io.starwright.routes.format.Appetite;
 import io.starwright.routes.progress.Progress;
 import io.starwright.routes.source.CachedLookups;
 import io.starwright.routes.source.Landing;
@@ -216,6 +217,7 @@ public final class ActiveLoad {
                   progress,
                   this::requireNotCancelled,
                   table -> positions.getOrDefault(table, List.of()),
+                  table -> Appetite.of(project, table),
                   camel,
                   uri -> Exchanges.ask(camel, uri, this)),
               shelf());

@@ -2,10 +2,12 @@ package io.starwright.routes;
 
 import static java.util.Objects.requireNonNull;
 
+import io.starwright.config.model.Project;
 import io.starwright.routes.files.Failures;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Map;
 import java.util.function.Function;
@@ -43,6 +45,27 @@ final class Exchanges {
    */
   static Exchange send(
       ProducerTemplate producer, String uri, ActiveLoad load, @Nullable Object body) {
+    return send(producer, uri, headersOf(load), body);
+  }
+
+  private static Map<String, Object> headersOf(ActiveLoad load) {
+    return headers(load.project(), load.load().id(), load.load().asOf());
+  }
+
+  static Map<String, Object> headers(Project project, int loadId, Instant asOf) {
+    return Map.of(
+        "loadId",
+        loadId,
+        "asOf",
+        asOf.toString(),
+        "project",
+        project.name(),
+        "projectFolder",
+        project.folder().toString());
+  }
+
+  private static Exchange send(
+      ProducerTemplate producer, String uri, Map<String, Object> headers, @Nullable Object body) {
     if (uri.startsWith("direct:") && producer.getCamelContext().hasEndpoint(uri) == null) {
       throw new LoadFailure("The project calls " + uri + ", and no route starts there.");
     }
@@ -50,17 +73,18 @@ final class Exchanges {
         uri,
         exchange -> {
           exchange.getIn().setBody(body);
-          exchange.getIn().setHeader("loadId", load.load().id());
-          exchange.getIn().setHeader("asOf", load.load().asOf().toString());
-          exchange.getIn().setHeader("project", load.project().name());
-          exchange.getIn().setHeader("projectFolder", load.project().folder().toString());
+          headers.forEach(exchange.getIn()::setHeader);
         });
   }
 
   /** The answer of a user's route: text, rows, or else a stream of bytes; null if it has none. */
   static @Nullable Object ask(CamelContext camel, String uri, ActiveLoad load) {
+    return ask(camel, uri, headersOf(load));
+  }
+
+  static @Nullable Object ask(CamelContext camel, String uri, Map<String, Object> headers) {
     try (ProducerTemplate producer = camel.createProducerTemplate()) {
-      Exchange answer = send(producer, uri, load, null);
+      Exchange answer = send(producer, uri, headers, null);
       if (answer.getException() != null) {
         throw new LoadFailure(
             "The route " + uri + " failed: " + Failures.describe(answer.getException()),

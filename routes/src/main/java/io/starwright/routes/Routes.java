@@ -3,8 +3,14 @@ package io.starwright.routes;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.Schedule;
 import io.starwright.config.reading.InvalidProjectException;
+import io.starwright.routes.files.Shelf;
+import io.starwright.routes.format.Appetite;
 import io.starwright.routes.mail.Letter;
+import io.starwright.routes.progress.Progress;
+import io.starwright.routes.source.Landing;
 import io.starwright.warehouse.sql.LoadFailure;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -93,6 +99,30 @@ public final class Routes implements AutoCloseable {
       load.fail(failure);
     }
     return failure == null;
+  }
+
+  /** Starts nothing, for fetching tables of which none comes from a route. */
+  public static Routes forFetching() {
+    return new Routes(contextWith());
+  }
+
+  /** A landing for all rows and columns of tables, outside any load. Routes are told of load 0. */
+  public Landing landing(
+      Project project, Shelf shelf, Path scratch, Progress progress, Runnable requireNotCancelled) {
+    Instant now = Instant.now();
+    return new Landing(
+        new Landing.Context(
+            project,
+            now,
+            true,
+            scratch,
+            progress,
+            requireNotCancelled,
+            table -> List.of(),
+            table -> Appetite.EVERYTHING,
+            context,
+            uri -> Exchanges.ask(context, uri, Exchanges.headers(project, 0, now))),
+        shelf);
   }
 
   /** Writes letters to disk, where they wait to be sent. */

@@ -10,6 +10,7 @@ import io.starwright.routes.extract.FileErasure;
 import io.starwright.routes.files.Disk;
 import io.starwright.routes.files.KeptFiles;
 import io.starwright.routes.mail.Mailbox;
+import io.starwright.routes.survey.SavedProfile;
 import io.starwright.warehouse.audit.Erasure;
 import io.starwright.warehouse.ledger.Load;
 import io.starwright.warehouse.sql.LoadFailure;
@@ -69,6 +70,7 @@ public final class Forgetting {
     new KeptFiles(project, session.warehouse()).prune();
     List<String> remarks =
         files.erase(session.warehouse().loads().all().stream().map(Load::id).toList());
+    new SavedProfile(project).erase();
     new Mailbox(project)
         .erase(
             Stream.concat(erased.values().stream(), files.erasedValues().stream())

@@ -94,6 +94,28 @@ public record SourceTable(
     return format.isSheet() ? 0 : 1;
   }
 
+  /** The same table, read whole whatever its watermark or its log. */
+  public SourceTable withoutCapture() {
+    return place instanceof Place.Database database
+        ? new SourceTable(
+            source,
+            name,
+            new Place.Database(database.link(), database.relation(), null),
+            folder,
+            file,
+            format,
+            entry,
+            encoding,
+            nulls,
+            optional,
+            timezone,
+            separator,
+            decimal,
+            fileTime,
+            delivery)
+        : this;
+  }
+
   public boolean isReadFromLog() {
     return capture().orElse(null) instanceof Place.Log;
   }

@@ -27,6 +27,8 @@ import picocli.CommandLine.Command;
       "",
       "Examples:",
       "  starwright demo                          try it on a small shop",
+      "  starwright profile data                  see what a folder's files hold",
+      "  starwright init --from data              draft a model of them",
       "  starwright check                         find the mistakes in a model",
       "  starwright run                           load what is new",
       "  starwright run --as-of 2024-03-01        load a snapshot of that day",
@@ -63,6 +65,8 @@ public final class Cli {
   static Map<String, Supplier<Object>> commands(Context context) {
     Terminal terminal = context.terminal();
     Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
+    commands.put("profile", () -> new ProfileCommand(context));
+    commands.put("init", () -> new InitCommand(terminal));
     commands.put("check", () -> new CheckCommand(context));
     commands.put("plan", () -> new PlanCommand(context));
     commands.put("run", () -> new RunCommand(context));

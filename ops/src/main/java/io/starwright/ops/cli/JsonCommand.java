@@ -3,6 +3,7 @@ package io.starwright.ops.cli;
 import io.starwright.config.reading.InvalidProjectException;
 import io.starwright.ops.report.JsonReport;
 import io.starwright.warehouse.sql.LoadFailure;
+import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import picocli.CommandLine.Option;
 import tools.jackson.databind.JsonNode;
@@ -16,11 +17,15 @@ abstract class JsonCommand extends ProjectCommand {
     super(context);
   }
 
-  /** A script gets JSON even when nothing could start. */
   @Override
   public Integer call() {
+    return answering(super::call);
+  }
+
+  /** A script gets JSON even when nothing could start. */
+  int answering(IntSupplier work) {
     try {
-      return super.call();
+      return work.getAsInt();
     } catch (InvalidProjectException | LoadFailure e) {
       if (json) {
         printJson(JsonReport.ofRefusal(String.valueOf(e.getMessage())));

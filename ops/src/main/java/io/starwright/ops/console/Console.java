@@ -44,6 +44,7 @@ public final class Console implements AutoCloseable {
               new TaskPages(station, pages).addTo(router);
               new QualityPages(station, pages).addTo(router);
               new MemberPages(station, pages).addTo(router);
+              new ProfilePages(station, pages).addTo(router);
               new Actions(station, pages).addTo(router);
               new Metrics(station).addTo(router);
             });

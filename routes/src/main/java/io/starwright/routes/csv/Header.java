@@ -11,6 +11,7 @@ import java.io.Reader;
 import java.io.StringReader;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -61,16 +62,70 @@ public record Header(char separator, int lastLine, List<String> names) {
     if (best == null) {
       throw new LoadFailure(file.name() + " is empty: it has no header that names its columns.");
     }
-    String text = String.join("", best.names());
-    if (text.indexOf('\0') >= 0 && bestMatches == 0) {
+    return best.requireText(file, bestMatches);
+  }
+
+  /**
+   * The header of a file that no model reads: the first of its leading rows that is as full as most
+   * are, and so is no title.
+   *
+   * @throws LoadFailure if the file has no text
+   */
+  public static Header guess(CsvFile file) {
+    List<String> lines = leadingLines(file);
+    Character given = file.table().separator();
+    return (given != null ? List.of(given) : SEPARATORS)
+        .stream()
+            .flatMap(separator -> firstFullRow(lines, separator).stream())
+            .max(
+                Comparator.comparingLong(Header::likelyNames).thenComparing(row -> -row.lastLine()))
+            .map(header -> header.requireText(file, 0))
+            .orElseGet(() -> find(file, Set.of()));
+  }
+
+  private static Optional<Header> firstFullRow(List<String> lines, char separator) {
+    List<Header> rows =
+        IntStream.range(0, lines.size())
+            .mapToObj(start -> parse(lines, start, separator))
+            .flatMap(Optional::stream)
+            .toList();
+    long usual =
+        rows.stream()
+            .mapToLong(Header::filled)
+            .sorted()
+            .skip(rows.size() / 2)
+            .findFirst()
+            .orElse(0);
+    // A header may leave a few columns unnamed, such as that of the rows' numbers.
+    return rows.stream()
+        .filter(row -> row.filled() > 1 && usual > 1)
+        .filter(row -> row.filled() >= usual || 5 * row.likelyNames() > 3 * usual)
+        .findFirst();
+  }
+
+  private long filled() {
+    return names.stream().filter(name -> !name.isEmpty()).count();
+  }
+
+  /** Under the wrong separator, the fields are figures or still hold the right one. */
+  private long likelyNames() {
+    return names.stream()
+        .filter(name -> name.codePoints().anyMatch(Character::isLetter))
+        .filter(name -> !name.matches("(?s).*[;\\t|].*"))
+        .count();
+  }
+
+  private Header requireText(CsvFile file, long matches) {
+    String text = String.join("", names);
+    if (text.indexOf('\0') >= 0 && matches == 0) {
       throw new LoadFailure(
           file.name()
               + " is not "
               + file.table().encoding()
               + " text. If it is UTF-16, set encoding: UTF-16LE; save a workbook as CSV.");
     }
-    file.requireDecoded(text, best.lastLine());
-    return best;
+    file.requireDecoded(text, lastLine);
+    return this;
   }
 
   private static List<String> leadingLines(CsvFile file) {

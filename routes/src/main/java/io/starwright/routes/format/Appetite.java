@@ -51,6 +51,9 @@ public record Appetite(Set<String> words, boolean readsAll, Map<String, NumberSt
     }
   }
 
+  /** All of a table, with numbers as they are. */
+  public static final Appetite EVERYTHING = new Appetite(Set.of(), true, Map.of());
+
   public static Appetite of(Project project, SourceTable table) {
     List<Feed> feeds =
         Feeds.allOf(project).stream()

@@ -32,7 +32,7 @@ import org.dhatim.fastexcel.reader.SheetVisibility;
 /**
  * One sheet of an Excel workbook, read as a stream. Each row stays on the line that has its number.
  */
-record Workbook(String name, FileFormat.Excel format, Appetite appetite) {
+public record Workbook(String name, FileFormat.Excel format, Appetite appetite) {
   /** Excel shows no more, and what follows is the noise of binary fractions. */
   private static final MathContext DIGITS = new MathContext(15);
 
@@ -83,12 +83,31 @@ record Workbook(String name, FileFormat.Excel format, Appetite appetite) {
     }
   }
 
+  /** The sheets of a workbook that are visible and have content; none if it cannot be read. */
+  public static List<String> sheetsOf(Path path) {
+    try (ReadableWorkbook workbook = new ReadableWorkbook(path.toFile())) {
+      List<String> names = new ArrayList<>();
+      for (Sheet sheet : workbook.getSheets().toList()) {
+        if (isInUse(sheet)) {
+          names.add(sheet.getName().strip());
+        }
+      }
+      return names;
+    } catch (IOException | ExcelReaderException reportedWhenItIsRead) {
+      return List.of();
+    }
+  }
+
+  private static boolean isInUse(Sheet sheet) throws IOException {
+    return sheet.getVisibility() == SheetVisibility.VISIBLE && hasContent(sheet);
+  }
+
   private Sheet choose(ReadableWorkbook workbook) throws IOException {
     List<Sheet> sheets = workbook.getSheets().toList();
     List<Sheet> chosen = new ArrayList<>();
     for (Sheet sheet : sheets) {
       if (format.sheet() == null
-          ? sheet.getVisibility() == SheetVisibility.VISIBLE && hasContent(sheet)
+          ? isInUse(sheet)
           : sheet.getName().strip().equalsIgnoreCase(format.sheet())) {
         chosen.add(sheet);
       }

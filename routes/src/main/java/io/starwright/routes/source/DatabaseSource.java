@@ -70,7 +70,7 @@ record DatabaseSource(Landing.Context context, Retries retries, Supplier<Path> s
   private Rows read(Snapshot snapshot, ChangeLog log, SourceTable table, Path file)
       throws SQLException {
     Place.Database place = (Place.Database) table.place();
-    Appetite appetite = Appetite.of(context.project(), table);
+    Appetite appetite = context.appetites().apply(table);
     List<String> columns =
         snapshot.query(
             "select * from " + place.relation() + " where 1 = 0", DatabaseSource::namesOf);

@@ -37,6 +37,7 @@ public final class Landing implements AutoCloseable {
    * What fetching needs of its load.
    *
    * @param positions how far each reader has read a table; empty for one that must start afresh
+   * @param appetites what is wanted of each table
    * @param routes calls one of the project's own routes, and gives its answer
    */
   public record Context(
@@ -47,6 +48,7 @@ public final class Landing implements AutoCloseable {
       Progress progress,
       Runnable requireNotCancelled,
       Function<SourceTable, List<Optional<Position>>> positions,
+      Function<SourceTable, Appetite> appetites,
       CamelContext camel,
       Function<String, @Nullable Object> routes) {}
 
@@ -80,7 +82,7 @@ public final class Landing implements AutoCloseable {
     } else {
       tables.forEach(
           table -> {
-            Appetite appetite = Appetite.of(context.project(), table);
+            Appetite appetite = context.appetites().apply(table);
             files.put(
                 table,
                 offers(table).stream()

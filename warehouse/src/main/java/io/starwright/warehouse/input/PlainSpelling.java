@@ -13,13 +13,13 @@ import java.time.ZoneId;
  * point. Anything else gives null. DuckDB's own casts are too forgiving to be trusted alone: they
  * take {@code 1.5} as an integer and drop a timestamp's offset.
  */
-record PlainSpelling(ZoneId sourceZone, ZoneId projectZone) {
+public record PlainSpelling(ZoneId sourceZone, ZoneId projectZone) {
 
   private static final String LOCAL_TIME =
       "\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d(:\\d\\d(\\.\\d+)?)?";
 
   /** The first step: a cast that {@link #value} then vouches for. */
-  String cast(Field field, String text) {
+  public String cast(Field field, String text) {
     return field.type().equals(ColumnType.TEXT)
         ? text
         : "try_cast("
@@ -29,7 +29,7 @@ record PlainSpelling(ZoneId sourceZone, ZoneId projectZone) {
             + ")";
   }
 
-  String value(Field field, String text, String cast) {
+  public String value(Field field, String text, String cast) {
     String template =
         switch (field.type().kind()) {
           case TEXT, BOOLEAN -> "{cast}";
@@ -73,7 +73,7 @@ record PlainSpelling(ZoneId sourceZone, ZoneId projectZone) {
   }
 
   /** True of a number such as {@code 1.234}, whose point may be a thousands separator. */
-  static String mayBeGrouped(String text) {
+  public static String mayBeGrouped(String text) {
     return sql("({text} like '%.___' and regexp_full_match({text}, {pattern}))")
         .with("text", text)
         .with("pattern", literal("[+-]?[1-9]\\d{0,2}\\.\\d{3}"))

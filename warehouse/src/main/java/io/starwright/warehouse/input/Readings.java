@@ -10,19 +10,19 @@ import org.jspecify.annotations.Nullable;
  * @param usual with a decimal point, or with the day first
  * @param other with a decimal comma, or with the month first
  */
-record Readings(@Nullable String usual, @Nullable String other) {
+public record Readings(@Nullable String usual, @Nullable String other) {
 
   static final Readings NONE = new Readings(null, null);
 
   /** A text that no neighbour can settle, such as a date with a two-digit year. */
-  static final Readings UNSETTLED = new Readings("?", "??");
+  public static final Readings UNSETTLED = new Readings("?", "??");
 
   static Readings certain(@Nullable String plain) {
     return new Readings(plain, plain);
   }
 
   /** The reader of a field's spellings, beyond the plain ones. */
-  static Function<String, Readings> readerFor(Field field, @Nullable DecimalMark mark) {
+  public static Function<String, Readings> readerFor(Field field, @Nullable DecimalMark mark) {
     return switch (field.type().kind()) {
       case INTEGER, DECIMAL, DOUBLE -> text -> NumberSpelling.read(text, mark);
       case DATE, TIMESTAMP -> new TimeSpelling(field.source().format())::read;

@@ -1,0 +1,49 @@
+package io.starwright.ops.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import gg.jte.ContentType;
+import gg.jte.TemplateEngine;
+import gg.jte.output.StringOutput;
+import io.starwright.warehouse.profile.Profile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * A profile as one HTML file that needs nothing else. It has the console's templates and styles.
+ */
+public final class ProfileFile {
+  private ProfileFile() {}
+
+  public static String of(Profile profile) {
+    StringOutput html = new StringOutput();
+    TemplateEngine.createPrecompiled(ContentType.Html)
+        .render(
+            "profileFile.jte",
+            Map.of(
+                "profile",
+                profile,
+                "styles",
+                Stream.of("base", "parts", "profile")
+                    .map(ProfileFile::styles)
+                    .collect(joining("\n", "<style>", "</style>"))),
+            html);
+    return html.toString();
+  }
+
+  private static String styles(String name) {
+    try (InputStream in =
+        requireNonNull(
+            ProfileFile.class.getResourceAsStream(
+                "/io/starwright/ops/console/assets/" + name + ".css"))) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
