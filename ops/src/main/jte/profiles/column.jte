@@ -29,15 +29,15 @@
       @template.profiles.histogram("Lengths", column.lengths().distribution())
     </div>
     <div>
-      <h4>Commonest values</h4>
+      <h4>${column.values().get(0).rows() == 1 ? "Values, all different" : "Commonest values"}</h4>
       <ol class="ranking">
         @for(Frequency value : column.values().subList(0, Math.min(8, column.values().size())))
-          <li title="${value.value()}" style="--share:${ProfileWords.extent(value.rows(), rows - column.nulls())}"><span>${value.value()}</span><small>${Words.number(value.rows())}</small></li>
+          <li title="${value.value()}" style="--share:${ProfileWords.extent(value.rows(), column.values().get(0).rows())}"><span>${value.value()}</span><small>${Words.number(value.rows())}</small></li>
         @endfor
       </ol>
     </div>
     <div>
-      <h4>Patterns</h4>
+      <h4>Patterns <small>9 digit, A capital, a letters</small></h4>
       <ol class="ranking">
         @for(ColumnProfile.Shape shape : column.patterns().subList(0, Math.min(8, column.patterns().size())))
           <li title="such as ${shape.example()}" style="--share:${ProfileWords.extent(shape.rows(), rows - column.nulls())}"><code>${shape.pattern()}</code><small>${ProfileWords.percent(shape.rows(), rows - column.nulls())}</small></li>

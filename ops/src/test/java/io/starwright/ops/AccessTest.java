@@ -117,12 +117,15 @@ class AccessTest {
             "/quarantine/fact_sales",
             "/decisions",
             "/members/customer",
+            "/profile",
+            "/profile.html",
             "/users",
             "/jobs/1")) {
       assertThat(locationOf(get(page, "none=1"))).as(page).startsWith("/sign-in");
     }
     for (String path :
-        List.of("/api/status", "/api/loads", "/api/missing/customer/csv", "/metrics")) {
+        List.of(
+            "/api/status", "/api/profile", "/api/loads", "/api/missing/customer/csv", "/metrics")) {
       assertThat(
               Server.send(server.request(path).header("Authorization", "Bearer wrong"))
                   .statusCode())

@@ -1,5 +1,6 @@
 package io.starwright.ops.cli;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.starwright.config.model.Place;
@@ -22,6 +23,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Runs a command's surveys, such that an interrupt leaves no copy of the sources behind. */
 record Surveying(Terminal terminal, Progress progress, Profiler.Extent extent) {
@@ -56,11 +59,32 @@ record Surveying(Terminal terminal, Progress progress, Profiler.Extent extent) {
               .distinct()
               .collect(joining("\n")));
     }
-    return run(
-        project,
-        Map.of(),
-        Path.of(System.getProperty("java.io.tmpdir")),
-        survey -> survey.profile(source.name(), project.tables(), source.sketch().declarations()));
+    Profile profile =
+        run(
+            project,
+            Map.of(),
+            Path.of(System.getProperty("java.io.tmpdir")),
+            survey ->
+                survey.profile(source.name(), project.tables(), source.sketch().declarations()));
+    return new Profile(
+        profile.subject(),
+        profile.takenAt(),
+        profile.tables(),
+        profile.inclusions(),
+        profile.unread().stream().map(Surveying::withAdvice).toList());
+  }
+
+  /** The readers' advice is about a model, and here there is none. */
+  private static Profile.Unread withAdvice(Profile.Unread table) {
+    Matcher setting = Pattern.compile("(encoding): |under '(rows)'").matcher(table.reason());
+    return setting.find()
+        ? new Profile.Unread(
+            table.table(),
+            table.reason()
+                + " With no model, add --set "
+                + requireNonNullElse(setting.group(1), setting.group(2))
+                + "=VALUE.")
+        : table;
   }
 
   private Profile run(

@@ -36,6 +36,7 @@ public final class Rehearsal {
               "plan",
               "run --json",
               "tasks",
+              "profile",
               "query from/**/etl.loads --format csv",
               "check --help")) {
         Main.run(

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.commons.io.IOUtils;
@@ -89,18 +90,29 @@ public record Header(char separator, int lastLine, List<String> names) {
             .mapToObj(start -> parse(lines, start, separator))
             .flatMap(Optional::stream)
             .toList();
-    long usual =
-        rows.stream()
-            .mapToLong(Header::filled)
-            .sorted()
-            .skip(rows.size() / 2)
-            .findFirst()
-            .orElse(0);
+    long usualFill = median(rows, Header::filled);
+    long usualWidth = median(rows, Header::namedWidth);
     // A header may leave a few columns unnamed, such as that of the rows' numbers.
-    return rows.stream()
-        .filter(row -> row.filled() > 1 && usual > 1)
-        .filter(row -> row.filled() >= usual || 5 * row.likelyNames() > 3 * usual)
-        .findFirst();
+    Optional<Header> full =
+        rows.stream()
+            .filter(row -> usualFill > 1)
+            .filter(
+                row ->
+                    row.filled() >= usualFill
+                        || (row.namedWidth() >= usualWidth && 2 * row.likelyNames() >= usualFill))
+            .findFirst();
+    // A row with figures below one of names is a row that is too long for its header.
+    return full.map(
+        found ->
+            rows.subList(0, rows.indexOf(found)).stream()
+                .filter(row -> found.likelyNames() < found.filled())
+                .filter(row -> row.filled() > 1 && row.likelyNames() == row.filled())
+                .reduce((upper, lower) -> lower)
+                .orElse(found));
+  }
+
+  private static long median(List<Header> rows, ToLongFunction<Header> measure) {
+    return rows.stream().mapToLong(measure).sorted().skip(rows.size() / 2).findFirst().orElse(0);
   }
 
   private long filled() {

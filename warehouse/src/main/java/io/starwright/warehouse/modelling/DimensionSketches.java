@@ -110,16 +110,17 @@ final class DimensionSketches {
                         + ". Those that conflict will go to quarantine."));
   }
 
+  private static String nounOf(String keyColumn) {
+    NameWords name = NameWords.of(keyColumn.replaceFirst("(?i)[ _]name$", ""));
+    return name.mentions("zip|post|postal")
+        ? name.snakeCase()
+        : name.withoutIdentifier().snakeCase();
+  }
+
   /** A dimension that is drawn from a fact's own table. */
   TableSketch of(Subject subject, WideTable.Group group) {
     Selection selection = new Selection(subject);
-    TableSketch dimension =
-        new TableSketch(
-            namer.name(
-                NameWords.of(group.key().name().replaceFirst("(?i)[ _]name$", ""))
-                    .withoutIdentifier()
-                    .snakeCase()),
-            selection);
+    TableSketch dimension = new TableSketch(namer.name(nounOf(group.key().name())), selection);
     dimension.identifyBy(List.of(group.key().name()));
     group.attributes().forEach(column -> dimension.declare(new Pick(selection.base, column)));
     dimension.comments.add(

@@ -33,7 +33,7 @@ record ColumnMeter(Database database, ProfiledRows rows, Declarations declared) 
   record Measured(
       ColumnProfile profile, List<String> sample, double agreement, TypeFinder.Found found) {}
 
-  private record Totals(long filled, double pairs, String min, String max) {}
+  private record Totals(long filled, double pairs, String min, String max, boolean areAscii) {}
 
   Measured measure(String name, Conventions conventions) {
     Rows values =
@@ -62,7 +62,7 @@ record ColumnMeter(Database database, ProfiledRows rows, Declarations declared) 
               Frequency.mostOf(database, values, LISTED_VALUES).stream()
                   .map(value -> new Frequency(shortened(value.value()), value.rows()))
                   .toList(),
-              patterns(values),
+              patterns(values, totals),
               values.isEmpty()
                   ? null
                   : found.measures() == null
@@ -86,9 +86,15 @@ record ColumnMeter(Database database, ProfiledRows rows, Declarations declared) 
     return database
         .list(
             "select cast(sum(n) as bigint), sum(cast(n as double) * n), coalesce(min(value), ''),"
-                + " coalesce(max(value), '') from "
+                + " coalesce(max(value), ''), bool_and(strlen(value) = length(value)) from "
                 + values,
-            row -> new Totals(row.getLong(1), row.getDouble(2), row.getString(3), row.getString(4)))
+            row ->
+                new Totals(
+                    row.getLong(1),
+                    row.getDouble(2),
+                    row.getString(3),
+                    row.getString(4),
+                    row.getBoolean(5)))
         .get(0);
   }
 
@@ -119,8 +125,11 @@ record ColumnMeter(Database database, ProfiledRows rows, Declarations declared) 
         buckets);
   }
 
-  /** Digits go first, which leaves the regular expressions few values to work on. */
-  private List<Shape> patterns(Rows values) {
+  /**
+   * Digits go first, which leaves the regular expressions few values to work on. The classes of all
+   * Unicode take longer to compile than a small column takes to measure.
+   */
+  private List<Shape> patterns(Rows values, Totals totals) {
     return database.list(
         sql("""
         select case when length(pattern) > {longest} then left(pattern, {longest}) || '…' else pattern end,
@@ -135,8 +144,8 @@ record ColumnMeter(Database database, ProfiledRows rows, Declarations declared) 
         group by 1 order by total desc, 1 limit {limit}
         """)
             .with("values", values)
-            .with("small", literal("[\\p{Ll}\\p{Lo}\\p{Lm}\\p{M}]+"))
-            .with("capital", literal("\\p{Lu}"))
+            .with("small", literal(totals.areAscii() ? "[a-z]+" : "[\\p{Ll}\\p{Lo}\\p{Lm}\\p{M}]+"))
+            .with("capital", literal(totals.areAscii() ? "[B-Z]" : "\\p{Lu}"))
             .with("longest", LONGEST_PATTERN)
             .with("limit", LISTED_PATTERNS)
             .text(),

@@ -20,7 +20,7 @@ final class Hierarchies {
   private Hierarchies(List<ColumnProfile> columns, List<Dependency> dependencies) {
     this.distinct =
         columns.stream()
-            .filter(column -> !column.hasFractions())
+            .filter(Hierarchies::mayBeLevel)
             .collect(toMap(ColumnProfile::name, ColumnProfile::distinct));
     // A level has clearly fewer values than the one below it, which also rules out circles.
     this.levelsAbove =
@@ -41,6 +41,14 @@ final class Hierarchies {
     return chains.stream()
         .filter(chain -> chains.stream().noneMatch(other -> other.indexOf(chain.get(0)) > 0))
         .toList();
+  }
+
+  /** Counts and amounts that go with each other are no levels to drill through. */
+  private static boolean mayBeLevel(ColumnProfile column) {
+    NameWords name = NameWords.of(column.name());
+    return !column.type().isNumber()
+        || name.isIdentifier()
+        || name.mentions("year|quarter|month|week");
   }
 
   private long size(String column) {

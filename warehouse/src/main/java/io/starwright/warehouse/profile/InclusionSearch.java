@@ -39,7 +39,8 @@ final class InclusionSearch {
     }
 
     boolean isKey() {
-      return profile().keys().stream().anyMatch(key -> key.columns().equals(columns));
+      return profile().snapshotKey().equals(Optional.of(columns))
+          || profile().keys().stream().anyMatch(key -> key.columns().equals(columns));
     }
 
     /** Whether it is what the table would be looked up by. */
@@ -146,7 +147,7 @@ final class InclusionSearch {
 
   private List<Match> bestMatches() {
     List<End> children = ends(end -> !end.isOrigin());
-    List<End> parents = ends(end -> end.isKey() || end.isMainKey());
+    List<End> parents = ends(End::isKey);
     if (children.isEmpty() || parents.isEmpty()) {
       return List.of();
     }

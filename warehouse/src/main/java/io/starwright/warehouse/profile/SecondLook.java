@@ -67,7 +67,8 @@ final class SecondLook {
                 .with("values", values)
                 .text());
     this.readings = readOthers(Readings.readerFor(field, mark));
-    if (type.isNumber() && usual == null && !readings.isEmpty()) {
+    // A plain number with a decimal point gets no second look, but it is evidence too.
+    if (type.isNumber() && usual == null) {
       usual =
           database
               .texts(

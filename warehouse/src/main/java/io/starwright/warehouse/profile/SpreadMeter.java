@@ -25,7 +25,9 @@ import java.util.stream.IntStream;
  * @param measures the distinct values {@linkplain SecondLook#underUsual as read}
  */
 record SpreadMeter(Database database, String measures, ColumnType type) {
-  private static final int BUCKETS = 20;
+  /** Enough for a bar for each hour of a day, or each day of a month. */
+  private static final int BUCKETS = 31;
+
   private static final double SECONDS_A_DAY = 86_400;
   private static final DateTimeFormatter SECONDS =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);

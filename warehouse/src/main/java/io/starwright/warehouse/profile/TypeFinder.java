@@ -127,10 +127,13 @@ final class TypeFinder implements AutoCloseable {
         return ColumnType.DOUBLE;
       }
       // Programs that know only floating point write 3 as 3.0, where a price would be 3.00.
-      return areWhole && scale <= 1
-          ? ColumnType.INTEGER
-          : new ColumnType(
-              ColumnType.Kind.DECIMAL, largest < Math.pow(10, 16 - scale) ? 18 : 38, scale);
+      if (areWhole && scale <= 1) {
+        return ColumnType.INTEGER;
+      }
+      // Where 0.1 and 0.2 have come, 0.15 may, and a load would round it without a word.
+      int places = Math.max(2, scale);
+      return new ColumnType(
+          ColumnType.Kind.DECIMAL, largest < Math.pow(10, 16 - places) ? 18 : 38, places);
     }
   }
 
@@ -138,9 +141,7 @@ final class TypeFinder implements AutoCloseable {
     SecondLook read = new SecondLook(database, values, ColumnType.DOUBLE, conventions.decimal());
     look = read;
     DecimalMark shown =
-        (read.usual == null) == (read.other == null)
-            ? null
-            : read.usual != null ? DecimalMark.POINT : DecimalMark.COMMA;
+        read.usual != null ? DecimalMark.POINT : read.other != null ? DecimalMark.COMMA : null;
     DecimalMark known = conventions.decimal() != null ? conventions.decimal() : shown;
     DecimalMark mark = known != null ? known : conventions.customary();
     String measures = mark == DecimalMark.POINT ? read.underUsual() : read.underOther();
@@ -166,12 +167,9 @@ final class TypeFinder implements AutoCloseable {
                     + "' the mark can be a decimal or a thousands separator; decimal: "
                     + mark.name().toLowerCase(Locale.ROOT)
                     + " is assumed");
-    boolean hasPoints = digits.scale() > 0 && read.ambiguous == null && read.other == null;
+
     return found(
-        typing,
-        measures,
-        new Conventions(hasPoints ? mark : shown, conventions.customary(), null),
-        ambiguous != null);
+        typing, measures, new Conventions(shown, conventions.customary(), null), ambiguous != null);
   }
 
   /** Leading zeros, a telephone's plus and a part number such as 12E3 would be lost in a number. */
