@@ -6,6 +6,7 @@ import io.starwright.config.model.ColumnType;
 import io.starwright.warehouse.profile.ColumnProfile;
 import io.starwright.warehouse.profile.Frequency;
 import io.starwright.warehouse.profile.NameWords;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,7 +14,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Screens that nearly all profiled rows pass. They only tag, and there are few of each kind. */
 final class SuggestedScreens {
@@ -179,13 +179,30 @@ final class SuggestedScreens {
             levels.put(column.name(), name);
           }
         });
-    return subject.profile.hierarchies().stream()
-        .map(
-            chain -> chain.stream().flatMap(level -> Stream.ofNullable(levels.get(level))).toList())
-        .filter(chain -> chain.size() > 1 && !table.keepsHistory)
-        .distinct()
-        .map(chain -> "{ hierarchy: " + Yaml.list(chain) + " }")
+    List<List<String>> chains =
+        subject.profile.hierarchies().stream()
+            .map(chain -> chain.stream().filter(levels::containsKey).toList())
+            .filter(chain -> chain.size() > 1 && !table.keepsHistory && isUnbroken(chain))
+            .distinct()
+            .toList();
+    return chains.stream()
+        .filter(
+            chain ->
+                chains.stream()
+                    .noneMatch(other -> other.size() > chain.size() && other.containsAll(chain)))
+        .map(chain -> "{ hierarchy: " + Yaml.list(chain.stream().map(levels::get).toList()) + " }")
         .limit(MOST_OF_A_KIND)
         .toList();
+  }
+
+  private boolean isUnbroken(List<String> chain) {
+    return subject.profile.dependencies().stream()
+            .filter(step -> step.breakingRows() == 0)
+            .filter(
+                step ->
+                    Collections.indexOfSubList(chain, List.of(step.determinant(), step.dependent()))
+                        >= 0)
+            .count()
+        == chain.size() - 1;
   }
 }

@@ -231,6 +231,7 @@ final class InclusionSearch {
     boolean areNumbers = child.column().type().isNumber() || parent.column().type().isNumber();
     long values = child.column().distinct();
     double coverage = (double) values / parent.column().distinct();
+    boolean isNamedAsId = NameWords.of(child.columns().get(0)).isIdentifier();
     // Two keys with the same values would each refer to the other.
     boolean isSmaller = !child.isKey() || coverage < 1;
     if (areNumbers
@@ -242,7 +243,7 @@ final class InclusionSearch {
       return true;
     }
     if (match.kinship() == Kinship.SAME_NAME && parent.isMainKey()) {
-      return isSmaller;
+      return isSmaller && (!areNumbers || isNamedAsId || parent.column().distinct() >= 20);
     }
     if (child.isKey() && (areNumbers || child.isMainKey())) {
       return false;
@@ -258,10 +259,7 @@ final class InclusionSearch {
         && (match.kinship() == Kinship.HINTED
             ? match.share() == 1
                 && (coverage >= 1 / 3.0 || child.profile().name().equals(parent.profile().name()))
-            : match.share() >= 0.95
-                && values >= 20
-                && coverage >= 0.8
-                && NameWords.of(child.columns().get(0)).isIdentifier());
+            : match.share() >= 0.95 && values >= 20 && coverage >= 0.8 && isNamedAsId);
   }
 
   private Inclusion count(End child, End parent) {

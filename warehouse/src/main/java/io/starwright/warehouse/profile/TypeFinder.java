@@ -299,7 +299,7 @@ final class TypeFinder implements AutoCloseable {
               + " but for "
               + Words.counted(strayRows, "row")
               + ", such as '"
-              + examples.get(0).value()
+              + ColumnMeter.shortened(examples.get(0).value()).replaceAll("\\s+", " ")
               + "'");
     }
     return new Typing(type.toString(), format, mark, nullWords(), strayRows, examples, doubt);
