@@ -101,6 +101,18 @@ class ChangeLogTest {
   }
 
   @Test
+  void aProfileReadsWholeTablesAndLeavesTheLogAlone() throws SQLException {
+    assertThat(project.expect(0, "profile")).contains("erp.sales: 50 rows");
+    assertThat(ask("select count(*) from pg_replication_slots")).isEqualTo("0");
+    assertThat(salesRead("2024-01-02")).isEqualTo("50");
+    source("update sales set amount = 2 where id = 1");
+
+    assertThat(project.expect(0, "profile")).contains("erp.sales: 50 rows");
+
+    assertThat(salesRead("2024-01-03")).isEqualTo("1");
+  }
+
+  @Test
   void readsOnlyWhatHasChangedAndDeletesWhatIsGone() throws SQLException {
     source(
         "update sales set note = (select string_agg(md5(i::text), '') from generate_series(1, 1000)"

@@ -202,6 +202,8 @@ class InitTest {
         .file("data/shops_planned.csv", "code,name\nX1,New\n")
         .file("data/stock_20240101.csv", "shop,units\nS1,5\nS2,6\n")
         .file("data/stock_20240201.csv", "shop,units\nS1,5\nS2,6\n")
+        .file("data/queue_2024-01-01.csv", "minutes\n5\n5\n")
+        .file("data/queue_2024-01-02.csv", "minutes\n5\n5\n")
         .file("data/list1.csv", "a,b\nx,y\n")
         .file("data/list2.csv", "c,d\nx,y\n");
 
@@ -215,6 +217,8 @@ class InitTest {
         .containsExactly("Eger,4", "Gyor,6");
     assertThat(project.query("select file_date_key, sum(units) from fact_stock group by all"))
         .containsExactly("20240101,11", "20240201,11");
+    assertThat(project.query("select file_date_key, sum(minutes) from fact_queue group by all"))
+        .containsExactly("20240101,10", "20240102,10");
     project.file("data/visits/west.csv", "shop,at,people\nS2,2024-03-01,1\n").expect(0, "run");
     assertThat(project.query("select count(*) from fact_visits")).containsExactly("4");
   }

@@ -129,6 +129,15 @@ class ProfileTest {
   }
 
   @Test
+  void keepsIdsAndCodesThatLookLikeAmountsAsText() {
+    assertThat(
+            each(
+                table("clause_id,zip,amount\n1.1,1011,1.1\n1.10,1012,1.10\n").get("columns"),
+                "typing/type"))
+        .containsExactly("text", "text", "decimal(18,2)");
+  }
+
+  @Test
   void letsOneColumnSettleAnothersSpelling() {
     JsonNode columns =
         table(

@@ -76,21 +76,28 @@ final class FactSketch {
                         + header.subject().name()
                         + ". The amounts stay there, or sums would count them again for each"
                         + " detail."));
-    if (key.isEmpty()) {
-      table.comments.add(
-          "No key was found that is likely to hold, so "
-              + (appends()
-                  ? "the rows of each new file are added."
-                  : "each load makes the table equal its source."));
-    } else if (key.size() > 1 || !subject.isUnique(key)) {
+    if (!key.isEmpty() && (key.size() > 1 || !subject.isUnique(key))) {
       table.comments.add(
           "Check that the key identifies a row: a later row with the same key replaces the"
               + " earlier.");
     }
   }
 
-  private boolean appends() {
-    return subject.profile.files().size() > 1 && !selection.needsQuery();
+  /** The settings that say how rows with no key meet the stored ones. */
+  private List<String> mode() {
+    int files = subject.profile.files().size();
+    String remark = " # no key was found that is likely to hold";
+    if (files == 1 || selection.needsQuery()) {
+      return List.of("mode: replace" + remark);
+    }
+    return days().stream()
+        .filter(
+            day ->
+                day.column().name().equals(SourceTable.FILE_TIME_COLUMN)
+                    && day.column().distinct() == files)
+        .findFirst()
+        .map(day -> List.of("mode: slices" + remark, "slice: [" + table.names().get(day) + "]"))
+        .orElse(List.of("mode: append" + remark));
   }
 
   private void referToTables(Member member) {
@@ -185,7 +192,7 @@ final class FactSketch {
   void writeTo(Yaml yaml) {
     List<String> settings = new ArrayList<>();
     if (table.key.isEmpty()) {
-      settings.add(appends() ? "mode: append" : "mode: replace");
+      settings.addAll(mode());
     }
     // With it, a column of a dimension can be made scd 2 with no other change.
     Optional<String> at = days().stream().findFirst().map(table.names()::get);

@@ -146,7 +146,9 @@ final class TypeFinder implements AutoCloseable {
     DecimalMark mark = known != null ? known : conventions.customary();
     String measures = mark == DecimalMark.POINT ? read.underUsual() : read.underOther();
     Digits digits = digits(measures, mark);
+    // As ids, 1.1 and 1.10 are two.
     if (digits.areCodes()
+        || (name.isIdentifier() && !digits.type().equals(ColumnType.INTEGER))
         || (digits.scale() == 0 && !digits.hasExponents() && digits.largest() >= 1e18)) {
       return text(null);
     }
