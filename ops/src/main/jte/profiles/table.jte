@@ -45,12 +45,6 @@
     <section class="card">
       <header><h3>Dependencies</h3></header>
       <ul class="findings">
-        @for(List<String> chain : table.hierarchies())
-          <li><span class="tag">hierarchy</span> ${String.join(" › ", chain)}</li>
-        @endfor
-        @for(var found : ProfileWords.unbroken(table).entrySet())
-          <li><b>${found.getKey()}</b> → ${String.join(", ", found.getValue())}</li>
-        @endfor
         @for(Dependency dependency : ProfileWords.broken(table))
           <li>
             <details>
@@ -67,6 +61,12 @@
               </div>
             </details>
           </li>
+        @endfor
+        @for(List<String> chain : table.hierarchies())
+          <li><span class="tag">hierarchy</span> ${String.join(" › ", chain)}</li>
+        @endfor
+        @for(var found : ProfileWords.unbroken(table).entrySet())
+          <li><b>${found.getKey()}</b> → ${String.join(", ", found.getValue())}</li>
         @endfor
         @if(table.dependencies().isEmpty())<li class="quiet">None found.</li>@endif
       </ul>

@@ -31,6 +31,9 @@ final class Yaml {
 
   /** A value whose variables are meant. */
   static String withVariables(String value) {
+    if (value.contains("\"") && !UNPRINTABLE.matcher(value).find()) {
+      return "'" + value.replace("'", "''") + "'";
+    }
     return PLAIN.matcher(value).matches()
         ? value
         : UNPRINTABLE

@@ -43,12 +43,16 @@ final class Hierarchies {
         .toList();
   }
 
-  /** Counts and amounts that go with each other are no levels to drill through. */
+  /**
+   * Counts and amounts that go with each other are no levels to drill through, nor is what most
+   * rows lack.
+   */
   private static boolean mayBeLevel(ColumnProfile column) {
     NameWords name = NameWords.of(column.name());
-    return !column.type().isNumber()
-        || name.isIdentifier()
-        || name.mentions("year|quarter|month|week");
+    return column.nullRatio() < 0.5
+        && (!column.type().isNumber()
+            || name.isIdentifier()
+            || name.mentions("year|quarter|month|week"));
   }
 
   private long size(String column) {
