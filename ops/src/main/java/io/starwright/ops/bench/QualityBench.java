@@ -53,7 +53,7 @@ record QualityBench(Terminal terminal, Trial trial, int runs) {
       terminal.tell("Run " + run + ".");
       plain.add(load(day, ""));
       baseline.add(trial.track().baseline(day));
-      profile.add(trial.starwright("--version"));
+      profile.add(trial.starwright("profile", "data/sales.csv"));
       screened.add(load(day, screens));
     }
     double with = Measurement.medianSeconds(screened);
