@@ -38,6 +38,8 @@ class DemoTest {
         .containsExactly("HU20000501,\"loyalty, invoicing\"");
     assertThat(project.query("select sum(revenue) from agg_daily"))
         .isEqualTo(project.query("select sum(amount) from fact_sales"));
+    assertThat(project.expect(0, "matches", "customer"))
+        .contains("Anna Kovats", "Anna Szabó", "they matched until this changed", "1 of 1 pair");
     assertThat(project.expect(2, "demo")).contains("is not empty");
   }
 }

@@ -98,7 +98,9 @@ public final class DemoCommand implements Callable<Integer> {
         folder,
         "One customer from three systems",
         "Cards, web accounts and invoice clients are matched. Each value comes from the system that"
-            + " is trusted with it.",
+            + " is trusted with it.\n"
+            + "Invoicing has not heard of Anna's marriage, so an operator is asked whether she is"
+            + " still its client.",
         "query",
         "select name, phone, vat_number, source_mask, source_systems from dim_customer where"
             + " is_current and vat_number like 'HU%' order by 1");
@@ -132,8 +134,8 @@ public final class DemoCommand implements Callable<Integer> {
     }
     terminal.print(
         "\n"
-            + "Some tasks are left for you: a mistyped card, a customer that does not exist, and a"
-            + " quantity in words.");
+            + "Some tasks are left for you: a mistyped card, a customer that does not exist, a"
+            + " doubtful match, and a quantity in words.");
     return starwright.apply(List.of("serve", "--port", "0", "--project", folder.toString()));
   }
 

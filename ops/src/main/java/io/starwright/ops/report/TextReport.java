@@ -117,7 +117,7 @@ public final class TextReport {
     for (Tally tally : findings.tallies()) {
       List<@Nullable String> row = new ArrayList<>(List.of(tally.label()));
       flow.forEach(
-          count -> row.add(tally.get(Count.GROUPS) > 0 ? null : Words.number(tally.get(count))));
+          count -> row.add(!readsRows(tally, findings) ? null : Words.number(tally.get(count))));
       row.add(effects(tally));
       rows.add(row);
     }
@@ -127,6 +127,17 @@ public final class TextReport {
                 .flatMap(Function.identity())
                 .toList(),
             rows));
+  }
+
+  /** An aggregate does not, and a dimension with several sources leaves that to them. */
+  private static boolean readsRows(Tally tally, Findings findings) {
+    boolean hasInputs =
+        findings.tallies().stream()
+            .anyMatch(other -> other.table().equals(tally.table()) && !other.equals(tally));
+    return tally.get(Count.GROUPS) == 0
+        && !(hasInputs
+            && tally.label().equals(tally.table())
+            && flow(findings).stream().allMatch(count -> tally.get(count) == 0));
   }
 
   /** The counts that say what became of rows, less those that no table has. */

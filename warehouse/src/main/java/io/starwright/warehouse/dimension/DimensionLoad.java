@@ -72,6 +72,8 @@ public final class DimensionLoad {
         dimension.inputs().stream()
             .map(input -> new Observations(workspace, target, dimension, input, versions.draft()))
             .toList();
+    // Reports list what becomes of the members right after the inputs that bring them.
+    workspace.findings().tally(dimension.table());
     this.mains = inputs.stream().filter(input -> input.input().isMain()).toList();
     this.members = new Members(workspace, dimension, mains, keys, settlements, systemIds);
     this.linkage =

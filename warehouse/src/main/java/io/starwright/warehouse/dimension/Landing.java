@@ -5,6 +5,7 @@ import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.matching;
 import static io.starwright.warehouse.sql.Sql.names;
+import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.same;
 import static io.starwright.warehouse.sql.Sql.sql;
 import static io.starwright.warehouse.sql.Sql.unionAll;
@@ -19,10 +20,13 @@ import io.starwright.warehouse.evolution.Target;
 import io.starwright.warehouse.ledger.LoadOptions;
 import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.DuckDb;
 import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.SqlColumn;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /** {@code etl.landing_<dimension>}: each record of each source, as it was last observed. */
@@ -34,9 +38,11 @@ final class Landing {
    * What a load has done to the records.
    *
    * @param altered those that are new, or differ in a column that is matched on
+   * @param recognizable the {@code _key_id} of those of them that have kept at least half of their
+   *     values, with a {@code _why} that names the matched columns which have changed
    * @param gone the {@code _key_id} of each that has no observation left
    */
-  record Changes(Rows altered, Rows gone, boolean isAny) {}
+  record Changes(Rows altered, Rows recognizable, Rows gone, boolean isAny) {}
 
   private final Workspace workspace;
   private final Database database;
@@ -107,12 +113,43 @@ final class Landing {
         database.work("gone", "select _key_id from " + without(before, observed, RECORD) + " g");
     draft.remove(gone);
     draft.put(changed);
-    return new Changes(
+    Rows altered =
         before.isEmpty()
             ? changed
-            : database.work("altered", differing(changed, before, dimension.matchedColumns())),
-        gone,
-        !changed.isEmpty() || !gone.isEmpty());
+            : database.work("altered", differing(changed, before, dimension.matchedColumns()));
+    return new Changes(
+        altered, recognizable(altered, before), gone, !changed.isEmpty() || !gone.isEmpty());
+  }
+
+  private Rows recognizable(Rows altered, Rows before) {
+    List<String> values =
+        dimension.columns().stream()
+            .filter(dimension::survives)
+            .map(column -> quote(column.name()))
+            .toList();
+    Map<String, String> why = new LinkedHashMap<>();
+    dimension
+        .matchedColumns()
+        .forEach(
+            column ->
+                why.put(
+                    column,
+                    "case when not "
+                        + same("o", "n", List.of(column))
+                        + " then 'they matched until this changed' end"));
+    return database.work(
+        "recognizable",
+        sql("select _key_id, {why} as _why from {before} o join {altered} n using (_key_id) where 2"
+                + " * list_count([{kept}]) >= list_count([{given}])")
+            .with("why", DuckDb.json(why))
+            .with("altered", database.fetch(altered))
+            .with("before", database.fetch(within(before, altered, RECORD)))
+            .with(
+                "kept",
+                each(values, value -> "case when o." + value + " = n." + value + " then 1 end"))
+            .with(
+                "given", each(values, value -> "case when o." + value + " is not null then 1 end"))
+            .text());
   }
 
   private static String differing(Object rows, Rows before, List<String> columns) {

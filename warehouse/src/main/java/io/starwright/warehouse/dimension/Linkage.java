@@ -56,7 +56,7 @@ final class Linkage {
         links.startsAfresh() && !landing.isNew()
             ? database.work("records", "select * from " + landing.future() + " l")
             : changes.altered();
-    Rows partners = links.update(records, changes.gone());
+    Rows partners = links.update(records, changes);
     Rows seeds =
         database.work(
             "seeds",

@@ -5,6 +5,7 @@ import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
+import static io.starwright.warehouse.sql.Sql.without;
 
 import io.starwright.config.model.Column;
 import io.starwright.config.model.Dimension;
@@ -113,7 +114,8 @@ final class Links {
    * @return the {@code _key_id} of each record that had a pair with one of them, or with one that
    *     is gone
    */
-  Rows update(Rows records, Rows gone) {
+  Rows update(Rows records, Landing.Changes changes) {
+    Rows gone = changes.gone();
     Rows leaving =
         database.work(
             "leaving",
@@ -121,7 +123,7 @@ final class Links {
     Rows dropped =
         database.work(
             "dropped",
-            sql("select _left, _right from {left} p union select _left, _right from {right} p")
+            sql("select * from {left} p union select * from {right} p")
                 .with("left", touching(pairs.stored(), "_left", leaving))
                 .with("right", touching(pairs.stored(), "_right", leaving))
                 .text());
@@ -137,7 +139,12 @@ final class Links {
                   .with("records", database.fetch(records))
                   .text());
       prepared.add(fresh);
-      pairs.add(matcher.pairs(fresh, others, weightsFor(fresh)));
+      Rows found = matcher.pairs(fresh, others, weightsFor(fresh));
+      pairs.add(found);
+      if (!dropped.isEmpty()) {
+        pairs.add(
+            lapsed(without(database.fetch(dropped), found, PAIR), leaving, changes.recognizable()));
+      }
     }
     return database.work(
         "partners",
@@ -146,6 +153,24 @@ final class Links {
             + " d union select _right from "
             + dropped
             + " d");
+  }
+
+  /**
+   * A match that ends with a marriage or a move cannot be told from one that ends with a mistake's
+   * correction, so it becomes a question for an operator.
+   */
+  private Rows lapsed(String lost, Rows leaving, Rows recognizable) {
+    return database.work(
+        "lapsed",
+        sql("""
+        select _left, _right, _rule, _score, false as _is_match, coalesce(l._why, r._why) as _why
+        from {lost} p left join {recognizable} l on l._key_id = p._left left join {recognizable} r on r._key_id = p._right
+        where _is_match and _left not in (select _key_id from {others} o) and _right not in (select _key_id from {others} o)
+        """)
+            .with("lost", lost)
+            .with("recognizable", recognizable)
+            .with("others", without(database.fetch(leaving), recognizable, Landing.RECORD))
+            .text());
   }
 
   /** A default says nothing of who a record is. */

@@ -12,6 +12,8 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import io.starwright.config.model.Dimension;
+import io.starwright.config.model.DimensionInput;
+import io.starwright.config.model.Origin;
 import io.starwright.config.model.Reference;
 import io.starwright.warehouse.change.Draft;
 import io.starwright.warehouse.ledger.Ledger;
@@ -143,7 +145,10 @@ final class MissingMembers {
     Role first = roles.get(0);
     Dimension dimension = first.reference().dimension();
     String source =
-        dimension.memberTables().stream()
+        dimension.inputs().stream()
+            .filter(
+                input -> input.isMain() && roles.stream().anyMatch(role -> mayName(role, input)))
+            .flatMap(input -> input.input().tables().stream())
             .map(table -> table.qualifiedName() + " (" + table.file() + ")")
             .collect(joining(", "));
     return sql("""
@@ -178,6 +183,11 @@ final class MissingMembers {
                                 + usage.get(role))
                     .toList()))
         .text();
+  }
+
+  private static boolean mayName(Role role, DimensionInput input) {
+    return !(role.reference().by().get(0) instanceof Origin.Constant system)
+        || input.name().equals(system.text());
   }
 
   private static String byPolicy(Function<Reference.Missing, String> text) {
