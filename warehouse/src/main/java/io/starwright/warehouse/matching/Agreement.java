@@ -1,5 +1,11 @@
 package io.starwright.warehouse.matching;
 
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
 /** How far two records agree in one column. SQL knows each by its rank, and a gap as null. */
 enum Agreement {
   EQUAL("equal", 0.72, 0.01),
@@ -33,6 +39,26 @@ enum Agreement {
   @SuppressWarnings("EnumOrdinal")
   int rank() {
     return ordinal();
+  }
+
+  /** The sum of the rates of the levels that do not agree. */
+  static double disagreement(List<Double> rates) {
+    return Stream.of(values())
+        .filter(level -> !level.agrees())
+        .mapToDouble(level -> rates.get(level.rank()))
+        .sum();
+  }
+
+  /** SQL that gives a compared pair a value by its level in a column. */
+  static String byLevel(Attribute attribute, Function<Agreement, String> value) {
+    return Stream.of(values())
+        .map(level -> "when " + level.sql() + " then " + value.apply(level))
+        .collect(joining(" ", "case " + attribute.level() + " ", " end"));
+  }
+
+  /** SQL for the usual rate in matches of a compared pair's level, in bits. */
+  static String usualBits(Attribute attribute) {
+    return byLevel(attribute, level -> Scoring.number(Estimation.bits(level.usualInMatches)));
   }
 
   String sql() {

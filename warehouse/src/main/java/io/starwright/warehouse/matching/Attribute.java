@@ -60,6 +60,16 @@ record Attribute(Column column, int number) {
     return "_share" + number;
   }
 
+  /** The same for the rarest of its words. */
+  String wordShare() {
+    return "_word_share" + number;
+  }
+
+  /** The {@link Agreement} of a compared pair. */
+  String level() {
+    return "_level" + number;
+  }
+
   /** Portable SQL for a part of the code. */
   String part(String alias, Part part) {
     return "(" + alias + "." + code() + " & " + (((1L << part.bits) - 1) << part.shift) + ")";

@@ -27,6 +27,10 @@ record BlockingKey(List<Term> terms) {
 
   private static final int MOST_COMPARISONS_OF_A_RECORD = 6;
 
+  static BlockingKey of(int column) {
+    return new BlockingKey(List.of(new Term(column, Part.WHOLE)));
+  }
+
   /** A sum, so that the key stays the same when two of its columns have changed places. */
   String sql(List<Attribute> attributes) {
     return terms.stream()
@@ -90,7 +94,7 @@ record BlockingKey(List<Term> terms) {
    * @param yields by a bit for each key that the pairs share
    * @param records how many records' worth of pairs the trial had
    */
-  static List<BlockingKey> choose(List<BlockingKey> keys, Map<Long, Yield> yields, double records) {
+  static List<BlockingKey> choose(List<BlockingKey> keys, Map<Long, Yield> yields, long records) {
     List<BlockingKey> chosen = new ArrayList<>();
     long taken = 0;
     double budget = MOST_COMPARISONS_OF_A_RECORD * records;

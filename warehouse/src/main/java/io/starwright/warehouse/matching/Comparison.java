@@ -12,10 +12,6 @@ import java.util.Locale;
 /** The SQL that gives pairs an {@link Agreement} in each column. */
 record Comparison(List<Attribute> attributes) {
 
-  static String level(Attribute attribute) {
-    return "_level" + attribute.number();
-  }
-
   /**
    * The pairs, with each column's level and the share of the commoner value, and the {@code
    * _source} that both records are from, if there is one. An offset keeps DuckDB from copying an
@@ -30,7 +26,7 @@ record Comparison(List<Attribute> attributes) {
      offset 0)
     """)
         .with("levels", each(attributes, Comparison::judged))
-        .with("shares", each(attributes, Attribute::share))
+        .with("shares", each(attributes, one -> one.share() + ", " + one.wordShare()))
         .with("measures", each(attributes, Comparison::measures))
         .with("values", each(attributes, this::values))
         .with("sides", Blocking.sides(pairs, records))
@@ -40,6 +36,7 @@ record Comparison(List<Attribute> attributes) {
   private String values(Attribute attribute) {
     return sql("""
     {equal} as _equal{n}, {swapped} as _swapped{n}, greatest(a.{share}, b.{share}) as {share},
+    greatest(a.{wordShare}, b.{wordShare}) as {wordShare},
     a.{text} as _words_a{n}, b.{text} as _words_b{n},
     case when not _equal{n} then {a} end as _a{n}, case when not _equal{n} then {b} end as _b{n}
     """)
@@ -57,6 +54,7 @@ record Comparison(List<Attribute> attributes) {
                             other.whole("a"),
                             other.whole("b"))))
         .with("share", attribute.share())
+        .with("wordShare", attribute.wordShare())
         .with("text", attribute.text())
         .with("a", withoutSpaces("a." + attribute.text()))
         .with("b", withoutSpaces("b." + attribute.text()))
@@ -92,7 +90,7 @@ record Comparison(List<Attribute> attributes) {
           else {differs} end as tinyint) as {level}
         """)
             .with("n", attribute.number())
-            .with("level", level(attribute));
+            .with("level", attribute.level());
     for (Agreement agreement : Agreement.values()) {
       level.with(agreement.name().toLowerCase(Locale.ROOT), agreement.sql());
     }

@@ -1,6 +1,6 @@
 package io.starwright.warehouse.matching;
 
-import static io.starwright.warehouse.matching.Comparison.level;
+import static io.starwright.warehouse.matching.Agreement.byLevel;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.sql;
@@ -10,68 +10,84 @@ import io.starwright.warehouse.sql.DuckDb;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** The SQL that adds up the evidence of compared pairs, just as {@link Estimation} does. */
 record Scoring(List<Attribute> attributes, Weights weights) {
 
-  /**
-   * The chance that strangers compare as a pair does in one column. A misspelling of a common value
-   * is common among misspellings, so it proves no more than the value itself.
-   */
-  static String chanceOfStrangers(Attribute attribute, List<Double> inStrangers) {
-    return byLevel(
-        attribute,
-        level -> {
-          String measured = number(inStrangers.get(level.rank()));
-          if (level == Agreement.EQUAL) {
-            return attribute.share();
-          }
-          return level.agrees()
-              ? "greatest(%s, %s * %s)"
-                  .formatted(
-                      measured,
-                      attribute.share(),
-                      number(level.usualInMatches / Agreement.EQUAL.usualInMatches))
-              : measured;
-        });
-  }
-
-  private static String byLevel(Attribute attribute, Function<Agreement, String> value) {
-    return Stream.of(Agreement.values())
-        .map(level -> "when " + level.sql() + " then " + value.apply(level))
-        .collect(joining(" ", "case " + level(attribute) + " ", " end"));
-  }
-
-  private static String number(double value) {
+  /** DuckDB would take the bare digits for a decimal, whose sums can overflow. */
+  static String number(double value) {
     return "cast('" + value + "' as double)";
   }
 
-  /** The relation of compared pairs, with each column's evidence and a {@code _score}. */
+  static String sum(int terms, IntFunction<String> term) {
+    return IntStream.range(0, terms).mapToObj(term).collect(joining(" + ", "(", ")"));
+  }
+
+  /** The relation of compared pairs, with each column's evidence and the {@code _odds}. */
   String of(String compared) {
+    int columns = attributes.size();
     return sql("""
-    (select *, round(1 / (1 + pow(2, coalesce(d._discount, 0) - least({odds} + {evidence}, {ceiling} + {differences}))), 6) as _score
-     from (select *, {each}, {agreeing} as _agreeing from {compared} c) e
-     left join (values {discounts}) d(_agreeing, _discount) using (_agreeing))
+    (select *, least(least({odds} + {evidence}, {ceiling}) + {relief}{ceilings}) as _odds
+     from (select *, {each}, {agreeing} as _agreeing, {disagreeing} as _disagreeing from {surprises} s) e)
     """)
         .with("odds", odds())
-        .with("evidence", sum(i -> "coalesce(_evidence" + i + ", 0)"))
-        .with("ceiling", number(weights.ceiling()))
-        .with("differences", sum(i -> ifAgrees(i, "0", number(disagreement(i)))))
-        .with("each", each(IntStream.range(0, attributes.size()).boxed().toList(), this::evidence))
-        .with("agreeing", sum(i -> ifAgrees(i, "cast(" + (1L << i) + " as bigint)", "0")))
-        .with("compared", compared)
+        .with("evidence", sum(columns, i -> "coalesce(_evidence" + i + ", 0)"))
+        .with("ceiling", ceiling(weights.ceiling(), -1))
+        .with("relief", sum(columns, this::relief))
         .with(
-            "discounts",
-            weights.discounts().isEmpty()
-                ? "(0, 0)"
-                : each(
-                    weights.discounts().entrySet(),
-                    entry -> "(" + entry.getKey() + ", " + number(entry.getValue()) + ")"))
+            "ceilings",
+            weights.ceilings().entrySet().stream()
+                .map(entry -> ", " + ofRelatives(entry.getKey(), entry.getValue()))
+                .collect(joining()))
+        .with("each", each(IntStream.range(0, columns).boxed().toList(), this::evidence))
+        .with("agreeing", columnsWhere("<= " + Agreement.SWAPPED.sql()))
+        .with("disagreeing", columnsWhere("> " + Agreement.SWAPPED.sql()))
+        .with("surprises", Strangers.surprises(compared, attributes, weights.strangers()))
         .text();
+  }
+
+  /** The chance that goes with some odds. */
+  static String score(String odds) {
+    return "round(1 / (1 + pow(2, -(" + odds + "))), 6)";
+  }
+
+  private String columnsWhere(String test) {
+    return sum(
+        attributes.size(),
+        i ->
+            "if(%s %s, cast(%s as bigint), 0)".formatted(attributes.get(i).level(), test, 1L << i));
+  }
+
+  private String ofRelatives(long columns, double bits) {
+    return "if(_agreeing & %s = 0, %s, null)"
+        .formatted(columns | Strangers.dates(weights.strangers()), ceiling(bits, columns));
+  }
+
+  private String ceiling(double bits, long columns) {
+    double[] disagreement = disagreement();
+    return number(bits)
+        + " + "
+        + sum(
+            attributes.size(),
+            i ->
+                Relatives.has(columns, i)
+                    ? ifDisagrees(
+                        1L << i,
+                        number(Estimation.bits(weights.strangers().get(i).toll(disagreement[i]))))
+                    : "0");
+  }
+
+  private String relief(int place) {
+    double[] disagreement = disagreement();
+    long leaders = Relatives.leaders(place, disagreement, weights.strangers());
+    return leaders == 0
+        ? "0"
+        : ifDisagrees(
+            1L << place,
+            ifDisagrees(
+                leaders, number((Strangers.ECHO - 1) * Estimation.bits(disagreement[place]))));
   }
 
   private String odds() {
@@ -83,40 +99,25 @@ record Scoring(List<Attribute> attributes, Weights weights) {
             .collect(joining(" ", "case _source ", " else " + across + " end"));
   }
 
-  private String sum(IntFunction<String> term) {
-    return IntStream.range(0, attributes.size()).mapToObj(term).collect(joining(" + ", "(", ")"));
+  private static String ifDisagrees(long columns, String value) {
+    return "if(_disagreeing & %s <> 0, %s, 0)".formatted(columns, value);
   }
 
-  private String ifAgrees(int column, String yes, String no) {
-    return sql("case when {level} <= {last} then {yes} when {level} > {last} then {no} else 0 end")
-        .with("level", level(attributes.get(column)))
-        .with("last", Agreement.SWAPPED.sql())
-        .with("yes", yes)
-        .with("no", no)
-        .text();
+  private double[] disagreement() {
+    return weights.inMatches().stream().mapToDouble(Agreement::disagreement).toArray();
   }
 
-  private double disagreement(int column) {
-    return Estimation.bits(
-        Stream.of(Agreement.values())
-            .filter(level -> !level.agrees())
-            .mapToDouble(level -> weights.columns().get(column).inMatches().get(level.rank()))
-            .sum());
-  }
-
-  private String evidence(int column) {
-    Attribute attribute = attributes.get(column);
-    Weights.OfColumn learned = weights.columns().get(column);
-    return "log2(%s / %s) as _evidence%s"
+  private String evidence(int place) {
+    List<Double> rates = weights.inMatches().get(place);
+    return "%s + _surprise%s as _evidence%s"
         .formatted(
-            byLevel(attribute, level -> number(learned.inMatches().get(level.rank()))),
-            chanceOfStrangers(attribute, learned.inStrangers()),
-            column);
+            byLevel(
+                attributes.get(place), level -> number(Estimation.bits(rates.get(level.rank())))),
+            place,
+            place);
   }
 
-  /**
-   * A JSON object that says of each column of a scored pair how it compares, and what that adds.
-   */
+  /** A JSON object that says how each column of a scored pair compares, and what that adds. */
   String why() {
     Map<String, String> reasons = new LinkedHashMap<>();
     for (int i = 0; i < attributes.size(); i++) {

@@ -43,13 +43,16 @@ record Shares(Database database, List<Attribute> attributes) {
         .get(0);
   }
 
-  /** The records of a pool that are in some pairs, each with the share of each of its values. */
-  Rows addTo(Pool pool, Rows pairs, List<Double> rareShares) {
+  /**
+   * The records of a pool that are in some pairs, each with the share of each of its values, or
+   * null for a rare one.
+   */
+  Rows addTo(Pool pool, Rows pairs) {
     Rows sample =
         database.work(
             "sample",
             sql("select {codes} from {everyone} r where {sampled}")
-                .with("codes", each(attributes, Attribute::code))
+                .with("codes", each(attributes, one -> one.code() + ", " + one.text()))
                 .with("everyone", pool.everyone())
                 .with("sampled", Pool.sample(Pool.FEW, pool.population()))
                 .text());
@@ -59,18 +62,31 @@ record Shares(Database database, List<Attribute> attributes) {
     for (int i = 0; i < attributes.size(); i++) {
       Attribute attribute = attributes.get(i);
       columns.add(
-          "r.%s, r.%s, cast(greatest(c%s.share, %s) as float) as %s"
+          "r.%s, r.%s, cast(c%s.share as float) as %s, cast(w%s.share as float) as %s"
               .formatted(
-                  attribute.text(), attribute.code(), i, rareShares.get(i), attribute.share()));
+                  attribute.text(),
+                  attribute.code(),
+                  i,
+                  attribute.share(),
+                  i,
+                  attribute.wordShare()));
       joins.add(
           sql("""
           left join (select {value} as code, (count(*) - 1) / (sum(count(*)) over () + {unseen}) as share
                      from {counted} r where {value} is not null group by {value} qualify count(*) >= {telling}) c{i}
             on c{i}.code = {value}
+          left join (select _key_id, min(coalesce(share, 0)) as rarest, rarest as share
+                     from (select _key_id, unnest(string_split({text}, ' ')) as word from paired where contains({text}, ' ')) p
+                     left join (select word, (count(*) - 1) / ({size} + {unseen}) as share
+                                from (select unnest(string_split({text}, ' ')) as word from {counted}) s
+                                group by word having count(*) >= {telling}) t using (word)
+                     group by _key_id having rarest > 0) w{i} on w{i}._key_id = r._key_id
           """)
               .with("value", attribute.whole("r"))
               .with("unseen", UNSEEN_STRANGERS)
               .with("counted", counted)
+              .with("size", sample.count())
+              .with("text", attribute.text())
               .with("telling", LEAST_TELLING_COUNT)
               .with("i", i)
               .text());
@@ -81,8 +97,8 @@ record Shares(Database database, List<Attribute> attributes) {
             .work(
                 "compared",
                 sql("""
-                select r._key_id, r._source, {columns}
-                from (select * from {records} r where _key_id in (select unnest([_left, _right]) from {pairs})) r
+                with paired as not materialized (select * from {records} r where _key_id in (select unnest([_left, _right]) from {pairs}))
+                select r._key_id, r._source, {columns} from paired r
                 {joins}
                 """)
                     .with("columns", String.join(", ", columns))

@@ -2,7 +2,6 @@ package io.starwright.warehouse.matching;
 
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.sql;
-import static java.util.stream.Collectors.joining;
 
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Rows;
@@ -14,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,11 +21,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Training {
   private static final int TRIAL_RECORDS = 4000;
-  private static final int RANDOM_RECORDS = 3000;
-  private static final int STRANGERS_OF_A_RECORD = 15;
-
-  /** The usual rates between strangers count as much as so many pairs. */
-  private static final double PRIOR_STRANGERS = 200;
 
   private final Database work;
   private final List<Attribute> attributes;
@@ -62,108 +55,58 @@ final class Training {
                 .boxed()
                 .sorted(Comparator.comparing(column -> typical.get(column).share()))
                 .toList());
-    List<List<Double>> inStrangers = inStrangers(rareShares);
-    Rows compared =
-        compare(
-            new Blocking(work, trial)
-                .byKeys(keys.stream().map(key -> key.sql(attributes)).toList())
-                .byWordsIfSmall(attributes)
-                .candidates(),
-            rareShares);
+    StrangerSurvey survey = new StrangerSurvey(work, attributes, prepared);
+    Rows candidates =
+        new Blocking(work, trial)
+            .byKeys(keys.stream().map(key -> key.sql(attributes)).toList())
+            .byWordsIfSmall(attributes)
+            .candidates();
+    Rows compared = compare(work.extend(candidates, survey.randomPairs()));
+    List<Strangers> strangers = survey.measure(compared, keys, rareShares);
+    String found = "(select * from " + compared + " where _keys <> -1)";
     Weights weights =
-        new Estimation(patterns(compared, inStrangers), universe(), attributes.size())
-            .weights(inStrangers, rareShares, keys);
+        new Estimation(patterns(found, strangers), universe(), strangers).weights(keys);
     if (!trial.isSmall()) {
       weights =
-          weights.withKeys(
-              BlockingKey.choose(keys, yields(compared, weights, review), trial.fresh()));
+          weights.withKeys(BlockingKey.choose(keys, yields(found, weights, review), trial.fresh()));
     }
     work.discard(compared);
     return weights;
   }
 
-  private Rows compare(Rows pairs, List<Double> rareShares) {
-    Rows records = shares.addTo(trial, pairs, rareShares);
+  private Rows compare(Rows pairs) {
+    Rows records = shares.addTo(trial, pairs);
     Rows compared = work.work("trial", "select * from " + comparison.of(pairs, records));
     work.discard(records);
     work.discard(pairs);
     return compared;
   }
 
-  private List<List<Double>> inStrangers(List<Double> rareShares) {
-    Rows compared =
-        compare(
-            work.work(
-                "strangers",
-                sql("""
-                with shuffled as (
-                  select _key_id, row_number() over (order by md5(cast(_key_id as varchar))) as _place
-                  from {prepared} where {sampled})
-                select a._key_id as _left, b._key_id as _right, 0 as _keys
-                from shuffled a cross join range(1, {each} + 1) s(_step) join shuffled b on b._place = a._place + _step
-                """)
-                    .with("prepared", prepared)
-                    .with("sampled", Pool.sample(RANDOM_RECORDS, prepared.count()))
-                    .with("each", STRANGERS_OF_A_RECORD)
-                    .text()),
-            rareShares);
-    List<List<Double>> rates = new ArrayList<>();
-    for (Attribute attribute : attributes) {
-      rates.add(
-          work.list(
-              sql("""
-              select (count(c._left) + {prior} * _usual) / (sum(count(c._left)) over () + {prior})
-              from (values {levels}) l(_level, _usual) left join {compared} c on c.{level} = l._level
-              group by _level, _usual order by _level
-              """)
-                  .with("prior", PRIOR_STRANGERS)
-                  .with(
-                      "levels",
-                      Stream.of(Agreement.values())
-                          .map(level -> "(" + level.sql() + ", " + level.usualInStrangers + ")")
-                          .collect(joining(", ")))
-                  .with("compared", compared)
-                  .with("level", Comparison.level(attribute))
-                  .text(),
-              row -> row.getDouble(1)));
-    }
-    work.discard(compared);
-    return rates;
-  }
-
-  private List<Estimation.Pattern> patterns(Rows compared, List<List<Double>> inStrangers) {
+  private List<Pattern> patterns(String compared, List<Strangers> strangers) {
     return work.list(
         sql("""
-        select concat({levels}) as _levels, _source, round(-({surprise})) as _surprise, count(*)
-        from {compared} where _surprise > {least} group by all order by all
+        select concat({levels}) as _levels, _source, round({surprise}) as _surprise, count(*)
+        from {surprises} s where _surprise > {least} group by all order by all
         """)
             .with(
                 "levels",
                 each(
                     attributes,
-                    attribute ->
-                        "coalesce(cast(" + Comparison.level(attribute) + " as varchar), '-')"))
+                    attribute -> "coalesce(cast(" + attribute.level() + " as varchar), '-')"))
             .with(
-                "surprise",
-                IntStream.range(0, attributes.size())
-                    .mapToObj(
-                        i ->
-                            "coalesce(log2("
-                                + Scoring.chanceOfStrangers(attributes.get(i), inStrangers.get(i))
-                                + "), 0)")
-                    .collect(joining(" + ")))
-            .with("compared", compared)
+                "surprise", Scoring.sum(attributes.size(), i -> "coalesce(_surprise" + i + ", 0)"))
+            .with("surprises", Strangers.surprises(compared, attributes, strangers))
             // What a record has with dozens of strangers cannot be a match, whatever is learned.
             .with("least", Estimation.bits(prepared.count() + 1.0) - 5)
             .text(),
         Training::pattern);
   }
 
-  private static Estimation.Pattern pattern(ResultSet row) throws SQLException {
+  private static Pattern pattern(ResultSet row) throws SQLException {
     Agreement[] all = Agreement.values();
     List<@Nullable Agreement> levels = new ArrayList<>();
     row.getString(1).chars().forEach(digit -> levels.add(digit == '-' ? null : all[digit - '0']));
-    return new Estimation.Pattern(levels, row.getString(2), row.getDouble(3), row.getLong(4));
+    return Pattern.of(levels, row.getString(2), row.getDouble(3), row.getLong(4));
   }
 
   private Estimation.Universe universe() {
@@ -190,13 +133,14 @@ final class Training {
     return tried * (tried - 1) / 2.0 + (double) tried * (records - tried);
   }
 
-  private Map<Long, BlockingKey.Yield> yields(Rows compared, Weights weights, double review) {
+  private Map<Long, BlockingKey.Yield> yields(String compared, Weights weights, double review) {
     Map<Long, BlockingKey.Yield> yields = new TreeMap<>();
     work.list(
-            sql("select _keys, count(*), count(*) filter (_score >= {review}) from {scored} s group"
-                    + " by all")
+            sql("select _keys, count(*), count(*) filter ({score} >= {review}) from {scored} s"
+                    + " group by all")
                 .with("review", review)
-                .with("scored", new Scoring(attributes, weights).of(compared.relation()))
+                .with("score", Scoring.score("_odds"))
+                .with("scored", new Scoring(attributes, weights).of(compared))
                 .text(),
             row -> Map.entry(row.getLong(1), new BlockingKey.Yield(row.getLong(2), row.getLong(3))))
         .forEach(entry -> yields.put(entry.getKey(), entry.getValue()));
