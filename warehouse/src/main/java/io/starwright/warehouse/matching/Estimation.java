@@ -92,10 +92,8 @@ final class Estimation {
     Relatives relatives = new Relatives(patterns, strangers);
     double[] expected = anchors;
     Map<Long, Double> ceilings = Map.of();
-    for (int round = 0; round <= ROUNDS; round++) {
-      if (round > 0) {
-        maximize(expected);
-      }
+    for (int round = 0; round < ROUNDS; round++) {
+ maximize(expected);
       double[] ratios = patterns.stream().mapToDouble(this::ratio).toArray();
       ceilings = relatives.limit(ratios, matches, disagreement, tolls);
       expected =

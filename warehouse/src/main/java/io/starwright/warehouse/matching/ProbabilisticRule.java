@@ -84,8 +84,7 @@ record ProbabilisticRule(Database database, List<Attribute> attributes, Threshol
                 .with(
                     "score",
                     Scoring.score(
-                        "_odds - least(%s, a._best - _odds, b._best - _odds)"
-                            .formatted(BRIDGE_TOLL)))
+                        "_odds - least(%s, %s * (least(a._best, b._best) - _odds))".formatted(BRIDGE_TOLL, System.getProperty("gap", "1"))))
                 .with("match", thresholds.match())
                 .with("review", thresholds.review())
                 .text());
