@@ -28,7 +28,7 @@ final class Estimation {
   private static final int ROUNDS = 20;
 
   /** The usual rates of agreement count as much as so many matches. */
-  private static final double PRIOR_MATCHES = Double.parseDouble(System.getProperty("pm", "20"));
+  private static final double PRIOR_MATCHES = 20;
 
   /** Matches for each record: what is assumed at first, and the least that is ever assumed. */
   private static final double USUAL_MATCHES = 0.25;
@@ -37,10 +37,10 @@ final class Estimation {
 
   /** Even where none were seen, so many pairs of relatives may differ in any set of columns. */
   private static final double UNSEEN_RELATIVES =
-      Double.parseDouble(System.getProperty("rel", "0.02"));
+      0.02;
 
   /** By how many bits the usual rates may be wrong about a pair that is learned from. */
-  private static final double LEEWAY = Double.parseDouble(System.getProperty("lee", "2"));
+  private static final double LEEWAY = 2;
 
   /** More bits than this would overflow, and make no difference. */
   private static final double CERTAIN = 500;

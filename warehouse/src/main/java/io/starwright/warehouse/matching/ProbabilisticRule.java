@@ -11,13 +11,10 @@ record ProbabilisticRule(Database database, List<Attribute> attributes, Threshol
     implements Rule {
 
   static final Thresholds DEFAULTS =
-      new Thresholds(Double.parseDouble(System.getProperty("th", "0.8")), 0.3);
+      new Thresholds(0.7, 0.3);
 
-  /**
-   * A pair whose records each have a better match would join two groups, so an error costs more. It
-   * loses the bits by which it is worse, up to so many.
-   */
-  private static final int BRIDGE_TOLL = Integer.getInteger("toll", 6);
+  /** The most bits that a pair loses for each of its records that has a better match. */
+  private static final int RIVALRY = 5;
 
   @Override
   public List<Prepared> prepared() {
@@ -51,10 +48,10 @@ record ProbabilisticRule(Database database, List<Attribute> attributes, Threshol
         work.work(
             "likely",
             sql("""
-            select _left, _right, _odds, case when {unsure} < {match} then {why} end as _why
+            select _left, _right, _odds, _ceiling, case when {unsure} < {match} then {why} end as _why
             from {scored} s where {score} >= {review}
             """)
-                .with("unsure", Scoring.score("_odds - " + BRIDGE_TOLL))
+                .with("unsure", Scoring.score("_odds - " + 2 * RIVALRY))
                 .with("score", Scoring.score("_odds"))
                 .with("match", thresholds.match())
                 .with("review", thresholds.review())
@@ -68,6 +65,10 @@ record ProbabilisticRule(Database database, List<Attribute> attributes, Threshol
     return pairs;
   }
 
+  /**
+   * A record that has a match with fewer differences needs a second one only as often as records
+   * have two. Where few do, that keeps two shops of one chain from being joined by their listings.
+   */
   private Rows decided(Rows likely) {
     return database
         .workArea()
@@ -75,16 +76,18 @@ record ProbabilisticRule(Database database, List<Attribute> attributes, Threshol
             "decided",
             sql("""
             with best as materialized (
-              select _key_id, max(_odds) as _best from (select unnest([_left, _right]) as _key_id, _odds from {likely}) e group by all)
-            select _left, _right, _score, _score >= {match} as _is_match, case when not _is_match then _why end as _why
-            from (select p.*, {score} as _score from {likely} p join best a on a._key_id = _left join best b on b._key_id = _right) s
-            where _score >= {review}
+          select _key_id, max(_ceiling) as _best, count(*) as _matches
+          from (select unnest([_left, _right]) as _key_id, _ceiling from {likely} where {alone} >= {match}) e group by all),
+        rivalry as (select least({most}, -log2((count(*) filter (_matches > 1) + 5) / (count(*) + 10))) as _toll from best)
+        select _left, _right, _score, _score >= {match} as _is_match, case when not _is_match then _why end as _why
+        from (select p.*, greatest({review}, {score}) as _score
+              from {likely} p cross join rivalry left join best a on a._key_id = _left left join best b on b._key_id = _right) s
             """)
                 .with("likely", likely)
                 .with(
                     "score",
-                    Scoring.score(
-                        "_odds - least(%s, %s * (least(a._best, b._best) - _odds))".formatted(BRIDGE_TOLL, System.getProperty("gap", "1"))))
+                    Scoring.score("_odds - if(a._best > _ceiling + 1, _toll, 0) - if(b._best > _ceiling + 1, _toll, 0)"))
+.with("alone", Scoring.score("_odds")).with("most", RIVALRY)
                 .with("match", thresholds.match())
                 .with("review", thresholds.review())
                 .text());

@@ -29,7 +29,7 @@ record Scoring(List<Attribute> attributes, Weights weights) {
   String of(String compared) {
     int columns = attributes.size();
     return sql("""
-    (select *, least(least({odds} + {evidence}, {ceiling}) + {relief}{ceilings}) as _odds
+    (select *, {ceiling} as _ceiling, least(least({odds} + {evidence}, _ceiling) + {relief}{ceilings}) as _odds
      from (select *, {each}, {agreeing} as _agreeing, {disagreeing} as _disagreeing from {surprises} s) e)
     """)
         .with("odds", odds())

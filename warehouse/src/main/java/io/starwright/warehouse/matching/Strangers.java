@@ -21,15 +21,15 @@ import java.util.stream.IntStream;
 record Strangers(List<Double> rates, double rareShare, List<Integer> ties, boolean isDate) {
 
   /** What a column's evidence counts for, once a column that it goes with has said more. */
-  static final double ECHO = Double.parseDouble(System.getProperty("echo", "0.3"));
+  static final double ECHO = 0.25;
 
   /** A column that tells members apart is believed to disagree in at most this share of matches. */
-  private static final double MOST_ERRORS = Double.parseDouble(System.getProperty("err", "0.2"));
+  private static final double MOST_ERRORS = 0.2;
 
   private static final double ERRORS_BY_COMMONNESS = 10;
 
   /** Another date is this much likelier to mean a relative than another value is. */
-  private static final double DATE_TOLL = Integer.getInteger("dt", 8);
+  private static final double DATE_TOLL = 8;
 
   /**
    * The relation of compared pairs with a {@code _surprise} for each place in the rule: how
