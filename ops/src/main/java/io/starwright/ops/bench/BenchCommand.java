@@ -98,6 +98,11 @@ public final class BenchCommand implements Callable<Integer> {
       description = "Instead, time ten row screens, and the profile of day 1's sales.")
   boolean quality;
 
+  @Option(
+      names = "--matching",
+      description = "Instead, time the matching of people: a million at scale 1.")
+  boolean matching;
+
   public BenchCommand(Terminal terminal) {
     this.terminal = terminal;
   }
@@ -110,7 +115,7 @@ public final class BenchCommand implements Callable<Integer> {
     Path scratch = Files.createTempDirectory("starwright-bench");
     try {
       Path workload = data != null ? data.toAbsolutePath() : scratch.resolve("workload");
-      if (data == null) {
+      if (data == null && !matching) {
         terminal.tell("Generating the workload.");
         Workload.write(workload, scale);
       }
@@ -145,6 +150,10 @@ public final class BenchCommand implements Callable<Integer> {
     if (console) {
       return new ConsoleBench(terminal, Trial.launcher(), trial.project())
           .run(() -> trial.deliver(day));
+    }
+    if (matching) {
+      return new MatchingBench(terminal, trial, runs)
+          .run(trial.project().resolveSibling("people"), (int) (scale * 1_000_000));
     }
     if (quality) {
       return new QualityBench(terminal, trial, runs).run(day);

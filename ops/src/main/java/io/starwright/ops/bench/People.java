@@ -6,7 +6,6 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,7 +22,8 @@ import java.util.SplittableRandom;
  * phone or the date of birth.
  */
 public final class People {
-  private static final String HEADER = "id,person,given_name,surname,born,street,town,postcode,phone";
+  private static final String HEADER =
+      "id,person,given_name,surname,born,street,town,postcode,phone";
   private static final int GIVEN_NAME = 0;
   private static final int SURNAME = 1;
   private static final int BORN = 2;
@@ -60,7 +60,8 @@ public final class People {
       }
       words = List.copyOf(distinct);
       cumulative = new double[size];
-      Arrays.setAll(cumulative, rank -> (rank == 0 ? 0 : cumulative[rank - 1]) + 1.0 / (rank + flatness));
+      Arrays.setAll(
+          cumulative, rank -> (rank == 0 ? 0 : cumulative[rank - 1]) + 1.0 / (rank + flatness));
     }
 
     int rank(SplittableRandom random) {
@@ -131,12 +132,19 @@ public final class People {
     int town = towns.rank(random);
     fields[TOWN] = towns.words.get(town);
     // The larger a town, the more districts it has.
-    fields[POSTCODE] = String.valueOf(10_000 + town * 7 % 2_500 * 30 + random.nextInt(1 + 29 / (town + 1)));
-    fields[STREET] = random.nextInt(1, 150) + " " + streets.draw(random) + " " + any(STREET_KINDS, random);
+    fields[POSTCODE] =
+        String.valueOf(10_000 + town * 7 % 2_500 * 30 + random.nextInt(1 + 29 / (town + 1)));
+    fields[STREET] =
+        random.nextInt(1, 150) + " " + streets.draw(random) + " " + any(STREET_KINDS, random);
   }
 
   private static String phone(SplittableRandom random) {
-    return "0" + random.nextInt(20, 100) + "-" + random.nextInt(100, 1_000) + "-" + random.nextInt(1_000, 10_000);
+    return "0"
+        + random.nextInt(20, 100)
+        + "-"
+        + random.nextInt(100, 1_000)
+        + "-"
+        + random.nextInt(1_000, 10_000);
   }
 
   private void garble(String[] fields) {
@@ -151,7 +159,8 @@ public final class People {
     }
     if (happens(0.3)) {
       for (int kind = 0; kind < STREET_KINDS.size(); kind++) {
-        fields[STREET] = fields[STREET].replace(STREET_KINDS.get(kind), SHORT_STREET_KINDS.get(kind));
+        fields[STREET] =
+            fields[STREET].replace(STREET_KINDS.get(kind), SHORT_STREET_KINDS.get(kind));
       }
     }
     for (int field : List.of(GIVEN_NAME, SURNAME, STREET, TOWN, POSTCODE, PHONE)) {
@@ -195,7 +204,10 @@ public final class People {
     int at = clerk.nextInt(value.length() - 1);
     char hit = value.charAt(at);
     switch (clerk.nextInt(4)) {
-      case 0 -> text.setCharAt(at, (char) (Character.isDigit(hit) ? '0' + clerk.nextInt(10) : 'a' + clerk.nextInt(26)));
+      case 0 ->
+          text.setCharAt(
+              at,
+              (char) (Character.isDigit(hit) ? '0' + clerk.nextInt(10) : 'a' + clerk.nextInt(26)));
       case 1 -> text.deleteCharAt(at);
       case 2 -> text.insert(at, hit);
       default -> text.deleteCharAt(at).insert(at + 1, hit);

@@ -7,10 +7,6 @@ import io.starwright.warehouse.overview.Words;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -23,7 +19,7 @@ record QualityBench(Terminal terminal, Trial trial, int runs) {
   /** The first two fail a few sales in a thousand, so that events and audits are timed too. */
   private static final List<String> CHECKS =
       List.of(
-          "amount < 999",
+          "amount < 1700",
           "qty < 9 or amount > 20",
           "qty > 0",
           "amount >= 0",
@@ -86,24 +82,19 @@ record QualityBench(Terminal terminal, Trial trial, int runs) {
 
   /** The number of events, which must be that of the failures among the loaded sales. */
   private long checkedEvents() {
-    try (Connection warehouse = trial.track().ownWarehouse();
-        Statement statement = warehouse.createStatement();
-        ResultSet counts =
-            statement.executeQuery(
-                "select (select count(*) from etl.error_events), sum(failed_count), "
-                    + CHECKS.stream()
-                        .map(check -> "count(*) filter (where not (" + check + "))")
-                        .collect(joining(" + "))
-                    + " from fact_sales join dim_audit using (audit_key)")) {
-      counts.next();
-      long failures = counts.getLong(3);
-      if (counts.getLong(1) != failures || counts.getLong(2) != failures) {
-        throw new LoadFailure(
-            "The events or the audits do not tell of the sales' " + failures + " failures.");
-      }
-      return failures;
-    } catch (SQLException e) {
-      throw new LoadFailure("The warehouse cannot be checked: " + e.getMessage(), e);
-    }
+    return trial.ask(
+        "select (select count(*) from etl.error_events), sum(failed_count), "
+            + CHECKS.stream()
+                .map(check -> "count(*) filter (where not (" + check + "))")
+                .collect(joining(" + "))
+            + " from fact_sales join dim_audit using (audit_key)",
+        counts -> {
+          long failures = counts.getLong(3);
+          if (counts.getLong(1) != failures || counts.getLong(2) != failures) {
+            throw new LoadFailure(
+                "The events or the audits do not tell of the sales' " + failures + " failures.");
+          }
+          return failures;
+        });
   }
 }

@@ -2,6 +2,7 @@ package io.starwright.ops.bench;
 
 import io.starwright.config.model.Project;
 import io.starwright.routes.files.Disk;
+import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -9,6 +10,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -21,24 +26,43 @@ record Trial(Track track, Path project) {
 
   /** Starts afresh, with empty warehouses and a model that ends in some further lines. */
   void start(String moreSettings) throws IOException, InterruptedException {
-    Disk.delete(project);
-    Path model = copyResource(Project.FILE_NAME, project);
-    Disk.write(model, track.reset() + Disk.text(model) + moreSettings);
+    startWith(Disk.text(copyResource(Project.FILE_NAME, project)) + moreSettings);
   }
 
-  /** The copies are written through and made older, so that neither program waits for them. */
+  void startWith(String model) throws IOException, InterruptedException {
+    Disk.delete(project);
+    Disk.write(Disk.createFolder(project).resolve(Project.FILE_NAME), track.reset() + model);
+  }
+
+  /** Reads the one row of a query on Starwright's warehouse. */
+  <T> T ask(String query, Database.RowReader<T> reader) {
+    try (Connection warehouse = track.ownWarehouse();
+        Statement statement = warehouse.createStatement();
+        ResultSet row = statement.executeQuery(query)) {
+      row.next();
+      return reader.read(row);
+    } catch (SQLException e) {
+      throw new LoadFailure("The warehouse cannot be checked: " + e.getMessage(), e);
+    }
+  }
+
   void deliver(Path day) throws IOException {
     for (String table : TABLES) {
-      Path file =
-          Files.copy(
-              day.resolve(table + ".csv"),
-              Disk.createFolder(project.resolve("data")).resolve(table + ".csv"),
-              StandardCopyOption.REPLACE_EXISTING);
-      try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
-        channel.force(false);
-      }
-      Disk.backdate(file, Duration.ofMinutes(1));
+      deliverFile(day.resolve(table + ".csv"));
     }
+  }
+
+  /** The copy is written through and made older, so that neither program waits for it. */
+  void deliverFile(Path original) throws IOException {
+    Path file =
+        Files.copy(
+            original,
+            Disk.createFolder(project.resolve("data")).resolve(original.getFileName()),
+            StandardCopyOption.REPLACE_EXISTING);
+    try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
+      channel.force(false);
+    }
+    Disk.backdate(file, Duration.ofMinutes(1));
   }
 
   Measurement starwright(String... arguments) throws IOException, InterruptedException {

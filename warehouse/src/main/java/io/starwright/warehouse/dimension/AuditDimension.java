@@ -5,7 +5,6 @@ import static io.starwright.warehouse.sql.Sql.matching;
 import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.same;
 import static io.starwright.warehouse.sql.Sql.sql;
-import static io.starwright.warehouse.sql.Sql.within;
 import static io.starwright.warehouse.sql.Sql.without;
 import static java.util.stream.Collectors.joining;
 
@@ -22,6 +21,7 @@ import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.SqlColumn;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -48,20 +48,17 @@ public final class AuditDimension {
 
   /** Adds the audit key to rows of a batch. */
   public String addTo(String rows, Failures failures) {
-    if (failures.rows().isEmpty()) {
+    Optional<String> failing = failures.ofWrittenRows();
+    if (failing.isEmpty()) {
       return "(select *, " + CLEAN + " as " + Audit.KEY + " from " + rows + " r)";
     }
-    Rows verdicts =
+    Rows written =
         database.work(
             "verdicts",
             "select _read, _file, _line, array_to_string(list_sort(list(_screen)), ' ') as _failed"
                 + " from "
-                + failures.rows()
-                + " group by all");
-    Rows written =
-        database.work(
-            "verdicts",
-            "select * from " + within(verdicts, database.fetch(rows), Batch.ROW) + " v");
+                + failing.get()
+                + " f group by all");
     Rows audits =
         upload(
             database.texts("select distinct _failed from " + written).stream()

@@ -36,8 +36,7 @@ final class Estimation {
   private static final double FEWEST_MATCHES = 0.01;
 
   /** Even where none were seen, so many pairs of relatives may differ in any set of columns. */
-  private static final double UNSEEN_RELATIVES =
-      0.02;
+  private static final double UNSEEN_RELATIVES = 0.02;
 
   /** By how many bits the usual rates may be wrong about a pair that is learned from. */
   private static final double LEEWAY = 2;
@@ -93,7 +92,7 @@ final class Estimation {
     double[] expected = anchors;
     Map<Long, Double> ceilings = Map.of();
     for (int round = 0; round < ROUNDS; round++) {
- maximize(expected);
+      maximize(expected);
       double[] ratios = patterns.stream().mapToDouble(this::ratio).toArray();
       ceilings = relatives.limit(ratios, matches, disagreement, tolls);
       expected =

@@ -10,8 +10,7 @@ import java.util.List;
 record ProbabilisticRule(Database database, List<Attribute> attributes, Thresholds thresholds)
     implements Rule {
 
-  static final Thresholds DEFAULTS =
-      new Thresholds(0.7, 0.3);
+  static final Thresholds DEFAULTS = new Thresholds(0.7, 0.3);
 
   /** The most bits that a pair loses for each of its records that has a better match. */
   private static final int RIVALRY = 5;
@@ -75,19 +74,22 @@ record ProbabilisticRule(Database database, List<Attribute> attributes, Threshol
         .work(
             "decided",
             sql("""
-            with best as materialized (
-          select _key_id, max(_ceiling) as _best, count(*) as _matches
-          from (select unnest([_left, _right]) as _key_id, _ceiling from {likely} where {alone} >= {match}) e group by all),
-        rivalry as (select least({most}, -log2((count(*) filter (_matches > 1) + 5) / (count(*) + 10))) as _toll from best)
-        select _left, _right, _score, _score >= {match} as _is_match, case when not _is_match then _why end as _why
-        from (select p.*, greatest({review}, {score}) as _score
-              from {likely} p cross join rivalry left join best a on a._key_id = _left left join best b on b._key_id = _right) s
+                with best as materialized (
+              select _key_id, max(_ceiling) as _best, count(*) as _matches
+              from (select unnest([_left, _right]) as _key_id, _ceiling from {likely} where {alone} >= {match}) e group by all),
+            rivalry as (select least({most}, -log2((count(*) filter (_matches > 1) + 5) / (count(*) + 10))) as _toll from best)
+            select _left, _right, _score, _score >= {match} as _is_match, case when not _is_match then _why end as _why
+            from (select p.*, greatest({review}, {score}) as _score
+                  from {likely} p cross join rivalry left join best a on a._key_id = _left left join best b on b._key_id = _right) s
             """)
                 .with("likely", likely)
                 .with(
                     "score",
-                    Scoring.score("_odds - if(a._best > _ceiling + 1, _toll, 0) - if(b._best > _ceiling + 1, _toll, 0)"))
-.with("alone", Scoring.score("_odds")).with("most", RIVALRY)
+                    Scoring.score(
+                        "_odds - if(a._best > _ceiling + 1, _toll, 0) - if(b._best > _ceiling + 1,"
+                            + " _toll, 0)"))
+                .with("alone", Scoring.score("_odds"))
+                .with("most", RIVALRY)
                 .with("match", thresholds.match())
                 .with("review", thresholds.review())
                 .text());

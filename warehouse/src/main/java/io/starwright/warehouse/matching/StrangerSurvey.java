@@ -29,8 +29,7 @@ record StrangerSurvey(Database work, List<Attribute> attributes, Rows prepared) 
 
   private static final int LEAST_PAIRS = 8;
 
-  private static final double LEAST_BY_CHANCE =
-      0.0625;
+  private static final double LEAST_BY_CHANCE = 0.0625;
 
   /** Among fewer, a member's own records would pass for strangers that are tied. */
   private static final int LEAST_RECORDS = 200;

@@ -58,8 +58,15 @@ public final class Failures {
   }
 
   /** One row for each screen and {@link Batch#ROW} that has failed it. */
-  public Rows rows() {
+  Rows rows() {
     return rows;
+  }
+
+  /** The same for the rows that are written, if any row has failed. */
+  public Optional<String> ofWrittenRows() {
+    return Optional.of(rows)
+        .filter(all -> !all.isEmpty())
+        .map(all -> without(all, batch.unwritten(), Batch.ROW));
   }
 
   /**
