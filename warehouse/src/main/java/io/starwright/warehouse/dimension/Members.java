@@ -159,7 +159,16 @@ final class Members {
                     Observations.union(input.input().isMain() ? mains : List.of(input))))
             + " o where _state <> 'unreadable')";
     if (dimension.isMatched()) {
-      rows = survivors(rows, columns);
+      // The few that a day touches are read several times, and are best found once.
+      rows =
+          survivors(
+              scope == null
+                  ? rows
+                  : workspace
+                      .database()
+                      .work("observed", "select * from " + rows + " o")
+                      .relation(),
+              columns);
     } else if (!keys.isIdentity()) {
       // The rows of an old key tell the member's story until its own begin. The end of the old key
       // is not the member's end.
