@@ -33,6 +33,8 @@
       @if(page.mayOperate())
         <form class="body fields" method="post" action="${page.path()}">
           @template.parts.hidden(page)
+          <%-- Enter must not stand for either answer. --%>
+          <button hidden disabled></button>
           <input type="hidden" name="one" value="${pair.one()}">
           <input type="hidden" name="other" value="${pair.other()}">
           @template.parts.field(page, "Why", "reason")
@@ -47,6 +49,8 @@
       <summary><h2>Any other two records</h2></summary>
       <form class="body fields" method="post" action="${page.path()}">
         @template.parts.hidden(page)
+        <%-- Enter must not stand for either answer. --%>
+        <button hidden disabled></button>
         @template.parts.field(page, "One key", "one")
         @template.parts.field(page, "The other", "other")
         @template.parts.field(page, "Why", "reason")

@@ -123,7 +123,7 @@ public final class Survivorship {
           columns.add(
               sql("""
               select {place} as _place, {name} as "column", cast({column} as varchar) as value, case when {given} then {record} end as "from record",
-                case when {given} then _since{block} end as since, {rule} as rule
+                case when {given} then _since{block} end as "since (UTC)", {rule} as rule
               from present qualify row_number() over (partition by _member_id order by {order}) = 1
               """)
                   .with("place", columns.size())
