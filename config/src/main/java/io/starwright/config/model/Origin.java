@@ -1,5 +1,7 @@
 package io.starwright.config.model;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -34,8 +36,20 @@ public sealed interface Origin {
   /** The same text, or null, in every row. */
   record Constant(@Nullable String text) implements Origin {}
 
-  /** The texts of several source columns as one, with a comma and a space between them. */
-  record Joined(List<Source> parts) implements Origin {}
+  /** The texts of several source columns as one, with a comma and a space between them. A comma
+   * in any but the last is doubled, so that different parts never give one text. */
+  record Joined(List<Source> parts) implements Origin {
+
+    private static final Pattern LEADING = Pattern.compile("((?:[^,]|,,)*+), (.*)", Pattern.DOTALL);
+
+    /** The parts that a text was joined from; fewer than asked for if it has no more. */
+    public static List<String> split(String text, int parts) {
+      Matcher first = LEADING.matcher(text);
+      return parts == 1 || !first.matches()
+          ? List.of(text)
+          : Stream.concat(Stream.of(first.group(1).replace(",,", ",")), split(first.group(2), parts - 1).stream()).toList();
+    }
+  }
 
   static Origin joining(List<Source> parts) {
     return parts.size() == 1 ? parts.get(0) : new Joined(parts);

@@ -270,7 +270,15 @@ final class FactReader {
               + dimension.systems().stream().map(SourceSystem::code).collect(joining(", ")));
       return Optional.empty();
     }
-    List<Column> supplied =
+        if (!entry.get("match").isWritten()
+        && !entry.get("cleanse").isWritten()
+        && dimension.inputs().stream().anyMatch(input -> input.system() != null && input.idParts().get(0).cleansing().rewritesText())) {
+      problems.add(
+          entry.line(),
+          "a source of " + dimension.name() + " cleanses its ids, and the reference does not say which source it names",
+          "add 'source'; or cleanse the id in the sql of a declared column, and write cleanse: [] here");
+    }
+List<Column> supplied =
         dimension.hasSystems() ? dimension.columns() : dimension.mainInput().columns();
     List<Column> match = new ArrayList<>();
     for (String name : entry.get("match").texts()) {
@@ -324,8 +332,8 @@ final class FactReader {
    * dimension, or it would not find its member. An empty one stays empty.
    */
   private Origin cleansed(Entry reference, Origin by, ColumnType type, Cleansing ofDimension) {
-    if (!(by instanceof Origin.Source source)) {
-      Stream.of("cleanse", "map")
+        if (!(by instanceof Origin.Source source)) {
+      Stream.of("cleanse", "map").filter(setting -> !reference.get(setting).texts().isEmpty() || reference.get(setting).text().isPresent())
           .forEach(
               setting -> tables.refuse(reference.get(setting), "a 'by' that names source columns"));
       return by;
@@ -357,9 +365,7 @@ final class FactReader {
                       dimension.systems().stream().map(SourceSystem::code).toList()));
       return Optional.empty();
     }
-    Origin id = Column.find(input.get().columns(), SourceSystem.ID_COLUMN).orElseThrow().origin();
-    List<? extends Origin> parts =
-        id instanceof Origin.Joined joined ? joined.parts() : List.of(id);
+        List<Origin.Source> parts = input.get().idParts();
     List<Origin> given =
         by.stream()
             .map(part -> cleansed(entry, part, ColumnType.TEXT, parts.get(0).cleansing()))

@@ -31,7 +31,7 @@ public final class MatchReport {
     }
     paragraphs.add(
         pairs.total() == 0
-            ? "No such pair is in doubt."
+            ? "No pair is in doubt here."
             : pairs.items().size() + " of " + Words.counted(pairs.total(), "pair") + ".");
     return TextReport.join(paragraphs);
   }

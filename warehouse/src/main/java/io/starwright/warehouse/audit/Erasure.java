@@ -57,6 +57,9 @@ public final class Erasure {
     this.dimension = dimension;
     this.target = StoredTarget.of(database, "dimension", dimension.name());
     kept.addAll(Dimension.SYSTEM_COLUMNS);
+    if (dimension.hasSystems()) {
+      kept.addAll(List.of(SourceSystem.MASK_COLUMN, SourceSystem.CODES_COLUMN));
+    }
     concat(List.of(dimension.name()), dimension.was())
         .forEach(name -> kept.addAll(List.of(name + "_key", name + "_durable_key")));
     dimension.key().forEach(part -> kept.addAll(concat(List.of(part.name()), part.was())));

@@ -193,22 +193,10 @@ public record PersonalColumns(
                 input.system() == null
                     ? Stream.of(parts)
                     : parts.get(0).equalsIgnoreCase(input.name())
-                        ? splits(parts.get(1), key.size())
+                        ? Stream.of(Origin.Joined.split(parts.get(1), key.size()))
                         : Stream.empty())
+                .filter(parts -> parts.size() == key.size())
         .map(this::normal)
         .collect(toSet());
-  }
-
-  /** Every way in which an id can have been joined from so many parts. */
-  private static Stream<List<String>> splits(String id, int parts) {
-    return parts == 1
-        ? Stream.of(List.of(id))
-        : IntStream.range(0, id.length())
-            .filter(i -> id.startsWith(", ", i))
-            .boxed()
-            .flatMap(
-                i ->
-                    splits(id.substring(i + 2), parts - 1)
-                        .map(rest -> Sql.concat(List.of(id.substring(0, i)), rest)));
   }
 }

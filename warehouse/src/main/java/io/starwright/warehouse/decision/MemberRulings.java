@@ -163,16 +163,15 @@ final class MemberRulings {
     return dimension.key().stream().map(Column::name).toList();
   }
 
-  /** The key of each real member that has one of some values in some columns. */
-  private Map<String, List<List<String>>> holders(List<String> columns, Stream<String> values) {
-    return lookUp(
-        values,
-        sql("select {name} as name, {text} from {table} where {surrogate} > 0 and not is_inferred")
-            .with("name", joined(columns, ", "))
-            .with("text", asText(key().stream().map(Sql::quote).toList()))
-            .with("table", target.table())
-            .with("surrogate", quote(dimension.keyColumn()))
-            .text());
+  /** The key of each real member that has one of some values in some columns. Any record's key names its member. */
+    private Map<String, List<List<String>>> holders(List<String> columns, Stream<String> values) {
+    List<String> places = new ArrayList<>(List.of(target.table() + " where " + quote(dimension.keyColumn()) + " > 0 and not is_inferred"));
+    TableName records = TableName.etl(Dimension.LANDING_PREFIX + dimension.name());
+    if (columns.equals(key()) && dimension.isMatched() && database.catalog().has(records)) {
+      places.add(records.toString());
+    }
+    String select = "select " + joined(columns, ", ") + " as name, " + asText(key().stream().map(Sql::quote).toList()) + " as key_text from ";
+    return lookUp(values, places.stream().map(place -> select + place).collect(joining(" union all ")));
   }
 
   private List<DecisionJournal.Entry> mappings(List<Case> cases) {

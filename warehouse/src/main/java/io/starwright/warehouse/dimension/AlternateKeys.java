@@ -39,7 +39,7 @@ final class AlternateKeys implements MemberKeys {
   private @Nullable Rows reassigned;
 
   /**
-   * Takes the relations of the main input's observations, by member, and of the values that
+   * Takes the relations of the members' {@linkplain Members#holdings holdings}, and of the values that
    * operators have mapped to members.
    */
   AlternateKeys(
@@ -114,7 +114,7 @@ final class AlternateKeys implements MemberKeys {
               sql("""
               with held as (
                 select k._key_id, o._member_id, o._at as _from, o._next as _to
-                from (select *, coalesce(lead(_at) over (partition by _member_id order by _at), {last}) as _next from {observations} s) o
+                from (select *, coalesce(lead(_at) over (partition by _member_id, _holder order by _at), {last}) as _next from {observations} s) o
                 join {keys} k on {match} where o._state = 'live'),
               moments as (
                 select _key_id, {first} as _since from {keys} k

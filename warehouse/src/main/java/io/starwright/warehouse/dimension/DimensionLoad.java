@@ -137,7 +137,7 @@ public final class DimensionLoad {
                     database,
                     target,
                     columns,
-                    () -> members.observed(null),
+                    members::holdings,
                     () -> settlements.owners(columns, keys, this::realMembers)))
         : naturalKeys;
   }

@@ -260,12 +260,16 @@ final class Versions {
             database.number("select max(_key) from " + heirlooms + " h"));
     String rows = "(select *, cast(null as bigint) as _kept from " + derived + " n)";
     if (!heirlooms.isEmpty()) {
-      List<String> compared =
-          dimension.isVersioned()
-              ? concat(
-                  dimension.columnsWith(Scd.VERSIONED).stream().map(Column::name).toList(),
-                  List.of("is_deleted"))
-              : List.of();
+            // The first value of a column that was added fills a version, and does not end it.
+      String agrees =
+          !dimension.isVersioned()
+              ? "true"
+              : allOf(
+                      dimension.columnsWith(Scd.VERSIONED),
+                      column ->
+                          "(" + same("o", "n", List.of(column.name())) + (target.addedIn(column) > 0 ? " or o." + quote(column.name()) + " is null)" : ")"))
+                  + " and "
+                  + same("o", "n", List.of("is_deleted"));
       rows =
           sql("""
           (with offers as (
@@ -278,7 +282,7 @@ final class Versions {
           """)
               .with("derived", database.work("derived", "select * from " + derived + " d"))
               .with("old", heirlooms)
-              .with("same", same("o", "n", compared))
+              .with("same", "(" + agrees + ")")
               .text();
     }
     Rows keyed =

@@ -81,7 +81,7 @@ record Blueprint(
         rules,
         wanted,
         input.timezone(),
-        remarks(dimension.memberTables(), dimension.key(), input));
+        remarks(dimension.memberTables(), dimension.inputs().stream().filter(DimensionInput::isMain).map(main -> keyReading(main, dimension)).toList()));
   }
 
   static Blueprint of(Fact fact, Function<String, Target> targets) {
@@ -131,7 +131,7 @@ record Blueprint(
         rules.toString(),
         wanted,
         fact.input().timezone(),
-        remarks(fact.input().tables(), fact.key(), fact.input()));
+        remarks(fact.input().tables(), List.of(DimensionInput.MAIN + " " + cleansingOf(fact.key().stream().map(Column::origin).toList(), fact.input()))));
   }
 
   static Blueprint of(Aggregate aggregate, Target fact) {
@@ -165,14 +165,21 @@ record Blueprint(
         0);
   }
 
-  private static Definition.Remarks remarks(
-      List<SourceTable> tables, List<Column> key, Input input) {
-    List<List<Object>> cleansing =
-        key.stream()
-            .map(part -> part.origin().cleansing())
-            .filter(Cleansing::rewritesText)
-            .map(rules -> rules.substance(input))
-            .toList();
+    /** A system's key is no declared column, so nothing else would notice that it is another. */
+  private static String keyReading(DimensionInput main, Dimension dimension) {
+    if (main.system() == null) {
+      return main.name() + " " + cleansingOf(dimension.key().stream().map(Column::origin).toList(), main.input());
+    }
+        List<Origin.Source> parts = main.idParts();
+    return main.name() + " " + Checksums.of(each(parts, part -> ColumnNames.fold(part.names().get(0))) + cleansingOf(parts, main.input()));
+  }
+
+  private static String cleansingOf(List<? extends Origin> key, Input input) {
+    return Checksums.of(
+        key.stream().map(Origin::cleansing).filter(Cleansing::rewritesText).map(rules -> rules.substance(input)).toList().toString());
+  }
+
+  private static Definition.Remarks remarks(List<SourceTable> tables, List<String> keyReadings) {
     return new Definition.Remarks(
         "",
         tables.stream()
@@ -180,7 +187,7 @@ record Blueprint(
             .map(Duration::toSeconds)
             .min(Comparator.naturalOrder())
             .orElse(null),
-        cleansing.isEmpty() ? "" : Checksums.of(cleansing.toString()));
+        String.join("\n", keyReadings));
   }
 
   /** The id that it gets if it is new, unless an earlier table has had it. */

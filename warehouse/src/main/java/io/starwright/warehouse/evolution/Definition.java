@@ -37,9 +37,18 @@ record Definition(
    * What readers of the ledger need to know without the model.
    *
    * @param query how an aggregate is computed from the published tables; empty for other tables
-   * @param keyCleansing stands for what is done to the texts of the key
+   * @param keyReadings a line for each input that brings rows: its name, and what stands for how it gets its key
    */
-  record Remarks(String query, @Nullable Long staleAfterSeconds, String keyCleansing) {}
+  record Remarks(String query, @Nullable Long staleAfterSeconds, String keyReadings) {
+
+    /** Whether an input that both have gets its key in another way. */
+    boolean readsKeysUnlike(Remarks other) {
+      return keyReadings
+          .lines()
+          .anyMatch(
+              own -> other.keyReadings.lines().anyMatch(line -> !line.equals(own) && line.startsWith(own.substring(0, own.indexOf(' ') + 1))));
+    }
+  }
 
   enum Kind {
     DIMENSION,
@@ -135,7 +144,7 @@ record Definition(
                 new Remarks(
                     row.getString("query"),
                     row.getObject("stale_after_seconds", Long.class),
-                    row.getString("key_cleansing"))));
+                    row.getString("key_readings"))));
   }
 
   static void writeAll(Workspace workspace, List<Definition> definitions) {
@@ -155,7 +164,7 @@ record Definition(
                         target.digest,
                         target.remarks.query,
                         target.remarks.staleAfterSeconds,
-                        target.remarks.keyCleansing))
+                        target.remarks.keyReadings))
             .toList());
     write(
         workspace,

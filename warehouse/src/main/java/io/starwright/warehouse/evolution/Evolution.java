@@ -115,13 +115,13 @@ public final class Evolution {
     Migration migration = new Migration(workspace, before, blueprint.wanted(), blueprint.zone());
     boolean isRespelled =
         before.identity().size() == current.identity().size()
-            && !before.remarks().keyCleansing().equals(current.remarks().keyCleansing());
+            && before.remarks().readsKeysUnlike(current.remarks());
     if (isRespelled || !blueprint.identifiesStoredRows(migration)) {
       losses.add(
           table
               + ": drops all rows and reads the files again, because "
               + (isRespelled
-                  ? "the key is cleansed in another way, so that a row might be taken for a new one"
+                  ? "the key is read or cleansed in another way, so that a row might be taken for a new one"
                   : "the new key or mode does not fit the stored rows"));
       register(current, null, Map.of());
       return;

@@ -161,8 +161,10 @@ public final class Expressions {
         values.add(
             field.column().holding(constant.text() == null ? "null" : literal(constant.text())));
       } else if (field.origin() instanceof Origin.Joined) {
-        values.add(
-            field.column().holding(joined(field.parts().stream().map(Field::name).toList(), ", ")));
+                List<String> parts = field.parts().stream().map(part -> quote(part.name())).toList();
+        String leading =
+            parts.stream().limit(parts.size() - 1L).map(part -> "replace(" + part + ", ',', ',,') || ', ' || ").collect(joining());
+        values.add(field.column().holding(leading + parts.get(parts.size() - 1)));
       }
     }
     return values.isEmpty()

@@ -29,7 +29,7 @@ public final class Ledger {
           "targets",
           "target_id varchar, kind varchar, name varchar, table_schema varchar, table_name varchar,"
               + " identity varchar, definition varchar, query varchar, stale_after_seconds bigint,"
-              + " key_cleansing varchar",
+              + " key_readings varchar",
           "target_id");
 
   public static final Table TARGET_COLUMNS =

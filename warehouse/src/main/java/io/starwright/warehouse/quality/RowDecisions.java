@@ -92,8 +92,8 @@ final class RowDecisions {
             .with(
                 "values",
                 each(
-                    feed.sourceFields(),
-                    field -> field.column().parsing(valueOf("q.row_values", field))))
+                    feed.fields(),
+field -> field.column().parsing(field.origin() instanceof Origin.Source ? valueOf("q.row_values", field) : "null")))
             .with(
                 "open",
                 database.fetch(
