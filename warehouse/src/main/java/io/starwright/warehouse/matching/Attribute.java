@@ -2,7 +2,7 @@ package io.starwright.warehouse.matching;
 
 import static io.starwright.warehouse.sql.Sql.sql;
 
-import io.starwright.config.model.Column;
+import io.starwright.config.model.ColumnType;
 import io.starwright.warehouse.sql.SqlColumn;
 import java.util.List;
 
@@ -11,7 +11,7 @@ import java.util.List;
  *
  * @param number its place among all the rules' columns
  */
-record Attribute(Column column, int number) {
+record Attribute(String name, ColumnType type, int number) {
 
   /** What of a value a blocking key can use. Each has its own bits of the value's code. */
   enum Part {

@@ -4,8 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import io.starwright.warehouse.matching.Attribute.Part;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Parts of some of a probabilistic rule's values, which the records of a block share. */
@@ -83,6 +85,42 @@ record BlockingKey(List<Term> terms) {
         .limit(Blocking.MOST_KEYS)
         .map(BlockingKey::new)
         .toList();
+  }
+
+  /**
+   * Adds keys until a record is found again whichever columns have errors, up to two. A trial says
+   * nothing of the matches that later loads will bring, least of all if it has found none.
+   *
+   * @param shares for each column, the chance that two records are equal in it
+   */
+  static List<BlockingKey> withReserves(
+      List<BlockingKey> chosen, List<BlockingKey> keys, List<Double> shares) {
+    List<BlockingKey> all = new ArrayList<>(chosen);
+    for (int first = 0; first < shares.size(); first++) {
+      for (int second = first; second < shares.size(); second++) {
+        Set<Integer> wrong =
+            Set.copyOf(List.of(first, shares.size() > MOST_COLUMNS_TO_CUT ? second : first));
+        if (all.stream().noneMatch(key -> key.survives(wrong))) {
+          keys.stream()
+              .filter(key -> key.survives(wrong))
+              .min(Comparator.comparingDouble(key -> key.share(shares)))
+              .ifPresent(all::add);
+        }
+      }
+    }
+    return all.isEmpty() ? keys : all;
+  }
+
+  private boolean survives(Set<Integer> wrong) {
+    return terms.stream().noneMatch(term -> wrong.contains(term.column()));
+  }
+
+  /** An end of a value is taken to say half as much as the whole. */
+  private double share(List<Double> shares) {
+    return terms.stream()
+        .mapToDouble(
+            term -> Math.pow(shares.get(term.column()), term.part() == Part.WHOLE ? 1 : 0.5))
+        .reduce(1, (product, share) -> product * share);
   }
 
   /** Of the pairs that share the same keys: how many there are, and how many of them match. */

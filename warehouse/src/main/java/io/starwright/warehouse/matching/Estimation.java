@@ -33,7 +33,7 @@ final class Estimation {
   /** Matches for each record: what is assumed at first, and the least that is ever assumed. */
   private static final double USUAL_MATCHES = 0.25;
 
-  private static final double FEWEST_MATCHES = 0.01;
+  private static final double FEWEST_MATCHES = 0.002;
 
   /** Even where none were seen, so many pairs of relatives may differ in any set of columns. */
   private static final double UNSEEN_RELATIVES = 0.02;

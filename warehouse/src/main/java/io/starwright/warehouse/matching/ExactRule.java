@@ -9,7 +9,7 @@ import java.util.List;
 /** Records match if all their standardized values are equal. */
 record ExactRule(Database work, int number, List<Attribute> attributes) implements Rule {
 
-  private String key() {
+  String key() {
     return "_m_exact" + number;
   }
 

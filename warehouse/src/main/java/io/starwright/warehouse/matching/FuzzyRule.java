@@ -54,7 +54,13 @@ record FuzzyRule(Database work, int number, List<Attribute> attributes, Threshol
 
   @Override
   public List<String> blockingKeys(String learned) {
-    return keys().stream().map(key -> "r." + key.column().name()).toList();
+    List<String> keys =
+        new ArrayList<>(keys().stream().map(key -> "r." + key.column().name()).toList());
+    // These find most values that have several edits.
+    for (Attribute.Part end : List.of(Attribute.Part.HEAD, Attribute.Part.TAIL)) {
+      keys.add(Scoring.sum(attributes.size(), i -> attributes.get(i).part("r", end)));
+    }
+    return keys;
   }
 
   @Override
@@ -74,7 +80,7 @@ record FuzzyRule(Database work, int number, List<Attribute> attributes, Threshol
     Map<String, String> why = new LinkedHashMap<>();
     for (Attribute attribute : attributes) {
       why.put(
-          attribute.column().name(),
+          attribute.name(),
           sql("case when {alike} = 1 then 'equal' else printf('%d%% alike', cast(floor({alike} *"
                   + " 100) as integer)) end")
               .with("alike", "_alike" + attribute.number())
@@ -98,22 +104,22 @@ record FuzzyRule(Database work, int number, List<Attribute> attributes, Threshol
             .text());
   }
 
-  /** A quick test that spares most strangers the slow one. */
+  /**
+   * A quick test that spares most strangers the slow one. It allows for two exchanged neighbours.
+   */
   private String mayBeAlike(Attribute attribute) {
     return sql("""
     case when {equal} then true
          when least(strlen({a}), strlen({b})) < {review} * greatest(strlen({a}), strlen({b})) - 0.001 then false
-         else contains(a.{text}, ' ') or levenshtein({a}, {b}) <= 2.001 * (1 - {review}) * greatest(strlen({a}), strlen({b})) end
+         when contains(a.{text}, ' ') and contains(b.{text}, ' ') and jaccard({a}, {b}) >= {review} then true
+         else levenshtein({a}, {b}) <= 1.001 + (1 - {review}) * greatest(strlen({a}), strlen({b})) end
     """)
-            .with("equal", attribute.isEqual())
-            .with("text", attribute.text())
-            .with("a", Standardizer.withoutSpaces("a." + attribute.text()))
-            .with("b", Standardizer.withoutSpaces("b." + attribute.text()))
-            .with("review", thresholds.review())
-            .text()
-        + " and b."
-        + attribute.text()
-        + " is not null";
+        .with("equal", attribute.isEqual())
+        .with("text", attribute.text())
+        .with("a", Standardizer.withoutSpaces("a." + attribute.text()))
+        .with("b", Standardizer.withoutSpaces("b." + attribute.text()))
+        .with("review", thresholds.review())
+        .text();
   }
 
   private static String similarity(Attribute attribute) {

@@ -43,8 +43,13 @@ public final class Matcher {
     for (MatchRule rule : rules) {
       List<Attribute> compared = rule.columns().stream().map(this::attribute).distinct().toList();
       int number = this.rules.size();
+      // One column has no other to be weighed against, so nothing could be learned of it.
+      MatchRule.Kind kind =
+          rule.kind() == MatchRule.Kind.PROBABILISTIC && compared.size() == 1
+              ? MatchRule.Kind.FUZZY
+              : rule.kind();
       this.rules.add(
-          switch (rule.kind()) {
+          switch (kind) {
             case EXACT -> new ExactRule(work, number, compared);
             case FUZZY ->
                 new FuzzyRule(work, number, compared, FuzzyRule.DEFAULTS.overriddenBy(rule));
@@ -57,7 +62,7 @@ public final class Matcher {
 
   private Attribute attribute(Column column) {
     return attributes.computeIfAbsent(
-        column.name(), name -> new Attribute(column, attributes.size()));
+        column.name(), name -> new Attribute(name, column.type(), attributes.size()));
   }
 
   private List<Prepared> prepared() {

@@ -10,7 +10,7 @@ import java.util.List;
 record ProbabilisticRule(Database database, List<Attribute> attributes, Thresholds thresholds)
     implements Rule {
 
-  static final Thresholds DEFAULTS = new Thresholds(0.7, 0.3);
+  static final Thresholds DEFAULTS = new Thresholds(0.8, 0.25);
 
   /** The most bits that a pair loses for each of its records that has a better match. */
   private static final int RIVALRY = 5;

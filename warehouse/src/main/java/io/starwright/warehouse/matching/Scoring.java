@@ -122,7 +122,7 @@ record Scoring(List<Attribute> attributes, Weights weights) {
     Map<String, String> reasons = new LinkedHashMap<>();
     for (int i = 0; i < attributes.size(); i++) {
       reasons.put(
-          attributes.get(i).column().name(),
+          attributes.get(i).name(),
           "coalesce(%s || printf(', %%+.1f', _evidence%s), 'missing')"
               .formatted(byLevel(attributes.get(i), level -> literal(level.words)), i));
     }

@@ -30,7 +30,7 @@ record Shares(Database database, List<Attribute> attributes) {
         .workArea()
         .list(
             sql("""
-            select coalesce(sum(n * (n - 1)) / sum(n) / sum(n), 1),
+            select coalesce(sum(n * n) / sum(n) / sum(n), 1),
                    greatest(1, sum(n * (n - 1)) filter (n < {rare}) / sum(n) filter (n < {rare})) / (coalesce(sum(n), 0) + {unseen})
             from (select count(*) as n from {prepared} r where {value} is not null group by {value}) c
             """)

@@ -5,7 +5,6 @@ import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
 
-import io.starwright.config.model.Column;
 import io.starwright.config.model.Equivalences;
 import io.starwright.warehouse.sql.Database;
 import java.util.Comparator;
@@ -15,6 +14,10 @@ import java.util.Map;
 /** The SQL that takes from a value what matching does not tell apart. */
 final class Standardizer {
   private record Respelling(String from, String to) {}
+
+  /** In these, a mark is no accent: without it a syllable is another one. */
+  private static final String OTHER_SCRIPTS =
+      "[^\\p{Latin}\\p{Greek}\\p{Cyrillic}\\p{Arabic}\\p{Hebrew}\\pM\\pN ]";
 
   private final List<Respelling> words;
   private final List<Respelling> letters;
@@ -64,13 +67,13 @@ final class Standardizer {
         .with("texts", each(attributes, one -> one.textValue() + " as " + one.text()))
         .with(
             "folded", each(attributes, one -> withoutAccents(one.words()) + " as " + one.folded()))
-        .with("words", each(attributes, one -> words(one.column()) + " as " + one.words()))
+        .with("words", each(attributes, one -> words(one) + " as " + one.words()))
         .with("records", records)
         .text();
   }
 
   /** A column's value as lower-case words with one space between them; null if it has none. */
-  private String words(Column column) {
+  private String words(Attribute column) {
     String value = quote(column.name());
     String text = "cast(" + value + " as varchar)";
     return switch (column.type().kind()) {
@@ -129,15 +132,11 @@ final class Standardizer {
     return sql("""
     case when strlen({words}) = length({words}) then {words}
          when regexp_matches({words}, '[łøđħ]') then translate(strip_accents({words}), 'łøđħ', 'lodh')
-         when regexp_matches({words}, '[^\\p{latin}\\p{greek}\\p{cyrillic}\\p{arabic}\\p{hebrew}\\pM\\pN ]') then {words}
+         when regexp_matches({words}, {otherScripts}) then {words}
          else strip_accents({words}) end
     """)
         .with("words", words)
-        .with("latin", "{Latin}")
-        .with("greek", "{Greek}")
-        .with("cyrillic", "{Cyrillic}")
-        .with("arabic", "{Arabic}")
-        .with("hebrew", "{Hebrew}")
+        .with("otherScripts", literal(OTHER_SCRIPTS))
         .text();
   }
 

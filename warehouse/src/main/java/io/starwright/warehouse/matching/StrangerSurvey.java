@@ -34,9 +34,9 @@ record StrangerSurvey(Database work, List<Attribute> attributes, Rows prepared) 
   /** Among fewer, a member's own records would pass for strangers that are tied. */
   private static final int LEAST_RECORDS = 200;
 
+  /** Standardized, with the year first or last. */
   private static final String DATE =
-      "[12]\\d{3} ?[01]?\\d ?[0-3]?\\d|[0-3]?\\d ?[0-3]?\\d ?[12]\\d{3}"
-          .replace("[12]\\d{3}", "(1[6-9]|20)\\d\\d");
+      "YEAR ?[01]?\\d ?[0-3]?\\d|[0-3]?\\d ?[0-3]?\\d ?YEAR".replace("YEAR", "(1[6-9]|20)\\d\\d");
 
   /** Random pairs. They count as found by every key, since no key has picked them. */
   String randomPairs() {
@@ -127,7 +127,7 @@ record StrangerSurvey(Database work, List<Attribute> attributes, Rows prepared) 
 
   /** Sources often keep dates as text. */
   private boolean isDate(Attribute attribute) {
-    return attribute.column().type().isTime()
+    return attribute.type().isTime()
         || work.number(
                 sql("select (avg(regexp_full_match({text}, {date})::integer) > 0.8)::integer from"
                         + " {prepared} where {sampled}")

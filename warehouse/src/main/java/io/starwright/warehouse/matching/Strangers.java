@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
  * How the records of different members compare in one column.
  *
  * @param rates how often each {@link Agreement} is seen
- * @param rareShare see {@link Shares}
+ * @param rareShare the chance that a stranger has a value that {@link Shares} finds rare
  * @param ties the places in the rule of the columns that go with this one, as a postcode does with
  *     a town
  * @param isDate whether it holds dates, which relatives do not share as they do names and places

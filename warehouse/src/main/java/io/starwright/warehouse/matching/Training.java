@@ -67,8 +67,12 @@ final class Training {
     Weights weights =
         new Estimation(patterns(found, strangers), universe(), strangers).weights(keys);
     if (!trial.isSmall()) {
+      List<BlockingKey> chosen =
+          BlockingKey.choose(keys, yields(found, weights, review), trial.fresh());
       weights =
-          weights.withKeys(BlockingKey.choose(keys, yields(found, weights, review), trial.fresh()));
+          weights.withKeys(
+              BlockingKey.withReserves(
+                  chosen, keys, typical.stream().map(Shares.Typical::share).toList()));
     }
     work.discard(compared);
     return weights;
