@@ -153,6 +153,60 @@ class LookupTest {
     }
   }
 
+  @ParameterizedTest
+  @EnumSource(ThrowawayDatabase.Kind.class)
+  void aFuzzyLookupReadsADatabasesListOnce(ThrowawayDatabase.Kind kind)
+      throws IOException, InterruptedException {
+    try (ThrowawayDatabase database = new ThrowawayDatabase(kind)) {
+      String url = database.create();
+      project.environment.putAll(Map.of("URL", url, "TABLE", "postcodes"));
+      ThrowawayDatabase.execute(
+          url,
+          "create table postcodes (country varchar(9), zip integer, town varchar(20), tax_rate"
+              + " decimal(6,3))",
+          "insert into postcodes values ('Hungary', 9021, 'Győr', 1.234), ('Hungary', 7621, 'Pécs',"
+              + " null), (null, 9021, 'Klagenfurt', 0)");
+      project
+          .model(MODEL.replace("batch: 2", "fuzzy: true"))
+          .file("data/customers.csv", "code,country,zip\nA,Hungray,9021\nB,Hungary,9022\n");
+
+      assertThat(project.run("2024-01-01")).contains("found a row for 1 of 2 distinct keys");
+      ThrowawayDatabase.execute(url, "delete from postcodes");
+      project.file("data/customers.csv", "code,country,zip\nC,HUNGARY,7621\n").run("2024-01-02");
+
+      assertThat(project.query(TOWNS)).containsExactly("A,Győr!,1.234", "B,nowhere!,", "C,Pécs!,");
+    }
+  }
+
+  @Test
+  void aFuzzyLookupGetsAServicesWholeList() {
+    service.createContext(
+        "/list",
+        exchange -> {
+          try (exchange) {
+            exchange.sendResponseHeaders(status, 0);
+            exchange
+                .getResponseBody()
+                .write(
+                    "[{\"country\": \"Hungary\", \"zip\": 9021, \"town\": \"Győr\"}]"
+                        .getBytes(UTF_8));
+          }
+        });
+    project.environment.put("URL", "http://127.0.0.1:" + service.getAddress().getPort() + "/list");
+    project
+        .model(MODEL.replace("batch: 2", "fuzzy: true, expires: 0s"))
+        .file("data/customers.csv", "code,country,zip\nA,Hungari,9021\n");
+
+    status = 503;
+    assertThat(project.expect(1, "run")).contains("the lookup postcodes is down", "status 503");
+    status = 200;
+    project.run("2024-01-01");
+
+    assertThat(project.query(TOWNS)).containsExactly("A,Győr!,");
+    project.environment.put("TABLE", "{country}/{zip}.json");
+    assertThat(project.expect(2, "check")).contains("a fuzzy lookup reads its whole list");
+  }
+
   @Test
   void aKeyIsAskedAboutInTheTypeThatItHasThere() throws IOException, InterruptedException {
     try (ThrowawayDatabase database = new ThrowawayDatabase(ThrowawayDatabase.Kind.POSTGRESQL)) {

@@ -3,6 +3,7 @@ package io.starwright.warehouse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.starwright.config.model.Lookup;
 import io.starwright.config.model.Project;
 import io.starwright.config.reading.ProjectReader;
 import io.starwright.warehouse.input.Extract;
@@ -12,6 +13,7 @@ import io.starwright.warehouse.ledger.Load;
 import io.starwright.warehouse.ledger.LoadLog;
 import io.starwright.warehouse.ledger.LoadOptions;
 import io.starwright.warehouse.ledger.LoadedFile;
+import io.starwright.warehouse.ledger.Lookups;
 import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.quality.Intake;
 import io.starwright.warehouse.sql.Database;
@@ -98,8 +100,16 @@ class ReconciliationTest {
                 database,
                 project,
                 new LoadLog(database).next(Load.Kind.RUN, Instant.EPOCH, LoadOptions.DEFAULT),
-                question -> {
-                  throw new AssertionError("The model has no lookup");
+                new Lookups() {
+                  @Override
+                  public Inquiry open(Question question) {
+                    throw new AssertionError("The model has no lookup");
+                  }
+
+                  @Override
+                  public ListInquiry openList(Lookup lookup, List<String> columns) {
+                    throw new AssertionError("The model has no lookup");
+                  }
                 }));
     for (Intake intake : load.intakes()) {
       List<Part.Value> values =

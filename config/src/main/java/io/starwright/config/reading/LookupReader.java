@@ -14,6 +14,9 @@ import java.util.Optional;
 
 /** Reads one entry of {@code lookups}. */
 record LookupReader(Sources sources, Problems problems) {
+  /** One edit in four characters. */
+  private static final Double USUAL_THRESHOLD = 0.75;
+
   Optional<Lookup> read(Entry entry) {
     Entry from = entry.get("from");
     Optional<SourceTable> table = from.text().flatMap(name -> sources.table(name, from.line()));
@@ -21,6 +24,12 @@ record LookupReader(Sources sources, Problems problems) {
     if (key.isEmpty() && entry.get("key").isWritten()) {
       problems.add(
           entry.get("key").line(), "the key is empty", "list the columns that a row is found by");
+    }
+    boolean isFuzzy = entry.get("fuzzy").isTrue();
+    Entry threshold = entry.get("threshold");
+    if (threshold.isWritten() && !isFuzzy) {
+      problems.add(
+          threshold.line(), "'threshold' is for a fuzzy lookup", "add fuzzy: true, or remove it");
     }
     return table
         .filter(found -> !key.isEmpty())
@@ -33,20 +42,30 @@ record LookupReader(Sources sources, Problems problems) {
                     entry.get("expires").duration().orElse(Duration.ofHours(1)),
                     entry.get("stale_for").duration().orElse(Duration.ZERO),
                     entry.get("when_down").choiceOr(Lookup.WhenDown.FAIL),
-                    entry.get("batch").text().map(Integer::parseInt).orElse(500)))
+                    entry.get("batch").text().map(Integer::parseInt).orElse(500),
+                    isFuzzy ? threshold.text().map(Double::valueOf).orElse(USUAL_THRESHOLD) : null))
         .filter(lookup -> canBeAsked(lookup, from.line()));
   }
 
   private boolean canBeAsked(Lookup lookup, int line) {
     SourceTable table = lookup.table();
-    if (table.place() instanceof Place.Database) {
+    if (table.place() instanceof Place.Database || (lookup.isFuzzy() && table.isReadInPlace())) {
       return true;
     }
     if (!(table.place() instanceof Place.Web web)) {
       problems.add(
           line,
           table.qualifiedName() + " is neither a database's table nor a web service",
-          "to enrich from a file, join it in the table's 'sql'");
+          lookup.isFuzzy()
+              ? "use one of those, or a plain CSV file in a folder"
+              : "to enrich from a file, join it in the table's 'sql', or add fuzzy: true");
+      return false;
+    }
+    if (lookup.isFuzzy() && web.address().matches(".*[{}].*")) {
+      problems.add(
+          line,
+          "a fuzzy lookup reads its whole list",
+          "give " + table.qualifiedName() + " a file that names no key");
       return false;
     }
     String bare =

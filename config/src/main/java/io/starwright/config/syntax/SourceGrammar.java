@@ -167,7 +167,10 @@ final class SourceGrammar {
   static final Section LOOKUP =
       section(
           "lookup",
-          required("from", TEXT, "A database's table or a web service, as source.table."),
+          required(
+              "from",
+              TEXT,
+              "A database's table or a web service, as source.table. If fuzzy, also a file."),
           required("key", TEXTS, "The columns there that a row is found by."),
           optional(
               "expires", PERIOD, "How long an answer is used without asking again. Default: 1h."),
@@ -179,8 +182,15 @@ final class SourceGrammar {
               "when_down",
               choice(Lookup.WhenDown.values()),
               "What becomes of a row whose key can get no answer. Default: fail."),
+          optional("batch", new Quantity(10_000, 1), "The most keys in one request. Default: 500."),
           optional(
-              "batch", new Quantity(10_000, 1), "The most keys in one request. Default: 500."));
+              "fuzzy",
+              new Flag(),
+              "Whether a key finds the row that is most like it. Default: false."),
+          optional(
+              "threshold",
+              new Quantity(1, 9),
+              "The least score of a row that a fuzzy lookup finds. Default: 0.75."));
 
   private SourceGrammar() {}
 }

@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -26,11 +27,30 @@ public record CachedLookups(Project project, Progress progress, Runnable require
     implements Lookups {
   private static final JsonMapper JSON = new JsonMapper();
 
+  /** How the other side is asked about what the cache lacks. See {@link Reference#ask}. */
+  @FunctionalInterface
+  interface Asker {
+    void ask(List<List<String>> keys, Reference.Replies replies);
+  }
+
   /** An answer as the cache holds it, with the millisecond at which it was given. */
   record Kept(long at, List<@Nullable String> values) {}
 
   @Override
   public Inquiry open(Question question) {
+    return open(question, reference -> reference::ask);
+  }
+
+  @Override
+  public ListInquiry openList(Lookup lookup, List<String> columns) {
+    if (lookup.table().place() instanceof Place.Folder) {
+      return new ReferenceFile(lookup, columns);
+    }
+    return new CachedList(
+        open(new Question(lookup, List.of(), columns), CachedList::asOneAnswer), columns.size());
+  }
+
+  private Inquiry open(Question question, Function<Reference, Asker> way) {
     // An earlier load's model is stored without its secrets, so the connection is that of today's.
     SourceTable named = question.lookup().table();
     Place place =
@@ -47,30 +67,32 @@ public record CachedLookups(Project project, Progress progress, Runnable require
           question,
           web.link(),
           web.address() + named.format(),
-          new ReferenceService(
-              question,
-              web,
-              new Retries(named.source(), web.link(), progress, requireNotCancelled)));
+          way.apply(
+              new ReferenceService(
+                  question,
+                  web,
+                  new Retries(named.source(), web.link(), progress, requireNotCancelled))));
     }
     Place.Database database = (Place.Database) place;
     return new Asking(
         question,
         database.link(),
         project.folder() + database.relation(),
-        new ReferenceTable(
-            question,
-            database,
-            project.folder(),
-            new Retries(named.source(), database.link(), progress, requireNotCancelled)));
+        way.apply(
+            new ReferenceTable(
+                question,
+                database,
+                project.folder(),
+                new Retries(named.source(), database.link(), progress, requireNotCancelled))));
   }
 
   private static final class Asking implements Inquiry {
     private final Lookup lookup;
-    private final Reference reference;
+    private final Asker reference;
     private final String region;
     private @Nullable String outage;
 
-    Asking(Question question, Link link, String where, Reference reference) {
+    Asking(Question question, Link link, String where, Asker reference) {
       this.lookup = question.lookup();
       this.reference = reference;
       this.region =

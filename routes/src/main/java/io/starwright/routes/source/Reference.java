@@ -16,6 +16,13 @@ interface Reference {
    */
   void ask(List<List<String>> keys, Replies replies);
 
+  /**
+   * Gives the values of every row.
+   *
+   * @throws Outage if it is down
+   */
+  List<List<@Nullable String>> list();
+
   /** Takes the rows that are found. */
   @FunctionalInterface
   interface Replies {

@@ -53,11 +53,7 @@ record ReferenceService(Lookups.Question question, Place.Web place, Retries retr
         for (Map<String, String> row :
             lookup().asksOneByOne() ? get(client, batch.get(0)) : post(client, batch)) {
           given.addAll(row.keySet());
-          replies.add(
-              lookup().asksOneByOne() ? batch.get(0) : keyOf(row, asked),
-              question.columns().stream()
-                  .<@Nullable String>map(column -> valueOf(row, column))
-                  .toList());
+          replies.add(lookup().asksOneByOne() ? batch.get(0) : keyOf(row, asked), valuesOf(row));
         }
       }
     }
@@ -73,6 +69,25 @@ record ReferenceService(Lookups.Question question, Place.Web place, Retries retr
               + "'. They have: "
               + given.stream().limit(50).collect(joining(", ")));
     }
+  }
+
+  @Override
+  public List<List<@Nullable String>> list() {
+    try (WebClient client = new WebClient(retries)) {
+      List<Map<String, String>> rows = rowsOf(client, new HttpGet(place.address()));
+      for (String part : lookup().key()) {
+        if (!rows.isEmpty() && rows.stream().allMatch(row -> valueOf(row, part) == null)) {
+          throw retries.refusal("its rows have no '" + part + "'");
+        }
+      }
+      return rows.stream().map(this::valuesOf).toList();
+    }
+  }
+
+  private List<@Nullable String> valuesOf(Map<String, String> row) {
+    return question.columns().stream()
+        .<@Nullable String>map(column -> valueOf(row, column))
+        .toList();
   }
 
   private List<Map<String, String>> get(WebClient client, List<String> key) {
@@ -102,6 +117,10 @@ record ReferenceService(Lookups.Question question, Place.Web place, Retries retr
     HttpPost request = new HttpPost(place.address());
     request.setEntity(
         new ByteArrayEntity(JSON.writeValueAsBytes(body), ContentType.APPLICATION_JSON));
+    return rowsOf(client, request);
+  }
+
+  private List<Map<String, String>> rowsOf(WebClient client, HttpUriRequestBase request) {
     return call(client, request)
         .orElseThrow(
             () ->
@@ -124,7 +143,8 @@ record ReferenceService(Lookups.Question question, Place.Web place, Retries retr
             throw retries.refusal(
                 "its answer is over "
                     + LONGEST_ANSWER / 1_000_000
-                    + " MB. Give the lookup a smaller batch");
+                    + " MB"
+                    + (lookup().isFuzzy() ? "" : ". Give the lookup a smaller batch"));
           }
           List<Map<String, String>> rows = new ArrayList<>();
           new JsonFile(

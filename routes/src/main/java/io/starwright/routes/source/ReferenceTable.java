@@ -35,29 +35,65 @@ record ReferenceTable(
 
   @Override
   public void ask(List<List<String>> keys, Replies replies) {
-    SourceDialect dialect = SourceDialect.of(place.link().url());
+
     Deque<List<List<String>>> batches =
         new ArrayDeque<>(Reference.batches(keys, Math.min(MOST_KEYS, question.lookup().batch())));
-    retries.run(
+    connected(
+        (connection, dialect, columns) -> {
+          for (; !batches.isEmpty(); batches.remove()) {
+            retries.requireNotCancelled().run();
+            List<List<String>> possible =
+                batches.element().stream()
+                    .filter(
+                        key ->
+                            IntStream.range(0, key.size())
+                                .allMatch(i -> parameter(key, i, columns).isPresent()))
+                    .toList();
+            if (!possible.isEmpty()) {
+              ask(connection, dialect, columns, possible, replies);
+            }
+          }
+          return true;
+        });
+  }
+
+  @Override
+  public List<List<@Nullable String>> list() {
+    return connected(
+        (connection, dialect, columns) -> {
+          String wanted =
+              columns.stream()
+                  .skip(question.lookup().key().size())
+                  .map(Found::quotedName)
+                  .collect(joining(", "));
+          try (Statement statement = connection.createStatement();
+              ResultSet rows =
+                  statement.executeQuery("select " + wanted + " from " + place.relation())) {
+            List<SourceDialect.Cell> cells = cells(dialect, rows, 1);
+            List<List<@Nullable String>> all = new ArrayList<>();
+            while (rows.next()) {
+              all.add(valuesOf(rows, cells));
+            }
+            return all;
+          }
+        });
+  }
+
+  /** What is done in one attempt. */
+  @FunctionalInterface
+  private interface Visit<T> {
+    T make(Connection connection, SourceDialect dialect, List<Found> columns) throws SQLException;
+  }
+
+  private <T> T connected(Visit<T> visit) {
+    SourceDialect dialect = SourceDialect.of(place.link().url());
+    return retries.run(
         () -> {
           try (Connection connection = dialect.connect(place.link(), projectFolder)) {
             dialect.begin(connection, place.link());
-            List<Found> columns = columnsOf(connection);
-            for (; !batches.isEmpty(); batches.remove()) {
-              retries.requireNotCancelled().run();
-              List<List<String>> possible =
-                  batches.element().stream()
-                      .filter(
-                          key ->
-                              IntStream.range(0, key.size())
-                                  .allMatch(i -> parameter(key, i, columns).isPresent()))
-                      .toList();
-              if (!possible.isEmpty()) {
-                ask(connection, dialect, columns, possible, replies);
-              }
-            }
+            T result = visit.make(connection, dialect, columnsOf(connection));
             connection.rollback();
-            return true;
+            return result;
           } catch (SQLException e) {
             throw retries.classify("the lookup " + question.lookup().name() + ": ", e);
           }
@@ -146,19 +182,29 @@ record ReferenceTable(
         statement.setObject(i + 1, parameter(keys.get(i / parts), i % parts, found).orElseThrow());
       }
       try (ResultSet rows = statement.executeQuery()) {
-        List<SourceDialect.Cell> cells = new ArrayList<>();
-        while (cells.size() < question.columns().size()) {
-          cells.add(dialect.cell(rows.getMetaData(), cells.size() + 2));
-        }
+        List<SourceDialect.Cell> cells = cells(dialect, rows, 2);
         while (rows.next()) {
-          List<String> key = keys.get(rows.getInt(1));
-          List<@Nullable String> values = new ArrayList<>();
-          for (SourceDialect.Cell cell : cells) {
-            values.add(cell.of(rows));
-          }
-          replies.add(key, values);
+          replies.add(keys.get(rows.getInt(1)), valuesOf(rows, cells));
         }
       }
     }
+  }
+
+  private List<SourceDialect.Cell> cells(SourceDialect dialect, ResultSet rows, int first)
+      throws SQLException {
+    List<SourceDialect.Cell> cells = new ArrayList<>();
+    while (cells.size() < question.columns().size()) {
+      cells.add(dialect.cell(rows.getMetaData(), cells.size() + first));
+    }
+    return cells;
+  }
+
+  private static List<@Nullable String> valuesOf(ResultSet row, List<SourceDialect.Cell> cells)
+      throws SQLException {
+    List<@Nullable String> values = new ArrayList<>();
+    for (SourceDialect.Cell cell : cells) {
+      values.add(cell.of(row));
+    }
+    return values;
   }
 }

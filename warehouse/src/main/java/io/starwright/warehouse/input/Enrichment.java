@@ -71,14 +71,16 @@ final class Enrichment {
                 .with("rows", rows)
                 .with("whole", allOf(by, part -> quote(part) + " is not null"))
                 .text());
+    Lookups.Question question =
+        new Lookups.Question(
+            lookup,
+            by.stream().map(part -> feed.field(part).type()).toList(),
+            fields.stream().map(field -> originOf(field).column()).toList());
+    Double threshold = lookup.threshold();
     Lookups.Inquiry inquiry =
-        workspace
-            .lookups()
-            .open(
-                new Lookups.Question(
-                    lookup,
-                    by.stream().map(part -> feed.field(part).type()).toList(),
-                    fields.stream().map(field -> originOf(field).column()).toList()));
+        threshold == null
+            ? workspace.lookups().open(question)
+            : new FuzzyInquiry(workspace, question, threshold);
     Rows answers =
         database.work(
             "answers",
@@ -181,6 +183,18 @@ final class Enrichment {
                 texts, Extract.Punctuation.NO_COMMAS, Set.copyOf(numbered("_t", read.size()))));
   }
 
+  private String outcome(long keys) {
+    String asked = String.format(Locale.ROOT, "%,d distinct %s", keys, keys == 1 ? "key" : "keys");
+    if (lookup.isFuzzy()) {
+      return String.format(
+          Locale.ROOT, " found a row for %,d of %s", keys - unknown - unanswered, asked);
+    }
+    long hits = found.getOrDefault(Lookups.Provenance.CACHED, 0L);
+    return String.format(
+            Locale.ROOT, " had %,d of %s in the cache (%d%%)", hits, asked, 100 * hits / keys)
+        + (unknown == 0 ? "" : String.format(Locale.ROOT, ", and does not know %,d", unknown));
+  }
+
   private void report(long keys, Rows answers, Lookups.Inquiry inquiry) {
     if (keys == 0) {
       return;
@@ -196,21 +210,11 @@ final class Enrichment {
                             answers, quote(field.name()) + " is not null or _problem is not null"))
             .map(field -> originOf(field).column())
             .toList();
-    long hits = found.getOrDefault(Lookups.Provenance.CACHED, 0L);
     workspace
         .findings()
         .note(
-            String.format(
-                    Locale.ROOT,
-                    "%s had %,d of %,d distinct %s in the cache (%d%%)",
-                    subject,
-                    hits,
-                    keys,
-                    keys == 1 ? "key" : "keys",
-                    100 * hits / keys)
-                + (unknown == 0
-                    ? ""
-                    : String.format(Locale.ROOT, ", and does not know %,d", unknown))
+            subject
+                + outcome(keys)
                 + (empty.isEmpty()
                     ? ""
                     : ". No answer has a value for " + String.join(", ", empty)));

@@ -197,7 +197,9 @@ public record Feed(
                       asked.lookup().table().qualifiedName(),
                       asked.lookup().key(),
                       asked.by(),
-                      asked.column())
+                      asked.lookup().isFuzzy()
+                          ? asked.column() + " from " + asked.lookup().threshold()
+                          : asked.column())
                   : field.origin() instanceof Origin.Source source
                       ? Arrays.asList(
                           source.names(),

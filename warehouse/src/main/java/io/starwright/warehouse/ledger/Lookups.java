@@ -7,7 +7,6 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The way to reference tables and web services, which lie outside the warehouse. */
-@FunctionalInterface
 public interface Lookups {
   /**
    * What is wanted of a lookup.
@@ -53,5 +52,23 @@ public interface Lookups {
     Optional<String> outage();
   }
 
+  /** All rows of a fuzzy lookup's list, each with the text of the columns that were asked for. */
+  record Listing(List<List<@Nullable String>> rows, Provenance provenance) {}
+
+  /** The question for a whole list. */
+  interface ListInquiry {
+    /**
+     * The list, unless the other side is down.
+     *
+     * @throws LoadFailure if the other side refuses, or lacks a column
+     */
+    Optional<Listing> read();
+
+    /** Why the other side is taken to be down, if it is. */
+    Optional<String> outage();
+  }
+
   Inquiry open(Question question);
+
+  ListInquiry openList(Lookup lookup, List<String> columns);
 }
