@@ -48,11 +48,9 @@ final class Estimation {
   private final Universe universe;
   private final List<Strangers> strangers;
   private final int columns;
-
   private final double[][] inMatches;
   private final double[] disagreement;
   private final double[] tolls;
-
   private final Map<String, Double> odds = new TreeMap<>();
 
   private double oddsAcross;

@@ -54,9 +54,12 @@ record FuzzyRule(Database work, int number, List<Attribute> attributes, Threshol
 
   @Override
   public List<String> blockingKeys(String learned) {
-    List<String> keys =
-        new ArrayList<>(keys().stream().map(key -> "r." + key.column().name()).toList());
-    // These find most values that have several edits.
+    return keys().stream().map(key -> "r." + key.column().name()).toList();
+  }
+
+  /** These also find most values that have several edits, but among many records too much else. */
+  List<String> widerKeys() {
+    List<String> keys = new ArrayList<>(blockingKeys(""));
     for (Attribute.Part end : List.of(Attribute.Part.HEAD, Attribute.Part.TAIL)) {
       keys.add(Scoring.sum(attributes.size(), i -> attributes.get(i).part("r", end)));
     }
@@ -67,7 +70,7 @@ record FuzzyRule(Database work, int number, List<Attribute> attributes, Threshol
   public Rows pairs(Pool pool, String learned) {
     Rows candidates =
         new Blocking(work, pool)
-            .byKeys(blockingKeys(learned))
+            .byKeys(pool.isSmall() ? widerKeys() : blockingKeys(learned))
             .byWordsIfSmall(attributes)
             .candidates();
     Rows pairs = score(Blocking.sides(candidates, pool.records()));

@@ -96,7 +96,7 @@ public final class Nearest {
   private String blocks(Rows prepared) {
     return sql("(select distinct * from (select _key_id, unnest([0, {keys}]) as _block from"
             + " {prepared} r) u)")
-        .with("keys", String.join(", ", fuzzy.blockingKeys("")))
+        .with("keys", String.join(", ", fuzzy.widerKeys()))
         .with("prepared", prepared)
         .text();
   }

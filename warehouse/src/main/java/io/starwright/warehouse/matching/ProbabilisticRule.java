@@ -74,7 +74,7 @@ record ProbabilisticRule(Database database, List<Attribute> attributes, Threshol
         .work(
             "decided",
             sql("""
-                with best as materialized (
+            with best as materialized (
               select _key_id, max(_ceiling) as _best, count(*) as _matches
               from (select unnest([_left, _right]) as _key_id, _ceiling from {likely} where {alone} >= {match}) e group by all),
             rivalry as (select least({most}, -log2((count(*) filter (_matches > 1) + 5) / (count(*) + 10))) as _toll from best)
