@@ -37,6 +37,10 @@ final class Blocking {
   }
 
   Blocking byKeys(List<String> keys) {
+    return byKeys(keys, LARGEST_BLOCK);
+  }
+
+  Blocking byKeys(List<String> keys, int largest) {
     int atOnce = (int) Math.max(1, Math.min(keys.size(), KEYS_IN_MEMORY / (pool.fresh() + 1)));
     for (int first = 0; first < keys.size(); first += atOnce) {
       List<Integer> batch =
@@ -48,7 +52,7 @@ final class Blocking {
               .with("keys", each(batch, keys::get))
               .with("records", pool.records())
               .text(),
-          LARGEST_BLOCK);
+          largest);
     }
     return this;
   }

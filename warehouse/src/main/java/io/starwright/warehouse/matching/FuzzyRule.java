@@ -27,6 +27,9 @@ record FuzzyRule(Database work, int number, List<Attribute> attributes, Threshol
    */
   private static final List<String> LETTERS = List.of("eiyjhq", "aouwx", "tdnmpbf", "srlckgzv");
 
+  /** Among many records, a value with more lookalikes would only chain strangers together. */
+  private static final int MOST_LOOKALIKES = 12;
+
   @Override
   public List<Prepared> prepared() {
     return concat(attributes.stream().flatMap(each -> each.prepared().stream()).toList(), keys());
@@ -68,11 +71,17 @@ record FuzzyRule(Database work, int number, List<Attribute> attributes, Threshol
 
   @Override
   public Rows pairs(Pool pool, String learned) {
-    Rows candidates =
-        new Blocking(work, pool)
-            .byKeys(pool.isSmall() ? widerKeys() : blockingKeys(learned))
-            .byWordsIfSmall(attributes)
-            .candidates();
+    Blocking blocking = new Blocking(work, pool);
+    if (pool.isSmall()) {
+      blocking.byKeys(widerKeys()).byWordsIfSmall(attributes);
+    } else {
+      // The last key is that of all the words, which equal records share.
+      List<String> keys = blockingKeys(learned);
+      blocking
+          .byKeys(keys.subList(0, keys.size() - 1), MOST_LOOKALIKES)
+          .byKeys(keys.subList(keys.size() - 1, keys.size()));
+    }
+    Rows candidates = blocking.candidates();
     Rows pairs = score(Blocking.sides(candidates, pool.records()));
     work.discard(candidates);
     return pairs;
