@@ -27,6 +27,9 @@ record FuzzyRule(Database work, int number, List<Attribute> attributes, Threshol
    */
   private static final List<String> LETTERS = List.of("eiyjhq", "aouwx", "tdnmpbf", "srlckgzv");
 
+  /** Among many records, a value with more lookalikes would only chain strangers together. */
+  private static final int MOST_LOOKALIKES = 12;
+
   @Override
   public List<Prepared> prepared() {
     return concat(attributes.stream().flatMap(each -> each.prepared().stream()).toList(), keys());
@@ -57,13 +60,28 @@ record FuzzyRule(Database work, int number, List<Attribute> attributes, Threshol
     return keys().stream().map(key -> "r." + key.column().name()).toList();
   }
 
+  /** These also find most values that have several edits, but among many records too much else. */
+  List<String> widerKeys() {
+    List<String> keys = new ArrayList<>(blockingKeys(""));
+    for (Attribute.Part end : List.of(Attribute.Part.HEAD, Attribute.Part.TAIL)) {
+      keys.add(Scoring.sum(attributes.size(), i -> attributes.get(i).part("r", end)));
+    }
+    return keys;
+  }
+
   @Override
   public Rows pairs(Pool pool, String learned) {
-    Rows candidates =
-        new Blocking(work, pool)
-            .byKeys(blockingKeys(learned))
-            .byWordsIfSmall(attributes)
-            .candidates();
+    Blocking blocking = new Blocking(work, pool);
+    if (pool.isSmall()) {
+      blocking.byKeys(widerKeys()).byWordsIfSmall(attributes);
+    } else {
+      // The last key is that of all the words, which equal records share.
+      List<String> keys = blockingKeys(learned);
+      blocking
+          .byKeys(keys.subList(0, keys.size() - 1), MOST_LOOKALIKES)
+          .byKeys(keys.subList(keys.size() - 1, keys.size()));
+    }
+    Rows candidates = blocking.candidates();
     Rows pairs = score(Blocking.sides(candidates, pool.records()));
     work.discard(candidates);
     return pairs;
@@ -74,7 +92,7 @@ record FuzzyRule(Database work, int number, List<Attribute> attributes, Threshol
     Map<String, String> why = new LinkedHashMap<>();
     for (Attribute attribute : attributes) {
       why.put(
-          attribute.column().name(),
+          attribute.name(),
           sql("case when {alike} = 1 then 'equal' else printf('%d%% alike', cast(floor({alike} *"
                   + " 100) as integer)) end")
               .with("alike", "_alike" + attribute.number())
@@ -98,22 +116,22 @@ record FuzzyRule(Database work, int number, List<Attribute> attributes, Threshol
             .text());
   }
 
-  /** A quick test that spares most strangers the slow one. */
+  /**
+   * A quick test that spares most strangers the slow one. It allows for two exchanged neighbours.
+   */
   private String mayBeAlike(Attribute attribute) {
     return sql("""
     case when {equal} then true
          when least(strlen({a}), strlen({b})) < {review} * greatest(strlen({a}), strlen({b})) - 0.001 then false
-         else contains(a.{text}, ' ') or levenshtein({a}, {b}) <= 2.001 * (1 - {review}) * greatest(strlen({a}), strlen({b})) end
+         when contains(a.{text}, ' ') and contains(b.{text}, ' ') and jaccard({a}, {b}) >= {review} then true
+         else levenshtein({a}, {b}) <= 1.001 + (1 - {review}) * greatest(strlen({a}), strlen({b})) end
     """)
-            .with("equal", attribute.isEqual())
-            .with("text", attribute.text())
-            .with("a", Standardizer.withoutSpaces("a." + attribute.text()))
-            .with("b", Standardizer.withoutSpaces("b." + attribute.text()))
-            .with("review", thresholds.review())
-            .text()
-        + " and b."
-        + attribute.text()
-        + " is not null";
+        .with("equal", attribute.isEqual())
+        .with("text", attribute.text())
+        .with("a", Standardizer.withoutSpaces("a." + attribute.text()))
+        .with("b", Standardizer.withoutSpaces("b." + attribute.text()))
+        .with("review", thresholds.review())
+        .text();
   }
 
   private static String similarity(Attribute attribute) {

@@ -10,7 +10,7 @@ import java.util.List;
 record ProbabilisticRule(Database database, List<Attribute> attributes, Thresholds thresholds)
     implements Rule {
 
-  static final Thresholds DEFAULTS = new Thresholds(0.7, 0.3);
+  static final Thresholds DEFAULTS = new Thresholds(0.8, 0.25);
 
   /** The most bits that a pair loses for each of its records that has a better match. */
   private static final int RIVALRY = 5;
@@ -74,7 +74,7 @@ record ProbabilisticRule(Database database, List<Attribute> attributes, Threshol
         .work(
             "decided",
             sql("""
-                with best as materialized (
+            with best as materialized (
               select _key_id, max(_ceiling) as _best, count(*) as _matches
               from (select unnest([_left, _right]) as _key_id, _ceiling from {likely} where {alone} >= {match}) e group by all),
             rivalry as (select least({most}, -log2((count(*) filter (_matches > 1) + 5) / (count(*) + 10))) as _toll from best)
