@@ -35,13 +35,13 @@ public record DimensionInput(
     return name.equals(MAIN) || system != null;
   }
 
-    /** The source columns of a system's ids. */
+  /** The source columns of a system's ids. */
   public List<Origin.Source> idParts() {
     Origin id = Column.find(columns, SourceSystem.ID_COLUMN).orElseThrow().origin();
     return id instanceof Origin.Joined joined ? joined.parts() : List.of((Origin.Source) id);
   }
 
-public boolean tracksDeletes() {
+  public boolean tracksDeletes() {
     return deletes == Dimension.Deletes.TRACK;
   }
 

@@ -1,8 +1,9 @@
 package io.starwright.config.model;
 
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Where a value comes from. */
@@ -36,8 +37,10 @@ public sealed interface Origin {
   /** The same text, or null, in every row. */
   record Constant(@Nullable String text) implements Origin {}
 
-  /** The texts of several source columns as one, with a comma and a space between them. A comma
-   * in any but the last is doubled, so that different parts never give one text. */
+  /**
+   * The texts of several source columns as one, with a comma and a space between them. A comma in
+   * any but the last is doubled, so that different parts never give one text.
+   */
   record Joined(List<Source> parts) implements Origin {
 
     private static final Pattern LEADING = Pattern.compile("((?:[^,]|,,)*+), (.*)", Pattern.DOTALL);
@@ -47,7 +50,10 @@ public sealed interface Origin {
       Matcher first = LEADING.matcher(text);
       return parts == 1 || !first.matches()
           ? List.of(text)
-          : Stream.concat(Stream.of(first.group(1).replace(",,", ",")), split(first.group(2), parts - 1).stream()).toList();
+          : Stream.concat(
+                  Stream.of(first.group(1).replace(",,", ",")),
+                  split(first.group(2), parts - 1).stream())
+              .toList();
     }
   }
 

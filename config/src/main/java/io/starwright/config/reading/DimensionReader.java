@@ -125,12 +125,7 @@ final class DimensionReader {
   }
 
   private List<Column> key(Entry entry, Columns columns) {
-    if (!entry.get("key").isWritten()) {
-      problems.add(
-          entry.line(),
-          "'" + entry.name() + "' lacks 'key'",
-          "add key: and the declared columns that identify a member");
-    } else if (entry.get("key").children().isEmpty()) {
+    if (entry.get("key").isWritten() && entry.get("key").children().isEmpty()) {
       problems.add(
           entry.get("key").line(), "the key is empty", "list the columns that identify a member");
     }

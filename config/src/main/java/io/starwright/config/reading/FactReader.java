@@ -270,15 +270,21 @@ final class FactReader {
               + dimension.systems().stream().map(SourceSystem::code).collect(joining(", ")));
       return Optional.empty();
     }
-        if (!entry.get("match").isWritten()
+    if (!entry.get("match").isWritten()
         && !entry.get("cleanse").isWritten()
-        && dimension.inputs().stream().anyMatch(input -> input.system() != null && input.idParts().get(0).cleansing().rewritesText())) {
+        && dimension.inputs().stream()
+            .anyMatch(
+                input ->
+                    input.system() != null && input.idParts().get(0).cleansing().rewritesText())) {
       problems.add(
           entry.line(),
-          "a source of " + dimension.name() + " cleanses its ids, and the reference does not say which source it names",
-          "add 'source'; or cleanse the id in the sql of a declared column, and write cleanse: [] here");
+          "a source of "
+              + dimension.name()
+              + " cleanses its ids, and the reference does not say which source it names",
+          "add 'source'; or cleanse the id in the sql of a declared column, and write cleanse: []"
+              + " here");
     }
-List<Column> supplied =
+    List<Column> supplied =
         dimension.hasSystems() ? dimension.columns() : dimension.mainInput().columns();
     List<Column> match = new ArrayList<>();
     for (String name : entry.get("match").texts()) {
@@ -332,8 +338,12 @@ List<Column> supplied =
    * dimension, or it would not find its member. An empty one stays empty.
    */
   private Origin cleansed(Entry reference, Origin by, ColumnType type, Cleansing ofDimension) {
-        if (!(by instanceof Origin.Source source)) {
-      Stream.of("cleanse", "map").filter(setting -> !reference.get(setting).texts().isEmpty() || reference.get(setting).text().isPresent())
+    if (!(by instanceof Origin.Source source)) {
+      Stream.of("cleanse", "map")
+          .filter(
+              setting ->
+                  !reference.get(setting).texts().isEmpty()
+                      || reference.get(setting).text().isPresent())
           .forEach(
               setting -> tables.refuse(reference.get(setting), "a 'by' that names source columns"));
       return by;
@@ -365,7 +375,7 @@ List<Column> supplied =
                       dimension.systems().stream().map(SourceSystem::code).toList()));
       return Optional.empty();
     }
-        List<Origin.Source> parts = input.get().idParts();
+    List<Origin.Source> parts = input.get().idParts();
     List<Origin> given =
         by.stream()
             .map(part -> cleansed(entry, part, ColumnType.TEXT, parts.get(0).cleansing()))

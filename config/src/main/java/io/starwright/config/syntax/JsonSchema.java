@@ -1,6 +1,7 @@
 package io.starwright.config.syntax;
 
 import io.starwright.config.model.Project;
+import java.util.List;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -60,7 +61,11 @@ public final class JsonSchema {
     ObjectNode result = full;
     for (Shape.Setting setting : section.settings()) {
       properties.set(setting.name(), of(setting.shape()).put("description", setting.description()));
-      if (setting.required()) {
+      if (setting.unless() != null) {
+        ArrayNode either = full.putArray("anyOf");
+        List.of(setting.name(), setting.unless())
+            .forEach(name -> either.addObject().putArray("required").add(name));
+      } else if (setting.required()) {
         required.add(setting.name());
       }
       if (setting.name().equals(section.shortFor())) {

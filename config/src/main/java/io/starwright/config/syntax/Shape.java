@@ -35,6 +35,11 @@ public sealed interface Shape {
   record Section(String title, @Nullable String shortFor, List<Setting> settings)
       implements Shape {}
 
-  /** One entry of a section. */
-  record Setting(String name, Shape shape, boolean required, String description) {}
+  /**
+   * One entry of a section.
+   *
+   * @param unless another setting, with which this one is not required
+   */
+  record Setting(
+      String name, Shape shape, boolean required, @Nullable String unless, String description) {}
 }

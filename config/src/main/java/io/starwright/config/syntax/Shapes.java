@@ -28,11 +28,15 @@ final class Shapes {
   private Shapes() {}
 
   static Setting required(String name, Shape shape, String description) {
-    return new Setting(name, shape, true, description);
+    return new Setting(name, shape, true, null, description);
+  }
+
+  static Setting requiredUnless(String other, String name, Shape shape, String description) {
+    return new Setting(name, shape, true, other, description);
   }
 
   static Setting optional(String name, Shape shape, String description) {
-    return new Setting(name, shape, false, description);
+    return new Setting(name, shape, false, null, description);
   }
 
   static Section section(String title, Setting... settings) {

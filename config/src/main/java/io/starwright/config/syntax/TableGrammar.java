@@ -192,8 +192,8 @@ final class TableGrammar {
       extend(
           OBSERVATIONS,
           "dimension",
-          optional(
-              "key", TEXTS, "The declared columns that identify a member. Needed without sources."),
+          Shapes.requiredUnless(
+              "sources", "key", TEXTS, "The declared columns that identify a member."),
           optional(
               "sources",
               new Named(SYSTEM),

@@ -155,7 +155,9 @@ public final class YamlReader {
     Entry entry = Entry.group(name, line, entries);
     if (isShort || node instanceof MappingNode || isBlank(node)) {
       for (Shape.Setting setting : section.settings()) {
-        if (setting.required() && !entry.get(setting.name()).isWritten()) {
+        if (setting.required()
+            && !entry.get(setting.name()).isWritten()
+            && (setting.unless() == null || !entry.get(setting.unless()).isWritten())) {
           problems.add(
               line,
               "'" + name + "' lacks '" + setting.name() + "'",

@@ -12,6 +12,7 @@ import io.starwright.config.model.Column;
 import io.starwright.config.model.Delivery;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Project;
+import io.starwright.config.model.SourceSystem;
 import io.starwright.warehouse.change.Journal;
 import io.starwright.warehouse.ledger.Ledger;
 import io.starwright.warehouse.sql.Database;

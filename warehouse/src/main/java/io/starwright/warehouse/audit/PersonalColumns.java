@@ -19,7 +19,6 @@ import io.starwright.warehouse.input.Field;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.DuckDb;
 import io.starwright.warehouse.sql.Rows;
-import io.starwright.warehouse.sql.Sql;
 import io.starwright.warehouse.sql.SqlColumn;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -195,7 +194,7 @@ public record PersonalColumns(
                     : parts.get(0).equalsIgnoreCase(input.name())
                         ? Stream.of(Origin.Joined.split(parts.get(1), key.size()))
                         : Stream.empty())
-                .filter(parts -> parts.size() == key.size())
+        .filter(parts -> parts.size() == key.size())
         .map(this::normal)
         .collect(toSet());
   }

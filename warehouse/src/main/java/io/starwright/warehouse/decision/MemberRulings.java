@@ -25,6 +25,7 @@ import io.starwright.warehouse.sql.Listing;
 import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.Sql;
 import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.TableName;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -163,15 +164,30 @@ final class MemberRulings {
     return dimension.key().stream().map(Column::name).toList();
   }
 
-  /** The key of each real member that has one of some values in some columns. Any record's key names its member. */
-    private Map<String, List<List<String>>> holders(List<String> columns, Stream<String> values) {
-    List<String> places = new ArrayList<>(List.of(target.table() + " where " + quote(dimension.keyColumn()) + " > 0 and not is_inferred"));
+  /**
+   * The key of each real member that has one of some values in some columns. Any record's key names
+   * its member.
+   */
+  private Map<String, List<List<String>>> holders(List<String> columns, Stream<String> values) {
+    List<String> places =
+        new ArrayList<>(
+            List.of(
+                target.table()
+                    + " where "
+                    + quote(dimension.keyColumn())
+                    + " > 0 and not is_inferred"));
     TableName records = TableName.etl(Dimension.LANDING_PREFIX + dimension.name());
     if (columns.equals(key()) && dimension.isMatched() && database.catalog().has(records)) {
       places.add(records.toString());
     }
-    String select = "select " + joined(columns, ", ") + " as name, " + asText(key().stream().map(Sql::quote).toList()) + " as key_text from ";
-    return lookUp(values, places.stream().map(place -> select + place).collect(joining(" union all ")));
+    String select =
+        "select "
+            + joined(columns, ", ")
+            + " as name, "
+            + asText(key().stream().map(Sql::quote).toList())
+            + " as key_text from ";
+    return lookUp(
+        values, places.stream().map(place -> select + place).collect(joining(" union all ")));
   }
 
   private List<DecisionJournal.Entry> mappings(List<Case> cases) {

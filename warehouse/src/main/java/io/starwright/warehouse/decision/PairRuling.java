@@ -83,7 +83,11 @@ public record PairRuling(String one, String other, Action verdict) {
               + (found.isEmpty() ? "no" : "more than one")
               + " record '"
               + shown
-              + "'. Write its key as " + landing.schema() + "." + landing.name() + " has it: "
+              + "'. Write its key as "
+              + landing.schema()
+              + "."
+              + landing.name()
+              + " has it: "
               + String.join(", ", key));
     }
     return found.get(0);

@@ -39,8 +39,8 @@ final class AlternateKeys implements MemberKeys {
   private @Nullable Rows reassigned;
 
   /**
-   * Takes the relations of the members' {@linkplain Members#holdings holdings}, and of the values that
-   * operators have mapped to members.
+   * Takes the relations of the members' {@linkplain Members#holdings holdings}, and of the values
+   * that operators have mapped to members.
    */
   AlternateKeys(
       Database database,

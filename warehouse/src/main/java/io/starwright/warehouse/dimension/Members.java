@@ -138,23 +138,34 @@ final class Members {
         + " m where _decision_id is not null)";
   }
 
-    /**
-   * What each {@code _holder} of a member has had, and when. A matched member holds the values of all
-   * its records, whether or not they survive.
+  /**
+   * What each {@code _holder} of a member has had, and when. A matched member holds the values of
+   * all its records, whether or not they survive.
    */
   String holdings() {
     if (!dimension.isMatched()) {
       return "(select *, 0 as _holder from " + observed(null) + " o)";
     }
     List<String> columns = mains.get(0).columns();
-    String records = "(select * from " + keys.withMembers(Observations.union(mains)) + " o where _state <> 'unreadable')";
+    String records =
+        "(select * from "
+            + keys.withMembers(Observations.union(mains))
+            + " o where _state <> 'unreadable')";
     return unionAll(
         concat(
-            List.of("select " + names(concat(MARKS, columns)) + ", _key_id as _holder from " + records + " o"),
-            unobserved(records, rows -> rows, columns).map(query -> "select *, 0 from (" + query + ") d").stream().toList()));
+            List.of(
+                "select "
+                    + names(concat(MARKS, columns))
+                    + ", _key_id as _holder from "
+                    + records
+                    + " o"),
+            unobserved(records, rows -> rows, columns)
+                .map(query -> "select *, 0 from (" + query + ") d")
+                .stream()
+                .toList()));
   }
 
-/** What the inputs that bring members have observed. */
+  /** What the inputs that bring members have observed. */
   String observed(@Nullable Rows scope) {
     return observed(mains.get(0), scope);
   }
@@ -200,21 +211,24 @@ final class Members {
               .text();
     }
     List<String> queries = new ArrayList<>(List.of("select " + columns + " from " + rows + " o"));
-        unobserved(rows, scoped, input.columns()).ifPresent(queries::add);
+    unobserved(rows, scoped, input.columns()).ifPresent(queries::add);
     return unionAll(queries);
   }
 
   /** The query of an observation for each declared member that has none. */
-  private Optional<String> unobserved(String observations, UnaryOperator<String> scoped, List<String> columns) {
+  private Optional<String> unobserved(
+      String observations, UnaryOperator<String> scoped, List<String> columns) {
     if (!hasDeclared()) {
       return Optional.empty();
     }
     return Optional.of(
-        sql("select _member_id, {first} as _at, cast(null as timestamp) as _until, 'live' as _state, {always} as _first, {always} as _read, {columns} from {declared} m")
+        sql("select _member_id, {first} as _at, cast(null as timestamp) as _until, 'live' as"
+                + " _state, {always} as _first, {always} as _read, {columns} from {declared} m")
             .with("first", FIRST_MOMENT)
             .with("always", Integer.MAX_VALUE)
             .with("columns", names(columns))
-            .with("declared", without(scoped.apply(declared()), observations, List.of("_member_id")))
+            .with(
+                "declared", without(scoped.apply(declared()), observations, List.of("_member_id")))
             .text());
   }
 

@@ -2,6 +2,7 @@ package io.starwright.warehouse.dimension;
 
 import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.LAST_MOMENT;
+import static io.starwright.warehouse.sql.Sql.allOf;
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.names;
@@ -260,14 +261,18 @@ final class Versions {
             database.number("select max(_key) from " + heirlooms + " h"));
     String rows = "(select *, cast(null as bigint) as _kept from " + derived + " n)";
     if (!heirlooms.isEmpty()) {
-            // The first value of a column that was added fills a version, and does not end it.
+      // The first value of a column that was added fills a version, and does not end it.
       String agrees =
           !dimension.isVersioned()
               ? "true"
               : allOf(
                       dimension.columnsWith(Scd.VERSIONED),
                       column ->
-                          "(" + same("o", "n", List.of(column.name())) + (target.addedIn(column) > 0 ? " or o." + quote(column.name()) + " is null)" : ")"))
+                          "("
+                              + same("o", "n", List.of(column.name()))
+                              + (target.addedIn(column) > 0
+                                  ? " or o." + quote(column.name()) + " is null)"
+                                  : ")"))
                   + " and "
                   + same("o", "n", List.of("is_deleted"));
       rows =

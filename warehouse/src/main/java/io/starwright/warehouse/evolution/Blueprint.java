@@ -15,6 +15,7 @@ import io.starwright.config.model.Origin;
 import io.starwright.config.model.Reference;
 import io.starwright.config.model.Scd;
 import io.starwright.config.model.SourceTable;
+import io.starwright.warehouse.input.ColumnNames;
 import io.starwright.warehouse.ledger.Checksums;
 import io.starwright.warehouse.sql.TableName;
 import io.starwright.warehouse.star.StarQuery;
@@ -81,7 +82,12 @@ record Blueprint(
         rules,
         wanted,
         input.timezone(),
-        remarks(dimension.memberTables(), dimension.inputs().stream().filter(DimensionInput::isMain).map(main -> keyReading(main, dimension)).toList()));
+        remarks(
+            dimension.memberTables(),
+            dimension.inputs().stream()
+                .filter(DimensionInput::isMain)
+                .map(main -> keyReading(main, dimension))
+                .toList()));
   }
 
   static Blueprint of(Fact fact, Function<String, Target> targets) {
@@ -131,7 +137,13 @@ record Blueprint(
         rules.toString(),
         wanted,
         fact.input().timezone(),
-        remarks(fact.input().tables(), List.of(DimensionInput.MAIN + " " + cleansingOf(fact.key().stream().map(Column::origin).toList(), fact.input()))));
+        remarks(
+            fact.input().tables(),
+            List.of(
+                DimensionInput.MAIN
+                    + " "
+                    + cleansingOf(
+                        fact.key().stream().map(Column::origin).toList(), fact.input()))));
   }
 
   static Blueprint of(Aggregate aggregate, Target fact) {
@@ -165,18 +177,29 @@ record Blueprint(
         0);
   }
 
-    /** A system's key is no declared column, so nothing else would notice that it is another. */
+  /** A system's key is no declared column, so nothing else would notice that it is another. */
   private static String keyReading(DimensionInput main, Dimension dimension) {
     if (main.system() == null) {
-      return main.name() + " " + cleansingOf(dimension.key().stream().map(Column::origin).toList(), main.input());
+      return main.name()
+          + " "
+          + cleansingOf(dimension.key().stream().map(Column::origin).toList(), main.input());
     }
-        List<Origin.Source> parts = main.idParts();
-    return main.name() + " " + Checksums.of(each(parts, part -> ColumnNames.fold(part.names().get(0))) + cleansingOf(parts, main.input()));
+    List<Origin.Source> parts = main.idParts();
+    return main.name()
+        + " "
+        + Checksums.of(
+            each(parts, part -> ColumnNames.fold(part.names().get(0)))
+                + cleansingOf(parts, main.input()));
   }
 
   private static String cleansingOf(List<? extends Origin> key, Input input) {
     return Checksums.of(
-        key.stream().map(Origin::cleansing).filter(Cleansing::rewritesText).map(rules -> rules.substance(input)).toList().toString());
+        key.stream()
+            .map(Origin::cleansing)
+            .filter(Cleansing::rewritesText)
+            .map(rules -> rules.substance(input))
+            .toList()
+            .toString());
   }
 
   private static Definition.Remarks remarks(List<SourceTable> tables, List<String> keyReadings) {

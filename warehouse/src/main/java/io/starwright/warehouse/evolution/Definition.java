@@ -37,7 +37,8 @@ record Definition(
    * What readers of the ledger need to know without the model.
    *
    * @param query how an aggregate is computed from the published tables; empty for other tables
-   * @param keyReadings a line for each input that brings rows: its name, and what stands for how it gets its key
+   * @param keyReadings a line for each input that brings rows: its name, and what stands for how it
+   *     gets its key
    */
   record Remarks(String query, @Nullable Long staleAfterSeconds, String keyReadings) {
 
@@ -46,7 +47,14 @@ record Definition(
       return keyReadings
           .lines()
           .anyMatch(
-              own -> other.keyReadings.lines().anyMatch(line -> !line.equals(own) && line.startsWith(own.substring(0, own.indexOf(' ') + 1))));
+              own ->
+                  other
+                      .keyReadings
+                      .lines()
+                      .anyMatch(
+                          line ->
+                              !line.equals(own)
+                                  && line.startsWith(own.substring(0, own.indexOf(' ') + 1))));
     }
   }
 

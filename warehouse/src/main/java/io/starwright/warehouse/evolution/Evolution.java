@@ -121,7 +121,8 @@ public final class Evolution {
           table
               + ": drops all rows and reads the files again, because "
               + (isRespelled
-                  ? "the key is read or cleansed in another way, so that a row might be taken for a new one"
+                  ? "the key is read or cleansed in another way, so that a row might be taken for a"
+                      + " new one"
                   : "the new key or mode does not fit the stored rows"));
       register(current, null, Map.of());
       return;

@@ -1,9 +1,9 @@
 package io.starwright.warehouse.input;
 
-import static io.starwright.warehouse.sql.Sql.joined;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
+import static java.util.stream.Collectors.joining;
 
 import io.starwright.config.model.Column;
 import io.starwright.config.model.ColumnType;
@@ -161,9 +161,12 @@ public final class Expressions {
         values.add(
             field.column().holding(constant.text() == null ? "null" : literal(constant.text())));
       } else if (field.origin() instanceof Origin.Joined) {
-                List<String> parts = field.parts().stream().map(part -> quote(part.name())).toList();
+        List<String> parts = field.parts().stream().map(part -> quote(part.name())).toList();
         String leading =
-            parts.stream().limit(parts.size() - 1L).map(part -> "replace(" + part + ", ',', ',,') || ', ' || ").collect(joining());
+            parts.stream()
+                .limit(parts.size() - 1L)
+                .map(part -> "replace(" + part + ", ',', ',,') || ', ' || ")
+                .collect(joining());
         values.add(field.column().holding(leading + parts.get(parts.size() - 1)));
       }
     }

@@ -12,6 +12,7 @@ import static io.starwright.warehouse.sql.Sql.unionAll;
 import static io.starwright.warehouse.sql.Sql.within;
 import static io.starwright.warehouse.sql.Sql.without;
 
+import io.starwright.config.model.Origin;
 import io.starwright.warehouse.evolution.Target;
 import io.starwright.warehouse.input.Expressions;
 import io.starwright.warehouse.input.Feed;
@@ -93,7 +94,13 @@ final class RowDecisions {
                 "values",
                 each(
                     feed.fields(),
-field -> field.column().parsing(field.origin() instanceof Origin.Source ? valueOf("q.row_values", field) : "null")))
+                    field ->
+                        field
+                            .column()
+                            .parsing(
+                                field.origin() instanceof Origin.Source
+                                    ? valueOf("q.row_values", field)
+                                    : "null")))
             .with(
                 "open",
                 database.fetch(
