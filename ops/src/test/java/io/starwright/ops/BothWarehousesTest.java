@@ -213,7 +213,7 @@ warehouse: { schema: star }
             server.query(
                 "select count(*) from pg_constraint where contype = 'p' and connamespace ="
                     + " 'star'::regnamespace"))
-        .containsExactly("3");
+        .containsExactly("4");
     Disk.delete(Path.of(backup));
     server.expect(0, "backup", backup);
     server.sql("create view star.total as select amount from star.agg_all");
