@@ -14,6 +14,7 @@ import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.SourceSystem;
 import io.starwright.warehouse.change.Journal;
+import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.ledger.Ledger;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Rows;
@@ -83,7 +84,7 @@ public final class Erasure {
 
   private String typedKey(List<String> key) {
     return database
-        .texts("select " + Spellings.normalKey(dimension, target.typed(dimension.key(), key)))
+        .texts("select " + Feed.normalText(dimension, target.typed(dimension.key(), key)))
         .stream()
         .filter(Objects::nonNull)
         .findFirst()

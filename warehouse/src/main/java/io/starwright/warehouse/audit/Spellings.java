@@ -53,15 +53,6 @@ final class Spellings {
     return asText(parts) + " in (select _spelling from " + found + ")";
   }
 
-  /** The text under which the quarantine and {@code etl.forgotten} file a key. */
-  static String normalKey(Dimension dimension, List<String> parts) {
-    return asText(
-        IntStream.range(0, parts.size())
-            .mapToObj(
-                i -> Feed.normal(parts.get(i), dimension.key().get(i).type(), dimension.ignored()))
-            .toList());
-  }
-
   /**
    * True of the rows of a table whose key is a {@code natural_key} of some others, however it is
    * spelled.
@@ -72,6 +63,6 @@ final class Spellings {
         database,
         table,
         parts,
-        texts -> normalKey(dimension, texts) + " in (select natural_key from " + keys + ")");
+        texts -> Feed.normalText(dimension, texts) + " in (select natural_key from " + keys + ")");
   }
 }

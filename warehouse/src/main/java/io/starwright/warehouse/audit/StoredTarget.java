@@ -152,7 +152,7 @@ public record StoredTarget(Database database, String id, TableName table) {
   /** The query of the text under which the quarantine files each of a member's keys. */
   static String quarantineKeys(Dimension dimension, Rows keys) {
     return "select "
-        + Spellings.normalKey(dimension, numbered("_part", dimension.key().size()))
+        + Feed.normalText(dimension, numbered("_part", dimension.key().size()))
         + " from "
         + keys;
   }

@@ -85,31 +85,28 @@ final class AliasList {
               .with("complete", allOf(member, part -> part + " is not null"))
               .text());
     }
-    mapped.ifPresent(query -> pairs.add(yielding(query, pairs)));
-
-    if (!pairs.isEmpty()) {
-      map.setAliases(unionAll(pairs));
-    }
-  }
-
-  /** An alias that leads from the end of others back to their start would close a circle. */
-  private String yielding(String aliases, List<String> others) {
-    List<String> member = numbered("_new", old.size());
+    // A mapping that leads from the end of other aliases back to their start would close a circle.
     String closesCircle =
-        others.isEmpty()
+        pairs.isEmpty()
             ? "false"
             : Stream.of(List.of(old, member), List.of(member, old))
                 .map(
                     sides ->
                         "exists (select 1 from "
-                            + unionAll(others)
+                            + unionAll(pairs)
                             + " p where "
                             + allOf(
                                 IntStream.range(0, old.size()).boxed().toList(),
                                 i -> "m." + sides.get(0).get(i) + " = p." + sides.get(1).get(i))
                             + ")")
                 .collect(joining(" and "));
-    return "select *, 2 as _rank from (" + aliases + ") m where not (" + closesCircle + ")";
+    mapped.ifPresent(
+        query ->
+            pairs.add(
+                "select *, 2 as _rank from (" + query + ") m where not (" + closesCircle + ")"));
+    if (!pairs.isEmpty()) {
+      map.setAliases(unionAll(pairs));
+    }
   }
 
   private void merge(Batch batch, Draft draft) {

@@ -147,10 +147,7 @@ final class Members {
       return "(select *, 0 as _holder from " + observed(null) + " o)";
     }
     List<String> columns = mains.get(0).columns();
-    String records =
-        "(select * from "
-            + keys.withMembers(Observations.union(mains))
-            + " o where _state <> 'unreadable')";
+    String records = readable(mains, rows -> rows);
     return unionAll(
         concat(
             List.of(
@@ -179,12 +176,7 @@ final class Members {
     UnaryOperator<String> scoped =
         rows -> scope == null ? rows : within(rows, scope, List.of("_member_id"));
     String columns = names(concat(MARKS, input.columns()));
-    String rows =
-        "(select * from "
-            + scoped.apply(
-                keys.withMembers(
-                    Observations.union(input.input().isMain() ? mains : List.of(input))))
-            + " o where _state <> 'unreadable')";
+    String rows = readable(input.input().isMain() ? mains : List.of(input), scoped);
     if (dimension.isMatched()) {
       // The few that a day touches are read several times, and are best found once.
       rows =
@@ -213,6 +205,13 @@ final class Members {
     List<String> queries = new ArrayList<>(List.of("select " + columns + " from " + rows + " o"));
     unobserved(rows, scoped, input.columns()).ifPresent(queries::add);
     return unionAll(queries);
+  }
+
+  /** The observations of some inputs that have values, each with its {@code _member_id}. */
+  private String readable(List<Observations> inputs, UnaryOperator<String> scoped) {
+    return "(select * from "
+        + scoped.apply(keys.withMembers(Observations.union(inputs)))
+        + " o where _state <> 'unreadable')";
   }
 
   /** The query of an observation for each declared member that has none. */

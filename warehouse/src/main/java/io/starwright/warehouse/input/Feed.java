@@ -156,7 +156,10 @@ public record Feed(
     return result;
   }
 
-  /** A dimension's key as the one text that all its spellings have. */
+  /**
+   * A dimension's key as the one text that all its spellings have. The quarantine and {@code
+   * etl.forgotten} file it so.
+   */
   public static String normalText(Dimension dimension, List<String> parts) {
     return Sql.asText(
         IntStream.range(0, parts.size())
