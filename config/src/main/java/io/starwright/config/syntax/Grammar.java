@@ -88,6 +88,7 @@ public final class Grammar {
       section(
           "project",
           required("name", TEXT, "The project's name, as shown in reports and mail."),
+          Shapes.DESCRIPTION,
           optional("warehouse", WAREHOUSE, "Where the star lives."),
           optional(
               "timezone",
@@ -98,8 +99,8 @@ public final class Grammar {
               OperationsGrammar.MAIL,
               "Where to send mail. Without it, messages go to .starwright/outbox."),
           required("sources", new Named(SourceGrammar.SOURCE), "Where rows come from, by name."),
-          optional("dimensions", new Named(TableGrammar.DIMENSION), "The dimensions, by name."),
-          optional("facts", new Named(TableGrammar.FACT), "The facts, by name."),
+          optional("dimensions", new Named(DimensionGrammar.DIMENSION), "The dimensions, by name."),
+          optional("facts", new Named(FactGrammar.FACT), "The facts, by name."),
           optional("aggregates", new Named(TableGrammar.AGGREGATE), "The aggregates, by name."),
           optional(
               "lookups",

@@ -25,6 +25,9 @@ final class Shapes {
           choice(DecimalMark.values()),
           "The decimal mark, where the values alone cannot settle it.");
 
+  static final Setting DESCRIPTION =
+      optional("description", TEXT, "What it means to the business, for the data dictionary.");
+
   private Shapes() {}
 
   static Setting required(String name, Shape shape, String description) {
