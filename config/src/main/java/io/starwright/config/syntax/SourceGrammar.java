@@ -1,5 +1,7 @@
 package io.starwright.config.syntax;
 
+import io.starwright.config.model.Glossary;
+
 import static io.starwright.config.syntax.Shapes.DECIMAL;
 import static io.starwright.config.syntax.Shapes.PERIOD;
 import static io.starwright.config.syntax.Shapes.TEXT;
@@ -21,10 +23,23 @@ import io.starwright.config.syntax.Shape.Formatted;
 import io.starwright.config.syntax.Shape.Named;
 import io.starwright.config.syntax.Shape.Quantity;
 import io.starwright.config.syntax.Shape.Section;
+import io.starwright.config.syntax.Shape.Setting;
 import java.util.List;
 
 /** The settings of sources and their tables. */
 final class SourceGrammar {
+  private static final Setting OWNER =
+      optional("owner", TEXT, "Who decides what its data means. A table's default: its source's.");
+
+  private static final Setting CONTACT =
+      optional("contact", TEXT, "Who runs the system. A table's default: its source's.");
+
+  private static final Setting PRIORITY =
+      optional(
+          "priority",
+          choice(Glossary.Priority.values()),
+          "How much the business depends on it. A table's default: its source's.");
+
   private static final Section TABLE =
       shortFor(
           "file",
@@ -107,7 +122,11 @@ final class SourceGrammar {
                   "find_deletes_every",
                   PERIOD,
                   "How often the whole table is read in spite of the watermark, to find deleted"
-                      + " rows. Default: never.")));
+                      + " rows. Default: never."),
+              Shapes.DESCRIPTION,
+              OWNER,
+              CONTACT,
+              PRIORITY));
 
   /** What an environment can change of a source. */
   static final Section CONNECTION =
@@ -162,6 +181,10 @@ final class SourceGrammar {
               choice(Delivery.Staging.values()),
               "persistent: keep the rows last read in stg_<source>_<table>, and archive the"
                   + " files."),
+          Shapes.DESCRIPTION,
+          OWNER,
+          CONTACT,
+          PRIORITY,
           required("tables", new Named(TABLE), "The source's tables, by name."));
 
   static final Section LOOKUP =

@@ -1,0 +1,79 @@
+package io.starwright.warehouse.dictionary;
+
+import io.starwright.config.model.SqlWords;
+import io.starwright.config.model.Aggregate;
+import io.starwright.config.model.Attribute;
+import java.util.ArrayList;
+import io.starwright.config.model.Reference;
+import java.util.List;
+import io.starwright.config.model.Glossary;
+import static io.starwright.warehouse.sql.Sql.concat;
+
+
+import io.starwright.warehouse.dictionary.StarColumn.Role;
+
+/**
+ * Describes an aggregate's table.
+ *
+ * @param base the tables that it reads
+ */
+record AggregateEntry(Aggregate aggregate, Glossary glossary, Dictionary base) {
+
+  StarTable table() {
+    String own = glossary.description("aggregates", aggregate.name());
+    return new StarTable(
+        aggregate.table(),
+        aggregate.name(),
+        StarTable.Kind.AGGREGATE,
+        own.isEmpty() ? "A summary of " + aggregate.fact().table() + "." : own,
+        aggregate.by().isEmpty()
+            ? "One row in all."
+            : "One row for each "
+                + OriginRules.codes(aggregate.by().stream().map(Attribute::path).toList())
+                + ".",
+        concat(
+            aggregate.by().stream().map(this::group).toList(),
+            aggregate.measures().stream().map(this::measure).toList()),
+        List.of());
+  }
+
+  private ColumnRule.Stored placeOf(Attribute attribute) {
+    Reference through = attribute.through();
+    return new ColumnRule.Stored(
+        through == null ? aggregate.fact().table() : through.table(), attribute.column());
+  }
+
+  private StarColumn group(Attribute attribute) {
+    ColumnRule.Stored place = placeOf(attribute);
+    List<ColumnRule.Operand> operands = new ArrayList<>(List.of(place));
+    // The calendar has no source, so its values come from the fact's date.
+    if (attribute.through() instanceof Reference.ToDay day) {
+      operands.add(new ColumnRule.Stored(aggregate.fact().table(), day.keyColumn()));
+    }
+    return new StarColumn(
+        attribute.columnName(),
+        attribute.type(),
+        Role.ATTRIBUTE,
+        null,
+        base.column(place).map(StarColumn::description).orElse(""),
+        List.of(new ColumnRule("Grouped by `" + attribute.path() + "`.", operands)));
+  }
+
+  private StarColumn measure(Aggregate.Measure measure) {
+    String sql = measure.expression().sql();
+    List<String> names = new SqlWords(sql).columns();
+    return new StarColumn(
+        measure.name(),
+        null,
+        Role.MEASURE,
+        null,
+        glossary.description("aggregates", aggregate.name(), "measures", measure.name()),
+        List.of(
+            new ColumnRule(
+                "`" + glossary.asWritten(sql) + "` over `" + aggregate.fact().table() + "`.",
+                Attribute.allOf(aggregate.fact()).stream()
+                    .filter(attribute -> names.stream().anyMatch(attribute.path()::equalsIgnoreCase))
+                    .<ColumnRule.Operand>map(this::placeOf)
+                    .toList())));
+  }
+}

@@ -1,0 +1,144 @@
+package io.starwright.warehouse.dictionary;
+
+import io.starwright.config.model.Scd;
+import java.util.ArrayList;
+import io.starwright.config.model.Origin;
+import java.util.Map;
+import io.starwright.config.model.DimensionInput;
+import io.starwright.config.model.Column;
+import io.starwright.config.model.Dimension;
+import java.util.List;
+import java.util.stream.Stream;
+import io.starwright.config.model.Screen;
+import io.starwright.warehouse.dimension.Survivorship;
+import java.util.Objects;
+import io.starwright.config.model.SourceSystem;
+import io.starwright.config.model.ColumnType;
+import io.starwright.config.model.Glossary;
+import java.util.Optional;
+import static io.starwright.warehouse.sql.Sql.concat;
+import static java.util.stream.Collectors.joining;
+
+
+import io.starwright.warehouse.dictionary.StarColumn.Role;
+
+/** Describes a dimension's table. */
+record DimensionEntry(Dimension dimension, Glossary glossary) {
+
+  StarTable table() {
+    String member = dimension.isMatched() ? "member" : OriginRules.namesOf(dimension.key());
+    return new StarTable(
+        dimension.table(),
+        dimension.name(),
+        StarTable.Kind.DIMENSION,
+        glossary.description("dimensions", dimension.name()),
+        "One row for each "
+            + (dimension.isVersioned() ? "version of each " : "")
+            + member
+            + (dimension.isMatched() ? ", however many records it has in the sources." : "."),
+        concat(
+            List.of(
+                StarColumn.generated(
+                    dimension.keyColumn(),
+                    ColumnType.INTEGER,
+                    Role.SURROGATE_KEY,
+                    "Identifies the row, for facts to join on. " + BuiltIns.SPECIAL_KEYS)),
+            dimension.columns().stream().map(this::declared).toList(),
+            dimension.columnsWith(Scd.WITH_PREVIOUS).stream().map(this::previous).toList(),
+            BuiltIns.VERSION_COLUMNS.stream().map(this::timed).toList(),
+            List.of(
+                BuiltIns.housekeeping(
+                    dimension.durableKeyColumn(),
+                    ColumnType.INTEGER,
+                    "The same in all versions of a member. Count this to count members."))),
+        List.of());
+  }
+
+  private OriginRules rulesOf(DimensionInput input) {
+    return new OriginRules(dimension.table(), input.input(), input.columns(), glossary);
+  }
+
+  private StarColumn declared(Column column) {
+    boolean isKey = dimension.key().contains(column);
+    Optional<String> builtIn = dimension.hasSystems() ? ofSystems(column.name()) : Optional.empty();
+    return new StarColumn(
+        column.name(),
+        column.type(),
+        isKey ? Role.NATURAL_KEY : builtIn.isPresent() ? Role.HOUSEKEEPING : Role.ATTRIBUTE,
+        isKey || builtIn.isPresent() ? null : column.scd(),
+        builtIn.orElse(glossary.description("dimensions", dimension.name(), "columns", column.name())),
+        rules(column, isKey));
+  }
+
+  private static Optional<String> ofSystems(String column) {
+    return Optional.ofNullable(
+        Map.of(
+                SourceSystem.CODE_COLUMN, "The system of the record that names the member.",
+                SourceSystem.ID_COLUMN, "That record's key in its system.",
+                SourceSystem.MASK_COLUMN, "The sum of the ids of the systems that know the member.",
+                SourceSystem.CODES_COLUMN, "The systems that know the member.")
+            .get(column));
+  }
+
+  private List<ColumnRule> rules(Column column, boolean isKey) {
+    List<ColumnRule> rules = new ArrayList<>();
+    for (DimensionInput input : dimension.inputs()) {
+      Column.find(input.columns(), column.name())
+          .map(Column::origin)
+          .filter(origin -> !(origin instanceof Origin.Constant) && (input.isMain() || !isKey))
+          .ifPresent(origin -> rules.add(rulesOf(input).of(origin).then(among(column, isKey))));
+    }
+    return rules.isEmpty()
+        ? List.of(column.origin() instanceof Origin.Constant ? ColumnRule.GENERATED : ColumnRule.of("No source has it."))
+        : rules.stream().distinct().toList();
+  }
+
+  /** How one value is chosen where several keys or records make one member; empty if none do. */
+  private String among(Column column, boolean isKey) {
+    if (isKey) {
+      return dimension.ignored().stream()
+          .sorted()
+          .map(difference -> "Ignores " + Screen.word(difference).replace('_', ' ') + ".")
+          .collect(joining(" "));
+    }
+    return new Survivorship(dimension)
+        .ruleOf(column.name())
+        .filter(rule -> dimension.isMatched())
+        .map(rule -> "Among a member's records, " + rule + ".")
+        .orElse("");
+  }
+
+  private StarColumn previous(Column column) {
+    return new StarColumn(
+        column.previousName(),
+        column.type(),
+        Role.ATTRIBUTE,
+        Scd.WITH_PREVIOUS,
+        "What " + column.name() + " was before its latest change.",
+        List.of(
+            new ColumnRule(
+                "The last value of `" + column.name() + "` that differed from the present one.",
+                List.of(new ColumnRule.Stored(dimension.table(), column.name())))));
+  }
+
+  /** Versions begin and end at times that a source may give. */
+  private StarColumn timed(StarColumn column) {
+    if (!dimension.isVersioned() || !column.name().startsWith("valid_")) {
+      return column;
+    }
+    boolean isStart = column.name().equals("valid_from");
+    String change = isStart ? "the change that began the version." : "the next change.";
+    List<ColumnRule> rules = new ArrayList<>();
+    for (DimensionInput input : dimension.inputs()) {
+      List<Origin> times =
+          Stream.of(input.changedAt(), isStart ? null : input.until())
+              .filter(Objects::nonNull)
+              .toList();
+      rules.add(
+          rulesOf(input)
+              .over(times, (input.isDated() ? "The time of " : "The as-of of the load that saw ") + change));
+    }
+    return new StarColumn(
+        column.name(), column.type(), column.role(), null, column.description(), rules.stream().distinct().toList());
+  }
+}

@@ -1,0 +1,133 @@
+package io.starwright.warehouse.dictionary;
+
+import io.starwright.config.model.Lookup;
+import io.starwright.config.model.SqlWords;
+import io.starwright.config.model.Cleansing;
+import io.starwright.config.model.Origin;
+import java.util.ArrayList;
+import io.starwright.config.model.Input;
+import io.starwright.config.model.Column;
+import java.util.List;
+import java.util.Locale;
+import io.starwright.config.model.Glossary;
+import static io.starwright.warehouse.sql.Sql.concat;
+import static java.util.stream.Collectors.joining;
+
+
+/**
+ * Puts the origins of one input's values into words. Names and SQL stand between backquotes.
+ *
+ * @param table the table of the star that the input feeds
+ * @param columns its declared columns, as this input supplies them
+ */
+record OriginRules(String table, Input input, List<Column> columns, Glossary glossary) {
+
+  ColumnRule of(Origin origin) {
+    if (origin instanceof Origin.Source source) {
+      String treatment = treatment(source);
+      return new ColumnRule(treatment.isEmpty() ? "Copied." : treatment, operands(origin));
+    }
+    if (origin instanceof Origin.Joined joined) {
+      return new ColumnRule("Joined with commas.", operands(origin))
+          .then(treatment(joined.parts().get(0)));
+    }
+    if (origin instanceof Origin.Constant constant) {
+      return ColumnRule.of(
+          constant.text() == null ? "Empty." : "Always " + code(constant.text()) + ".");
+    }
+    if (origin instanceof Origin.Computed computed) {
+      return new ColumnRule(
+          "Computed as " + code(computed.expression().sql()) + ".", operands(origin));
+    }
+    if (origin instanceof Origin.LookedUp asked) {
+      return new ColumnRule(
+          (asked.lookup().isFuzzy() ? "Looked up by likeness in " : "Looked up in ")
+              + code(asked.lookup().name())
+              + " by "
+              + codes(asked.by())
+              + ".",
+          operands(origin));
+    }
+    return new ColumnRule(
+        "Taken from " + code(((Origin.Declared) origin).column().name()) + ".", operands(origin));
+  }
+
+  /** A rule that reads some origins, such as the parts of a key. */
+  ColumnRule over(List<Origin> origins, String text) {
+    ColumnRule rule =
+        new ColumnRule(
+            text, origins.stream().flatMap(origin -> operands(origin).stream()).toList());
+    return origins.stream()
+        .map(origin -> origin instanceof Origin.Source source ? treatment(source) : "")
+        .distinct()
+        .reduce(rule, ColumnRule::after, (one, other) -> one);
+  }
+
+  private List<ColumnRule.Operand> operands(Origin origin) {
+    if (origin instanceof Origin.Source source) {
+      return List.of(new ColumnRule.Read(input, source.names().get(0)));
+    }
+    if (origin instanceof Origin.Joined joined) {
+      return joined.parts().stream().flatMap(part -> operands(part).stream()).toList();
+    }
+    if (origin instanceof Origin.Computed computed) {
+      return stored(new SqlWords(computed.expression().sql()).columns());
+    }
+    if (origin instanceof Origin.LookedUp asked) {
+      return concat(
+          asked.column().equals(Lookup.SCORE)
+              ? List.of()
+              : List.of(new ColumnRule.Read(new Input.From(asked.lookup().table()), asked.column())),
+          stored(asked.by()));
+    }
+    return origin instanceof Origin.Declared declared
+        ? stored(List.of(declared.column().name()))
+        : List.of();
+  }
+
+  private List<ColumnRule.Operand> stored(List<String> names) {
+    return names.stream()
+        .flatMap(name -> columns.stream().map(Column::name).filter(name::equalsIgnoreCase))
+        .distinct()
+        .<ColumnRule.Operand>map(name -> new ColumnRule.Stored(table, name))
+        .toList();
+  }
+
+  /** What is done to a source's text on its way to a value; empty for nothing. */
+  private String treatment(Origin.Source source) {
+    List<String> steps = new ArrayList<>();
+    Cleansing cleansing = source.cleansing();
+    if (source.names().size() > 1) {
+      steps.add("Also read from " + codes(source.names().subList(1, source.names().size())) + ".");
+    }
+    if (!cleansing.rules().isEmpty()) {
+      steps.add(
+          "Cleansed by " + codes(cleansing.rules().stream().map(Cleansing.Rule::name).toList()) + ".");
+    }
+    if (cleansing.map() != null) {
+      steps.add("Translated by the map " + code(cleansing.map().name()) + ".");
+    }
+    if (source.format() != null) {
+      steps.add("Read as " + code(source.format().pattern()) + ".");
+    }
+    if (source.decimal() != null) {
+      steps.add("Read with a decimal " + source.decimal().name().toLowerCase(Locale.ROOT) + ".");
+    }
+    if (cleansing.fallback() != null) {
+      steps.add("Empty becomes " + code(cleansing.fallback()) + ".");
+    }
+    return String.join(" ", steps);
+  }
+
+  private String code(String value) {
+    return "`" + glossary.asWritten(value) + "`";
+  }
+
+  static String codes(List<String> names) {
+    return names.stream().collect(joining("`, `", "`", "`"));
+  }
+
+  static String namesOf(List<Column> columns) {
+    return codes(columns.stream().map(Column::name).toList());
+  }
+}

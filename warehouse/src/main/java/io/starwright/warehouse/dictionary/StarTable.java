@@ -1,0 +1,42 @@
+package io.starwright.warehouse.dictionary;
+
+import java.util.List;
+import java.util.Optional;
+
+
+/**
+ * A table that users read.
+ *
+ * @param name its name in the warehouse
+ * @param subject what the model calls it
+ * @param description empty if it has none
+ * @param grain what one row stands for, as a sentence
+ */
+public record StarTable(
+    String name,
+    String subject,
+    Kind kind,
+    String description,
+    String grain,
+    List<StarColumn> columns,
+    List<Join> joins) {
+
+  /** A table's part in the star. */
+  public enum Kind {
+    FACT,
+    DIMENSION,
+    BRIDGE,
+    AGGREGATE
+  }
+
+  /**
+   * A column that points to the rows of another table.
+   *
+   * @param role what the other table is called through this column
+   */
+  public record Join(String role, String column, String table, String key) {}
+
+  public Optional<StarColumn> column(String column) {
+    return columns.stream().filter(candidate -> candidate.name().equals(column)).findFirst();
+  }
+}
