@@ -1,9 +1,8 @@
 package io.starwright.config.model;
 
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
-
 
 /**
  * What the model says for people: nothing here changes what a load does.

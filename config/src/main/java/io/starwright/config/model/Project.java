@@ -40,7 +40,8 @@ public record Project(
     Equivalences equivalences,
     Hooks hooks,
     Retention retention,
-    Operations operations) {
+    Operations operations,
+    Glossary glossary) {
 
   public static final String FILE_NAME = "starwright.yaml";
 

@@ -52,6 +52,25 @@ public final class SqlWords {
     return words.stream().map(Word::text).toList();
   }
 
+  /** The names that may be columns, with dots joining those of a path. Functions are left out. */
+  public List<String> columns() {
+    List<String> paths = new ArrayList<>();
+    String path = "";
+    for (Word word : words) {
+      path += word.text();
+      String rest = text.substring(word.end()).stripLeading();
+      if (rest.startsWith(".")) {
+        path += ".";
+      } else {
+        if (!rest.startsWith("(")) {
+          paths.add(path);
+        }
+        path = "";
+      }
+    }
+    return paths;
+  }
+
   public List<Qualified> qualified() {
     List<Qualified> pairs = new ArrayList<>();
     for (int i = 1; i < words.size(); i++) {

@@ -35,6 +35,7 @@ final class AggregateReader {
             .flatMap(
                 measure ->
                     measure
+                        .get("sql")
                         .snippet()
                         .map(sql -> new Aggregate.Measure(measure.name(), sql))
                         .stream())

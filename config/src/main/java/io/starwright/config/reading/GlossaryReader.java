@@ -1,12 +1,11 @@
 package io.starwright.config.reading;
 
-import java.util.HashMap;
-import io.starwright.config.syntax.Entry;
-import java.util.Map;
-import java.util.List;
-import java.util.stream.Stream;
 import io.starwright.config.model.Glossary;
-
+import io.starwright.config.syntax.Entry;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** Gathers what a model says for people, from whichever of its sections say it. */
 final class GlossaryReader {

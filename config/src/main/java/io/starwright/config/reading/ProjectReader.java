@@ -116,7 +116,8 @@ public final class ProjectReader {
             new MatchReader(problems).equivalences(root.get("equivalences")),
             hooks(root.get("hooks")),
             retention(root.get("retention")),
-            operations.read(root, dimensions.all(), facts.all()));
+            operations.read(root, dimensions.all(), facts.all()),
+            GlossaryReader.read(root));
     rules.checkDimensions(dimensions);
     warehouse.checkNames(root, project);
     checkEnvironments(root, project, problems);

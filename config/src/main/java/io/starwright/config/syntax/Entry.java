@@ -1,5 +1,7 @@
 package io.starwright.config.syntax;
 
+import static io.starwright.config.syntax.Shapes.choice;
+
 import io.starwright.config.model.Snippet;
 import java.time.Duration;
 import java.util.List;
@@ -24,6 +26,7 @@ public final class Entry {
   private final State state;
   private final @Nullable String text;
   private final List<Entry> children;
+  private @Nullable String unexpanded;
 
   private Entry(String name, int line, State state, @Nullable String text, List<Entry> children) {
     this.name = name;
@@ -68,6 +71,17 @@ public final class Entry {
 
   public Optional<String> text() {
     return Optional.ofNullable(text);
+  }
+
+  /** The text as the model spells it, if something was filled into it. */
+  public Optional<String> unexpanded() {
+    return Optional.ofNullable(unexpanded);
+  }
+
+  Entry expandedFrom(String spelling) {
+    Entry copy = new Entry(name, line, state, text, children);
+    copy.unexpanded = spelling.equals(text) ? null : spelling;
+    return copy;
   }
 
   public Optional<Snippet> snippet() {

@@ -1,7 +1,5 @@
 package io.starwright.config.syntax;
 
-import io.starwright.config.model.Glossary;
-
 import static io.starwright.config.syntax.Shapes.DECIMAL;
 import static io.starwright.config.syntax.Shapes.PERIOD;
 import static io.starwright.config.syntax.Shapes.TEXT;
@@ -15,6 +13,7 @@ import static io.starwright.config.syntax.Shapes.shortFor;
 
 import io.starwright.config.model.Delivery;
 import io.starwright.config.model.FileFormat;
+import io.starwright.config.model.Glossary;
 import io.starwright.config.model.Lookup;
 import io.starwright.config.model.Place;
 import io.starwright.config.syntax.Shape.Choice;

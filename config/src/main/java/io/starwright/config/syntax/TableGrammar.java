@@ -100,12 +100,20 @@ final class TableGrammar {
               Shapes.DESCRIPTION,
               WAS));
 
+  private static final Section MEASURE =
+      shortFor(
+          "sql",
+          section(
+              "measure",
+              required("sql", TEXT, "An aggregate expression, such as sum(amount)."),
+              Shapes.DESCRIPTION));
+
   static final Section AGGREGATE =
       section(
           "aggregate",
           required("fact", TEXT, "The fact to aggregate."),
           optional("by", TEXTS, "What to group on: a fact column, or reference.column."),
-          required("measures", new Named(TEXT), "Aggregate expressions, by name."),
+          required("measures", new Named(MEASURE), "Aggregate expressions, by name."),
           Shapes.DESCRIPTION,
           TABLE);
 

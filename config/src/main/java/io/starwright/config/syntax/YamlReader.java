@@ -121,7 +121,7 @@ public final class YamlReader {
     return variables
         .expand(scalar.getValue(), line, problems)
         .filter(text -> fits(name, line, text, shape))
-        .map(text -> Entry.value(name, line, text))
+        .map(text -> Entry.value(name, line, text).expandedFrom(scalar.getValue()))
         .orElseGet(() -> Entry.malformed(name, line));
   }
 

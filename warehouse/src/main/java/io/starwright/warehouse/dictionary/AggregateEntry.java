@@ -1,16 +1,15 @@
 package io.starwright.warehouse.dictionary;
 
-import io.starwright.config.model.SqlWords;
-import io.starwright.config.model.Aggregate;
-import io.starwright.config.model.Attribute;
-import java.util.ArrayList;
-import io.starwright.config.model.Reference;
-import java.util.List;
-import io.starwright.config.model.Glossary;
 import static io.starwright.warehouse.sql.Sql.concat;
 
-
+import io.starwright.config.model.Aggregate;
+import io.starwright.config.model.Attribute;
+import io.starwright.config.model.Glossary;
+import io.starwright.config.model.Reference;
+import io.starwright.config.model.SqlWords;
 import io.starwright.warehouse.dictionary.StarColumn.Role;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Describes an aggregate's table.
@@ -72,7 +71,8 @@ record AggregateEntry(Aggregate aggregate, Glossary glossary, Dictionary base) {
             new ColumnRule(
                 "`" + glossary.asWritten(sql) + "` over `" + aggregate.fact().table() + "`.",
                 Attribute.allOf(aggregate.fact()).stream()
-                    .filter(attribute -> names.stream().anyMatch(attribute.path()::equalsIgnoreCase))
+                    .filter(
+                        attribute -> names.stream().anyMatch(attribute.path()::equalsIgnoreCase))
                     .<ColumnRule.Operand>map(this::placeOf)
                     .toList())));
   }

@@ -1,15 +1,14 @@
 package io.starwright.warehouse.dictionary;
 
-import io.starwright.config.model.Audit;
-import io.starwright.config.model.CalendarColumn;
-import java.util.List;
-import io.starwright.config.model.Screen;
-import java.util.stream.Stream;
-import io.starwright.config.model.ColumnType;
 import static io.starwright.warehouse.sql.Sql.concat;
 
-
+import io.starwright.config.model.Audit;
+import io.starwright.config.model.CalendarColumn;
+import io.starwright.config.model.ColumnType;
+import io.starwright.config.model.Screen;
 import io.starwright.warehouse.dictionary.StarColumn.Role;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Descriptions of the tables and columns that Starwright adds to every star. */
 final class BuiltIns {
@@ -36,8 +35,7 @@ final class BuiltIns {
               "is_inferred",
               ColumnType.BOOLEAN,
               "Whether this is a placeholder for a member that facts name and no source has sent."),
-          housekeeping(
-              "is_deleted", ColumnType.BOOLEAN, "Whether the member has left its source."),
+          housekeeping("is_deleted", ColumnType.BOOLEAN, "Whether the member has left its source."),
           LOAD_ID);
 
   private BuiltIns() {}

@@ -3,7 +3,6 @@ package io.starwright.warehouse.dictionary;
 import io.starwright.config.model.Input;
 import java.util.List;
 
-
 /**
  * One step that gives a column its values. {@link DataMap} follows the steps back to the sources.
  *

@@ -1,14 +1,13 @@
 package io.starwright.warehouse.dictionary;
 
+import io.starwright.config.model.Glossary;
+import io.starwright.config.model.Input;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Map;
-import io.starwright.config.model.Input;
-import java.util.List;
-import io.starwright.config.model.Glossary;
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
-
 
 /** The logical data map: for each column of the star, its source columns and its rule. */
 public final class DataMap {

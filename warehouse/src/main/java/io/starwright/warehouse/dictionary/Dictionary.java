@@ -1,11 +1,10 @@
 package io.starwright.warehouse.dictionary;
 
+import io.starwright.config.model.Glossary;
+import io.starwright.config.model.Project;
 import java.util.ArrayList;
 import java.util.List;
-import io.starwright.config.model.Project;
-import io.starwright.config.model.Glossary;
 import java.util.Optional;
-
 
 /** The tables of the star, as the model describes them. It needs no warehouse. */
 public record Dictionary(List<StarTable> tables) {

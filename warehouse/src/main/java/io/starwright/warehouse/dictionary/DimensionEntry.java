@@ -1,26 +1,25 @@
 package io.starwright.warehouse.dictionary;
 
-import io.starwright.config.model.Scd;
-import java.util.ArrayList;
-import io.starwright.config.model.Origin;
-import java.util.Map;
-import io.starwright.config.model.DimensionInput;
-import io.starwright.config.model.Column;
-import io.starwright.config.model.Dimension;
-import java.util.List;
-import java.util.stream.Stream;
-import io.starwright.config.model.Screen;
-import io.starwright.warehouse.dimension.Survivorship;
-import java.util.Objects;
-import io.starwright.config.model.SourceSystem;
-import io.starwright.config.model.ColumnType;
-import io.starwright.config.model.Glossary;
-import java.util.Optional;
 import static io.starwright.warehouse.sql.Sql.concat;
 import static java.util.stream.Collectors.joining;
 
-
+import io.starwright.config.model.Column;
+import io.starwright.config.model.ColumnType;
+import io.starwright.config.model.Dimension;
+import io.starwright.config.model.DimensionInput;
+import io.starwright.config.model.Glossary;
+import io.starwright.config.model.Origin;
+import io.starwright.config.model.Scd;
+import io.starwright.config.model.Screen;
+import io.starwright.config.model.SourceSystem;
 import io.starwright.warehouse.dictionary.StarColumn.Role;
+import io.starwright.warehouse.dimension.Survivorship;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Describes a dimension's table. */
 record DimensionEntry(Dimension dimension, Glossary glossary) {
@@ -66,7 +65,8 @@ record DimensionEntry(Dimension dimension, Glossary glossary) {
         column.type(),
         isKey ? Role.NATURAL_KEY : builtIn.isPresent() ? Role.HOUSEKEEPING : Role.ATTRIBUTE,
         isKey || builtIn.isPresent() ? null : column.scd(),
-        builtIn.orElse(glossary.description("dimensions", dimension.name(), "columns", column.name())),
+        builtIn.orElse(
+            glossary.description("dimensions", dimension.name(), "columns", column.name())),
         rules(column, isKey));
   }
 
@@ -89,7 +89,10 @@ record DimensionEntry(Dimension dimension, Glossary glossary) {
           .ifPresent(origin -> rules.add(rulesOf(input).of(origin).then(among(column, isKey))));
     }
     return rules.isEmpty()
-        ? List.of(column.origin() instanceof Origin.Constant ? ColumnRule.GENERATED : ColumnRule.of("No source has it."))
+        ? List.of(
+            column.origin() instanceof Origin.Constant
+                ? ColumnRule.GENERATED
+                : ColumnRule.of("No source has it."))
         : rules.stream().distinct().toList();
   }
 
@@ -136,9 +139,16 @@ record DimensionEntry(Dimension dimension, Glossary glossary) {
               .toList();
       rules.add(
           rulesOf(input)
-              .over(times, (input.isDated() ? "The time of " : "The as-of of the load that saw ") + change));
+              .over(
+                  times,
+                  (input.isDated() ? "The time of " : "The as-of of the load that saw ") + change));
     }
     return new StarColumn(
-        column.name(), column.type(), column.role(), null, column.description(), rules.stream().distinct().toList());
+        column.name(),
+        column.type(),
+        column.role(),
+        null,
+        column.description(),
+        rules.stream().distinct().toList());
   }
 }

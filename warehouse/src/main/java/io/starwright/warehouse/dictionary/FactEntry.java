@@ -1,17 +1,16 @@
 package io.starwright.warehouse.dictionary;
 
-import io.starwright.config.model.Fact;
-import io.starwright.config.model.Audit;
-import io.starwright.config.model.CalendarColumn;
-import io.starwright.config.model.Reference;
-import io.starwright.config.model.Column;
-import java.util.List;
-import io.starwright.config.model.ColumnType;
-import io.starwright.config.model.Glossary;
 import static io.starwright.warehouse.sql.Sql.concat;
 
-
+import io.starwright.config.model.Audit;
+import io.starwright.config.model.CalendarColumn;
+import io.starwright.config.model.Column;
+import io.starwright.config.model.ColumnType;
+import io.starwright.config.model.Fact;
+import io.starwright.config.model.Glossary;
+import io.starwright.config.model.Reference;
 import io.starwright.warehouse.dictionary.StarColumn.Role;
+import java.util.List;
 
 /** Describes a fact's table. */
 record FactEntry(Fact fact, Glossary glossary) {
@@ -64,7 +63,8 @@ record FactEntry(Fact fact, Glossary glossary) {
         List.of(
             reference instanceof Reference.ToMember role
                 ? rules().over(role.by(), lookUp(role))
-                : rules().over(List.of(((Reference.ToDay) reference).by()), "The key of its day.")));
+                : rules()
+                    .over(List.of(((Reference.ToDay) reference).by()), "The key of its day.")));
   }
 
   private String lookUp(Reference.ToMember role) {
@@ -75,7 +75,8 @@ record FactEntry(Fact fact, Glossary glossary) {
         + OriginRules.namesOf(role.match())
         + (!role.dimension().isVersioned()
             ? ""
-            : ", in the version valid at " + (at == null ? "the load's as-of" : "`" + at.name() + "`"))
+            : ", in the version valid at "
+                + (at == null ? "the load's as-of" : "`" + at.name() + "`"))
         + ". If there is none, "
         + switch (role.missing()) {
           case INFER -> "a placeholder is made.";

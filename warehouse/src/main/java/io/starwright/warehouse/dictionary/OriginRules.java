@@ -1,18 +1,18 @@
 package io.starwright.warehouse.dictionary;
 
-import io.starwright.config.model.Lookup;
-import io.starwright.config.model.SqlWords;
-import io.starwright.config.model.Cleansing;
-import io.starwright.config.model.Origin;
-import java.util.ArrayList;
-import io.starwright.config.model.Input;
-import io.starwright.config.model.Column;
-import java.util.List;
-import java.util.Locale;
-import io.starwright.config.model.Glossary;
 import static io.starwright.warehouse.sql.Sql.concat;
 import static java.util.stream.Collectors.joining;
 
+import io.starwright.config.model.Cleansing;
+import io.starwright.config.model.Column;
+import io.starwright.config.model.Glossary;
+import io.starwright.config.model.Input;
+import io.starwright.config.model.Lookup;
+import io.starwright.config.model.Origin;
+import io.starwright.config.model.SqlWords;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 
 /**
  * Puts the origins of one input's values into words. Names and SQL stand between backquotes.
@@ -77,7 +77,8 @@ record OriginRules(String table, Input input, List<Column> columns, Glossary glo
       return concat(
           asked.column().equals(Lookup.SCORE)
               ? List.of()
-              : List.of(new ColumnRule.Read(new Input.From(asked.lookup().table()), asked.column())),
+              : List.of(
+                  new ColumnRule.Read(new Input.From(asked.lookup().table()), asked.column())),
           stored(asked.by()));
     }
     return origin instanceof Origin.Declared declared
@@ -102,7 +103,9 @@ record OriginRules(String table, Input input, List<Column> columns, Glossary glo
     }
     if (!cleansing.rules().isEmpty()) {
       steps.add(
-          "Cleansed by " + codes(cleansing.rules().stream().map(Cleansing.Rule::name).toList()) + ".");
+          "Cleansed by "
+              + codes(cleansing.rules().stream().map(Cleansing.Rule::name).toList())
+              + ".");
     }
     if (cleansing.map() != null) {
       steps.add("Translated by the map " + code(cleansing.map().name()) + ".");

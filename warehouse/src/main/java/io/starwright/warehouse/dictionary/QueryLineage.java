@@ -1,23 +1,22 @@
 package io.starwright.warehouse.dictionary;
 
-import java.util.Map;
-import java.util.function.Function;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
-import java.util.Locale;
-import java.util.Set;
-import java.util.Optional;
-import java.util.stream.Stream;
-import java.util.LinkedHashMap;
-import io.starwright.config.model.SourceTable;
-import java.util.TreeSet;
-import java.util.ArrayList;
-import io.starwright.config.model.Input;
-import java.util.List;
-import java.util.stream.IntStream;
-import io.starwright.config.model.Glossary;
 import static java.util.stream.Collectors.joining;
 
+import io.starwright.config.model.Glossary;
+import io.starwright.config.model.Input;
+import io.starwright.config.model.SourceTable;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.sf.jsqlparser.JSQLParserException;
 import net.sf.jsqlparser.expression.Alias;
 import net.sf.jsqlparser.expression.Expression;
@@ -35,6 +34,7 @@ import net.sf.jsqlparser.statement.select.Select;
 import net.sf.jsqlparser.statement.select.SelectItem;
 import net.sf.jsqlparser.statement.select.SetOperationList;
 import net.sf.jsqlparser.statement.select.WithItem;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Follows the columns of a {@code sql} input back to its source tables. The model does not list a
@@ -80,7 +80,10 @@ final class QueryLineage {
       return new Relation(
           IntStream.range(0, outputs.size())
               .mapToObj(
-                  i -> i < names.size() ? new Output(names.get(i), outputs.get(i).trace()) : outputs.get(i))
+                  i ->
+                      i < names.size()
+                          ? new Output(names.get(i), outputs.get(i).trace())
+                          : outputs.get(i))
               .toList(),
           others);
     }
@@ -142,7 +145,8 @@ final class QueryLineage {
           item.getUnquotedAliasName(),
           item.getParenthesedStatement() instanceof Select body
               ? select(body, named)
-                  .renamed(orNone(item.getWithItemList()).stream().map(QueryLineage::nameOf).toList())
+                  .renamed(
+                      orNone(item.getWithItemList()).stream().map(QueryLineage::nameOf).toList())
               : opaque());
     }
     if (select instanceof ParenthesedSelect enclosed) {
@@ -169,7 +173,8 @@ final class QueryLineage {
                 i ->
                     new Output(
                         first.get(i).name(),
-                        Trace.of(parts.stream().map(part -> part.outputs().get(i).trace()).toList())))
+                        Trace.of(
+                            parts.stream().map(part -> part.outputs().get(i).trace()).toList())))
             .toList(),
         byName);
   }
@@ -229,8 +234,7 @@ final class QueryLineage {
       from.merge(
           handle.toLowerCase(Locale.ROOT),
           relation,
-          (one, other) ->
-              new Relation(List.of(), name -> among(List.of(one, other), name)));
+          (one, other) -> new Relation(List.of(), name -> among(List.of(one, other), name)));
     }
 
     private Relation table(Table table) {

@@ -2,7 +2,6 @@ package io.starwright.warehouse.dictionary;
 
 import io.starwright.config.model.SourceTable;
 
-
 /**
  * A column of a source table that a value comes from.
  *

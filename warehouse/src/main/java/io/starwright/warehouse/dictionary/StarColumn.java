@@ -1,10 +1,9 @@
 package io.starwright.warehouse.dictionary;
 
+import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.Scd;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.starwright.config.model.ColumnType;
-
 
 /**
  * A column that users read.
@@ -34,7 +33,6 @@ public record StarColumn(
 
   /** A column whose values Starwright makes. */
   static StarColumn generated(String name, ColumnType type, Role role, String description) {
-    return new StarColumn(
-        name, type, role, null, description, List.of(ColumnRule.GENERATED));
+    return new StarColumn(name, type, role, null, description, List.of(ColumnRule.GENERATED));
   }
 }

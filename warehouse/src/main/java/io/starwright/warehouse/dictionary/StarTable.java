@@ -3,7 +3,6 @@ package io.starwright.warehouse.dictionary;
 import java.util.List;
 import java.util.Optional;
 
-
 /**
  * A table that users read.
  *

@@ -26,6 +26,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
@@ -238,6 +239,14 @@ public final class Survivorship {
 
   private List<String> trustOf(Survival block) {
     return concat(block.trust(), codes()).stream().distinct().toList();
+  }
+
+  /** Which record gives a member a column, in words; empty if the member works it out. */
+  public Optional<String> ruleOf(String column) {
+    return blocks.stream()
+        .filter(block -> block.columns().contains(column))
+        .findFirst()
+        .map(this::describe);
   }
 
   private String describe(Survival block) {
