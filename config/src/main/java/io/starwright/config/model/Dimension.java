@@ -15,6 +15,7 @@ import java.util.stream.Stream;
  *     others add columns to them
  * @param ignored differences that do not tell two keys apart
  * @param members members that no source has, as the text of each column's value
+ * @param outriggers its references to other dimensions
  * @param grace how long a member may be missing before anyone is told
  */
 public record Dimension(
@@ -32,7 +33,9 @@ public record Dimension(
     List<Map<String, String>> members,
     Aliases aliases,
     Duration grace,
-    List<List<String>> indexes) {
+    List<List<String>> indexes,
+    List<Outrigger> outriggers,
+    List<Hierarchy> hierarchies) {
 
   /** What it means when a member is absent from an extract. */
   public enum Deletes {
@@ -135,8 +138,20 @@ public record Dimension(
     return columns.stream().filter(column -> column.scd() == scd).toList();
   }
 
-  public boolean isVersioned() {
+  public boolean hasVersionedColumns() {
     return !columnsWith(Scd.VERSIONED).isEmpty();
+  }
+
+  /** Whether a member can have several versions, by its own changes or by an outrigger's. */
+  public boolean isVersioned() {
+    return hasVersionedColumns() || outriggers.stream().anyMatch(Outrigger::startsVersions);
+  }
+
+  /** The columns that a forgotten member keeps, because totals rest on them: its key and parents. */
+  public List<Column> lastingColumns() {
+    return Stream.concat(key.stream(), hierarchies.stream().flatMap(tree -> tree.parent().stream()))
+        .distinct()
+        .toList();
   }
 
   /** The names of all columns of the dimension's table, in order. */
@@ -145,6 +160,7 @@ public record Dimension(
             Stream.of(keyColumn()),
             columns.stream().map(Column::name),
             columnsWith(Scd.WITH_PREVIOUS).stream().map(Column::previousName),
+            outriggers.stream().map(Outrigger::keyColumn),
             SYSTEM_COLUMNS.stream(),
             Stream.of(durableKeyColumn()))
         .flatMap(Function.identity())

@@ -1,5 +1,9 @@
 package io.starwright.config.reading;
 
+import io.starwright.config.model.Outrigger;
+import io.starwright.config.model.Hierarchy;
+import io.starwright.config.model.Lookup;
+
 import io.starwright.config.model.Aliases;
 import io.starwright.config.model.CalendarColumn;
 import io.starwright.config.model.Column;
@@ -31,15 +35,17 @@ final class DimensionReader {
 
   private final TableReader tables;
   private final SystemsReader systems;
+  private final RelationsReader relations;
   private final Problems problems;
 
   DimensionReader(TableReader tables, Problems problems) {
     this.tables = tables;
     this.systems = new SystemsReader(tables, problems);
+    this.relations = new RelationsReader(tables, problems);
     this.problems = problems;
   }
 
-  Optional<Dimension> read(Entry entry) {
+  Optional<Dimension> read(Entry entry, Catalog<Dimension> others) {
     String table = tables.tableName(entry, "dim_");
     if (entry.name().equals(CalendarColumn.DIMENSION) && entry.get("table").isWritten()) {
       problems.add(entry.line(), "the date dimension is built in", "give this one another name");
@@ -47,8 +53,13 @@ final class DimensionReader {
     Columns columns = tables.columns(entry);
     boolean hasSystems = entry.get("sources").isWritten();
     List<Column> key = hasSystems ? SystemsReader.KEY : key(entry, columns);
+    List<Outrigger> outriggers = relations.outriggers(entry, columns, others);
+    List<Hierarchy> hierarchies = relations.hierarchies(entry, columns, key);
+    List<Column> own =
+        Stream.concat(columns.all().stream(), outriggers.stream().flatMap(one -> one.added().stream()))
+            .toList();
     List<DimensionInput> inputs =
-        hasSystems ? systems.read(entry, columns) : inputs(entry, columns, key);
+        hasSystems ? systems.read(entry, columns) : inputs(entry, columns, own, key);
     if (!entry.get("deletes").isWritten() && !hasSystems) {
       tables.refuse(entry.get("max_deletes"), "deletes: track");
     }
@@ -57,7 +68,7 @@ final class DimensionReader {
         matching.rules(
             entry.get("match"), Scope.ofColumns(columns.all(), columns.areWhole(), problems));
     List<Column> picked =
-        columns.all().stream()
+        own.stream()
             .filter(
                 column -> !key.contains(column) && !(column.origin() instanceof Origin.Computed))
             .toList();
@@ -80,13 +91,14 @@ final class DimensionReader {
     if (key.isEmpty()
         || key.size() < entry.get("key").children().size()
         || !columns.areWhole()
+        || outriggers.size() < entry.get("references").children().size()
         || inputs.isEmpty()
         || inputs.size() < entry.get("sources").children().size()
         || !inputs.get(0).isMain()) {
       return Optional.empty();
     }
     DuplicateRules duplicates = inputs.get(0).rules().duplicates();
-    List<Column> all = hasSystems ? SystemsReader.around(columns.all()) : columns.all();
+    List<Column> all = hasSystems ? SystemsReader.around(columns.all()) : own;
     Dimension dimension =
         new Dimension(
             entry.name(),
@@ -107,7 +119,9 @@ final class DimensionReader {
                 .toList(),
             aliases(entry, key),
             entry.get("grace").duration().orElse(Duration.ZERO),
-            Names.indexes(entry));
+            Names.indexes(entry),
+            outriggers,
+            hierarchies);
     Names.requireIndexedColumns(entry, dimension.tableColumns(), problems);
     Names.requireDistinctColumns(dimension.tableColumns(), entry.get("columns"), problems);
     if (!dimension.isVersioned()) {
@@ -143,10 +157,10 @@ final class DimensionReader {
     return key;
   }
 
-  private List<DimensionInput> inputs(Entry entry, Columns columns, List<Column> key) {
+  private List<DimensionInput> inputs(Entry entry, Columns columns, List<Column> all, List<Column> key) {
     List<String> names = entry.get("inputs").children().stream().map(Entry::name).toList();
     Map<String, List<Column>> supplied = new HashMap<>();
-    for (Column column : columns.all()) {
+    for (Column column : all) {
       Entry input = entry.get("columns").get(column.name()).get("input");
       input
           .text()

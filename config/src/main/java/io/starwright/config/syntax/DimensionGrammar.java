@@ -115,6 +115,14 @@ final class DimensionGrammar {
           MatchGrammar.MATCH,
           MatchGrammar.SURVIVE,
           required("columns", new Named(DIMENSION_COLUMN), "The columns, by name."),
+          optional(
+              "references",
+              new Named(BridgeGrammar.OUTRIGGER),
+              "The other dimensions that it points to, by role."),
+          optional(
+              "hierarchies",
+              new Named(BridgeGrammar.HIERARCHY),
+              "The parent-child trees of its members, each with a bridge, by name."),
           DELETES,
           MAX_DELETES,
           optional(
