@@ -26,7 +26,7 @@
   @if(page.identity() != null)
     <span class="project">${page.project().name()}${page.project().environment().isEmpty() ? "" : " · " + page.project().environment()}</span>
     <nav aria-label="Sections">
-      @for(String name : List.of("Home", "Loads", "Tasks", "Quality", "Profile", "Members", "Decisions", "Users"))
+      @for(String name : List.of("Home", "Loads", "Tasks", "Quality", "Profile", "Members", "Query", "Decisions", "Users"))
         @if(page.isAdmin() || !name.equals("Users"))
           <a href="/${name.equals("Home") ? "" : name.toLowerCase(java.util.Locale.ROOT)}" aria-current="${name.equals(section) ? "page" : "false"}">${name}
             @if(name.equals("Tasks") && page.openTasks() > 0)<span class="count">${page.openTasks()}</span>@endif

@@ -144,7 +144,7 @@ final class Sandbox {
 
   /** The rows of a query as sorted lines of CSV, with no header. */
   List<String> query(String sql) {
-    Result result = call("query", sql, "--format", "csv");
+    Result result = call("query", sql, "--format", "csv", "--as-written");
     assertThat(result.status()).as("%s printed: %s", sql, result.err()).isZero();
     return Stream.of(result.out().replaceFirst("\r\n$", "").split("\r\n", -1))
         .skip(1)

@@ -8,10 +8,11 @@ import io.starwright.warehouse.ledger.Ledger;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.DatabaseFailure;
 import io.starwright.warehouse.sql.DuckDb;
+import io.starwright.warehouse.sql.DuckDbQueries;
 import io.starwright.warehouse.sql.Home;
 import io.starwright.warehouse.sql.KeyMapCache;
-import io.starwright.warehouse.sql.Listing;
 import io.starwright.warehouse.sql.LoadFailure;
+import io.starwright.warehouse.sql.UserQueries;
 import io.starwright.warehouse.sql.WarehouseInUse;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -181,12 +182,10 @@ record DuckDbHome(WarehouseSettings settings, Path file) implements Home {
       }
     }
 
-    /** It can reach no file but the warehouse. */
     @Override
-    public long query(String query, Listing.Sink sink) {
+    public UserQueries forQueries() {
       useStarSchema();
-      DuckDb.confine(database);
-      return Listing.stream(database, query, sink);
+      return new DuckDbQueries(database, home.settings.schema());
     }
 
     private void useStarSchema() {

@@ -186,7 +186,7 @@ public final class SqlInspector implements ProjectReader.Inspector {
         bind(
             measure.expression(),
             "the measure " + measure.expression().sql(),
-            new StarQuery(query.fact(), query.by(), List.of(measure)).overNothing(),
+            query.with(List.of(measure)).overNothing(),
             "write an aggregate such as sum(amount) over the fact's columns, or over"
                 + " reference.column",
             failure ->

@@ -7,11 +7,9 @@ import io.starwright.config.model.Delivery;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Fact;
 import io.starwright.config.model.Project;
-import io.starwright.config.model.Reference;
 import io.starwright.config.model.Screen;
 import io.starwright.config.model.SourceTable;
 import io.starwright.warehouse.aggregate.AggregateLoad;
-import io.starwright.warehouse.change.Draft;
 import io.starwright.warehouse.control.ControlLoad;
 import io.starwright.warehouse.decision.Decisions;
 import io.starwright.warehouse.dimension.Adoption;
@@ -210,8 +208,7 @@ public final class StarLoad implements Decisions.Pass {
 
   @Override
   public void aggregate() {
-    aggregates.forEach(
-        aggregate -> aggregate.refresh(draftOf(aggregate.aggregate().fact()), this::draftOf));
+    aggregates.forEach(AggregateLoad::refresh);
   }
 
   /**
@@ -223,7 +220,7 @@ public final class StarLoad implements Decisions.Pass {
     List<String> questions = new ArrayList<>(newQuestions());
     for (ControlLoad control : controls) {
       control
-          .compare(draftOf(control.control().fact()), this::draftOf)
+          .compare()
           .ifPresent(
               difference -> {
                 switch (control.control().action()) {
@@ -331,15 +328,5 @@ public final class StarLoad implements Decisions.Pass {
 
   private DimensionLoad loadOf(Dimension dimension) {
     return requireNonNull(dimensions.get(dimension.name()));
-  }
-
-  private Draft draftOf(Fact fact) {
-    return requireNonNull(facts.get(fact.name())).draft();
-  }
-
-  private Draft draftOf(Reference reference) {
-    return reference instanceof Reference.ToMember role
-        ? loadOf(role.dimension()).draft()
-        : calendar.draft();
   }
 }

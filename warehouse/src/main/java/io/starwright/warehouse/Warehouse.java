@@ -23,12 +23,12 @@ import io.starwright.warehouse.overview.Overview;
 import io.starwright.warehouse.overview.Sheet;
 import io.starwright.warehouse.overview.Slice;
 import io.starwright.warehouse.postgres.PostgresHome;
+import io.starwright.warehouse.query.Queries;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.DatabaseFailure;
 import io.starwright.warehouse.sql.DuckDb;
 import io.starwright.warehouse.sql.Home;
 import io.starwright.warehouse.sql.KeyMapCache;
-import io.starwright.warehouse.sql.Listing;
 import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.WarehouseInUse;
 import java.io.UncheckedIOException;
@@ -233,15 +233,9 @@ public final class Warehouse implements AutoCloseable {
     }
   }
 
-  /** Runs a user's query. Nothing else can be done afterwards. */
-  public long query(String query, Listing.Sink sink) {
-    try {
-      return opened.query(query, sink);
-    } catch (DatabaseFailure e) {
-      throw e.getMessage().matches("(?s).*read-only (mode|transaction).*")
-          ? new LoadFailure("A query is read-only, and this one would change the warehouse.", e)
-          : e;
-    }
+  /** Gives a reader over to a user's query. Nothing else can be done afterwards. */
+  public Queries queries() {
+    return new Queries(database, opened.forQueries(), project);
   }
 
   public List<Adoption.Flaw> inspect(Adoption adoption) {

@@ -1,9 +1,13 @@
 package io.starwright.config.model;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -32,6 +36,7 @@ public final class SqlWords {
 
   private final String text;
   private final List<Word> words = new ArrayList<>();
+  private final List<Word> tokens = new ArrayList<>();
 
   public SqlWords(String text) {
     this.text = text;
@@ -40,6 +45,13 @@ public final class SqlWords {
       String name = token.group(1) != null ? token.group(1).replace("\"\"", "\"") : token.group(2);
       if (name != null) {
         words.add(new Word(name, token.start(), token.end()));
+      }
+      if (!token.group().startsWith("--") && !token.group().startsWith("/*")) {
+        tokens.add(
+            new Word(
+                token.group(2) == null ? token.group() : token.group().toLowerCase(Locale.ROOT),
+                token.start(),
+                token.end()));
       }
     }
   }
@@ -52,30 +64,66 @@ public final class SqlWords {
     return words.stream().map(Word::text).toList();
   }
 
-  /** The names that may be columns, with dots joining those of a path. Functions are left out. */
-  public List<String> columns() {
-    List<String> paths = new ArrayList<>();
-    String path = "";
-    for (Word word : words) {
-      path += word.text();
-      String rest = text.substring(word.end()).stripLeading();
-      if (rest.startsWith(".")) {
-        path += ".";
-      } else {
-        if (!rest.startsWith("(")) {
-          paths.add(path);
-        }
-        path = "";
+  /** All but its comments and spaces, with unquoted words in lower case. */
+  public List<Word> tokens() {
+    return List.copyOf(tokens);
+  }
+
+  /** Whether another has the same tokens. */
+  public boolean spells(SqlWords other) {
+    return spelling().equals(other.spelling());
+  }
+
+  /** The texts of its tokens. */
+  public List<String> spelling() {
+    return tokens.stream().map(Word::text).toList();
+  }
+
+  /**
+   * Whether it surely has no escape, dollar quote or nested comment, which would mislead this
+   * class.
+   */
+  public boolean isPlain() {
+    return !text.contains("\\")
+        && !spelling().contains("$")
+        && TOKEN
+            .matcher(text)
+            .results()
+            .map(MatchResult::group)
+            .noneMatch(
+                token ->
+                    token.startsWith("/*")
+                        ? token.indexOf("/*", 2) > 0
+                        : token.startsWith("--") && token.strip().contains("\r"));
+  }
+
+  /** Its names, with those that dots join in one list. */
+  public List<List<Word>> paths() {
+    List<List<Word>> paths = new ArrayList<>();
+    for (int i = 0; i < words.size(); i++) {
+      if (i == 0
+          || !text.substring(words.get(i - 1).end(), words.get(i).start()).strip().equals(".")) {
+        paths.add(new ArrayList<>());
       }
+      paths.get(paths.size() - 1).add(words.get(i));
     }
     return paths;
   }
 
+  /** The paths that may be columns. Functions are left out. */
+  public List<String> columns() {
+    return paths().stream()
+        .filter(
+            path -> !text.substring(path.get(path.size() - 1).end()).stripLeading().startsWith("("))
+        .map(path -> path.stream().map(Word::text).collect(joining(".")))
+        .toList();
+  }
+
   public List<Qualified> qualified() {
     List<Qualified> pairs = new ArrayList<>();
-    for (int i = 1; i < words.size(); i++) {
-      if (text.substring(words.get(i - 1).end(), words.get(i).start()).strip().equals(".")) {
-        pairs.add(new Qualified(words.get(i - 1), words.get(i)));
+    for (List<Word> path : paths()) {
+      for (int i = 1; i < path.size(); i++) {
+        pairs.add(new Qualified(path.get(i - 1), path.get(i)));
       }
     }
     return pairs;

@@ -6,11 +6,13 @@ import io.starwright.config.model.Project;
 import io.starwright.ops.report.TextTable;
 import io.starwright.warehouse.Warehouse;
 import io.starwright.warehouse.overview.Words;
+import io.starwright.warehouse.query.Queries;
 import io.starwright.warehouse.sql.DatabaseFailure;
 import io.starwright.warehouse.sql.Listing;
 import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.SqlColumn;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -42,6 +44,11 @@ final class QueryCommand extends ProjectCommand {
       description = "table (default) shows the first 1,000 rows; csv gives all.")
   Format format = Format.TABLE;
 
+  @Option(
+      names = "--as-written",
+      description = "Read the tables that the query names, and no aggregate in their place.")
+  boolean asWritten;
+
   QueryCommand(Context context) {
     super(context);
   }
@@ -63,11 +70,21 @@ final class QueryCommand extends ProjectCommand {
     }
   }
 
+  private long run(Warehouse warehouse, Listing.Sink sink) {
+    Queries.Answered answer =
+        warehouse.queries().stream(
+            sql, asWritten ? Queries.Reading.AS_WRITTEN : Queries.Reading.NAVIGATED, sink);
+    Optional.of(answer.route().describe())
+        .filter(route -> !route.isEmpty())
+        .ifPresent(terminal::tell);
+    return answer.rows();
+  }
+
   private int printCsv(Warehouse warehouse) {
     CsvWriter csv =
         CsvWriter.builder().lineDelimiter(LineDelimiter.CRLF).bufferSize(0).build(terminal.out());
-    warehouse.query(
-        sql,
+    run(
+        warehouse,
         new Listing.Sink() {
           @Override
           public void start(List<SqlColumn> columns) {
@@ -84,7 +101,7 @@ final class QueryCommand extends ProjectCommand {
 
   private int printTable(Warehouse warehouse) {
     Listing.Collector first = new Listing.Collector(MOST_ROWS_IN_A_TABLE);
-    long rows = warehouse.query(sql, first);
+    long rows = run(warehouse, first);
     terminal.print(TextTable.of(first.listing()));
     terminal.print(
         "("

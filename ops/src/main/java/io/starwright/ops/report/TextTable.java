@@ -1,11 +1,13 @@
 package io.starwright.ops.report;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.starwright.warehouse.sql.Listing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Lays rows out in columns, with numbers to the right. */
 public final class TextTable {
@@ -26,6 +28,7 @@ public final class TextTable {
                         .toList()));
     rows.add(1, new ArrayList<>());
     List<StringBuilder> lines = rows.stream().map(row -> new StringBuilder()).toList();
+    List<Boolean> isNumeric = numericColumns(listing);
     for (int column = 0; column < listing.columns().size(); column++) {
       int index = column;
       int width =
@@ -34,9 +37,7 @@ public final class TextTable {
               .mapToInt(row -> width(row.get(index)))
               .max()
               .orElse(0);
-      boolean numeric =
-          rows.size() > 2
-              && rows.stream().skip(2).allMatch(row -> NUMBER.matcher(row.get(index)).matches());
+      boolean numeric = isNumeric.get(column);
       for (int i = 0; i < rows.size(); i++) {
         String value = i == 1 ? "-".repeat(width) : rows.get(i).get(column);
         String padding = " ".repeat(width - width(value));
@@ -44,6 +45,18 @@ public final class TextTable {
       }
     }
     return lines.stream().map(line -> line.toString().stripTrailing()).collect(joining("\n"));
+  }
+
+  /** For each column, whether it holds numbers. */
+  public static List<Boolean> numericColumns(Listing listing) {
+    return IntStream.range(0, listing.columns().size())
+        .mapToObj(
+            i ->
+                !listing.rows().isEmpty()
+                    && listing.rows().stream()
+                        .allMatch(
+                            row -> NUMBER.matcher(requireNonNullElse(row.get(i), "")).matches()))
+        .toList();
   }
 
   private static int width(String text) {

@@ -4,6 +4,7 @@ import io.starwright.warehouse.change.Journal;
 import io.starwright.warehouse.ledger.Ledger;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.TableName;
+import io.starwright.warehouse.star.Summary;
 import java.util.List;
 
 /**
@@ -17,9 +18,20 @@ public final class StoredAggregates {
   private StoredAggregates() {}
 
   private static List<Stored> all(Database database, TableName definitions) {
-    return database.list(
-        "select table_schema, table_name, query from " + definitions + " where kind = 'aggregate'",
-        row -> new Stored(new TableName(row.getString(1), row.getString(2)), row.getString(3)));
+    return database
+        .list(
+            "select * from " + definitions + " where kind = 'aggregate'",
+            row ->
+                List.of(
+                    new Stored(
+                        new TableName(row.getString("table_schema"), row.getString("table_name")),
+                        row.getString("query")),
+                    new Stored(
+                        TableName.etl(row.getString("target_id"), Summary.PURPOSE),
+                        row.getString("summary_query"))))
+        .stream()
+        .flatMap(List::stream)
+        .toList();
   }
 
   /**

@@ -108,6 +108,14 @@ public final class ChangeSet {
     return draft;
   }
 
+  /** The changes that have been started for a table. */
+  public Draft draftOf(TableName table) {
+    return drafts.stream()
+        .filter(draft -> draft.table().name().equals(table))
+        .findFirst()
+        .orElseThrow();
+  }
+
   /** Tables that Starwright made and that no part of the model asks for any more. */
   private List<TableName> abandoned() {
     Set<TableName> claimed = new HashSet<>();
@@ -168,7 +176,7 @@ public final class ChangeSet {
             "create or replace table " + table.name() + " as select * from " + draft.future());
       } else {
         if (draft.hasRemovals()) {
-          statements.add(table.delete(draft.removed()));
+          statements.add(table.delete(database, draft.removed()));
         }
         draft.additions().forEach(rows -> statements.add(table.insert(rows)));
       }

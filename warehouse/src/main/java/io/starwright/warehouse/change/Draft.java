@@ -6,6 +6,7 @@ import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
 import static io.starwright.warehouse.sql.Sql.unionAll;
+import static io.starwright.warehouse.sql.Sql.within;
 import static io.starwright.warehouse.sql.Sql.without;
 
 import io.starwright.warehouse.sql.Database;
@@ -13,7 +14,10 @@ import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +40,7 @@ public final class Draft {
   private boolean startsEmpty;
   private TableName place;
   private long displaced;
+  private final Map<String, Rows> settled = new HashMap<>();
 
   Draft(Database database, Table table, int loadId, @Nullable TableName storedAs) {
     this.database = database;
@@ -68,11 +73,41 @@ public final class Draft {
 
   /** The rows after the load. */
   public String future() {
-    if (additions.isEmpty()) {
-      return kept();
-    }
+    return additions.isEmpty() ? kept() : future(table.columnNames());
+  }
+
+  /** The same with only some columns, so that the others need not travel. */
+  public String future(List<String> columns) {
     return unionAll(
-        startsEmpty ? additions : concat(List.of("select * from " + kept() + " kept"), additions));
+        concat(
+                startsEmpty && !additions.isEmpty() ? List.of() : List.of(kept()),
+                additions.stream().map(rows -> "(" + rows + ")").toList())
+            .stream()
+            .map(rows -> "select * from (select " + names(columns) + " from " + rows + " r) narrow")
+            .toList());
+  }
+
+  /**
+   * The stored rows that the load removes or replaces, if there are any. They are looked for once.
+   */
+  public Optional<String> lost() {
+    return removals.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            settle("select * from " + within(stored, removed(), table.identity()) + " lost")
+                .relation());
+  }
+
+  /** The rows that the load adds, if there are any. From now on they are not worked out again. */
+  public Optional<String> gained() {
+    additions.replaceAll(rows -> "select * from " + settle(rows));
+    return additions.isEmpty() ? Optional.empty() : Optional.of(unionAll(additions));
+  }
+
+  private Rows settle(String query) {
+    Rows rows = settled.computeIfAbsent(query, unsettled -> database.work("settled", unsettled));
+    settled.put("select * from " + rows, rows);
+    return rows;
   }
 
   /** Adds the rows of a relation, which has the table's columns in any order. */

@@ -28,6 +28,10 @@ public final class Journal {
     CREATED,
     REPLACED,
     EDITED,
+    /** Some groups have made way. The image has their rows. */
+    UNGROUPED,
+    /** Some groups have been written. The image has their identities. */
+    REGROUPED,
     /** All its rows have made way for others. */
     EMPTIED,
     DROPPED,
@@ -93,16 +97,27 @@ public final class Journal {
   }
 
   /**
-   * Notes that rows stamped with this load will be added to a table, removes rows from it, and
-   * returns how many.
+   * Notes that rows which undo can find will be added to a table, removes rows from it, and returns
+   * how many.
    */
   long edit(Table table, @Nullable String removed) {
-    String image =
-        removed == null
-            ? null
-            : keep(table.name(), within(table.name(), removed, table.identity()));
-    steps.add(new Step(Action.EDITED, table.name(), requireNonNull(table.stamp()), image));
-    return removed == null ? 0 : database.execute(table.delete(removed));
+    if (table.stamp() == null) {
+      String groups = requireNonNull(removed);
+      steps.add(
+          new Step(
+              Action.UNGROUPED,
+              table.name(),
+              null,
+              keep(table.name(), database.withinGroups(table.name(), groups, table.identity()))));
+      steps.add(new Step(Action.REGROUPED, table.name(), null, keep(table.name(), groups)));
+    } else {
+      String image =
+          removed == null
+              ? null
+              : keep(table.name(), within(table.name(), removed, table.identity()));
+      steps.add(new Step(Action.EDITED, table.name(), table.stamp(), image));
+    }
+    return removed == null ? 0 : database.execute(table.delete(database, removed));
   }
 
   private String keep(TableName table, String rows) {
@@ -192,6 +207,8 @@ public final class Journal {
         // A table that was created stays, empty, so that the queries of its readers keep working.
         case CREATED, EMPTIED -> restore(step, "true");
         case EDITED -> restore(step, quote(requireNonNull(step.stamp())) + " = " + loadId);
+        case UNGROUPED -> restore(step, "false");
+        case REGROUPED -> deleteGroups(step.table(), image(requireNonNull(step.beforeImage())));
         case REPLACED -> outgoing.put(step.table(), image("undone_" + outgoing.size()));
         case DROPPED, TAKEN_OVER ->
             incoming.put(image(requireNonNull(step.beforeImage())), step.table());
@@ -215,6 +232,11 @@ public final class Journal {
     own(tables(Action.DROPPED));
     forget();
     database.catalog().seal();
+  }
+
+  private void deleteGroups(TableName table, TableName groups) {
+    List<SqlColumn> by = database.describe("select * from " + groups);
+    database.execute(Table.grouped(table, by, SqlColumn.namesOf(by)).delete(database, groups));
   }
 
   private void restore(Step step, String written) {

@@ -4,6 +4,7 @@ import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.matching;
 import static io.starwright.warehouse.sql.Sql.sql;
 
+import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Layout;
 import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param identity the columns that tell its rows apart
  * @param stamp the column that says which load wrote a row, by which undo finds it; null for a
- *     table that is only ever replaced whole
+ *     table that is {@linkplain #grouped grouped}, or only ever replaced whole
  */
 public record Table(
     TableName name,
@@ -42,6 +43,14 @@ public record Table(
     return new Table(name, columns, List.of(), null, Layout.NONE);
   }
 
+  /**
+   * A table with no column to spare for a stamp, whose identity may hold nulls. A row is only ever
+   * added to it after its identity has been removed.
+   */
+  public static Table grouped(TableName name, List<SqlColumn> columns, List<String> by) {
+    return new Table(name, columns, by, null, Layout.NONE);
+  }
+
   public Table with(Layout other) {
     return new Table(name, columns, identity, stamp, other);
   }
@@ -65,11 +74,13 @@ public record Table(
   }
 
   /** The statement that deletes the rows with the identities in a relation. */
-  String delete(String identities) {
+  String delete(Database database, Object identities) {
     return sql("delete from {table} x where exists (select 1 from {identities} y where {match})")
         .with("table", name)
         .with("identities", identities)
-        .with("match", matching("x", "y", identity))
+        .with(
+            "match",
+            stamp == null ? database.joinOnSame("x", "y", identity) : matching("x", "y", identity))
         .text();
   }
 }

@@ -9,7 +9,6 @@ import static io.starwright.warehouse.sql.Sql.sql;
 import static java.util.stream.Collectors.joining;
 
 import io.starwright.config.model.Control;
-import io.starwright.config.model.Reference;
 import io.starwright.warehouse.change.Draft;
 import io.starwright.warehouse.evolution.Target;
 import io.starwright.warehouse.input.Extract;
@@ -26,7 +25,6 @@ import io.starwright.warehouse.star.StarQuery;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -86,7 +84,7 @@ public final class ControlLoad {
   }
 
   /** Compares the totals, and describes the differences that are new, if there are any. */
-  public Optional<String> compare(Draft facts, Function<Reference, Draft> dimensions) {
+  public Optional<String> compare() {
     intake.extract().ifPresent(this::takeIn);
     StarQuery query = StarQuery.of(control);
     if (!database.hasRows(expected.future(), "true")) {
@@ -112,10 +110,7 @@ public final class ControlLoad {
                     "join", control.against().coverage() == Control.Coverage.ALL ? "full" : "left")
                 .with(
                     "actual",
-                    database.workInWarehouse(
-                        "actual",
-                        query.over(
-                            facts.future(), reference -> dimensions.apply(reference).future())))
+                    database.workInWarehouse("actual", query.overFuture(workspace::draftOf)))
                 .with("same", same("e", "a", groups))
                 .text());
     String failing =

@@ -5,7 +5,7 @@ import static io.starwright.warehouse.sql.Sql.concat;
 import io.starwright.config.model.Aggregate;
 import io.starwright.config.model.Attribute;
 import io.starwright.config.model.Glossary;
-import io.starwright.config.model.Reference;
+import io.starwright.config.model.Join;
 import io.starwright.config.model.SqlWords;
 import io.starwright.warehouse.dictionary.StarColumn.Role;
 import java.util.ArrayList;
@@ -37,7 +37,7 @@ record AggregateEntry(Aggregate aggregate, Glossary glossary, Dictionary base) {
   }
 
   private ColumnRule.Stored placeOf(Attribute attribute) {
-    Reference through = attribute.through();
+    Join through = attribute.through();
     return new ColumnRule.Stored(
         through == null ? aggregate.fact().table() : through.table(), attribute.column());
   }
@@ -46,8 +46,9 @@ record AggregateEntry(Aggregate aggregate, Glossary glossary, Dictionary base) {
     ColumnRule.Stored place = placeOf(attribute);
     List<ColumnRule.Operand> operands = new ArrayList<>(List.of(place));
     // The calendar has no source, so its values come from the fact's date.
-    if (attribute.through() instanceof Reference.ToDay day) {
-      operands.add(new ColumnRule.Stored(aggregate.fact().table(), day.keyColumn()));
+    Join through = attribute.through();
+    if (through != null && through.isToCalendar()) {
+      operands.add(placeOf(through.start()));
     }
     return new StarColumn(
         attribute.columnName(),

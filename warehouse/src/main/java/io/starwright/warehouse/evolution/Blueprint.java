@@ -19,6 +19,7 @@ import io.starwright.warehouse.input.ColumnNames;
 import io.starwright.warehouse.ledger.Checksums;
 import io.starwright.warehouse.sql.TableName;
 import io.starwright.warehouse.star.StarQuery;
+import io.starwright.warehouse.star.Summary;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -147,17 +148,22 @@ record Blueprint(
   }
 
   static Blueprint of(Aggregate aggregate, Target fact) {
-    String query = StarQuery.of(aggregate).overPublished(fact.table().schema());
+    String schema = fact.table().schema();
+    Summary summary = new Summary(aggregate);
     return new Blueprint(
         Definition.Kind.AGGREGATE,
         aggregate.name(),
         List.of(),
         aggregate.table(),
         List.of(),
-        fact.id() + query,
+        summary.signature(schema),
         List.of(),
         ZoneOffset.UTC,
-        new Definition.Remarks(query, null, ""));
+        new Definition.Remarks(
+            StarQuery.of(aggregate).overPublished(schema),
+            summary.query().overPublished(schema),
+            null,
+            ""));
   }
 
   private static Migration.Wanted wanted(Column column, String input) {
@@ -205,6 +211,7 @@ record Blueprint(
   private static Definition.Remarks remarks(List<SourceTable> tables, List<String> keyReadings) {
     return new Definition.Remarks(
         "",
+        "",
         tables.stream()
             .flatMap(table -> Stream.ofNullable(table.delivery().staleAfter()))
             .map(Duration::toSeconds)
@@ -231,7 +238,7 @@ record Blueprint(
         name,
         new TableName(schema, table),
         identity,
-        Checksums.of(rules + parts),
+        kind == Definition.Kind.AGGREGATE ? rules : Checksums.of(rules + parts),
         parts,
         remarks);
   }

@@ -37,10 +37,12 @@ record Definition(
    * What readers of the ledger need to know without the model.
    *
    * @param query how an aggregate is computed from the published tables; empty for other tables
+   * @param summaryQuery the same for its {@link io.starwright.warehouse.star.Summary}
    * @param keyReadings a line for each input that brings rows: its name, and what stands for how it
    *     gets its key
    */
-  record Remarks(String query, @Nullable Long staleAfterSeconds, String keyReadings) {
+  record Remarks(
+      String query, String summaryQuery, @Nullable Long staleAfterSeconds, String keyReadings) {
 
     /** Whether an input that both have gets its key in another way. */
     boolean readsKeysUnlike(Remarks other) {
@@ -151,6 +153,7 @@ record Definition(
                 parts.getOrDefault(row.getString("target_id"), List.of()),
                 new Remarks(
                     row.getString("query"),
+                    row.getString("summary_query"),
                     row.getObject("stale_after_seconds", Long.class),
                     row.getString("key_readings"))));
   }
@@ -171,6 +174,7 @@ record Definition(
                         String.join("\n", target.identity),
                         target.digest,
                         target.remarks.query,
+                        target.remarks.summaryQuery,
                         target.remarks.staleAfterSeconds,
                         target.remarks.keyReadings))
             .toList());

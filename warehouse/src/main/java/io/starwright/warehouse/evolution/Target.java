@@ -113,7 +113,8 @@ public final class Target {
    * Starts the changes to a table whose rows are derived, and so are not carried to a new shape.
    */
   public Draft draftAnew(Table table) {
-    TableName storedAs = stored == null ? table.name() : stored.table();
+    TableName storedAs =
+        stored == null || table.name().isInternal() ? table.name() : stored.table();
     Map<String, String> nulls = new HashMap<>();
     if (!changes.columnsOf(storedAs).equals(table.columns())) {
       table.columnNames().forEach(column -> nulls.put(column, "null"));

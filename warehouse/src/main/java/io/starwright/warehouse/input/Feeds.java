@@ -159,7 +159,7 @@ public final class Feeds {
     List<Field> fields = new ArrayList<>();
     for (Attribute group : control.by()) {
       Field.Meaning meaning =
-          group.through() instanceof Reference.ToDay && group.type().isTime()
+          group.isOfCalendar() && group.type().isTime()
               ? Field.Meaning.CALENDAR_DAY
               : Field.Meaning.AS_WRITTEN;
       fields.add(

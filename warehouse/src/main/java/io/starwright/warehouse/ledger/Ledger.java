@@ -2,6 +2,7 @@ package io.starwright.warehouse.ledger;
 
 import static io.starwright.warehouse.sql.Sql.concat;
 
+import io.starwright.config.model.Audit;
 import io.starwright.warehouse.change.Table;
 import io.starwright.warehouse.sql.Layout;
 import io.starwright.warehouse.sql.Sql;
@@ -28,8 +29,8 @@ public final class Ledger {
       table(
           "targets",
           "target_id varchar, kind varchar, name varchar, table_schema varchar, table_name varchar,"
-              + " identity varchar, definition varchar, query varchar, stale_after_seconds bigint,"
-              + " key_readings varchar",
+              + " identity varchar, definition varchar, query varchar, summary_query varchar,"
+              + " stale_after_seconds bigint, key_readings varchar",
           "target_id");
 
   public static final Table TARGET_COLUMNS =
@@ -116,14 +117,13 @@ public final class Ledger {
           "load_id",
           "screen_key");
 
-  /** It has a flag for each {@link Screen.Category}, in their order. */
   public static final Table AUDITS =
       table(
           "audits",
-          """
-          audit_key bigint, quality_score integer, is_clean boolean, failed_count integer, failed_screens varchar, worst_severity varchar,
-          fails_completeness boolean, fails_validity boolean, fails_uniqueness boolean, fails_consistency boolean, fails_plausibility boolean
-          """,
+          "audit_key bigint, "
+              + Sql.each(
+                  Audit.COLUMNS,
+                  column -> column.getKey() + " " + SqlColumn.typeName(column.getValue())),
           "audit_key");
 
   public static final Table BATCH_FIGURES =

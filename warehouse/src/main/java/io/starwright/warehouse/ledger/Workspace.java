@@ -12,6 +12,7 @@ import io.starwright.warehouse.change.Table;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.Sql;
+import io.starwright.warehouse.sql.TableName;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -98,6 +99,11 @@ public final class Workspace {
   /** The changes to one of the {@link Ledger}'s tables. */
   public Draft ledger(Table table) {
     return ledger.computeIfAbsent(table, changes::draft);
+  }
+
+  /** The changes to one of the star's tables. */
+  public Draft draftOf(String table) {
+    return changes.draftOf(new TableName(project.warehouse().schema(), table));
   }
 
   /** Brings a key map near the incoming rows that will be joined to it. */

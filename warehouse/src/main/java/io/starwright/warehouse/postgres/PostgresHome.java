@@ -10,20 +10,17 @@ import io.starwright.warehouse.sql.DuckDb;
 import io.starwright.warehouse.sql.DuckDbDatabase;
 import io.starwright.warehouse.sql.Home;
 import io.starwright.warehouse.sql.KeyMapCache;
-import io.starwright.warehouse.sql.Listing;
 import io.starwright.warehouse.sql.LoadFailure;
+import io.starwright.warehouse.sql.UserQueries;
 import io.starwright.warehouse.sql.WarehouseInUse;
 import java.nio.file.Path;
-import java.sql.ResultSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.core.Parser;
 
 /**
  * A PostgreSQL database. Its one writer holds an advisory lock, and writes only through the
@@ -216,30 +213,17 @@ public final class PostgresHome implements Home {
     }
 
     @Override
-    public long query(String query, Listing.Sink sink) {
+    public UserQueries forQueries() {
       // With a snapshot from before its locks, the query would find a table empty that has just
       // been exchanged.
       database.runScript("rollback; begin isolation level read committed");
-      if (query.toLowerCase(Locale.ROOT).contains("etl.") && !hasLedger(database.server())) {
-        Ledger.format().establish(database);
-      }
-      database.runScript("set transaction read only; reset statement_timeout");
-      return database
-          .server()
-          .channel()
-          .plain(
-              query,
-              statement -> {
-                // The first could end the transaction, and the second would then be free to write.
-                if (Parser.parseJdbcSql(query, true, false, true, false, false).size() > 1) {
-                  throw new LoadFailure(
-                      "A query is read-only, and one statement. This is several.");
-                }
-                statement.setEscapeProcessing(false);
-                try (ResultSet result = statement.executeQuery(query)) {
-                  return Listing.stream(result, sink);
-                }
-              });
+      return new PostgresQueries(
+          database.server(),
+          () -> {
+            if (!hasLedger(database.server())) {
+              Ledger.format().establish(database);
+            }
+          });
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.starwright.warehouse.sql;
 
+import static io.starwright.warehouse.sql.Sql.each;
+
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -149,6 +151,17 @@ public interface Database extends AutoCloseable {
 
   /** {@link Sql#same} for a join that has no other condition to find its pairs by. */
   String joinOnSame(String left, String right, Collection<String> columns);
+
+  /** {@link Sql#within} where a null equals a null. */
+  default String withinGroups(Object rows, Object groups, Collection<String> columns) {
+    return "(select * from "
+        + rows
+        + " x where exists (select 1 from "
+        + groups
+        + " y where "
+        + joinOnSame("x", "y", columns)
+        + "))";
+  }
 
   /** Does all of the work or none of it. Inside another transaction, it is part of that. */
   default void transaction(Runnable work) {

@@ -2,10 +2,12 @@ package io.starwright.warehouse.sql;
 
 import static io.starwright.warehouse.sql.Sql.quote;
 
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
@@ -101,6 +103,21 @@ public final class DuckDbDatabase implements Database {
   @Override
   public List<SqlColumn> describe(String query) {
     return list("describe " + query, row -> column(row.getString(1), row.getString(2)));
+  }
+
+  /** The same for a statement of any kind, such as one that describes a table itself. */
+  List<SqlColumn> columnsOf(String query) {
+    return channel.prepared(
+        query,
+        new Object[0],
+        prepared -> {
+          ResultSetMetaData result = prepared.getMetaData();
+          List<SqlColumn> columns = new ArrayList<>();
+          for (int i = 1; i <= result.getColumnCount(); i++) {
+            columns.add(column(result.getColumnLabel(i), result.getColumnTypeName(i)));
+          }
+          return columns;
+        });
   }
 
   static SqlColumn column(String name, String type) {

@@ -60,8 +60,8 @@ public interface Home extends AutoCloseable {
      */
     void runHook(String script);
 
-    /** Runs a user's query, which can change nothing. Nothing else can be done afterwards. */
-    long query(String query, Listing.Sink sink);
+    /** Gives a reader over to users' queries. Nothing else can be done afterwards. */
+    UserQueries forQueries();
 
     /** Writes a whole and compact copy to a new DuckDB file. */
     void copyTo(Path file);

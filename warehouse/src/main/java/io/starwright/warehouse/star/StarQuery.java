@@ -8,21 +8,44 @@ import static java.util.stream.Collectors.joining;
 
 import io.starwright.config.model.Aggregate;
 import io.starwright.config.model.Attribute;
-import io.starwright.config.model.CalendarColumn;
+import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.Control;
 import io.starwright.config.model.Fact;
-import io.starwright.config.model.Reference;
+import io.starwright.config.model.Join;
 import io.starwright.config.model.SqlWords;
+import io.starwright.warehouse.change.Draft;
 import io.starwright.warehouse.sql.Sql;
 import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A {@code group by} over a fact and the dimensions behind it. */
-public record StarQuery(Fact fact, List<Attribute> by, List<Aggregate.Measure> measures) {
+public final class StarQuery {
+
+  private final Fact fact;
+  private final List<Attribute> by;
+  private final List<Aggregate.Measure> measures;
+  private final List<Attribute> available;
+  private final Set<Attribute> attributes = new LinkedHashSet<>();
+
+  public StarQuery(Fact fact, List<Attribute> by, List<Aggregate.Measure> measures) {
+    this.fact = fact;
+    this.by = by;
+    this.measures = measures;
+    this.available = Attribute.allOf(fact);
+    attributes.addAll(by);
+    measures.stream()
+        .flatMap(measure -> new SqlWords(measure.expression().sql()).paths().stream())
+        .flatMap(path -> namedBy(path).stream())
+        .forEach(named -> attributes.add(named.attribute()));
+  }
 
   public static StarQuery of(Aggregate aggregate) {
     return new StarQuery(aggregate.fact(), aggregate.by(), aggregate.measures());
@@ -34,93 +57,118 @@ public record StarQuery(Fact fact, List<Attribute> by, List<Aggregate.Measure> m
         control.fact(), control.by(), List.of(new Aggregate.Measure("_actual", control.measure())));
   }
 
-  /** The references whose dimensions it reads. */
-  public List<Reference> references() {
-    return attributes().stream()
+  public Fact fact() {
+    return fact;
+  }
+
+  public List<Aggregate.Measure> measures() {
+    return measures;
+  }
+
+  /** The query of the same groups with other measures. */
+  public StarQuery with(List<Aggregate.Measure> others) {
+    return new StarQuery(fact, by, others);
+  }
+
+  /** The joins that it takes, each after the one that it starts from. */
+  public List<Join> joins() {
+    return attributes.stream()
         .flatMap(attribute -> Stream.ofNullable(attribute.through()))
+        .flatMap(join -> join.way().stream())
         .distinct()
         .toList();
   }
 
-  private List<Attribute> attributes() {
-    List<SqlWords.Qualified> named =
-        measures.stream()
-            .flatMap(measure -> new SqlWords(measure.expression().sql()).qualified().stream())
+  /** The joins that start where another ends, or at the fact. */
+  public List<Join> joinsFrom(@Nullable Join place) {
+    return joins().stream().filter(join -> Objects.equals(join.from(), place)).toList();
+  }
+
+  /** The columns that it reads where a join ends, or in the fact. */
+  public List<String> columnsAt(@Nullable Join place) {
+    // A relation cannot be without a column.
+    return attributes.isEmpty()
+        ? List.of("load_id")
+        : Stream.of(
+                Stream.ofNullable(place).map(Join::key),
+                attributes.stream()
+                    .filter(attribute -> Objects.equals(attribute.through(), place))
+                    .map(Attribute::column),
+                joinsFrom(place).stream().map(Join::column))
+            .flatMap(Function.identity())
+            .distinct()
             .toList();
-    return Attribute.allOf(fact).stream()
-        .filter(
-            attribute ->
-                isBare(attribute)
-                    || by.contains(attribute)
-                    || named.stream().anyMatch(pair -> isNamed(attribute, pair)))
-        .toList();
   }
 
-  /** A query that names no column of the fact still needs one. */
-  private boolean isBare(Attribute attribute) {
-    return attribute.through() == null
-        && (attribute.column().equals("load_id")
-            || measures.stream()
-                .flatMap(measure -> new SqlWords(measure.expression().sql()).all().stream())
-                .anyMatch(attribute.column()::equalsIgnoreCase));
+  Optional<Attribute> find(String path) {
+    return available.stream()
+        .filter(attribute -> attribute.path().equalsIgnoreCase(path))
+        .findFirst();
   }
 
-  private static boolean isNamed(Attribute attribute, SqlWords.Qualified pair) {
-    return attribute.through() != null && pair.is(attribute.through().name(), attribute.column());
-  }
+  private record Named(Attribute attribute, int start, int end) {}
 
-  /** The query, over the relations of the fact's rows and of each reference's dimension. */
-  public String over(String facts, Function<Reference, String> dimensions) {
-    List<Reference> references = references();
-    String joins =
-        references.stream()
+  /** A path may go on beyond its attribute, with a function that DuckDB calls on it. */
+  private Optional<Named> namedBy(List<SqlWords.Word> path) {
+    return path.isEmpty()
+        ? Optional.empty()
+        : find(path.stream().map(SqlWords.Word::text).collect(joining(".")))
             .map(
-                reference ->
-                    sql(" join {dimension} {d} on {d}.{key} = f.{column}")
-                        .with("dimension", dimensions.apply(reference))
-                        .with("d", "d" + references.indexOf(reference))
-                        .with("column", quote(reference.keyColumn()))
-                        .with(
-                            "key",
-                            quote(
-                                reference instanceof Reference.ToMember role
-                                    ? role.dimension().keyColumn()
-                                    : CalendarColumn.KEY))
-                        .text())
-            .collect(joining("\n", "\n", ""));
+                attribute ->
+                    new Named(attribute, path.get(0).start(), path.get(path.size() - 1).end()))
+            .or(() -> namedBy(path.subList(0, path.size() - 1)));
+  }
+
+  /** The query, over the relations of the fact's rows and of each join's dimension. */
+  public String over(String facts, Function<Join, String> dimensions) {
+    List<Join> joins = joins();
+    Function<Attribute, String> place =
+        attribute ->
+            "t" + (joins.indexOf(attribute.through()) + 1) + "." + quote(attribute.column());
     return overStar(
         "(select "
-            + each(
-                attributes(),
-                attribute ->
-                    (attribute.through() == null
-                            ? "f"
-                            : "d" + references.indexOf(attribute.through()))
-                        + "."
-                        + quote(attribute.column())
-                        + " as "
-                        + quote(attribute.path()))
+            + flatColumns(attribute -> place.apply(attribute) + " as " + quote(attribute.path()))
             + " from "
             + facts
-            + " f"
-            + joins
+            + " t0"
+            + joins.stream()
+                .map(
+                    join ->
+                        sql("join {dimension} {d} on {d}.{key} = {start}")
+                            .with("dimension", dimensions.apply(join))
+                            .with("d", "t" + (joins.indexOf(join) + 1))
+                            .with("key", quote(join.key()))
+                            .with("start", place.apply(join.start()))
+                            .text())
+                .collect(joining("\n", "\n", ""))
             + ")");
+  }
+
+  /** The query over the tables as a load will leave them. */
+  public String overFuture(Function<String, Draft> drafts) {
+    return over(
+        drafts.apply(fact.table()).future(columnsAt(null)),
+        join -> drafts.apply(join.table()).future(columnsAt(join)));
   }
 
   /** The query over the published tables. */
   public String overPublished(String schema) {
     return over(
         new TableName(schema, fact.table()).toString(),
-        reference -> new TableName(schema, reference.table()).toString());
+        join -> new TableName(schema, join.table()).toString());
   }
 
   /** The query over no rows, for checking it. */
   public String overNothing() {
     return overStar(
-        SqlColumn.noRows(
-            attributes().stream()
-                .map(attribute -> SqlColumn.of(attribute.path(), attribute.type()))
-                .toList()));
+        "(select "
+            + flatColumns(
+                attribute -> SqlColumn.of(attribute.path(), attribute.type()).holding("null"))
+            + " where false)");
+  }
+
+  private String flatColumns(Function<Attribute, String> item) {
+    return attributes.isEmpty() ? "1 as _row" : each(attributes, item);
   }
 
   /**
@@ -128,20 +176,23 @@ public record StarQuery(Fact fact, List<Attribute> by, List<Aggregate.Measure> m
    * column.
    */
   private String overStar(String star) {
-    List<String> groups = by.stream().map(attribute -> "star." + quote(attribute.path())).toList();
+    Function<Attribute, String> group = attribute -> "star." + quote(attribute.path());
     return sql("select {columns} from {star} star group by {groups}")
         .with("star", star)
-        .with("groups", groups.isEmpty() ? "()" : String.join(", ", groups))
+        .with("groups", by.isEmpty() ? "()" : each(by, group))
         .with(
             "columns",
             String.join(
                 ", ",
                 concat(
                     by.stream()
+                        // 0 and -0 are one group, which must have one spelling.
                         .map(
                             attribute ->
-                                "star."
-                                    + quote(attribute.path())
+                                group.apply(attribute)
+                                    + (attribute.type().kind() == ColumnType.Kind.DOUBLE
+                                        ? " + 0"
+                                        : "")
                                     + " as "
                                     + quote(attribute.columnName()))
                         .toList(),
@@ -155,16 +206,16 @@ public record StarQuery(Fact fact, List<Attribute> by, List<Aggregate.Measure> m
         .text();
   }
 
-  private String flatten(String expression) {
+  /** A measure in the names of the flat star. */
+  String flatten(String expression) {
     StringBuilder flat = new StringBuilder();
     int copied = 0;
-    for (SqlWords.Qualified pair : new SqlWords(expression).qualified()) {
-      Optional<Attribute> attribute =
-          attributes().stream().filter(candidate -> isNamed(candidate, pair)).findFirst();
-      if (attribute.isPresent() && pair.qualifier().start() >= copied) {
-        flat.append(expression, copied, pair.qualifier().start())
-            .append(quote(attribute.get().path()));
-        copied = pair.name().end();
+    for (List<SqlWords.Word> path : new SqlWords(expression).paths()) {
+      Optional<Named> named = namedBy(path).filter(found -> found.attribute().through() != null);
+      if (named.isPresent()) {
+        flat.append(expression, copied, named.get().start())
+            .append(quote(named.get().attribute().path()));
+        copied = named.get().end();
       }
     }
     return flat + expression.substring(copied);

@@ -14,6 +14,7 @@ import io.starwright.warehouse.overview.Backlog;
 import io.starwright.warehouse.overview.LoadSummary;
 import io.starwright.warehouse.overview.Mirror;
 import io.starwright.warehouse.overview.Overview;
+import io.starwright.warehouse.query.Queries;
 import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.workflows.LoadResult;
 import io.starwright.workflows.LoadRunner;
@@ -147,6 +148,16 @@ public final class Station implements Office, AutoCloseable {
    */
   public <T> T read(Function<Warehouse, T> question) {
     return gate.read(project(), question);
+  }
+
+  /**
+   * Answers a user's query.
+   *
+   * @throws LoadFailure if a load keeps the warehouse's file for long
+   */
+  public <T> T query(Function<Queries, T> question) {
+    return gate.readAlone(
+        project(), warehouse -> question.apply(warehouse.requireLedger().queries()));
   }
 
   /**

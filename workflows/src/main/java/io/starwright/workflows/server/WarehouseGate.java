@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class WarehouseGate implements AutoCloseable {
   private static final Duration BRIEFLY = Duration.ofMillis(100);
+
+  private static final Duration FOR_A_LOAD = Duration.ofSeconds(10);
 
   private final ReentrantLock lock = new ReentrantLock(true);
   private final Condition changed = lock.newCondition();
@@ -72,6 +75,16 @@ final class WarehouseGate implements AutoCloseable {
    * @throws LoadFailure if the file cannot be had just now
    */
   <T> T read(Project project, Function<Warehouse, T> reader) {
+    return read(project, () -> claimed && shared == null, BRIEFLY, reader);
+  }
+
+  /** The same for a reader who confines its database, and so cannot share that of a load. */
+  <T> T readAlone(Project project, Function<Warehouse, T> reader) {
+    return read(project, () -> claimed, FOR_A_LOAD, reader);
+  }
+
+  private <T> T read(
+      Project project, BooleanSupplier isBusy, Duration patience, Function<Warehouse, T> reader) {
     if (!homeOf(project).isExclusive()) {
       try (Warehouse warehouse = open(project)) {
         return reader.apply(warehouse);
@@ -79,9 +92,7 @@ final class WarehouseGate implements AutoCloseable {
     }
     lock.lock();
     try {
-      for (long left = BRIEFLY.toNanos();
-          claimed && shared == null;
-          left = changed.awaitNanos(left)) {
+      for (long left = patience.toNanos(); isBusy.getAsBoolean(); left = changed.awaitNanos(left)) {
         if (left <= 0) {
           throw new LoadFailure("The warehouse is busy just now. Try again in a moment.");
         }

@@ -95,3 +95,9 @@ document.addEventListener("htmx:afterSwap", showDiagramState);
 document.addEventListener("htmx:afterRequest", (event) => (document.getElementById("offline").hidden = event.detail.xhr.status !== 0));
 document.querySelectorAll("form[data-choices]").forEach(showChoices);
 showDiagramState();
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
+    event.target.closest("form#query")?.requestSubmit();
+  }
+});

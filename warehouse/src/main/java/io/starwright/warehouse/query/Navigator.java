@@ -1,0 +1,234 @@
+package io.starwright.warehouse.query;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.starwright.config.model.Aggregate;
+import io.starwright.config.model.Fact;
+import io.starwright.config.model.Join;
+import io.starwright.config.model.Project;
+import io.starwright.config.model.SqlWords;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.DatabaseFailure;
+import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.TableName;
+import io.starwright.warehouse.sql.UserQueries;
+import io.starwright.warehouse.star.NotUnderstood;
+import io.starwright.warehouse.star.Summary;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.sf.jsqlparser.JSQLParserException;
+import net.sf.jsqlparser.parser.CCJSqlParserUtil;
+import net.sf.jsqlparser.statement.Statement;
+import net.sf.jsqlparser.statement.select.PlainSelect;
+import net.sf.jsqlparser.statement.select.Select;
+import net.sf.jsqlparser.util.TablesNamesFinder;
+
+/**
+ * Puts aggregates in the place of facts in a user's query. Each {@code select} in it is taken by
+ * itself, and is left as it is unless all of it is understood.
+ */
+final class Navigator {
+
+  /** The parser recurses, and backtracks on what it does not know. */
+  private static final int MOST_TOKENS = 5000;
+
+  private static final int MOST_MILLISECONDS = 3000;
+
+  /** What can follow the part of a {@code select} that is replaced. */
+  private static final Set<String> ENDINGS =
+      Set.of(")", ";", "limit", "offset", "fetch", "union", "except", "intersect");
+
+  private final Database database;
+  private final UserQueries queries;
+  private final Project project;
+
+  Navigator(Database database, UserQueries queries, Project project) {
+    this.database = database;
+    this.queries = queries;
+    this.project = project;
+  }
+
+  /** The route of a query, which goes to the facts for a reason if one is given. */
+  Route route(String query, Optional<String> detour) {
+    if (factsIn(query).isEmpty()) {
+      return new Route(query, List.of(), "");
+    }
+    String text = query;
+    Set<String> used = new LinkedHashSet<>();
+    String obstacle = "a part of the query reads them";
+    try {
+      if (detour.isPresent()) {
+        throw new NotUnderstood(detour.get());
+      }
+      for (PlainSelect block : selectsIn(query)) {
+        try {
+          if (FromClause.tablesOf(block).anyMatch(table -> !factsIn(table.getName()).isEmpty())) {
+            text = navigate(text, new StarSelect(project, block), used);
+          }
+        } catch (NotUnderstood e) {
+          obstacle = e.reason();
+        }
+      }
+    } catch (NotUnderstood e) {
+      obstacle = e.reason();
+    }
+    return new Route(text, List.copyOf(used), factsIn(text).isEmpty() ? "" : obstacle);
+  }
+
+  /** The facts that a text names, other than to qualify a column. */
+  private List<Fact> factsIn(String text) {
+    List<String> names =
+        new SqlWords(text).paths().stream().map(path -> path.get(path.size() - 1).text()).toList();
+    return project.facts().stream()
+        .filter(fact -> names.stream().anyMatch(fact.table()::equalsIgnoreCase))
+        .toList();
+  }
+
+  private List<PlainSelect> selectsIn(String query) {
+    List<Fact> facts = factsIn(query);
+    if (project.aggregates().stream().noneMatch(aggregate -> facts.contains(aggregate.fact()))) {
+      throw new NotUnderstood(facts.get(0).table() + " has no aggregate");
+    }
+    SqlWords words = new SqlWords(query);
+    List<String> tokens = words.spelling();
+    if (words.isPlain()
+        && tokens.size() <= MOST_TOKENS
+        && !tokens.subList(0, tokens.size() - 1).contains(";")) {
+      requireNoShadow(words);
+      try {
+        if (CCJSqlParserUtil.parse(query, parser -> parser.withTimeOut(MOST_MILLISECONDS))
+            instanceof Select select) {
+          return selectsIn(select);
+        }
+      } catch (JSQLParserException | UnsupportedOperationException unknownSyntax) {
+        // The database may well know it.
+      }
+    }
+    throw new NotUnderstood("the navigator cannot read the query");
+  }
+
+  private static List<PlainSelect> selectsIn(Select statement) {
+    List<PlainSelect> found = new ArrayList<>();
+    new TablesNamesFinder<Void>() {
+      @Override
+      public <S> Void visit(PlainSelect select, S context) {
+        found.add(select);
+        return super.visit(select, context);
+      }
+    }.getTables((Statement) statement);
+    return found;
+  }
+
+  /** A {@code with} query can take the name of a table. */
+  private void requireNoShadow(SqlWords query) {
+    Set<String> tables =
+        project.aggregates().stream()
+            .flatMap(
+                aggregate ->
+                    Stream.concat(
+                        Stream.of(aggregate.fact().table()),
+                        FromClause.joinsOf(aggregate.fact()).stream().map(Join::table)))
+            .map(table -> table.toLowerCase(Locale.ROOT))
+            .collect(toSet());
+    List<String> tokens = query.spelling();
+    for (int i = 1; i < tokens.size(); i++) {
+      String name = tokens.get(i).replace("\"", "").toLowerCase(Locale.ROOT);
+      String next = String.join(" ", tokens.subList(i + 1, Math.min(i + 3, tokens.size())));
+      if (tables.contains(name)
+          && next.matches("(\\(|using|as (\\(|materialized|not)).*")
+          && tokens.get(i - 1).matches("with|recursive|,")) {
+        throw new NotUnderstood("the query has a " + name + " of its own");
+      }
+    }
+  }
+
+  /** Replaces a {@code select} where the text has just the tokens that were understood. */
+  private String navigate(String text, StarSelect select, Set<String> used) {
+    SqlWords words = new SqlWords(text);
+    List<String> tokens = words.spelling();
+    List<String> understood = new SqlWords(select.text()).spelling();
+    int first =
+        IntStream.rangeClosed(0, tokens.size() - understood.size())
+            .filter(i -> tokens.subList(i, i + understood.size()).equals(understood))
+            .filter(
+                i ->
+                    i + understood.size() == tokens.size()
+                        || ENDINGS.contains(tokens.get(i + understood.size())))
+            .findFirst()
+            .orElseThrow(
+                () -> new NotUnderstood("the query has a clause that the navigator does not know"));
+    int start = words.tokens().get(first).start();
+    int end = words.tokens().get(first + understood.size() - 1).end();
+    List<SqlColumn> columns =
+        columnsOf(text.substring(start, end))
+            .orElseThrow(() -> new NotUnderstood("a subquery does not stand by itself"));
+
+    List<String> obstacles = new ArrayList<>();
+    List<Answer> answers = new ArrayList<>();
+    for (Aggregate aggregate : project.aggregates()) {
+      if (aggregate.fact().equals(select.fact())) {
+        try {
+          answers.add(answer(new Summary(aggregate), select, columns));
+        } catch (NotUnderstood e) {
+          obstacles.add(aggregate.table() + " " + e.reason());
+        }
+      }
+    }
+    Map<Answer, Long> sizes = new HashMap<>();
+    Answer smallest =
+        answers.stream()
+            .min(
+                Comparator.comparing(
+                    answer ->
+                        sizes.computeIfAbsent(answer, counted -> database.count(counted.groups()))))
+            .orElseThrow(
+                () ->
+                    new NotUnderstood(
+                        obstacles.isEmpty()
+                            ? select.fact().table() + " has no aggregate"
+                            : String.join("; ", obstacles)));
+    used.add(smallest.aggregate());
+    return text.substring(0, start) + smallest.sql() + text.substring(end);
+  }
+
+  private record Answer(String aggregate, TableName groups, String sql) {}
+
+  private Answer answer(Summary summary, StarSelect select, List<SqlColumn> columns) {
+    String schema = project.warehouse().schema();
+    NotUnderstood unloaded = new NotUnderstood("is not loaded as the model has it now");
+    TableName groups =
+        database
+            .list(
+                "select target_id from etl.targets where kind = 'aggregate' and definition = ?",
+                row -> TableName.etl(row.getString(1), Summary.PURPOSE),
+                summary.signature(schema))
+            .stream()
+            .findFirst()
+            .orElseThrow(() -> unloaded);
+    List<SqlColumn> stored = columnsOf("select * from " + groups).orElseThrow(() -> unloaded);
+    String sql =
+        new Rollup(database, schema, summary, groups, stored, select)
+            .query(SqlColumn.namesOf(columns));
+    if (!columnsOf(sql).equals(Optional.of(columns))) {
+      throw new NotUnderstood("would give other types");
+    }
+    return new Answer(summary.aggregate().table(), groups, sql);
+  }
+
+  private Optional<List<SqlColumn>> columnsOf(String query) {
+    try {
+      return Optional.of(queries.columnsOf(query));
+    } catch (DatabaseFailure invalid) {
+      return Optional.empty();
+    }
+  }
+}
