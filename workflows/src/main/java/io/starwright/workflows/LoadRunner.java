@@ -209,7 +209,9 @@ public final class LoadRunner {
 
   private void hold(ActiveLoad active, String task) {
     int id = active.load().id();
-    Disk.write(Manifest.folderOf(project, id).resolve(Project.FILE_NAME), active.project().text());
+    Disk.write(
+        Manifest.folderOf(project, id).resolve(Project.FILE_NAME),
+        active.project().text().joined());
     active.warehouse().save(active.findings(), id);
     active
         .warehouse()

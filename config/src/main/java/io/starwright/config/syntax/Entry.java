@@ -1,10 +1,13 @@
 package io.starwright.config.syntax;
 
+import static io.starwright.config.syntax.Shapes.choice;
+
 import io.starwright.config.model.Snippet;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,7 +54,10 @@ public final class Entry {
     return name;
   }
 
-  /** The line of the value or, if it was left out, of the section that lacks it. */
+  /**
+   * The line of the value or, if it was left out, of the section that lacks it. Lines are numbered
+   * on through all of a project's files.
+   */
   public int line() {
     return line;
   }
@@ -87,6 +93,17 @@ public final class Entry {
         .filter(child -> child.name.equals(setting))
         .findFirst()
         .orElseGet(() -> new Entry(setting, line, State.LEFT_OUT, null, List.of()));
+  }
+
+  /** This section, with other entries under one of its settings. */
+  public Entry with(String setting, List<Entry> entries) {
+    return group(
+        name,
+        line,
+        Stream.concat(
+                children.stream().filter(child -> !child.name.equals(setting)),
+                Stream.of(group(setting, get(setting).line, entries)))
+            .toList());
   }
 
   public <E extends Enum<E>> Optional<E> choice(Class<E> type) {

@@ -13,12 +13,22 @@ public final class JsonSchema {
 
   private JsonSchema() {}
 
+  /** The schema of {@code starwright.yaml}. */
   public static String text() {
+    return text(Project.FILE_NAME, Grammar.PROJECT);
+  }
+
+  /** The schema of the files that {@code models} names. */
+  public static String ofModelFile() {
+    return text("A model of a Starwright project", ModelGrammar.file());
+  }
+
+  private static String text(String title, Shape.Section file) {
     ObjectNode root =
         JSON.createObjectNode()
             .put("$schema", "http://json-schema.org/draft-07/schema#")
-            .put("title", Project.FILE_NAME);
-    root.setAll(of(Grammar.PROJECT));
+            .put("title", title);
+    root.setAll(of(file));
     return root.toPrettyString();
   }
 

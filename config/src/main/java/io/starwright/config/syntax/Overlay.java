@@ -6,6 +6,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
@@ -37,6 +39,29 @@ final class Overlay {
     return node instanceof MappingNode mapping
         ? mapping.getValue().stream().map(Overlay::nameOf).toList()
         : List.of();
+  }
+
+  /** A section with only some of its entries. */
+  static Node only(Node node, Predicate<String> kept) {
+    return node instanceof MappingNode mapping
+        ? holding(
+            mapping, mapping.getValue().stream().filter(pair -> kept.test(nameOf(pair))).toList())
+        : node;
+  }
+
+  /** A section with one of its values changed, if it has that one. */
+  static Node changing(Node node, String name, UnaryOperator<Node> change) {
+    return node instanceof MappingNode mapping
+        ? holding(
+            mapping,
+            mapping.getValue().stream()
+                .map(
+                    pair ->
+                        nameOf(pair).equals(name)
+                            ? new NodeTuple(pair.getKeyNode(), change.apply(pair.getValueNode()))
+                            : pair)
+                .toList())
+        : node;
   }
 
   private static String nameOf(NodeTuple pair) {
@@ -71,12 +96,16 @@ final class Overlay {
     above.getValue().stream()
         .filter(pair -> child(below, nameOf(pair)).isEmpty())
         .forEach(pairs::add);
+    return holding(below, pairs);
+  }
+
+  private static Node holding(MappingNode section, List<NodeTuple> pairs) {
     return new MappingNode(
-        below.getTag(),
+        section.getTag(),
         true,
         pairs,
-        below.getFlowStyle(),
-        below.getStartMark(),
-        below.getEndMark());
+        section.getFlowStyle(),
+        section.getStartMark(),
+        section.getEndMark());
   }
 }

@@ -2,6 +2,8 @@ package io.starwright.config.syntax;
 
 import static java.util.stream.Collectors.joining;
 
+import io.starwright.config.model.ModelText;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -16,8 +18,29 @@ public final class Problems {
 
   private final Set<Problem> found = new LinkedHashSet<>();
 
+  private final List<Problem> warnings = new ArrayList<>();
+  private final ModelText text;
+
+  public Problems(ModelText text) {
+    this.text = text;
+  }
+
   public void add(int line, String message, String fix) {
-    found.add(new Problem(line, message, fix));
+    found.add(new Problem(line, place(line), message, fix));
+  }
+
+  /** Notes what may be a mistake, and does not make the model invalid. */
+  public void warn(int line, String message, String fix) {
+    warnings.add(new Problem(line, place(line), "warning: " + message, fix));
+  }
+
+  public List<String> warnings() {
+    return warnings.stream().map(Problem::toString).toList();
+  }
+
+  /** The file and line, for a message that names a second place. */
+  public String place(int line) {
+    return text.place(line);
   }
 
   /** Reports a name that is not among the valid ones, and suggests the nearest. */

@@ -2,12 +2,17 @@ package io.starwright.config.syntax;
 
 import static java.util.Objects.requireNonNull;
 
+import io.starwright.config.model.ModelText;
+import io.starwright.config.model.Project;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
@@ -29,6 +34,10 @@ public final class YamlReader {
 
   private static final String ENVIRONMENTS = "environments";
 
+  private static final String SOURCES = "sources";
+
+  private final ModelText text;
+  private final Map<String, Integer> firstLines = new HashMap<>();
   private final Variables variables;
 
   /** Whether the values being read are only checked, and their variables need not be set. */
@@ -36,51 +45,109 @@ public final class YamlReader {
 
   private final Problems problems;
 
-  public YamlReader(Variables variables, Problems problems) {
+  public YamlReader(ModelText text, Variables variables, Problems problems) {
+    this.text = text;
     this.variables = variables;
     this.problems = problems;
   }
 
-  public Entry read(String yaml) {
+  /** The entries of the main file's {@code models}, which must be known before the rest is read. */
+  public List<Entry> modelPatterns() {
+    ModelText.File main = text.files().get(0);
+    String name = ModelGrammar.MODELS.name();
+    return Optional.of(main)
+        .filter(file -> file.text().contains(name))
+        .flatMap(this::compose)
+        .flatMap(root -> Overlay.child(root, name))
+        .map(node -> read(name, line(node), node, ModelGrammar.MODELS.shape()).children())
+        .orElse(List.of());
+  }
+
+  /** What each file says in the environment in force. Empty if any of them is no YAML. */
+  public List<Entry> read() {
+    List<Node> roots = text.files().stream().flatMap(file -> compose(file).stream()).toList();
+    if (roots.size() < text.files().size()) {
+      return List.of();
+    }
+    Optional<Node> changes = environmentIn(roots.get(0));
+    Optional<Node> connections =
+        changes.flatMap(environment -> Overlay.child(environment, SOURCES));
+    Set<String> elsewhere = new HashSet<>();
+    List<Entry> files = new ArrayList<>();
+    for (int i = 1; i < roots.size(); i++) {
+      List<String> own = Overlay.child(roots.get(i), SOURCES).map(Overlay::names).orElse(List.of());
+      elsewhere.addAll(own);
+      Node model =
+          Overlay.changing(
+              roots.get(i),
+              SOURCES,
+              sources ->
+                  connections
+                      .map(all -> Overlay.of(sources, Overlay.only(all, own::contains)))
+                      .orElse(sources));
+      files.add(
+          read("the model", firstLineOf(text.files().get(i).name()), model, ModelGrammar.file()));
+    }
+    Node main =
+        changes
+            .map(
+                environment ->
+                    Overlay.changing(
+                        environment,
+                        SOURCES,
+                        all -> Overlay.only(all, name -> !elsewhere.contains(name))))
+            .map(environment -> Overlay.of(roots.get(0), environment))
+            .orElse(roots.get(0));
+    files.add(0, read("the model", 1, main, Grammar.PROJECT));
+    return files;
+  }
+
+  private Optional<Node> compose(ModelText.File file) {
     LoadSettings settings =
         LoadSettings.builder()
+            .setLabel(file.name())
             .setSchema(new CoreSchema())
             .setMaxAliasesForCollections(1000)
             .build();
+    int first = firstLineOf(file.name());
     try {
-      Optional<Node> root = new Compose(settings).composeString(yaml);
-      if (root.isPresent()) {
-        return read("the model", 1, inEnvironment(root.get()), Grammar.PROJECT);
+      Optional<Node> root = new Compose(settings).composeString(file.text());
+      if (root.isEmpty()) {
+        problems.add(
+            first,
+            "the file is empty",
+            "describe the "
+                + (first == 1 ? "project" : "model")
+                + ": name, sources, dimensions and facts");
       }
-      problems.add(
-          1, "the file is empty", "describe the project: name, sources, dimensions and facts");
+      return root;
     } catch (MarkedYamlEngineException e) {
       String context =
           e.getContextMark()
-              .map(mark -> " (" + e.getContext() + " from line " + line(mark) + ")")
+              .map(mark -> " (" + e.getContext() + " from line " + (mark.getLine() + 1) + ")")
               .orElse("");
       problems.add(
-          e.getProblemMark().map(YamlReader::line).orElse(1),
+          e.getProblemMark().map(this::line).orElse(first),
           "not valid YAML: " + e.getProblem() + context,
           "indent with spaces, and put quotes around a value that holds any of : * { } [ ] #");
     } catch (YamlEngineException e) {
-      problems.add(1, "not valid YAML: " + e.getMessage(), "save the file as plain UTF-8 text");
+      problems.add(first, "not valid YAML: " + e.getMessage(), "save the file as plain UTF-8 text");
     }
-    return Entry.malformed("the model", 1);
+    return Optional.empty();
   }
 
-  private Node inEnvironment(Node root) {
+  private Optional<Node> environmentIn(Node root) {
     String chosen = Variables.environmentIn(variables.values());
     Optional<Node> all = Overlay.child(root, ENVIRONMENTS);
     Optional<Node> changes = all.flatMap(environments -> Overlay.child(environments, chosen));
     if (!chosen.isEmpty() && changes.isEmpty()) {
       problems.unknown(
-          all.map(YamlReader::line).orElse(1),
+          all.map(this::line).orElse(1),
           "environment",
           chosen,
           all.map(Overlay::names).orElse(List.of()));
     }
-    return changes.map(found -> Overlay.of(root, found)).orElse(root);
+    return changes;
   }
 
   private Entry read(String name, int line, Node node, Shape shape) {
@@ -143,6 +210,13 @@ public final class YamlReader {
         isDormant |= pair.key().equals(ENVIRONMENTS);
         entries.add(read(pair.key(), pair.line(), pair.value(), setting.shape()));
         isDormant = wasDormant;
+      } else if (section.title().equals("model")
+          && Grammar.PROJECT.settings().stream()
+              .anyMatch(other -> other.name().equals(pair.key()))) {
+        problems.add(
+            pair.line(),
+            "'" + pair.key() + "' is a setting of the whole project",
+            "move it to " + Project.FILE_NAME);
       } else {
         problems.unknown(pair.line(), section.title() + " setting", pair.key(), settings.keySet());
         // The setting that was meant counts as written, so that one slip gives one message.
@@ -203,7 +277,10 @@ public final class YamlReader {
       if (first != null) {
         problems.add(
             keyLine,
-            "'" + pair.key() + "' is given twice, first on line " + first.line(),
+            "'"
+                + pair.key()
+                + "' is given twice, first on line "
+                + (first.line() - firstLineOf(key.getStartMark().orElseThrow().getName()) + 1),
             "remove one of them");
       }
       previous = pair;
@@ -253,11 +330,15 @@ public final class YamlReader {
     return node instanceof ScalarNode scalar && scalar.isPlain() && scalar.getValue().isEmpty();
   }
 
-  private static int line(Node node) {
-    return node.getStartMark().map(YamlReader::line).orElse(1);
+  private int line(Node node) {
+    return node.getStartMark().map(this::line).orElse(1);
   }
 
-  private static int line(Mark mark) {
-    return mark.getLine() + 1;
+  private int line(Mark mark) {
+    return firstLineOf(mark.getName()) + mark.getLine();
+  }
+
+  private int firstLineOf(String file) {
+    return firstLines.computeIfAbsent(file, text::firstLineOf);
   }
 }

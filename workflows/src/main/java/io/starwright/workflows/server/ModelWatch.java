@@ -1,21 +1,21 @@
 package io.starwright.workflows.server;
 
+import io.starwright.config.model.ModelText;
 import io.starwright.config.model.Project;
 import io.starwright.config.reading.InvalidProjectException;
 import io.starwright.config.reading.ProjectReader;
 import io.starwright.routes.files.Failures;
-import java.io.File;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The model as its file now stands. While that is invalid, pages go on with the last good one, and
+ * The model as its files now stand. While that is invalid, pages go on with the last good one, and
  * no load starts.
  */
 final class ModelWatch {
   private final ProjectReader reader;
   private Project good;
-  private String stamp = "";
+  private @Nullable ModelText seen;
   private @Nullable InvalidProjectException problem;
 
   ModelWatch(Project project, ProjectReader reader) {
@@ -24,11 +24,15 @@ final class ModelWatch {
   }
 
   synchronized Project lastGood() {
-    File file = good.folder().resolve(Project.FILE_NAME).toFile();
-    String now = file.lastModified() + " " + file.length();
-    if (!now.equals(stamp)) {
-      stamp = now;
-      read();
+    try {
+      ModelText now = reader.textIn(good.folder());
+      if (!now.equals(seen)) {
+        seen = now;
+        read();
+      }
+    } catch (InvalidProjectException e) {
+      seen = null;
+      problem = e;
     }
     return good;
   }
@@ -39,7 +43,7 @@ final class ModelWatch {
   }
 
   /**
-   * Reads the file, whatever its time says.
+   * Reads the model, even if its text is as it was: a secret's file may have changed.
    *
    * @throws InvalidProjectException if it is invalid
    */
