@@ -229,7 +229,7 @@ public final class Warehouse implements AutoCloseable {
       opened.runHook(hook.sql());
     } catch (DatabaseFailure e) {
       throw new LoadFailure(
-          "The hook at " + Project.FILE_NAME + ":" + hook.line() + " failed: " + e.getMessage(), e);
+          "The hook at " + project.text().place(hook.line()) + " failed: " + e.getMessage(), e);
     }
   }
 

@@ -22,8 +22,12 @@ public sealed interface Input {
     }
   }
 
-  /** The result of a query over source tables. */
-  record Query(Snippet query, List<SourceTable> tables) implements Input {}
+  /**
+   * The result of a query over source tables.
+   *
+   * @param place its file and line, for messages
+   */
+  record Query(Snippet query, List<SourceTable> tables, String place) implements Input {}
 
   /** Whether each row has a time through the name of its file. */
   default boolean hasFileTimes() {

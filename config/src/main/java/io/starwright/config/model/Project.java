@@ -22,13 +22,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param folder where relative paths start
  * @param environment the one in force; empty for the model as it is written
- * @param text the model file as written, with no environment value filled in
+ * @param models one for each file that declares any; a project of one file is one model
+ * @param warnings what {@code check} says may be a mistake
  */
 public record Project(
     String name,
     Path folder,
     String environment,
-    String text,
+    ModelText text,
+    List<Model> models,
+    List<String> warnings,
     WarehouseSettings warehouse,
     ZoneId timezone,
     @Nullable MailSettings mail,
@@ -127,6 +130,27 @@ public record Project(
     return DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT)
         .withZone(timezone)
         .format(moment);
+  }
+
+  /** The model that declares a dimension. The facts of any other may use it too. */
+  public Model modelOf(Dimension dimension) {
+    return declaring(dimension.name(), Model::dimensions);
+  }
+
+  public Model modelOf(Fact fact) {
+    return declaring(fact.name(), Model::facts);
+  }
+
+  public Model modelOf(Aggregate aggregate) {
+    return declaring(aggregate.name(), Model::aggregates);
+  }
+
+  /** What no file declares by name, because it follows from another table, is the first model's. */
+  private Model declaring(String name, Function<Model, List<String>> names) {
+    return models.stream()
+        .filter(model -> names.apply(model).contains(name))
+        .findFirst()
+        .orElse(models.get(0));
   }
 
   public Optional<Dimension> dimension(String name) {

@@ -3,7 +3,9 @@ package io.starwright.config.reading;
 import io.starwright.config.syntax.Entry;
 import io.starwright.config.syntax.Problems;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** Rules for the names that become tables and columns. */
@@ -38,12 +40,18 @@ final class Names {
 
   /** SQL does not tell names apart by their letter case. */
   static void requireDistinct(List<Entry> entries, Problems problems) {
-    Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    Map<String, Entry> seen = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (Entry entry : entries) {
-      if (!seen.add(entry.name())) {
+      Entry first = seen.putIfAbsent(entry.name(), entry);
+      if (first != null) {
         problems.add(
             entry.line(),
-            "'" + entry.name() + "' differs from another name only in letter case",
+            "'"
+                + entry.name()
+                + "' differs from another name only in letter case: '"
+                + first.name()
+                + "' at "
+                + problems.place(first.line()),
             "rename one of them");
       }
     }

@@ -7,6 +7,7 @@ import io.starwright.config.model.Control;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Fact;
 import io.starwright.config.model.Hooks;
+import io.starwright.config.model.ModelText;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.Retention;
 import io.starwright.config.model.Snippet;
@@ -15,10 +16,6 @@ import io.starwright.config.syntax.Entry;
 import io.starwright.config.syntax.Problems;
 import io.starwright.config.syntax.Variables;
 import io.starwright.config.syntax.YamlReader;
-import java.io.IOException;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -49,19 +46,36 @@ public final class ProjectReader {
   }
 
   /**
-   * Reads {@code starwright.yaml} in a folder.
+   * Reads {@code starwright.yaml} in a folder, and the files that it names.
    *
    * @throws InvalidProjectException with every mistake that was found
    */
   public Project read(Path folder) {
-    return read(folder, textOf(folder.resolve(Project.FILE_NAME)));
+    return read(folder, textIn(folder));
   }
 
-  /** Reads the text of a model, such as an earlier one, as if it lay in a project's folder. */
+  /** A project's files as they now stand. */
+  public ModelText textIn(Path folder) {
+    return ModelFiles.read(folder.toAbsolutePath().normalize(), environment);
+  }
+
+  /**
+   * Reads the joined text of a model, such as an earlier one, as if it lay in a project's folder.
+   */
   public Project read(Path projectFolder, String text) {
+    return read(projectFolder, ModelText.split(text));
+  }
+
+  private Project read(Path projectFolder, ModelText text) {
     Path folder = projectFolder.toAbsolutePath().normalize();
-    Problems problems = new Problems();
-    Entry root = new YamlReader(new Variables(environment, folder), problems).read(text);
+    Problems problems = new Problems(text);
+    List<Entry> files = new YamlReader(text, new Variables(environment, folder), problems).read();
+    if (files.isEmpty()) {
+      throw new InvalidProjectException(problems.inFileOrder());
+    }
+    Models models = new Models(text, files, problems);
+    Entry root = models.whole();
+    ConformedMeasures.check(root, problems);
     ZoneId zone = Sources.zone(root.get("timezone"), ZoneOffset.UTC, problems);
     Sources sources = new Sources(root.get("sources"), folder, zone, problems);
     RulesReader rules = new RulesReader(folder, problems);
@@ -105,6 +119,8 @@ public final class ProjectReader {
             folder,
             Variables.environmentIn(environment),
             text,
+            models.all(),
+            problems.warnings(),
             warehouse.read(folder, Variables.environmentIn(environment)),
             zone,
             operations.mail(root.get("mail")),
@@ -127,24 +143,6 @@ public final class ProjectReader {
       throw new InvalidProjectException(problems.inFileOrder());
     }
     return project;
-  }
-
-  private static String textOf(Path file) {
-    try {
-      return Files.readString(file);
-    } catch (NoSuchFileException e) {
-      throw new InvalidProjectException(
-          "There is no "
-              + Project.FILE_NAME
-              + " in "
-              + file.toAbsolutePath().normalize().getParent()
-              + ". Name the project's folder with --project.");
-    } catch (CharacterCodingException e) {
-      throw new InvalidProjectException(
-          file + " is not UTF-8 text. Save it with the encoding UTF-8.");
-    } catch (IOException e) {
-      throw new InvalidProjectException("Cannot read " + file + ": " + e);
-    }
   }
 
   /** Each environment has a state folder of its own, and so must not share a warehouse. */

@@ -149,7 +149,7 @@ final class Sources {
     }
     return read.isEmpty() || mistyped
         ? Optional.empty()
-        : Optional.of(new Input.Query(query, List.copyOf(read)));
+        : Optional.of(new Input.Query(query, List.copyOf(read), problems.place(query.line())));
   }
 
   private Charset encoding(Entry entry) {

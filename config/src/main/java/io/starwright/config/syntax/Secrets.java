@@ -1,6 +1,7 @@
 package io.starwright.config.syntax;
 
 import io.starwright.config.model.Link;
+import io.starwright.config.model.ModelText;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,11 @@ public final class Secrets {
           "(/environments/[^/]+)?/(warehouse/url|sources/[^/]+/(url|tables/[^/]+(/file)?))");
 
   private Secrets() {}
+
+  /** The text of a project's files as the warehouse keeps it. */
+  public static String mask(ModelText text) {
+    return text.map(Secrets::mask).joined();
+  }
 
   /** A valid model's text with each secret blotted out. It is still a valid model. */
   public static String mask(String yaml) {

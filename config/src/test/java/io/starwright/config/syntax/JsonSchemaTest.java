@@ -6,6 +6,7 @@ import com.networknt.schema.InputFormat;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
+import io.starwright.config.model.ModelText;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -54,8 +55,9 @@ class JsonSchemaTest {
   }
 
   private static List<Problem> problemsOf(String yaml) {
-    Problems problems = new Problems();
-    new YamlReader(new Variables(Map.of(), Path.of("")), problems).read(yaml);
+    ModelText text = ModelText.ofOneFile(yaml);
+    Problems problems = new Problems(text);
+    new YamlReader(text, new Variables(Map.of(), Path.of("")), problems).read();
     return problems.inFileOrder();
   }
 }

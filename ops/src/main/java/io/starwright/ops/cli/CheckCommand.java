@@ -20,9 +20,11 @@ final class CheckCommand extends ProjectCommand {
   @Override
   int call(Project project) {
     Flow.of(project).check();
+    project.warnings().forEach(terminal::print);
     terminal.print(
         Project.FILE_NAME
             + " is valid: "
+            + (project.models().size() > 1 ? project.models().size() + " models, " : "")
             + Words.counted(project.dimensions().size(), "dimension")
             + ", "
             + Words.counted(project.facts().size(), "fact")

@@ -9,8 +9,7 @@ import static io.starwright.warehouse.sql.Sql.unionAll;
 import static java.util.stream.Collectors.joining;
 
 import io.starwright.config.model.ColumnType;
-import io.starwright.config.model.Project;
-import io.starwright.config.model.Snippet;
+import io.starwright.config.model.Input;
 import io.starwright.warehouse.ledger.LoadedFile;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.DatabaseFailure;
@@ -40,7 +39,7 @@ final class SourceQuery {
     this.feed = feed;
   }
 
-  TextRows run(Snippet query, Extract extract) {
+  TextRows run(Input.Query query, Extract extract) {
     List<String> texts = numbered("_t", feed.sourceFields().size());
     List<TextRows.Chunk> chunks = new ArrayList<>();
     Map<String, String> views = new LinkedHashMap<>();
@@ -115,7 +114,7 @@ final class SourceQuery {
     return new TextRows.Chunk("select * from " + ragged, ragged.count(), false, null);
   }
 
-  private Rows evaluate(Snippet query, Map<String, String> views, Extract extract) {
+  private Rows evaluate(Input.Query query, Map<String, String> views, Extract extract) {
     database.execute("use memory");
     try {
       extract
@@ -126,15 +125,13 @@ final class SourceQuery {
                       "create schema if not exists " + quote(table.source().source())));
       views.forEach(
           (name, select) -> database.execute("create or replace view " + name + " as " + select));
-      return database.work("result", "select * from " + Sql.enclose(query.sql()) + " q");
+      return database.work("result", "select * from " + Sql.enclose(query.query().sql()) + " q");
     } catch (DatabaseFailure e) {
       throw new LoadFailure(
           "The sql of "
               + feed.table()
               + " ("
-              + Project.FILE_NAME
-              + ":"
-              + query.line()
+              + query.place()
               + ") failed on "
               + extract.files().stream().map(LoadedFile::name).limit(10).collect(joining(", "))
               + ": "

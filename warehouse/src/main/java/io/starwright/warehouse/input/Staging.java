@@ -54,7 +54,7 @@ public final class Staging {
   public Rows stage(Extract extract) {
     TextRows texts =
         feed.input() instanceof Input.Query query
-            ? new SourceQuery(database, feed).run(query.query(), extract)
+            ? new SourceQuery(database, feed).run(query, extract)
             : TextRows.ofFiles(extract);
     return stage(isCleansed(texts) ? new Cleanser(database, feed).cleanse(texts) : texts);
   }
