@@ -16,7 +16,12 @@ public enum CalendarColumn {
   DAY_NAME(ColumnType.Kind.TEXT),
   ISO_YEAR(ColumnType.Kind.INTEGER),
   ISO_WEEK(ColumnType.Kind.INTEGER),
-  IS_WEEKEND(ColumnType.Kind.BOOLEAN);
+  IS_WEEKEND(ColumnType.Kind.BOOLEAN),
+  FISCAL_YEAR(ColumnType.Kind.INTEGER),
+  FISCAL_QUARTER(ColumnType.Kind.INTEGER),
+  FISCAL_PERIOD(ColumnType.Kind.INTEGER),
+  FISCAL_WEEK(ColumnType.Kind.INTEGER),
+  FISCAL_DAY_OF_YEAR(ColumnType.Kind.INTEGER);
 
   public static final String DIMENSION = "date";
   public static final String TABLE = "dim_date";

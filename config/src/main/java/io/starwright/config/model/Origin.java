@@ -79,6 +79,9 @@ public sealed interface Origin {
     }
   }
 
+  /** The day, in the project's zone, of the as-of of the load that read the row. */
+  record AsOf() implements Origin {}
+
   /** The value of a declared column that is itself computed or looked up. */
   record Declared(Column column) implements Origin {}
 }

@@ -174,10 +174,14 @@ final class Columns {
 
   /** The declared columns that a list such as {@code key} names. */
   List<Column> findAll(Entry list) {
+    requireDistinct(list);
+    return list.children().stream().flatMap(name -> find(name).stream()).distinct().toList();
+  }
+
+  void requireDistinct(Entry list) {
     if (new HashSet<>(list.texts()).size() < list.texts().size()) {
       problems.add(list.line(), "'" + list.name() + "' names a column twice", "remove one of them");
     }
-    return list.children().stream().flatMap(name -> find(name).stream()).distinct().toList();
   }
 
   /**

@@ -1,5 +1,9 @@
 package io.starwright.config.reading;
 
+import io.starwright.config.model.Snapshot;
+import java.util.function.Function;
+import io.starwright.config.model.SourceTable;
+
 import static java.util.stream.Collectors.joining;
 
 import io.starwright.config.model.CalendarColumn;
@@ -44,15 +48,19 @@ final class FactReader {
     String table = tables.tableName(entry, "fact_");
     Columns columns = tables.columns(entry);
     Optional<Input> input = tables.input(entry);
-    List<Column> key = columns.findAll(entry.get("key"));
+    
     List<Column> slice = columns.findAll(entry.get("slice"));
     Fact.Mode mode = mode(entry);
 
     Origin changedAt = columns.time(entry.get("changed_at"));
     List<Reference> references =
         entry.get("references").children().stream()
-            .flatMap(role -> reference(role, columns).stream())
+            .flatMap(role -> (role.get("by").isWritten() ? reference(role, columns) : dayOfLoad(entry, role, input)).stream())
             .toList();
+    GrainReader grain = new GrainReader(entry, columns, references, problems);
+    Snapshot snapshot = grain.snapshot();
+    List<Column> key = grain.key(snapshot);
+    List<Column> milestones = columns.findAll(entry.get("milestones"));
     Column at = at(entry, columns, references);
     RowRules rules =
         tables
@@ -86,8 +94,10 @@ final class FactReader {
         || references.size() < entry.get("references").children().size()) {
       return Optional.empty();
     }
-    Fact fact =
-        new Fact(
+    List<Reference.ToMember> junk = new JunkReader(tables, problems).read(entry, columns, input.get());
+    List<Column> kept = new ArrayList<>(columns.all());
+    junk.forEach(reference -> kept.removeAll(reference.dimension().columns()));
+    Function<@Nullable Column, Fact> withAmount = amount -> new Fact(
             entry.name(),
             table,
             entry.get("was").texts(),
@@ -99,45 +109,41 @@ final class FactReader {
             changedAt,
             at,
             entry.get("date_means").choiceOr(Fact.DateMeans.START_OF_DAY),
-            references,
-            columns.all(),
+            Stream.concat(references.stream(), junk.stream()).toList(),
+            List.copyOf(kept),
             entry.get("delete_when").snippet().orElse(null),
             tables.rules().deleteLimit(entry),
             rules,
-            amount(entry.get("amount"), columns),
+            amount,
             Names.indexes(entry),
-            partitioning(entry.get("partition"), references));
+            partitioning(entry.get("partition"), grain),
+            snapshot,
+            milestones,
+            junk);
+    Fact fact = withAmount.apply(amount(entry.get("amount"), withAmount.apply(null)));
     Names.requireIndexedColumns(entry, fact.tableColumns(), problems);
-    Names.requireDistinctColumns(fact.tableColumns(), entry.get("columns"), problems);
-    return Optional.of(fact);
+    Names.requireDistinctColumns(
+        Stream.concat(fact.tableColumns().stream(), fact.flags().stream().map(Column::name).distinct()).toList(),
+        entry.get("columns"), problems);
+    return new FactRules(entry, fact, problems).check() ? Optional.of(fact) : Optional.empty();
   }
 
-  private @Nullable Partitioning partitioning(Entry setting, List<Reference> references) {
-    String name = setting.get("by").text().orElse(null);
-    if (name == null) {
-      return null;
-    }
-    for (Reference reference : references) {
-      if (reference instanceof Reference.ToDay day && day.name().equals(name)) {
-        return new Partitioning(day, setting.get("every").choiceOr(Partitioning.Period.MONTH));
-      }
-    }
-    problems.unknown(
-        setting.line(),
-        "reference to date",
-        name,
-        references.stream()
-            .filter(Reference.ToDay.class::isInstance)
-            .map(Reference::name)
-            .toList());
-    return null;
+  private static @Nullable Partitioning partitioning(Entry setting, GrainReader grain) {
+    return grain
+        .day(setting.get("by"))
+        .map(day -> new Partitioning(day, setting.get("every").choiceOr(Partitioning.Period.MONTH)))
+        .orElse(null);
   }
 
-  private @Nullable Column amount(Entry setting, Columns columns) {
+  /** It must be known of a row whose member is missing, and be in the fact's own table. */
+  private @Nullable Column amount(Entry setting, Fact fact) {
     List<Column> numbers =
-        columns.all().stream().filter(column -> column.type().isNumber()).toList();
+        (setting.isWritten() ? fact.declaredColumns() : fact.rowColumns()).stream()
+            .filter(column -> column.type().isNumber())
+            .filter(column -> setting.isWritten() || fact.columns().contains(column))
+            .toList();
     Optional<Column> named = Column.find(numbers, setting.text().orElse("amount"));
-    if (named.isEmpty() && columns.areWhole()) {
+    if (named.isEmpty()) {
       setting
           .text()
           .ifPresent(
@@ -160,11 +166,20 @@ final class FactReader {
   private Fact.Mode mode(Entry entry) {
     boolean keyed = !entry.get("key").children().isEmpty();
     Entry setting = entry.get("mode");
-    Fact.Mode mode = setting.choiceOr(Fact.Mode.UPSERT);
+    boolean isSnapshot = entry.get("snapshot").isWritten();
+    Fact.Mode mode = setting.choiceOr(
+        isSnapshot ? Fact.Mode.SLICES : entry.get("milestones").isWritten() ? Fact.Mode.ACCUMULATE : Fact.Mode.UPSERT);
     if (setting.isWritten() && setting.text().isEmpty()) {
       return mode;
     }
-    if (!keyed && mode == Fact.Mode.UPSERT) {
+    if (isSnapshot && (mode == Fact.Mode.APPEND || mode == Fact.Mode.ACCUMULATE)) {
+      tables.refuse(entry.get("snapshot"), "mode: slices, upsert or replace");
+    } else if (!keyed && mode == Fact.Mode.ACCUMULATE) {
+      problems.add(
+          setting.line(),
+          "'" + entry.name() + "' has no key, so its rows cannot accumulate",
+          "add key: [the columns that identify an order, a claim or the like]");
+    } else if (!keyed && mode == Fact.Mode.UPSERT) {
       problems.add(
           setting.line(),
           "'" + entry.name() + "' has no key, so it must name a mode",
@@ -183,13 +198,18 @@ final class FactReader {
     }
     if (mode != Fact.Mode.SLICES) {
       tables.refuse(entry.get("slice"), "mode: slices");
-    } else if (entry.get("slice").children().isEmpty()) {
+    } else if (entry.get("slice").children().isEmpty() && !isSnapshot) {
       problems.add(
           setting.line(),
           "mode: slices needs 'slice'",
           "add slice: [the columns whose values name a slice]");
     }
-    if (mode == Fact.Mode.UPSERT || mode == Fact.Mode.APPEND) {
+    if (mode == Fact.Mode.ACCUMULATE) {
+      tables.refuse(entry.get("duplicates"), "rows that do not accumulate");
+    } else {
+      tables.refuse(entry.get("milestones"), "mode: accumulate");
+    }
+    if (mode != Fact.Mode.REPLACE && mode != Fact.Mode.SLICES) {
       tables.refuse(entry.get("max_deletes"), "mode: replace or slices");
     }
     return mode;
@@ -224,6 +244,29 @@ final class FactReader {
       tables.refuse(fact.get("date_means"), "an 'at' of type date");
     }
     return at;
+  }
+
+  /** A reference with no {@code by}, which only a snapshot's day can be. */
+  private Optional<Reference> dayOfLoad(Entry fact, Entry entry, Optional<Input> input) {
+    Optional<String> dimension = entry.get("dimension").text();
+    if (!GrainReader.isSnapshotDay(fact, entry) || !dimension.equals(Optional.of(CalendarColumn.DIMENSION))) {
+      // Where it lacks 'dimension' too, the grammar has said so.
+      dimension.ifPresent(name -> problems.add(
+          entry.line(),
+          "'" + entry.name() + "' lacks 'by'",
+          "add by: and the source columns that hold the member's key"));
+      return Optional.empty();
+    }
+    Names.requirePlain(entry, "reference", problems);
+    Stream.of("source", "match", "missing", "format", "cleanse", "map")
+        .forEach(setting -> tables.refuse(entry.get(setting), "'by'"));
+    return Optional.of(
+        new Reference.ToDay(
+            entry.name(),
+            entry.get("was").texts(),
+            input.filter(Input::hasFileTimes).isPresent()
+                ? new Origin.Source(List.of(SourceTable.FILE_TIME_COLUMN), null, null)
+                : new Origin.AsOf()));
   }
 
   private Optional<Reference> reference(Entry entry, Columns columns) {

@@ -1,5 +1,11 @@
 package io.starwright.warehouse.dimension;
 
+import java.util.stream.LongStream;
+import io.starwright.config.model.FiscalCalendar;
+import io.starwright.warehouse.sql.Rows;
+import java.util.HashSet;
+import java.time.LocalDate;
+
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.quote;
@@ -22,6 +28,9 @@ public final class Calendar {
   private final Workspace workspace;
   private final Draft draft;
   private final Set<Integer> years = new TreeSet<>();
+  private final Set<Integer> present = new HashSet<>();
+  private boolean isSurveyed;
+  private boolean isOutdated;
 
   public Calendar(Workspace workspace) {
     this.workspace = workspace;
@@ -72,40 +81,95 @@ public final class Calendar {
                 row -> (int) (row.getLong(1) / 10_000)));
   }
 
-  /** Adds the years that are asked for and not yet there. */
+  /**
+   * Adds the years that are asked for and not yet there. If the fiscal calendar has changed, those
+   * that are there are written again.
+   */
   public void extend() {
     Database database = workspace.database();
-    List<Integer> present =
+    if (!isSurveyed) {
+      survey(database);
+      isSurveyed = true;
+    }
+    years.removeAll(present);
+    if (years.isEmpty()) {
+      return;
+    }
+    Rows fiscal =
+        database.upload(
+            "fiscal_days",
+            SqlColumn.parse("_key bigint, _year bigint, _quarter bigint, _period bigint, _week bigint, _day bigint"),
+            years.stream()
+                .flatMap(year -> LocalDate.of(year, 1, 1).datesUntil(LocalDate.of(year + 1, 1, 1)))
+                .map(this::fiscalRow)
+                .toList());
+    Rows days =
+        database.work(
+            "days",
+            sql("""
+                select _key as date_key, {columns}, {system}
+                from (select *, {date} as d from {fiscal}) calendar order by d
+                """)
+                .with("fiscal", fiscal).with("date", dateOf("_key"))
+                .with(
+                    "columns",
+                    each(
+                        List.of(CalendarColumn.values()),
+                        column -> valueOf(column) + " as " + quote(column.columnName())))
+                .with("system", SpecialMembers.forAllTime())
+                .text());
+    if (isOutdated) {
+      draft.remove(days);
+    }
+    draft.add(days);
+    present.addAll(years);
+  }
+
+  /** Finds the stored years, and whether their fiscal columns are as the project now wants them. */
+  private void survey(Database database) {
+    List<List<Long>> rows =
         database.list(
-            "select distinct coalesce(year, 0) from " + draft.stored() + " d",
-            row -> row.getInt(1));
-    if (present.isEmpty()) {
+            "select date_key, fiscal_year, fiscal_quarter, fiscal_period, fiscal_week, fiscal_day_of_year from " + draft.stored() + " d",
+            row -> List.of(row.getLong(1), row.getLong(2), row.getLong(3), row.getLong(4), row.getLong(5), row.getLong(6)));
+    if (rows.isEmpty()) {
       draft.add(
           SpecialMembers.of(
               draft.table(),
               List.of(CalendarColumn.KEY),
               List.of("month_name", "year_month", "day_name")));
     }
-    present.forEach(years::remove);
-    if (!years.isEmpty()) {
-      draft.add(
-          database.work(
-              "days",
-              sql("""
-              select {key} as date_key, {columns}, {system}
-              from (select make_date(y, 1, 1) + cast(n as integer) as d, y from (values {years}) years(y), range(366) days(n)) calendar
-              where year(d) = y order by d
-              """)
-                  .with("key", keyOf("d"))
-                  .with("years", each(years, year -> "(" + year + ")"))
-                  .with(
-                      "columns",
-                      each(
-                          List.of(CalendarColumn.values()),
-                          column -> valueOf(column) + " as " + quote(column.columnName())))
-                  .with("system", SpecialMembers.forAllTime())
-                  .text()));
+    for (List<Long> row : rows) {
+      if (row.get(0) > 0) {
+        LocalDate date = dateOf(row.get(0));
+        present.add(date.getYear());
+        isOutdated |= !row.equals(fiscalRow(date));
+      }
     }
+    if (isOutdated) {
+      workspace.findings().note(CalendarColumn.TABLE + ": takes the new fiscal calendar");
+      years.addAll(present);
+      present.clear();
+    }
+  }
+
+  /** The date that has a key. */
+  public static LocalDate dateOf(long key) {
+    return LocalDate.of((int) (key / 10_000), (int) (key / 100 % 100), (int) (key % 100));
+  }
+
+  /** The same in SQL; null for the special members. */
+  public static String dateOf(String key) {
+    return sql("case when {key} > 0 then make_date(cast(floor({key} / 10000) as integer), cast(floor({key} % 10000 / 100) as integer), cast({key} % 100 as integer)) end")
+        .with("key", key)
+        .text();
+  }
+
+  /** A date's key, and its fiscal columns in their order. */
+  private List<Long> fiscalRow(LocalDate date) {
+    FiscalCalendar.Day day = workspace.project().fiscalCalendar().dayOf(date);
+    return LongStream.of(
+        date.getYear() * 10_000L + date.getMonthValue() * 100L + date.getDayOfMonth(),
+        day.year(), day.quarter(), day.period(), day.week(), day.dayOfYear()).boxed().toList();
   }
 
   private static String valueOf(CalendarColumn column) {
@@ -123,6 +187,11 @@ public final class Calendar {
       case ISO_YEAR -> "isoyear(d)";
       case ISO_WEEK -> "week(d)";
       case IS_WEEKEND -> "isodow(d) >= 6";
+      case FISCAL_YEAR -> "_year";
+      case FISCAL_QUARTER -> "_quarter";
+      case FISCAL_PERIOD -> "_period";
+      case FISCAL_WEEK -> "_week";
+      case FISCAL_DAY_OF_YEAR -> "_day";
     };
   }
 }

@@ -1,5 +1,7 @@
 package io.starwright.warehouse.fact;
 
+import io.starwright.warehouse.sql.Rows;
+
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.names;
@@ -56,11 +58,15 @@ final class FactBalances {
     this.name = table.fact().table();
   }
 
-  /** All that can be is taken in one pass over the written rows. */
-  List<Balance> of(List<Role> roles, Calendar calendar) {
+  /**
+   * All that can be is taken in one pass over the written rows.
+   *
+   * @param computed the incoming rows with the columns that read attributes, if there are such
+   */
+  List<Balance> of(List<Role> roles, Function<Reference, Draft> drafts, Optional<Rows> computed) {
     List<Probe> probes = new ArrayList<>();
     List<Balance> balances = new ArrayList<>();
-    intake.batch().ifPresent(batch -> probes.addAll(rowsAndSums(batch)));
+    intake.batch().ifPresent(batch -> probes.addAll(rowsAndSums(batch, computed)));
     Tally tally = intake.tally();
     if (draft.hasChanges()) {
       probes.add(
@@ -83,7 +89,7 @@ final class FactBalances {
       }
     }
     if (draft.hasChanges()) {
-      table.days().forEach(day -> dimensions.put(day, calendar.draft()));
+      concat(table.days(), table.fact().junk()).forEach(reference -> dimensions.put(reference, drafts.apply(reference)));
     }
     dimensions.forEach(
         (reference, dimension) ->
@@ -111,21 +117,7 @@ final class FactBalances {
         + ")";
   }
 
-  /** Sums of doubles depend on their order, so only exact numbers are compared. */
-  private List<Probe> rowsAndSums(Batch batch) {
-    List<String> measures =
-        table.fact().columns().stream()
-            .filter(
-                column ->
-                    column.type().equals(ColumnType.INTEGER)
-                        || (column.type().kind() == ColumnType.Kind.DECIMAL
-                            && column.type().precision() <= 28))
-            .map(Column::name)
-            .toList();
-    List<BigDecimal> read =
-        figures(
-            measures.stream().map(column -> "sum(" + quote(column) + ")").toList(),
-            batch.written());
+  private List<Probe> rowsAndSums(Batch batch, Optional<Rows> computed) {
     // Stored rows that were keyed again are written too.
     String brought = draft.hasRemovals() ? " filter (where load_id = " + loadId + ")" : "";
     List<Probe> probes =
@@ -134,6 +126,26 @@ final class FactBalances {
                 new Probe(
                     "count(*)" + brought,
                     written -> Balance.ofRows(intake.tally(), written.longValueExact()))));
+    List<Column> late = table.fact().attributeColumns().columns();
+    probes.addAll(sums(table.fact().columns().stream().filter(column -> !late.contains(column)).toList(), batch.written(), brought));
+    computed.ifPresent(rows -> probes.addAll(sums(late, rows.relation(), brought)));
+    return probes;
+  }
+
+  /** Sums of doubles depend on their order, so only exact numbers are compared. */
+  private List<Probe> sums(List<Column> columns, String rows, String brought) {
+    List<String> measures =
+        columns.stream()
+            .filter(
+                column ->
+                    column.type().equals(ColumnType.INTEGER)
+                        || (column.type().kind() == ColumnType.Kind.DECIMAL
+                            && column.type().precision() <= 28))
+            .map(Column::name)
+            .toList();
+    List<BigDecimal> read =
+        figures(measures.stream().map(column -> "sum(" + quote(column) + ")").toList(), rows);
+    List<Probe> probes = new ArrayList<>();
     for (String column : measures) {
       probes.add(
           new Probe(

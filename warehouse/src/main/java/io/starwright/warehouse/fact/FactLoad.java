@@ -1,5 +1,14 @@
 package io.starwright.warehouse.fact;
 
+import io.starwright.config.model.Snapshot;
+import io.starwright.config.model.AttributeColumns;
+import java.util.Optional;
+import io.starwright.config.model.Reference;
+import io.starwright.warehouse.input.Expressions;
+import java.util.function.UnaryOperator;
+import static io.starwright.warehouse.sql.Sql.without;
+import static io.starwright.warehouse.sql.Sql.literal;
+
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.matching;
@@ -50,16 +59,18 @@ public final class FactLoad {
   private final List<Role> roles;
   private final Intake intake;
   private final MissingMembers missing;
+  private final Optional<Flags> flags;
+  private final Optional<Accumulation> accumulation;
   private FactMerge.@Nullable Result merged;
+  private Optional<Rows> computed = Optional.empty();
 
   public FactLoad(
       Workspace workspace,
-      Target target,
-      Fact fact,
+      Function<String, Target> targets, Fact fact,
       Function<Dimension, DimensionLoad> dimensions) {
     this.workspace = workspace;
     this.database = workspace.database();
-    this.target = target;
+    this.target = targets.apply(fact.table());
     this.fact = fact;
     this.table = new FactTable(fact, Feeds.of(fact));
     this.draft =
@@ -69,19 +80,11 @@ public final class FactLoad {
             .map(role -> new Role(database, table, role, dimensions.apply(role.dimension())))
             .toList();
     this.missing = new MissingMembers(workspace, target.id());
-    List<String> key = table.key().stream().map(Sql::quote).toList();
-    this.intake =
-        new Intake(
-            workspace,
-            target,
-            table.feed(),
-            new Intake.Keying(
-                key,
-                key.isEmpty()
-                    ? fact.slice().stream().map(column -> quote(column.name())).toList()
-                    : key,
-                draft.stored(),
-                concat(table.declared(), table.key()).stream().distinct().toList()));
+    this.flags = fact.junk().isEmpty() ? Optional.empty() : Optional.of(new Flags(workspace, fact, target, targets));
+    this.accumulation =
+        table.accumulates() ? Optional.of(new Accumulation(workspace, target, table, roles)) : Optional.empty();
+    followModel();
+    this.intake = new Intake(workspace, target, table.feed(), table.keying(withFlags(draft.stored())));
     this.tombstones =
         fact.key().isEmpty()
             ? null
@@ -95,9 +98,50 @@ public final class FactLoad {
     if (tombstones != null && target.hasNewIdentity()) {
       tombstones.clear();
     }
-    if (target.hasStaleExpressions()) {
-      draft.rewrite(intake.expressions()::recompute);
     }
+
+  /** Computes stored rows again, and moves their columns into and out of junk dimensions. */
+  private void followModel() {
+    UnaryOperator<String> recompute =
+        new Expressions(workspace, table.feed().workingOut(table::isWorkedOutOfFact))::recompute;
+    if (flags.isEmpty() && !target.hadJunk()) {
+      if (target.hasStaleExpressions()) {
+        draft.rewrite(recompute);
+      }
+    } else if (target.isRedefined() && !draft.startsEmpty()) {
+      List<String> junkKeys = flags.map(Flags::keyColumns).orElse(List.of());
+      String carried =
+          target.storedRows(
+              database,
+              concat(
+                  draft.table().columns().stream().filter(column -> !junkKeys.contains(column.name())).toList(),
+                  fact.flags().stream().map(SqlColumn::of).toList()));
+      String rows =
+          database.work("carried", "select * from " + (target.hasStaleExpressions() ? recompute.apply(carried) : carried) + " c").relation();
+      draft.rewrite(earlier -> withJunkKeys(rows, rows));
+    }
+  }
+
+  private String withFlags(String stored) {
+    return flags.map(moved -> moved.addTo(stored)).orElse(stored);
+  }
+
+  private String withJunkKeys(String rows, String sameFlags) {
+    return flags.map(moved -> moved.key(rows, sameFlags)).orElse(rows);
+  }
+
+  /** The changes to the table behind a reference, if that is one of its junk dimensions. */
+  public Optional<Draft> junkDraft(Reference reference) {
+    return flags.flatMap(moved -> moved.draftOf(reference));
+  }
+
+  private Draft draftOf(Reference reference, Calendar calendar) {
+    return roles.stream()
+        .filter(role -> role.reference().equals(reference))
+        .map(role -> role.dimension().draft())
+        .findFirst()
+        .or(() -> junkDraft(reference))
+        .orElseGet(calendar::draft);
   }
 
   public Fact fact() {
@@ -116,6 +160,7 @@ public final class FactLoad {
   public void validate() {
     boolean replaces = fact.mode() == Fact.Mode.REPLACE;
     intake.validate(replaces ? Intake.Waiting.ENDS_WITH_EXTRACT : Intake.Waiting.OUTLIVES_EXTRACTS);
+    table.snapshotDay().ifPresent(day -> intake.batch().ifPresent(batch -> requireDay(batch, day)));
     intake.joinTwins(draft.stored());
     intake.screening().report();
     if (replaces) {
@@ -123,11 +168,27 @@ public final class FactLoad {
     }
   }
 
+  /** A row of no day would be replaced by nothing, and counted in every total. */
+  private void requireDay(Batch batch, Reference day) {
+    Field field = Feeds.fieldsOf(fact, day).get(0);
+    batch.quarantine(
+        Batch.Cause.UNREADABLE,
+        sql("(select *, {reason} as _reason from {rows} r where {empty})")
+            .with("reason", literal(field.label() + ": the snapshot's day is empty"))
+            .with("rows", batch.remaining())
+            .with("empty", field.isEmptyIn("r"))
+            .text());
+  }
+
   /** Decides which rows are added, replaced, removed or held, and which members they lack. */
   public void merge(Peers.Keys members) {
 
     if (intake.batch().isPresent()) {
-      merged = new FactMerge(workspace, table, roles, intake, draft, tombstones).merge(members);
+      merged = new FactMerge(workspace, table, roles, intake, draft, tombstones, this::withFlags, accumulation).merge(members);
+      Snapshot snapshot = fact.snapshot();
+      if (snapshot != null) {
+        new SnapshotGaps(workspace, table, snapshot).report(draft, merged.incoming());
+      }
     }
     intake.settle();
     roles.forEach(role -> missing.survey(role, draft, intake.batch()));
@@ -165,46 +226,66 @@ public final class FactLoad {
     return demands;
   }
 
-  /** Keys the new rows, and moves the stored rows whose versions have changed. */
+  /** Keys the new rows, and brings up to date the stored rows whose versions have changed. */
   public void key(Calendar calendar, AuditDimension audit) {
+    Optional<String> incoming = Optional.ofNullable(merged).filter(result -> written() > 0).map(FactMerge.Result::incoming);
+    for (Reference day : table.days()) {
+      if (calendar.startsEmpty() && !draft.startsEmpty()) {
+        calendar.cover(quote(day.keyColumn()), draft.stored());
+      }
+      incoming.ifPresent(rows -> calendar.cover(table.dayKey("r", day), rows));
+    }
+    AttributeColumns late = fact.attributeColumns();
+    if (late.references().stream().anyMatch(Reference.ToDay.class::isInstance)) {
+      calendar.extend();
+    }
+    Optional<AttributeValues> values =
+        late.isEmpty()
+            ? Optional.empty()
+            : Optional.of(new AttributeValues(workspace, fact, reference -> draftOf(reference, calendar)));
     KeyLookup lookup = new KeyLookup(table, roles);
     if (!draft.startsEmpty()) {
-      restate(lookup);
-      if (calendar.startsEmpty()) {
-        table.days().forEach(day -> calendar.cover(quote(day.keyColumn()), draft.stored()));
-      }
+      restate(lookup, values, isRedefined(late, calendar));
     }
-    FactMerge.Result result = merged;
-    if (result != null && written() > 0) {
-      draft.add(
-          lookup.forIncoming(
-              result.incoming(),
-              rows -> audit.addTo(rows, intake.screening().failures()),
-              workspace.load().id()));
-      table.days().forEach(day -> calendar.cover(table.dayKey("r", day), result.incoming()));
-    }
+    incoming.ifPresent(
+        rows -> {
+          String keyed =
+              withJunkKeys(
+                  lookup.forIncoming(rows, all -> audit.addTo(all, intake.screening().failures()), workspace.load().id()),
+                  rows);
+          computed = values.map(columns -> columns.addTo(keyed));
+          draft.add(computed.map(Rows::relation).orElse(keyed));
+        });
+    flags.ifPresent(Flags::extend);
+  }
+
+  /** Whether the fact, or a dimension whose attributes it reads, is derived anew. */
+  private boolean isRedefined(AttributeColumns late, Calendar calendar) {
+    return target.isRedefined()
+        || calendar.startsEmpty()
+        || roles.stream()
+            .anyMatch(role -> late.references().contains(role.reference()) && role.dimension().target().isRedefined());
   }
 
   private long written() {
     return intake.tally().get(Count.ADDED) + intake.tally().get(Count.CORRECTED);
   }
 
-  private void restate(KeyLookup lookup) {
+  private void restate(KeyLookup lookup, Optional<AttributeValues> values, boolean isRedefined) {
     String kept = draft.kept();
     List<String> rows = new ArrayList<>();
     List<String> misplaced =
         roles.stream()
             .flatMap(role -> role.misplaced(kept, target.isRedefined()).stream())
             .toList();
+    String unmoved = kept;
     if (!misplaced.isEmpty()) {
       Rows moved = database.work("moved", "select distinct * from " + unionAll(misplaced) + " m");
-      intake.tally().add(Count.REKEYED, moved.count(), table.shown(within(kept, moved, Batch.ROW)));
-      if (!moved.isEmpty()) {
-        rows.add(
-            "select _read, _file, _line, cast(null as integer) as _by_file, cast(null as timestamp)"
-                + " as _by_time from "
-                + moved);
-      }
+      rows.addAll(counted(Count.REKEYED, moved));
+      unmoved = moved.isEmpty() ? kept : without(kept, moved, Batch.ROW);
+    }
+    if (values.isPresent()) {
+      values.get().outdated(withFlags(unmoved), isRedefined).ifPresent(outdated -> rows.addAll(counted(Count.RECOMPUTED, outdated)));
     }
     if (merged != null && !merged.confirmed().isEmpty()) {
       rows.add("select _read, _file, _line, _by_file, _by_time from " + merged.confirmed());
@@ -235,11 +316,24 @@ public final class FactLoad {
                         }))
             .text();
     Rows stale = database.workInWarehouse("stale", "select * from " + restated + " r");
-    draft.put(database.workInWarehouse("restated", lookup.forStored(stale, columns)));
+    Rows keyed = database.workInWarehouse("restated", lookup.forStored(stale, columns));
+    // The result is kept, since the table of flags may change before it is written.
+    draft.put(
+        values
+            .map(late -> database.work("recomputed", "select * from " + late.refresh(withFlags(keyed.relation())) + " r"))
+            .orElse(keyed));
+  }
+
+  /** Counts stored rows that are to be restated, and returns their query if there are any. */
+  private List<String> counted(Count count, Rows rows) {
+    intake.tally().add(count, rows.count(), table.shown(within(draft.kept(), rows, Batch.ROW)));
+    return rows.isEmpty()
+        ? List.of()
+        : List.of("select _read, _file, _line, cast(null as integer) as _by_file, cast(null as timestamp) as _by_time from " + rows);
   }
 
   /** What must agree once the load's rows are written. */
   public List<Balance> balances(Calendar calendar) {
-    return new FactBalances(workspace, table, draft, intake).of(roles, calendar);
+    return new FactBalances(workspace, table, draft, intake).of(roles, reference -> draftOf(reference, calendar), computed);
   }
 }

@@ -1,5 +1,7 @@
 package io.starwright.warehouse.fact;
 
+import java.util.stream.Stream;
+
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.joined;
 import static io.starwright.warehouse.sql.Sql.literal;
@@ -54,6 +56,8 @@ final class FactMerge {
   private final Draft draft;
   private final @Nullable Draft tombstones;
   private final Precedence precedence;
+  private final UnaryOperator<String> withFlags;
+  private final Optional<Accumulation> accumulation;
 
   FactMerge(
       Workspace workspace,
@@ -61,7 +65,11 @@ final class FactMerge {
       List<Role> roles,
       Intake intake,
       Draft draft,
-      @Nullable Draft tombstones) {
+      @Nullable Draft tombstones,
+      UnaryOperator<String> withFlags,
+      Optional<Accumulation> accumulation) {
+    this.withFlags = withFlags;
+    this.accumulation = accumulation;
     this.workspace = workspace;
     this.database = workspace.database();
     this.table = table;
@@ -75,7 +83,8 @@ final class FactMerge {
   }
 
   Result merge(Peers.Keys members) {
-    Replacement replacement = new Replacement(workspace, table, batch, draft.stored());
+    String stored = withFlags.apply(draft.stored());
+    Replacement replacement = new Replacement(workspace, table, batch, stored);
     Optional<String> scope =
         intake.extract().flatMap(replacement::scope).filter(rows -> !draft.startsEmpty());
     boolean keyed = !table.key().isEmpty();
@@ -88,7 +97,8 @@ final class FactMerge {
         .ifPresent(keys -> delete(replacement.withKeys(keys)));
 
     roles.forEach(role -> role.meet(live(batch.remaining()), batch.size()));
-    Matching matching = new Matching(database, table, roles, batch, draft.stored(), precedence);
+    accumulation.ifPresent(this::accumulate);
+    Matching matching = new Matching(database, table, roles, batch, stored, precedence);
     Rows matched = keyed ? matching.byKey() : matching.byValues(scope);
     if (keyed) {
       setAsideOutdated(matched);
@@ -104,8 +114,10 @@ final class FactMerge {
     intake
         .screening()
         .screenGroups(() -> peers(matching, pairs, keyed ? Optional.empty() : scope), members);
-    overtaken().ifPresent(rows -> batch.setAside(Batch.Outcome.SUPERSEDED, rows));
+    if (accumulation.isEmpty()) {
+      overtaken().ifPresent(rows -> batch.setAside(Batch.Outcome.SUPERSEDED, rows));
     holdOrphans();
+    }
     if (!matched.isEmpty()) {
       matched =
           database.work(
@@ -116,6 +128,20 @@ final class FactMerge {
       scope.ifPresent(rows -> delete(replacement.absentRows(rows, kept)));
     }
     return settle(matched);
+  }
+
+  /** What waits or comes too late is decided of single rows, before they become one. */
+  private void accumulate(Accumulation events) {
+    setAsideBuried();
+    holdOrphans();
+    events.fold(batch, withFlags.apply(draft.kept()));
+    // The result may name a member that only an earlier load's row has named.
+    String named =
+        unionAll(
+            Stream.of(batch.remaining(), batch.quarantinedRows("_kind = 'missing_member'"))
+                .map(rows -> "select * from " + rows + " r")
+                .toList());
+    roles.forEach(role -> role.meet(live(named), batch.size()));
   }
 
   private String live(String rows) {
@@ -143,16 +169,14 @@ final class FactMerge {
             + " from "
             + matching.identified(without(live(leading), unchanged, Batch.ROW))
             + " c)",
-        without(
-            draft.kept(),
-            scope
+        without(withFlags.apply(draft.kept()), scope
                 .map(rows -> without(rows, old.apply(unchanged), Batch.ROW))
                 .orElseGet(() -> old.apply(replacing)),
             Batch.ROW),
         sql("(select m._read, m._file, m._line, {values} from {kept} f join {pairs} m on f._read ="
                 + " m._old_read and f._file = m._old_file and f._line = m._old_line)")
             .with("values", names("f", table.values()))
-            .with("kept", draft.kept())
+            .with("kept", withFlags.apply(draft.kept()))
             .with("pairs", replacing)
             .text(),
         table.referenceValues());
@@ -163,6 +187,10 @@ final class FactMerge {
     if (!matched.isEmpty()) {
       batch.setAside("(select * from " + matched + " where _outcome = 'SUPERSEDED')");
     }
+    setAsideBuried();
+  }
+
+  private void setAsideBuried() {
     if (tombstones != null
         && !tombstones.startsEmpty()
         && table.fact().mode() != Fact.Mode.REPLACE) {
@@ -328,6 +356,7 @@ final class FactMerge {
 
   private void delete(Rows absent) {
     draft.remove(absent);
+    accumulation.ifPresent(events -> events.forget(absent));
     if (!absent.isEmpty()) {
       intake.tally().add(Count.DELETED, absent.count(), table.shown(absent));
     }

@@ -1,5 +1,12 @@
 package io.starwright.warehouse.fact;
 
+import io.starwright.config.model.Snapshot;
+import io.starwright.warehouse.sql.Sql;
+import io.starwright.warehouse.evolution.StoredRows;
+import java.util.Optional;
+import io.starwright.warehouse.quality.Intake;
+import io.starwright.config.model.Origin;
+
 import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.allOf;
 import static io.starwright.warehouse.sql.Sql.concat;
@@ -43,6 +50,8 @@ record FactTable(Fact fact, Feed feed) {
             fact.columns().stream().map(SqlColumn::of).toList(),
             SqlColumn.parse("load_id integer, " + Audit.KEY + " bigint"),
             roles().stream().map(role -> SqlColumn.of(idColumn(role), ColumnType.INTEGER)).toList(),
+            keyParts().stream().map(SqlColumn::of).toList(),
+            fact.junk().isEmpty() ? List.of() : List.of(SqlColumn.of(StoredRows.FLAGS_ID, ColumnType.INTEGER)),
             isDated() ? SqlColumn.parse("_changed_at timestamp") : List.of(),
             SqlColumn.parse(
                 "_as_of timestamp, _read integer, _file integer, _line bigint, _last_file"
@@ -68,7 +77,7 @@ record FactTable(Fact fact, Feed feed) {
   }
 
   List<Reference.ToMember> roles() {
-    return fact.references().stream()
+    return fact.sourceReferences().stream()
         .filter(Reference.ToMember.class::isInstance)
         .map(Reference.ToMember.class::cast)
         .toList();
@@ -78,8 +87,70 @@ record FactTable(Fact fact, Feed feed) {
     return fact.references().stream().filter(Reference.ToDay.class::isInstance).toList();
   }
 
+  /** The declared columns that incoming rows have. Stored ones must be given their {@link Flags}. */
   List<String> declared() {
-    return fact.columns().stream().map(Column::name).toList();
+    return feed.fields().stream().filter(Field::isDeclared).map(Field::name).toList();
+  }
+
+  /** The natural keys that a row keeps because their references are part of its key. */
+  List<Column> keyParts() {
+    return fact.key().stream().filter(part -> !fact.columns().contains(part)).toList();
+  }
+
+  boolean accumulates() {
+    return fact.mode() == Fact.Mode.ACCUMULATE;
+  }
+
+  /**
+   * Whether a field is computed from the fact as it is stored. A milestone is not: it is computed
+   * from one of the rows that went into the fact.
+   */
+  boolean isWorkedOutOfFact(Field field) {
+    boolean isComputed =
+        field.isDeclared()
+            ? field.origin() instanceof Origin.Computed
+            : field.origin() instanceof Origin.Declared && !field.name().equals(Field.CHANGED_AT);
+    return isComputed
+        && Column.find(fact.milestones(), field.name()).isEmpty()
+        && !(accumulates() && feed.key().contains(field.name()));
+  }
+
+  /** The columns of stored rows that name a slice. */
+  List<String> slice() {
+    return concat(
+        fact.slice().stream().map(Column::name).toList(),
+        snapshotDay().map(Reference::keyColumn).stream().toList());
+  }
+
+  Optional<Reference> snapshotDay() {
+    return Optional.ofNullable(fact.snapshot()).map(Snapshot::day);
+  }
+
+  /** Gives incoming rows all the columns of {@link #slice}. */
+  String sliced(String rows) {
+    return snapshotDay()
+        .map(day -> "(select *, " + dayKey("r", day) + " as " + quote(day.keyColumn()) + " from " + rows + " r)")
+        .orElse(rows);
+  }
+
+  /** How the intake tells rows apart, given the stored ones with all their declared columns. */
+  Intake.Keying keying(String stored) {
+    List<String> key = key().stream().map(Sql::quote).toList();
+    List<String> compared = concat(declared(), key()).stream().distinct().toList();
+    if (accumulates()) {
+      // Rows of one key add to each other: none is a duplicate, and only the same event sent again
+      // makes up for one in quarantine. A log's rows are whole.
+      List<String> event =
+          isDated()
+              ? List.of(Field.CHANGED_AT)
+              : fact.input().tables().get(0).isReadFromLog() ? List.of() : List.of("_file");
+      return new Intake.Keying(concat(key, List.of("_line")), concat(key, event), stored, compared);
+    }
+    List<String> slice =
+        concat(fact.slice(), snapshotDay().map(Fact::partsOf).orElse(List.of())).stream()
+            .map(column -> quote(column.name()))
+            .toList();
+    return new Intake.Keying(key, key.isEmpty() ? slice : key, stored, compared);
   }
 
   List<String> key() {
@@ -98,8 +169,7 @@ record FactTable(Fact fact, Feed feed) {
    * The value that stands for each reference in stored rows, by its name; null where it is empty.
    */
   Map<String, String> referenceValues() {
-    return fact.references().stream()
-        .filter(reference -> !declared().contains(reference.name()))
+    return fact.sourceReferences().stream().filter(reference -> !declared().contains(reference.name()))
         .collect(
             Collectors.toMap(
                 Reference::name,

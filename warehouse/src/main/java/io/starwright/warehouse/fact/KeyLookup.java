@@ -1,5 +1,7 @@
 package io.starwright.warehouse.fact;
 
+import io.starwright.config.model.Column;
+
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
@@ -34,8 +36,7 @@ final class KeyLookup {
                 names(
                     "s",
                     concat(
-                        table.declared(),
-                        Batch.ROW,
+                        table.declared(), table.keyParts().stream().map(Column::name).toList(), Batch.ROW,
                         table.isDated() ? List.of("_as_of", Field.CHANGED_AT) : List.of("_as_of"))),
                 loadId + " as load_id",
                 "s." + Audit.KEY,

@@ -45,7 +45,7 @@ final class Replacement {
   /** The stored rows that may stay only if the extract has them too; empty if all stay. */
   Optional<String> scope(Extract extract) {
     return switch (fact.mode()) {
-      case UPSERT ->
+      case UPSERT, ACCUMULATE ->
           extract.isComplete() && database.hasRows(stored, "true")
               ? everything()
               : Optional.empty();
@@ -87,7 +87,7 @@ final class Replacement {
 
   /** Each slice belongs to the latest file that has it. */
   private String slices() {
-    List<String> slice = fact.slice().stream().map(Column::name).toList();
+    List<String> slice = table.slice();
     Precedence files = new Precedence(table.isDated() && fact.changedAt() == null, true);
     Rows offered =
         database.work(
@@ -96,7 +96,7 @@ final class Replacement {
                     + " _problem is null")
                 .with("slice", names(slice))
                 .with("time", files.time(""))
-                .with("rows", batch.all())
+                .with("rows", table.sliced(batch.all()))
                 .with("fresh", batch.isFresh())
                 .text());
     Rows won =
@@ -123,7 +123,7 @@ final class Replacement {
         (select r.* from {rows} r left join {won} w on {same}
          where case when {fresh} then w._file is distinct from r._file else w._file is not null end)
         """)
-            .with("rows", batch.remaining())
+            .with("rows", table.sliced(batch.remaining()))
             .with("won", won)
             .with("same", same("r", "w", slice))
             .with("fresh", batch.isFresh())

@@ -153,13 +153,17 @@ public final class Expressions {
     return result;
   }
 
-  /** Adds the fields that are constant or joined, which cannot fail. */
+  /** Adds the fields that are constant, joined or the as-of's day, which cannot fail. */
   public String withPlainFields(String rows) {
     List<String> values = new ArrayList<>();
     for (Field field : feed.fields()) {
       if (field.origin() instanceof Origin.Constant constant) {
         values.add(
             field.column().holding(constant.text() == null ? "null" : literal(constant.text())));
+      } else if (field.origin() instanceof Origin.AsOf) {
+        // A row that is corrected later keeps the as-of of the load that read it.
+        boolean hasOwn = SqlColumn.namesOf(database.describe("select * from " + rows + " r")).contains("_as_of");
+        values.add(field.column().holding(spelling.calendarDay(hasOwn ? "_as_of" : workspace.asOf())));
       } else if (field.origin() instanceof Origin.Joined) {
         List<String> parts = field.parts().stream().map(part -> quote(part.name())).toList();
         String leading =

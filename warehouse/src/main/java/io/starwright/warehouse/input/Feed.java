@@ -1,5 +1,8 @@
 package io.starwright.warehouse.input;
 
+import java.util.function.Predicate;
+import io.starwright.config.model.Place;
+
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.quote;
 
@@ -79,6 +82,25 @@ public record Feed(
         resent,
         sharesRows,
         hasCompleteFiles);
+  }
+
+  /** This feed over rows that already have all its fields but some. */
+  public Feed workingOut(Predicate<Field> isLacking) {
+    return reading(
+        input,
+        fields.stream()
+            .map(field -> isLacking.test(field) ? field : Field.plain(field.name(), field.type()))
+            .toList());
+  }
+
+  /**
+   * Whether the same content is news on each new day: its rows take their day from the as-of, and
+   * the source has no way to send them under a new name.
+   */
+  public boolean isReadDaily() {
+    return fields.stream().anyMatch(field -> field.origin() instanceof Origin.AsOf)
+        && input.tables().stream().allMatch(
+            table -> table.place() instanceof Place.Database || table.place() instanceof Place.Web || !table.file().matches(".*[*?\\[{].*"));
   }
 
   /** The fields that come straight from a source column. */

@@ -1,0 +1,61 @@
+package io.starwright.config.model;
+
+import java.util.stream.Stream;
+import java.util.Set;
+import java.util.List;
+
+/**
+ * The columns of a fact whose {@code sql} reads an attribute of a dimension, be it through another
+ * column. They have a value only once a row has its keys, and it changes with the dimension.
+ *
+ * @param attributes all that they read of dimensions
+ */
+public record AttributeColumns(List<Column> columns, List<Attribute> attributes) {
+
+  public static AttributeColumns of(Fact fact) {
+    Formulas formulas = Formulas.of(fact.declaredColumns());
+    List<SqlWords.Qualified> named =
+        formulas.byColumn().values().stream()
+            .flatMap(sql -> new SqlWords(sql).qualified().stream())
+            .toList();
+    if (named.isEmpty()) {
+      return new AttributeColumns(List.of(), List.of());
+    }
+    List<Attribute> read =
+        readable(fact).stream()
+            .filter(attribute -> named.stream().anyMatch(pair -> isNamed(attribute, pair)))
+            .toList();
+    Set<String> names =
+        formulas.dependingOn(pair -> read.stream().anyMatch(attribute -> isNamed(attribute, pair)));
+    return new AttributeColumns(
+        fact.declaredColumns().stream().filter(column -> names.contains(column.name())).toList(),
+        read);
+  }
+
+  /** The attributes that a column may read. */
+  public static List<Attribute> readable(Fact fact) {
+    return fact.sourceReferences().stream()
+        .flatMap(
+            reference ->
+                Attribute.allOf(fact).stream()
+                    .filter(one -> one.path().equals(reference.name() + "." + one.column())))
+        .toList();
+  }
+
+  public static boolean isNamed(Attribute attribute, SqlWords.Qualified pair) {
+    return attribute.path().equalsIgnoreCase(pair.qualifier().text() + "." + pair.name().text());
+  }
+
+  public boolean isEmpty() {
+    return columns.isEmpty();
+  }
+
+  /** The references whose dimensions are read. */
+  public List<Reference> references() {
+    return attributes.stream().flatMap(one -> Stream.ofNullable(one.through())).distinct().toList();
+  }
+
+  public List<Attribute> attributesOf(Reference reference) {
+    return attributes.stream().filter(one -> reference.equals(one.through())).toList();
+  }
+}

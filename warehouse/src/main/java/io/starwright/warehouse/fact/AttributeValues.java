@@ -1,0 +1,150 @@
+package io.starwright.warehouse.fact;
+
+import io.starwright.warehouse.input.AttributeFeed;
+import java.util.List;
+import io.starwright.config.model.AttributeColumns;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.change.Draft;
+import java.util.Optional;
+import java.util.function.Function;
+import io.starwright.warehouse.input.Expressions;
+import io.starwright.config.model.Column;
+import io.starwright.config.model.Reference;
+import io.starwright.config.model.Attribute;
+import io.starwright.config.model.Fact;
+import io.starwright.warehouse.ledger.Workspace;
+import io.starwright.warehouse.quality.Batch;
+import static io.starwright.warehouse.sql.Sql.names;
+import static io.starwright.warehouse.sql.Sql.anyOf;
+import static io.starwright.warehouse.sql.Sql.same;
+import static io.starwright.warehouse.sql.Sql.concat;
+import static io.starwright.warehouse.sql.Sql.each;
+import static io.starwright.warehouse.sql.Sql.quote;
+import static io.starwright.warehouse.sql.Sql.sql;
+
+/** Computes a fact's {@link AttributeColumns} from its dimensions as they will be after the load. */
+final class AttributeValues {
+
+  private final Workspace workspace;
+  private final Database database;
+  private final Fact fact;
+  private final AttributeColumns wanted;
+  private final List<String> names;
+  private final Function<Reference, Draft> dimensions;
+
+  AttributeValues(Workspace workspace, Fact fact, Function<Reference, Draft> dimensions) {
+    this.workspace = workspace;
+    this.database = workspace.database();
+    this.fact = fact;
+    this.wanted = fact.attributeColumns();
+    this.names = wanted.columns().stream().map(Column::name).toList();
+    this.dimensions = dimensions;
+  }
+
+  /** Adds the columns to rows that have their keys and their other declared columns. */
+  Rows addTo(String rows) {
+    Rows keyed = database.work("keyed", "select * from " + database.fetch(rows) + " r");
+    String computed = computed(keyed);
+    Failed.warn(workspace, fact, computed);
+    return new Rows(computed, keyed.count());
+  }
+
+  /** The same for rows that have earlier values of them. */
+  Rows refresh(String rows) {
+    return addTo("(select * exclude (" + names(names) + ") from " + database.fetch(rows) + " r)");
+  }
+
+  /**
+   * The {@link Batch#ROW} of each stored row whose values are not what its keys now give.
+   *
+   * @param isAnythingNew whether the model or a repair may have changed any row's values
+   */
+  Optional<Rows> outdated(String stored, boolean isAnythingNew) {
+    List<String> suspect =
+        isAnythingNew
+            ? List.of("true")
+            : wanted.references().stream().flatMap(one -> pointsAtChange(one).stream()).toList();
+    if (suspect.isEmpty()) {
+      return Optional.empty();
+    }
+    Rows suspects =
+        database.work(
+            "suspects",
+            sql("select {columns}, {earlier} from {stored} f where {suspect}")
+                .with(
+                    "columns",
+                    names(
+                        concat(
+                            Batch.ROW,
+                            wanted.references().stream().map(Reference::keyColumn).toList(),
+                            fact.rowColumns().stream().map(Column::name).toList())))
+                .with("earlier", each(names, name -> quote(name) + " as " + earlier(name)))
+                .with("stored", stored)
+                .with("suspect", anyOf(suspect, Function.identity()))
+                .text());
+    return Optional.of(
+            database.work(
+                "outdated",
+                sql("select _read, _file, _line from {rows} r where {differs}")
+                    .with("rows", computed(suspects))
+                    .with("differs", anyOf(names, name -> quote(name) + " is distinct from " + earlier(name)))
+                    .text()))
+        .filter(rows -> !rows.isEmpty());
+  }
+
+  private String earlier(String column) {
+    return "_earlier" + names.indexOf(column);
+  }
+
+  /** True of a fact whose version keeps its key and changes in an attribute that is read. */
+  private Optional<String> pointsAtChange(Reference reference) {
+    Draft dimension = dimensions.apply(reference);
+    if (!dimension.hasRemovals()) {
+      return Optional.empty();
+    }
+    Rows changed =
+        database.work(
+            "overwritten",
+            sql("select n.{key} as _key from {future} n join {stored} o on o.{key} = n.{key} where n.load_id = {load} and not {same}")
+                .with("key", keyOf(dimension))
+                .with("future", dimension.future())
+                .with("stored", dimension.stored())
+                .with("load", workspace.load().id())
+                .with("same", same("n", "o", wanted.attributesOf(reference).stream().map(Attribute::column).toList()))
+                .text());
+    return changed.isEmpty()
+        ? Optional.empty()
+        : Optional.of(quote(reference.keyColumn()) + " in (select _key from " + changed + " c)");
+  }
+
+  private String computed(Rows rows) {
+    String joined = "(select *, cast(null as varchar) as _problem from " + database.fetch(rows) + " r)";
+    for (Reference reference : wanted.references()) {
+      joined =
+          sql("(select r.*, d.* exclude (_key) from {rows} r left join {versions} d on d._key = r.{key})")
+              .with("rows", joined)
+              .with("versions", database.fetch(versionsOf(reference, rows)))
+              .with("key", quote(reference.keyColumn()))
+              .text();
+    }
+    return new Expressions(workspace, AttributeFeed.of(fact)).addWorkedOut(joined);
+  }
+
+  /** The attributes of the versions that some rows refer to. */
+  private Rows versionsOf(Reference reference, Rows rows) {
+    Draft dimension = dimensions.apply(reference);
+    return database.work(
+        "attributes",
+        sql("select {key} as _key, {attributes} from {dimension} d where {key} in (select _key from {used} u)")
+            .with("key", keyOf(dimension))
+            .with("attributes", each(wanted.attributesOf(reference), one -> quote(one.column()) + " as " + quote(one.path())))
+            .with("dimension", dimension.future())
+            .with("used", database.work("used", "select distinct " + quote(reference.keyColumn()) + " as _key from " + rows + " r"))
+            .text());
+  }
+
+  private static String keyOf(Draft dimension) {
+    return quote(dimension.table().identity().get(0));
+  }
+}
