@@ -15,6 +15,7 @@ import io.starwright.config.model.Snippet;
 import io.starwright.config.model.WarehouseSettings;
 import io.starwright.config.reading.ProjectReader;
 import io.starwright.config.syntax.Problems;
+import io.starwright.warehouse.input.AttributeFeed;
 import io.starwright.warehouse.input.Cleanser;
 import io.starwright.warehouse.input.Expressions;
 import io.starwright.warehouse.input.Feed;
@@ -37,7 +38,8 @@ public final class SqlInspector implements ProjectReader.Inspector {
 
   @Override
   public void inspect(Project project, Problems problems) {
-    List<Feed> feeds = Feeds.allOf(project);
+    List<Feed> feeds =
+        concat(Feeds.allOf(project), project.facts().stream().map(AttributeFeed::of).toList());
     boolean hasSql =
         !project.aggregates().isEmpty()
             || !project.controls().isEmpty()

@@ -78,8 +78,7 @@ public final class StarLoad implements Decisions.Pass {
           new DimensionLoad(workspace, evolution.target(dimension.table()), dimension, systemIds));
     }
     for (Fact fact : project.facts()) {
-      facts.put(
-          fact.name(), new FactLoad(workspace, evolution.target(fact.table()), fact, this::loadOf));
+      facts.put(fact.name(), new FactLoad(workspace, evolution::target, fact, this::loadOf));
     }
     project
         .aggregates()

@@ -1,8 +1,8 @@
 package io.starwright.config.model;
 
-import java.util.stream.Stream;
-import java.util.Set;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The columns of a fact whose {@code sql} reads an attribute of a dimension, be it through another

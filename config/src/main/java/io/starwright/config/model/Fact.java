@@ -1,9 +1,8 @@
 package io.starwright.config.model;
 
-import java.util.stream.IntStream;
-
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

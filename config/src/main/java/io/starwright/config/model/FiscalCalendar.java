@@ -1,13 +1,12 @@
 package io.starwright.config.model;
 
-import org.jspecify.annotations.Nullable;
-import java.time.temporal.ChronoUnit;
-import java.util.List;
-import java.time.LocalDate;
-
 import java.time.DayOfWeek;
+import java.time.LocalDate;
 import java.time.Month;
+import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAdjusters;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a business divides its year.

@@ -1,10 +1,10 @@
 package io.starwright.config.model;
 
-import java.util.Map;
 import java.util.HashMap;
-import java.util.TreeSet;
-import java.util.Set;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 
 /** The {@code sql} of a table's computed columns, by the column's name. */
@@ -20,9 +20,7 @@ public record Formulas(Map<String, String> byColumn) {
     return new Formulas(formulas);
   }
 
-  /**
-   * The columns that read a name such as {@code product.cost}, be it through other columns.
-   */
+  /** The columns that read a name such as {@code product.cost}, be it through other columns. */
   public Set<String> dependingOn(Predicate<SqlWords.Qualified> isMeant) {
     Set<String> found = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     int before;
@@ -38,6 +36,4 @@ public record Formulas(Map<String, String> byColumn) {
     } while (found.size() > before);
     return found;
   }
-
-  
 }

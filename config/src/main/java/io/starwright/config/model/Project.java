@@ -34,6 +34,7 @@ public record Project(
     List<String> warnings,
     WarehouseSettings warehouse,
     ZoneId timezone,
+    FiscalCalendar fiscalCalendar,
     @Nullable MailSettings mail,
     List<SourceTable> tables,
     List<Dimension> dimensions,

@@ -55,7 +55,7 @@ final class CaptureRules {
             fact.input(),
             line,
             problems,
-            fact.mode() == Fact.Mode.UPSERT
+            fact.mode() == Fact.Mode.UPSERT || fact.mode() == Fact.Mode.ACCUMULATE
                 ? null
                 : "mode: " + fact.mode().name().toLowerCase(Locale.ROOT));
       }

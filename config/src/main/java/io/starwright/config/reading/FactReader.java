@@ -1,9 +1,5 @@
 package io.starwright.config.reading;
 
-import io.starwright.config.model.Snapshot;
-import java.util.function.Function;
-import io.starwright.config.model.SourceTable;
-
 import static java.util.stream.Collectors.joining;
 
 import io.starwright.config.model.CalendarColumn;
@@ -18,13 +14,16 @@ import io.starwright.config.model.Origin;
 import io.starwright.config.model.Partitioning;
 import io.starwright.config.model.Reference;
 import io.starwright.config.model.RowRules;
+import io.starwright.config.model.Snapshot;
 import io.starwright.config.model.SourceSystem;
+import io.starwright.config.model.SourceTable;
 import io.starwright.config.model.TimeFormat;
 import io.starwright.config.syntax.Entry;
 import io.starwright.config.syntax.Problems;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -48,14 +47,19 @@ final class FactReader {
     String table = tables.tableName(entry, "fact_");
     Columns columns = tables.columns(entry);
     Optional<Input> input = tables.input(entry);
-    
+
     List<Column> slice = columns.findAll(entry.get("slice"));
     Fact.Mode mode = mode(entry);
 
     Origin changedAt = columns.time(entry.get("changed_at"));
     List<Reference> references =
         entry.get("references").children().stream()
-            .flatMap(role -> (role.get("by").isWritten() ? reference(role, columns) : dayOfLoad(entry, role, input)).stream())
+            .flatMap(
+                role ->
+                    (role.get("by").isWritten()
+                            ? reference(role, columns)
+                            : dayOfLoad(entry, role, input))
+                        .stream())
             .toList();
     GrainReader grain = new GrainReader(entry, columns, references, problems);
     Snapshot snapshot = grain.snapshot();
@@ -94,37 +98,43 @@ final class FactReader {
         || references.size() < entry.get("references").children().size()) {
       return Optional.empty();
     }
-    List<Reference.ToMember> junk = new JunkReader(tables, problems).read(entry, columns, input.get());
+    List<Reference.ToMember> junk =
+        new JunkReader(tables, problems).read(entry, columns, input.get());
     List<Column> kept = new ArrayList<>(columns.all());
     junk.forEach(reference -> kept.removeAll(reference.dimension().columns()));
-    Function<@Nullable Column, Fact> withAmount = amount -> new Fact(
-            entry.name(),
-            table,
-            entry.get("was").texts(),
-            input.get(),
-            key,
-            mode,
-            slice,
-            entry.get("resent").choiceOr(Fact.Resent.FAIL),
-            changedAt,
-            at,
-            entry.get("date_means").choiceOr(Fact.DateMeans.START_OF_DAY),
-            Stream.concat(references.stream(), junk.stream()).toList(),
-            List.copyOf(kept),
-            entry.get("delete_when").snippet().orElse(null),
-            tables.rules().deleteLimit(entry),
-            rules,
-            amount,
-            Names.indexes(entry),
-            partitioning(entry.get("partition"), grain),
-            snapshot,
-            milestones,
-            junk);
+    Function<@Nullable Column, Fact> withAmount =
+        amount ->
+            new Fact(
+                entry.name(),
+                table,
+                entry.get("was").texts(),
+                input.get(),
+                key,
+                mode,
+                slice,
+                entry.get("resent").choiceOr(Fact.Resent.FAIL),
+                changedAt,
+                at,
+                entry.get("date_means").choiceOr(Fact.DateMeans.START_OF_DAY),
+                Stream.concat(references.stream(), junk.stream()).toList(),
+                List.copyOf(kept),
+                entry.get("delete_when").snippet().orElse(null),
+                tables.rules().deleteLimit(entry),
+                rules,
+                amount,
+                Names.indexes(entry),
+                partitioning(entry.get("partition"), grain),
+                snapshot,
+                milestones,
+                junk);
     Fact fact = withAmount.apply(amount(entry.get("amount"), withAmount.apply(null)));
     Names.requireIndexedColumns(entry, fact.tableColumns(), problems);
     Names.requireDistinctColumns(
-        Stream.concat(fact.tableColumns().stream(), fact.flags().stream().map(Column::name).distinct()).toList(),
-        entry.get("columns"), problems);
+        Stream.concat(
+                fact.tableColumns().stream(), fact.flags().stream().map(Column::name).distinct())
+            .toList(),
+        entry.get("columns"),
+        problems);
     return new FactRules(entry, fact, problems).check() ? Optional.of(fact) : Optional.empty();
   }
 
@@ -138,10 +148,11 @@ final class FactReader {
   /** It must be known of a row whose member is missing, and be in the fact's own table. */
   private @Nullable Column amount(Entry setting, Fact fact) {
     List<Column> numbers =
-        (setting.isWritten() ? fact.declaredColumns() : fact.rowColumns()).stream()
-            .filter(column -> column.type().isNumber())
-            .filter(column -> setting.isWritten() || fact.columns().contains(column))
-            .toList();
+        (setting.isWritten() ? fact.declaredColumns() : fact.rowColumns())
+            .stream()
+                .filter(column -> column.type().isNumber())
+                .filter(column -> setting.isWritten() || fact.columns().contains(column))
+                .toList();
     Optional<Column> named = Column.find(numbers, setting.text().orElse("amount"));
     if (named.isEmpty()) {
       setting
@@ -167,8 +178,11 @@ final class FactReader {
     boolean keyed = !entry.get("key").children().isEmpty();
     Entry setting = entry.get("mode");
     boolean isSnapshot = entry.get("snapshot").isWritten();
-    Fact.Mode mode = setting.choiceOr(
-        isSnapshot ? Fact.Mode.SLICES : entry.get("milestones").isWritten() ? Fact.Mode.ACCUMULATE : Fact.Mode.UPSERT);
+    Fact.Mode mode =
+        setting.choiceOr(
+            isSnapshot
+                ? Fact.Mode.SLICES
+                : entry.get("milestones").isWritten() ? Fact.Mode.ACCUMULATE : Fact.Mode.UPSERT);
     if (setting.isWritten() && setting.text().isEmpty()) {
       return mode;
     }
@@ -249,12 +263,15 @@ final class FactReader {
   /** A reference with no {@code by}, which only a snapshot's day can be. */
   private Optional<Reference> dayOfLoad(Entry fact, Entry entry, Optional<Input> input) {
     Optional<String> dimension = entry.get("dimension").text();
-    if (!GrainReader.isSnapshotDay(fact, entry) || !dimension.equals(Optional.of(CalendarColumn.DIMENSION))) {
+    if (!GrainReader.isSnapshotDay(fact, entry)
+        || !dimension.equals(Optional.of(CalendarColumn.DIMENSION))) {
       // Where it lacks 'dimension' too, the grammar has said so.
-      dimension.ifPresent(name -> problems.add(
-          entry.line(),
-          "'" + entry.name() + "' lacks 'by'",
-          "add by: and the source columns that hold the member's key"));
+      dimension.ifPresent(
+          name ->
+              problems.add(
+                  entry.line(),
+                  "'" + entry.name() + "' lacks 'by'",
+                  "add by: and the source columns that hold the member's key"));
       return Optional.empty();
     }
     Names.requirePlain(entry, "reference", problems);

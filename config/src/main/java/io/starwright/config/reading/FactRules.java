@@ -1,17 +1,16 @@
 package io.starwright.config.reading;
 
-import java.util.stream.Stream;
-import io.starwright.config.syntax.Problems;
-import io.starwright.config.model.Screen;
-import io.starwright.config.model.SqlWords;
 import io.starwright.config.model.Attribute;
-import io.starwright.config.model.Formulas;
-import java.util.ArrayList;
-import java.util.List;
-import io.starwright.config.syntax.Entry;
 import io.starwright.config.model.AttributeColumns;
 import io.starwright.config.model.Column;
 import io.starwright.config.model.Fact;
+import io.starwright.config.model.Screen;
+import io.starwright.config.model.SqlWords;
+import io.starwright.config.syntax.Entry;
+import io.starwright.config.syntax.Problems;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Refuses the settings of a fact that ask for a column where it has no value. */
 record FactRules(Entry entry, Fact fact, Problems problems) {

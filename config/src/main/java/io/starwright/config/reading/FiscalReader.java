@@ -1,11 +1,10 @@
 package io.starwright.config.reading;
 
 import io.starwright.config.model.FiscalCalendar;
-import java.util.stream.Stream;
 import io.starwright.config.syntax.Entry;
-
 import java.time.DayOfWeek;
 import java.time.Month;
+import java.util.stream.Stream;
 
 /** Reads {@code fiscal_calendar}. */
 final class FiscalReader {

@@ -1,15 +1,15 @@
 package io.starwright.config.reading;
 
-import java.util.stream.Stream;
-import io.starwright.config.syntax.Problems;
-import org.jspecify.annotations.Nullable;
-import io.starwright.config.model.Reference;
-import java.util.List;
-import io.starwright.config.syntax.Entry;
-import java.util.Optional;
 import io.starwright.config.model.Column;
 import io.starwright.config.model.Fact;
+import io.starwright.config.model.Reference;
 import io.starwright.config.model.Snapshot;
+import io.starwright.config.syntax.Entry;
+import io.starwright.config.syntax.Problems;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads what one row of a fact stands for: its key, and the day of a snapshot. */
 record GrainReader(Entry fact, Columns columns, List<Reference> references, Problems problems) {
@@ -70,12 +70,17 @@ record GrainReader(Entry fact, Columns columns, List<Reference> references, Prob
   }
 
   private boolean holds(Column part, Snapshot snapshot) {
-    return fact.get("references").get(snapshot.day().name()).get("by").texts().contains(part.name());
+    return fact.get("references")
+        .get(snapshot.day().name())
+        .get("by")
+        .texts()
+        .contains(part.name());
   }
 
   private List<Column> partsOf(Entry name) {
     String text = name.text().orElse("");
-    if (fact.get("columns").get(text).isWritten() || !fact.get("references").get(text).isWritten()) {
+    if (fact.get("columns").get(text).isWritten()
+        || !fact.get("references").get(text).isWritten()) {
       return columns.find(name).stream().toList();
     }
     // The fact would hold a member's attribute where forget cannot erase it.

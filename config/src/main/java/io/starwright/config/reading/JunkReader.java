@@ -1,19 +1,19 @@
 package io.starwright.config.reading;
 
-import io.starwright.config.syntax.Problems;
-import io.starwright.config.model.Input;
-import io.starwright.config.model.Origin;
-import java.util.ArrayList;
-import io.starwright.config.model.Reference;
-import java.time.Duration;
-import java.util.List;
-import java.util.HashSet;
-import java.util.Set;
-import io.starwright.config.syntax.Entry;
 import io.starwright.config.model.Aliases;
 import io.starwright.config.model.Column;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.DimensionInput;
+import io.starwright.config.model.Input;
+import io.starwright.config.model.Origin;
+import io.starwright.config.model.Reference;
+import io.starwright.config.syntax.Entry;
+import io.starwright.config.syntax.Problems;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 
 /** Reads a fact's {@code junk}: the dimensions that take some of its columns. */
 record JunkReader(TableReader tables, Problems problems) {

@@ -123,6 +123,7 @@ public final class ProjectReader {
             problems.warnings(),
             warehouse.read(folder, Variables.environmentIn(environment)),
             zone,
+            FiscalReader.read(root.get("fiscal_calendar"), tables),
             operations.mail(root.get("mail")),
             sources.tables(),
             dimensions.all(),

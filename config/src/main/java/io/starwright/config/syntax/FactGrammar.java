@@ -1,7 +1,5 @@
 package io.starwright.config.syntax;
 
-import io.starwright.config.model.Snapshot;
-
 import static io.starwright.config.syntax.Shapes.TEXT;
 import static io.starwright.config.syntax.Shapes.TEXTS;
 import static io.starwright.config.syntax.Shapes.choice;
@@ -25,6 +23,7 @@ import static io.starwright.config.syntax.TableGrammar.WAS;
 import io.starwright.config.model.Fact;
 import io.starwright.config.model.Partitioning;
 import io.starwright.config.model.Reference;
+import io.starwright.config.model.Snapshot;
 import io.starwright.config.syntax.Shape.Named;
 import io.starwright.config.syntax.Shape.Section;
 
@@ -49,7 +48,8 @@ final class FactGrammar {
               "dimension",
               TEXT,
               "The dimension, or date for the calendar. Default: the reference's name."),
-          requiredUnless("dimension", "by", TEXTS, "The source columns that hold the member's key."),
+          requiredUnless(
+              "dimension", "by", TEXTS, "The source columns that hold the member's key."),
           optional("source", TEXT, "The source of the dimension whose ids by holds."),
           optional("match", TEXTS, "The dimension's columns to compare with. Default: its key."),
           optional(
@@ -63,16 +63,25 @@ final class FactGrammar {
           WAS);
 
   private static final Section SNAPSHOT =
-      shortFor("day", section("snapshot",
-          required("day", TEXT, "The reference to date that says which day a row describes."),
-          optional("levels", TEXTS, "The columns that must not be summed over time."),
-          optional("every", choice(Snapshot.Rhythm.values()), "How often a snapshot is due. Default: day.")));
+      shortFor(
+          "day",
+          section(
+              "snapshot",
+              required("day", TEXT, "The reference to date that says which day a row describes."),
+              optional("levels", TEXTS, "The columns that must not be summed over time."),
+              optional(
+                  "every",
+                  choice(Snapshot.Rhythm.values()),
+                  "How often a snapshot is due. Default: day.")));
 
   private static final Section JUNK =
-      shortFor("columns", section("junk dimension",
-          required("columns", TEXTS, "The declared columns that move to the dimension."),
-          Shapes.DESCRIPTION,
-          TABLE));
+      shortFor(
+          "columns",
+          section(
+              "junk dimension",
+              required("columns", TEXTS, "The declared columns that move to the dimension."),
+              Shapes.DESCRIPTION,
+              TABLE));
 
   static final Section FACT =
       section(
@@ -82,7 +91,8 @@ final class FactGrammar {
           optional(
               "key",
               TEXTS,
-              "The declared columns and references that identify a row. A later row replaces an earlier one."),
+              "The declared columns and references that identify a row. A later row replaces an"
+                  + " earlier one."),
           optional(
               "mode",
               choice(Fact.Mode.values()),
@@ -94,8 +104,15 @@ final class FactGrammar {
               choice(Fact.Resent.values()),
               "With mode append: what to do with a rewritten or repeated file."),
           optional("snapshot", SNAPSHOT, "Makes it a periodic snapshot."),
-          optional("milestones", TEXTS, "Makes it an accumulating snapshot: the declared columns that rows fill in over time."),
-          optional("junk", new Named(JUNK), "Dimensions of the combinations of some of its columns, by name."),
+          optional(
+              "milestones",
+              TEXTS,
+              "Makes it an accumulating snapshot: the declared columns that rows fill in over"
+                  + " time."),
+          optional(
+              "junk",
+              new Named(JUNK),
+              "Dimensions of the combinations of some of its columns, by name."),
           CHANGED_AT,
           optional(
               "at", TEXT, "The declared column whose time picks a member's version, or as_of."),

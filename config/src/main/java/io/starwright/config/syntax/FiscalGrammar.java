@@ -1,14 +1,14 @@
 package io.starwright.config.syntax;
 
-import io.starwright.config.model.FiscalCalendar;
-import java.util.List;
-import static io.starwright.config.syntax.Shapes.section;
 import static io.starwright.config.syntax.Shapes.choice;
 import static io.starwright.config.syntax.Shapes.optional;
+import static io.starwright.config.syntax.Shapes.section;
 
+import io.starwright.config.model.FiscalCalendar;
 import io.starwright.config.syntax.Shape.Setting;
 import java.time.DayOfWeek;
 import java.time.Month;
+import java.util.List;
 
 /** The part of the {@link Grammar} that describes the fiscal calendar. */
 final class FiscalGrammar {

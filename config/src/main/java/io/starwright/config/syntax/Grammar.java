@@ -94,6 +94,7 @@ public final class Grammar {
               "timezone",
               TEXT,
               "The zone of calendar keys and, by default, of sources. Default: UTC."),
+          FiscalGrammar.CALENDAR,
           optional(
               "mail",
               OperationsGrammar.MAIL,

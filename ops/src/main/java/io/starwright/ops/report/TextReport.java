@@ -170,6 +170,7 @@ public final class TextReport {
       case VERSIONS_REMOVED -> Words.counted(rows, "version") + " removed";
       case INFERRED -> Words.counted(rows, "member") + " inferred";
       case REKEYED -> Words.counted(rows, "fact") + " re-keyed";
+      case RECOMPUTED -> Words.counted(rows, "fact") + " recomputed";
       case WITHDRAWN -> Words.counted(rows, "observation") + " withdrawn";
       case GROUPS -> Words.counted(rows, "group");
       case READ,
@@ -178,6 +179,7 @@ public final class TextReport {
           CORRECTED,
           UNCHANGED,
           SUPERSEDED,
+          MERGED,
           VOIDED,
           QUARANTINED,
           TAGGED,

@@ -1,22 +1,23 @@
 package io.starwright.warehouse.audit;
 
-import io.starwright.warehouse.sql.SqlColumn;
-import java.util.List;
-import io.starwright.warehouse.sql.Database;
-import java.util.Set;
-import io.starwright.warehouse.sql.Rows;
-import io.starwright.warehouse.sql.TableName;
-import io.starwright.warehouse.change.Journal;
-import java.util.HashMap;
-import io.starwright.config.model.Formulas;
-import java.util.Map;
-import java.util.stream.Collectors;
-import io.starwright.warehouse.ledger.Ledger;
-import static io.starwright.warehouse.sql.Sql.unionAll;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
+import static io.starwright.warehouse.sql.Sql.unionAll;
+
+import io.starwright.config.model.Formulas;
+import io.starwright.warehouse.change.Journal;
+import io.starwright.warehouse.ledger.Ledger;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.TableName;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Empties the columns of facts that were computed from an erased member's attributes. It goes by
@@ -35,15 +36,24 @@ record CopiedAttributes(Database database, String dimensionId, Set<String> kept)
     String versions =
         unionAll(
             versionTables.stream()
-                .map(table -> "select _key from " + table + " where _member_id in (select _key_id from " + keys + ")")
+                .map(
+                    table ->
+                        "select _key from "
+                            + table
+                            + " where _member_id in (select _key_id from "
+                            + keys
+                            + ")")
                 .toList());
     List<TableName> definitions = Journal.copiesOf(database, Ledger.TARGET_COLUMNS.name());
-    for (String fact : database.texts("select distinct target_id from " + all(definitions) + " c where " + isRole())) {
+    for (String fact :
+        database.texts(
+            "select distinct target_id from " + all(definitions) + " c where " + isRole())) {
       Map<String, Set<String>> ever = copiedBy(fact, definitions);
       Map<String, Set<String>> now = copiedBy(fact, definitions.subList(0, 1));
       for (TableName table : ever.isEmpty() ? List.<TableName>of() : tablesOf(fact)) {
         for (TableName copy : Journal.copiesOf(database, table)) {
-          (copy.equals(table) ? now : ever).forEach((role, columns) -> blank(copy, role, columns, versions));
+          (copy.equals(table) ? now : ever)
+              .forEach((role, columns) -> blank(copy, role, columns, versions));
         }
         StoredAggregates.eraseImages(database, table);
       }
@@ -64,15 +74,23 @@ record CopiedAttributes(Database database, String dimensionId, Set<String> kept)
     Formulas formulas =
         new Formulas(
             database
-                .list("select name, expression" + parts, row -> Map.entry(row.getString(1), row.getString(2)))
+                .list(
+                    "select name, expression" + parts,
+                    row -> Map.entry(row.getString(1), row.getString(2)))
                 .stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, (one, other) -> one + "\n," + other)));
+                .collect(
+                    Collectors.toMap(
+                        Map.Entry::getKey,
+                        Map.Entry::getValue,
+                        (one, other) -> one + "\n," + other)));
     Map<String, Set<String>> copied = new HashMap<>();
     for (String role : database.texts("select name" + parts + " and " + isRole())) {
       copied.put(
           role,
           formulas.dependingOn(
-              pair -> pair.qualifier().text().equalsIgnoreCase(role) && !kept.contains(pair.name().text())));
+              pair ->
+                  pair.qualifier().text().equalsIgnoreCase(role)
+                      && !kept.contains(pair.name().text())));
     }
     copied.values().removeIf(Set::isEmpty);
     return copied;
@@ -81,7 +99,9 @@ record CopiedAttributes(Database database, String dimensionId, Set<String> kept)
   /** Every name that a fact's table has had. */
   private List<TableName> tablesOf(String fact) {
     return database.list(
-        "select distinct table_schema, table_name from " + all(Journal.copiesOf(database, Ledger.TARGETS.name())) + " t where target_id = ?",
+        "select distinct table_schema, table_name from "
+            + all(Journal.copiesOf(database, Ledger.TARGETS.name()))
+            + " t where target_id = ?",
         row -> new TableName(row.getString(1), row.getString(2)),
         fact);
   }

@@ -129,6 +129,7 @@ public final class Erasure {
     }
     eraseRecords(keys, isItsKey);
     eraseAlternateKeys(keys);
+    new CopiedAttributes(database, target.id(), kept).erase(internalTables("versions"), keys);
     new Quotations(database, dimension, target).erase(texts, values);
     List<List<String>> forgotten = eraseStaged();
     StoredAggregates.eraseImages(database, target.table());

@@ -79,6 +79,11 @@ final class BuiltIns {
       case ISO_YEAR -> "The year that the ISO week belongs to.";
       case ISO_WEEK -> "The ISO 8601 week, from 1 to 53.";
       case IS_WEEKEND -> "Whether it is a Saturday or a Sunday.";
+      case FISCAL_YEAR -> "The fiscal year.";
+      case FISCAL_QUARTER -> "The quarter of the fiscal year, from 1 to 4.";
+      case FISCAL_PERIOD -> "The period of the fiscal year, from 1 to 12.";
+      case FISCAL_WEEK -> "The week of the fiscal year, from 1 to 53.";
+      case FISCAL_DAY_OF_YEAR -> "The day of the fiscal year, from 1.";
     };
   }
 

@@ -1,5 +1,6 @@
 package io.starwright.warehouse.dictionary;
 
+import io.starwright.config.model.Fact;
 import io.starwright.config.model.Glossary;
 import io.starwright.config.model.Project;
 import java.util.ArrayList;
@@ -17,6 +18,10 @@ public record Dictionary(List<StarTable> tables) {
     project
         .dimensions()
         .forEach(dimension -> tables.add(new DimensionEntry(dimension, glossary).table()));
+    for (Fact fact : project.facts()) {
+      fact.junk()
+          .forEach(junk -> tables.add(new JunkEntry(fact, junk.dimension(), glossary).table()));
+    }
     tables.add(BuiltIns.calendar());
     if (!project.facts().isEmpty()) {
       tables.add(BuiltIns.audit());

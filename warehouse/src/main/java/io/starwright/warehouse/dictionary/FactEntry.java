@@ -23,7 +23,7 @@ record FactEntry(Fact fact, Glossary glossary) {
         glossary.description("facts", fact.name()),
         fact.key().isEmpty()
             ? "One row for each row of the source."
-            : "One row for each " + OriginRules.namesOf(fact.key()) + ".",
+            : "One row for each " + OriginRules.codes(fact.keyNames()) + ".",
         concat(
             fact.references().stream().map(this::key).toList(),
             fact.columns().stream().map(this::declared).toList(),
@@ -68,6 +68,13 @@ record FactEntry(Fact fact, Glossary glossary) {
   }
 
   private String lookUp(Reference.ToMember role) {
+    if (fact.junk().contains(role)) {
+      return "The key in `"
+          + role.table()
+          + "` with this "
+          + OriginRules.namesOf(role.match())
+          + ".";
+    }
     Column at = fact.at();
     return "The key in `"
         + role.table()

@@ -1,17 +1,19 @@
 package io.starwright.warehouse.dictionary;
 
+import static io.starwright.warehouse.sql.Sql.concat;
+
 import io.starwright.config.model.ColumnType;
-import java.util.List;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Fact;
 import io.starwright.config.model.Glossary;
-import static io.starwright.warehouse.sql.Sql.concat;
+import java.util.List;
 
 /** Describes the table of one of a fact's junk dimensions. */
 record JunkEntry(Fact fact, Dimension dimension, Glossary glossary) {
 
   StarTable table() {
-    OriginRules rules = new OriginRules(dimension.table(), fact.input(), dimension.columns(), glossary);
+    OriginRules rules =
+        new OriginRules(dimension.table(), fact.input(), dimension.columns(), glossary);
     return new StarTable(
         dimension.table(),
         dimension.name(),
@@ -37,7 +39,9 @@ record JunkEntry(Fact fact, Dimension dimension, Glossary glossary) {
                             List.of(rules.of(flag.origin()))))
                 .toList(),
             BuiltIns.VERSION_COLUMNS,
-            List.of(BuiltIns.housekeeping(dimension.durableKeyColumn(), ColumnType.INTEGER, "The same as the key."))),
+            List.of(
+                BuiltIns.housekeeping(
+                    dimension.durableKeyColumn(), ColumnType.INTEGER, "The same as the key."))),
         List.of());
   }
 }

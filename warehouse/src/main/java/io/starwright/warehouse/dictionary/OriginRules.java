@@ -35,6 +35,9 @@ record OriginRules(String table, Input input, List<Column> columns, Glossary glo
       return ColumnRule.of(
           constant.text() == null ? "Empty." : "Always " + code(constant.text()) + ".");
     }
+    if (origin instanceof Origin.AsOf) {
+      return ColumnRule.of("The day of the load's as-of.");
+    }
     if (origin instanceof Origin.Computed computed) {
       return new ColumnRule(
           "Computed as " + code(computed.expression().sql()) + ".", operands(origin));

@@ -105,10 +105,11 @@ public final class AuditDimension {
   private static List<Object> attributes(List<Screen> failed) {
     return concat(
         List.of(
-            Math.max(
-                0, 100 - failed.stream().mapToInt(screen -> screen.severity().penalty()).sum()),
+            (long)
+                Math.max(
+                    0, 100 - failed.stream().mapToInt(screen -> screen.severity().penalty()).sum()),
             failed.isEmpty(),
-            failed.size(),
+            (long) failed.size(),
             failed.isEmpty()
                 ? "None"
                 : failed.stream().map(Screen::name).sorted().collect(joining(", ")),

@@ -1,11 +1,5 @@
 package io.starwright.warehouse.dimension;
 
-import java.util.stream.LongStream;
-import io.starwright.config.model.FiscalCalendar;
-import io.starwright.warehouse.sql.Rows;
-import java.util.HashSet;
-import java.time.LocalDate;
-
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.quote;
@@ -13,13 +7,18 @@ import static io.starwright.warehouse.sql.Sql.sql;
 
 import io.starwright.config.model.CalendarColumn;
 import io.starwright.config.model.ColumnType;
+import io.starwright.config.model.FiscalCalendar;
 import io.starwright.warehouse.change.Draft;
 import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.SqlColumn;
+import java.time.LocalDate;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** The built-in {@code date} dimension, which grows by whole years. */
@@ -98,7 +97,9 @@ public final class Calendar {
     Rows fiscal =
         database.upload(
             "fiscal_days",
-            SqlColumn.parse("_key bigint, _year bigint, _quarter bigint, _period bigint, _week bigint, _day bigint"),
+            SqlColumn.parse(
+                "_key bigint, _year bigint, _quarter bigint, _period bigint, _week bigint, _day"
+                    + " bigint"),
             years.stream()
                 .flatMap(year -> LocalDate.of(year, 1, 1).datesUntil(LocalDate.of(year + 1, 1, 1)))
                 .map(this::fiscalRow)
@@ -107,10 +108,11 @@ public final class Calendar {
         database.work(
             "days",
             sql("""
-                select _key as date_key, {columns}, {system}
-                from (select *, {date} as d from {fiscal}) calendar order by d
-                """)
-                .with("fiscal", fiscal).with("date", dateOf("_key"))
+            select _key as date_key, {columns}, {system}
+            from (select *, {date} as d from {fiscal}) calendar order by d
+            """)
+                .with("fiscal", fiscal)
+                .with("date", dateOf("_key"))
                 .with(
                     "columns",
                     each(
@@ -129,8 +131,18 @@ public final class Calendar {
   private void survey(Database database) {
     List<List<Long>> rows =
         database.list(
-            "select date_key, fiscal_year, fiscal_quarter, fiscal_period, fiscal_week, fiscal_day_of_year from " + draft.stored() + " d",
-            row -> List.of(row.getLong(1), row.getLong(2), row.getLong(3), row.getLong(4), row.getLong(5), row.getLong(6)));
+            "select date_key, fiscal_year, fiscal_quarter, fiscal_period, fiscal_week,"
+                + " fiscal_day_of_year from "
+                + draft.stored()
+                + " d",
+            row ->
+                List.of(
+                    row.getLong(1),
+                    row.getLong(2),
+                    row.getLong(3),
+                    row.getLong(4),
+                    row.getLong(5),
+                    row.getLong(6)));
     if (rows.isEmpty()) {
       draft.add(
           SpecialMembers.of(
@@ -159,7 +171,9 @@ public final class Calendar {
 
   /** The same in SQL; null for the special members. */
   public static String dateOf(String key) {
-    return sql("case when {key} > 0 then make_date(cast(floor({key} / 10000) as integer), cast(floor({key} % 10000 / 100) as integer), cast({key} % 100 as integer)) end")
+    return sql("case when {key} > 0 then make_date(cast(floor({key} / 10000) as integer),"
+            + " cast(floor({key} % 10000 / 100) as integer), cast({key} % 100 as integer))"
+            + " end")
         .with("key", key)
         .text();
   }
@@ -168,8 +182,14 @@ public final class Calendar {
   private List<Long> fiscalRow(LocalDate date) {
     FiscalCalendar.Day day = workspace.project().fiscalCalendar().dayOf(date);
     return LongStream.of(
-        date.getYear() * 10_000L + date.getMonthValue() * 100L + date.getDayOfMonth(),
-        day.year(), day.quarter(), day.period(), day.week(), day.dayOfYear()).boxed().toList();
+            date.getYear() * 10_000L + date.getMonthValue() * 100L + date.getDayOfMonth(),
+            day.year(),
+            day.quarter(),
+            day.period(),
+            day.week(),
+            day.dayOfYear())
+        .boxed()
+        .toList();
   }
 
   private static String valueOf(CalendarColumn column) {

@@ -1,21 +1,22 @@
 package io.starwright.warehouse.dimension;
 
-import io.starwright.config.model.ColumnType;
-import io.starwright.warehouse.sql.SqlColumn;
-import java.util.List;
-import io.starwright.warehouse.sql.Database;
-import io.starwright.warehouse.change.Draft;
-import io.starwright.warehouse.evolution.Target;
-import io.starwright.warehouse.change.Table;
-import io.starwright.config.model.Column;
-import io.starwright.config.model.Dimension;
-import io.starwright.warehouse.sql.Layout;
-import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.allOf;
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
+import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
+
+import io.starwright.config.model.Column;
+import io.starwright.config.model.ColumnType;
+import io.starwright.config.model.Dimension;
+import io.starwright.warehouse.change.Draft;
+import io.starwright.warehouse.change.Table;
+import io.starwright.warehouse.evolution.Target;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.Layout;
+import io.starwright.warehouse.sql.SqlColumn;
+import java.util.List;
 
 /** The table of a junk dimension, derived from the numbered combinations of all a fact's flags. */
 public final class JunkDimension {
@@ -83,9 +84,9 @@ public final class JunkDimension {
         database.work(
             "junk",
             sql("""
-                select distinct {keys}, {flags}, {system} from (select *, {key} as _key from {combinations} c) k where _key > 0
-                union all by name select * exclude (load_id) from {special} s
-                """)
+            select distinct {keys}, {flags}, {system} from (select *, {key} as _key from {combinations} c) k where _key > 0
+            union all by name select * exclude (load_id) from {special} s
+            """)
                 .with("keys", each(keys, column -> "_key as " + quote(column)))
                 .with("flags", names(flags))
                 .with("system", SpecialMembers.forAllTime())

@@ -17,6 +17,7 @@ import io.starwright.config.model.Scd;
 import io.starwright.config.model.SourceTable;
 import io.starwright.warehouse.input.ColumnNames;
 import io.starwright.warehouse.ledger.Checksums;
+import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
 import io.starwright.warehouse.star.StarQuery;
 import io.starwright.warehouse.star.Summary;
@@ -93,7 +94,7 @@ record Blueprint(
 
   static Blueprint of(Fact fact, Function<String, Target> targets) {
     List<Migration.Wanted> wanted = new ArrayList<>();
-    fact.columns().forEach(column -> wanted.add(wanted(column, DimensionInput.MAIN)));
+    fact.declaredColumns().forEach(column -> wanted.add(wanted(column, DimensionInput.MAIN)));
     List<Object> rules =
         new ArrayList<>(
             List.of(
@@ -103,7 +104,10 @@ record Blueprint(
     for (Reference reference : fact.references()) {
       String pointsTo = CalendarColumn.DIMENSION;
       int keyParts = 1;
-      if (reference instanceof Reference.ToMember role) {
+      if (reference instanceof Reference.ToMember junk && fact.junk().contains(junk)) {
+        pointsTo = Definition.Part.JUNK;
+        rules.add(each(junk.match(), Column::name));
+      } else if (reference instanceof Reference.ToMember role) {
         Target dimension = targets.apply(role.dimension().table());
         pointsTo =
             dimension.id()
@@ -166,6 +170,21 @@ record Blueprint(
             ""));
   }
 
+  static Blueprint ofJunk(Fact fact, Reference.ToMember junk) {
+    return new Blueprint(
+        Definition.Kind.JUNK,
+        junk.name(),
+        List.of(),
+        junk.table(),
+        List.of(junk.keyColumn()),
+        fact.name()
+            + fact.flags().stream().map(SqlColumn::of).toList()
+            + each(junk.match(), Column::name),
+        List.of(),
+        ZoneOffset.UTC,
+        new Definition.Remarks("", "", null, ""));
+  }
+
   private static Migration.Wanted wanted(Column column, String input) {
     String expression =
         column.origin() instanceof Origin.Computed computed ? computed.expression().sql() : "";
@@ -225,6 +244,7 @@ record Blueprint(
     return switch (kind) {
           case DIMENSION -> "dim_";
           case FACT -> "fact_";
+          case JUNK -> "junk_";
           case AGGREGATE -> "agg_";
         }
         + TableName.shortened(name.toLowerCase(Locale.ROOT), 20);

@@ -63,7 +63,13 @@ record Definition(
   enum Kind {
     DIMENSION,
     FACT,
+    JUNK,
     AGGREGATE;
+
+    /** Whether its rows can always be worked out again from those of a fact. */
+    boolean isDerived() {
+      return this == JUNK || this == AGGREGATE;
+    }
 
     String word() {
       return name().toLowerCase(Locale.ROOT);
@@ -86,6 +92,9 @@ record Definition(
       String expression,
       int addedIn,
       String originalName) {
+
+    /** What a reference to a junk dimension points to. */
+    static final String JUNK = "junk";
 
     Part addedIn(int loadId) {
       return new Part(name, isReference, type, scd, input, expression, loadId, name);

@@ -45,10 +45,13 @@ public final class Evolution {
     project.dimensions().forEach(dimension -> evolve(Blueprint.of(dimension)));
     project.facts().forEach(fact -> evolve(Blueprint.of(fact, this::target)));
     project
+        .facts()
+        .forEach(fact -> fact.junk().forEach(junk -> evolve(Blueprint.ofJunk(fact, junk))));
+    project
         .aggregates()
         .forEach(aggregate -> evolve(Blueprint.of(aggregate, target(aggregate.fact().table()))));
     for (Definition gone : unclaimed) {
-      if (gone.kind() != Definition.Kind.AGGREGATE) {
+      if (!gone.kind().isDerived()) {
         losses.add(
             gone.table().name()
                 + ": drops the table, which the model no longer has (if it has a new name, add was:"
@@ -103,7 +106,7 @@ public final class Evolution {
                 : id,
             workspace.project().warehouse().schema());
     Definition before = claim(current, blueprint.was()).orElse(null);
-    if (before != null && current.kind() == Definition.Kind.AGGREGATE) {
+    if (before != null && current.kind().isDerived()) {
       register(current.continuing(before.id(), List.of()), before, Map.of());
       return;
     }

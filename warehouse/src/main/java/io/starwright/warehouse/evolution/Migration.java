@@ -65,6 +65,7 @@ final class Migration {
         carryColumn(earlier.get(), next);
       }
     }
+    unclaimed.removeIf(part -> part.type().equals(Definition.Part.JUNK));
     unclaimed.forEach(
         part ->
             losses.add(
@@ -102,6 +103,7 @@ final class Migration {
     if (rename(earlier, part)) {
       for (String suffix : concat(List.of("_id"), numbered("_", wanted.keyParts()))) {
         carried.put("_" + part.name() + suffix, Carried.from("_" + earlier.name() + suffix));
+        renamed.put("_" + earlier.name() + suffix, "_" + part.name() + suffix);
       }
       carried.put(part.name() + "_key", Carried.from(earlier.name() + "_key"));
     }
@@ -182,6 +184,7 @@ final class Migration {
   }
 
   boolean anyStored(String condition) {
+    StoredRows rows = StoredRows.of(workspace.changes(), stored);
     return workspace.changes().exists(stored.table())
         && workspace
             .database()
@@ -191,16 +194,15 @@ final class Migration {
                     .fetch(
                         "(select "
                             + names(
-                                SqlColumn.namesOf(workspace.changes().columnsOf(stored.table()))
-                                    .stream()
+                                rows.columns().stream()
                                     .filter(
                                         column ->
                                             condition.contains(quote(column))
                                                 || column.equals("load_id"))
                                     .toList())
                             + " from "
-                            + stored.table()
-                            + ")"),
+                            + rows.relation()
+                            + " s)"),
                 condition);
   }
 
@@ -215,7 +217,7 @@ final class Migration {
 
   /** The value that a column will have, as an expression over the stored table. */
   String valueOf(String column) {
-    return carried.getOrDefault(column, Carried.from(column)).expression();
+    return StoredRows.of(workspace.changes(), stored).valueOf(column, carried);
   }
 
   /** Whether a column's values change in a way that may make different ones equal. */

@@ -1,15 +1,16 @@
 package io.starwright.warehouse.evolution;
 
-import io.starwright.warehouse.sql.SqlColumn;
-import java.util.List;
-import io.starwright.warehouse.sql.Database;
-import io.starwright.warehouse.change.ChangeSet;
-import io.starwright.warehouse.sql.TableName;
-import java.util.Map;
-import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
+import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.sql;
+
+import io.starwright.warehouse.change.ChangeSet;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.TableName;
+import java.util.List;
+import java.util.Map;
 
 /**
  * The rows of a stored table with all the columns that its model declared, those that a fact has
@@ -30,7 +31,8 @@ public record StoredRows(String relation, List<String> columns) {
         SqlColumn.namesOf(changes.columnsOf(combinations)).stream()
             .filter(column -> !column.startsWith("_"))
             .toList();
-    return new StoredRows(withFlags(stored.table().toString(), combinations, flags), concat(own, flags));
+    return new StoredRows(
+        withFlags(stored.table().toString(), combinations, flags), concat(own, flags));
   }
 
   public static String withFlags(String rows, Object combinations, List<String> flags) {

@@ -1,9 +1,12 @@
 package io.starwright.warehouse.evolution;
 
+import static java.util.Objects.requireNonNull;
+
 import io.starwright.config.model.Column;
 import io.starwright.warehouse.change.ChangeSet;
 import io.starwright.warehouse.change.Draft;
 import io.starwright.warehouse.change.Table;
+import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Layout;
 import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
@@ -120,6 +123,16 @@ public final class Target {
       table.columnNames().forEach(column -> nulls.put(column, "null"));
     }
     return changes.draft(table, storedAs, nulls);
+  }
+
+  /** Whether its stored rows have columns in junk dimensions. */
+  public boolean hadJunk() {
+    return stored != null && changes.exists(TableName.etl(id(), StoredRows.FLAGS));
+  }
+
+  /** Its stored rows with these columns, wherever they were kept, for DuckDB to read. */
+  public String storedRows(Database database, List<SqlColumn> columns) {
+    return StoredRows.of(changes, requireNonNull(stored)).carriedTo(database, columns, carried);
   }
 
   /** A name for a column that stays when the column is renamed. */

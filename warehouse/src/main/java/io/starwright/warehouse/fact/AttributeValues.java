@@ -1,29 +1,32 @@
 package io.starwright.warehouse.fact;
 
-import io.starwright.warehouse.input.AttributeFeed;
-import java.util.List;
-import io.starwright.config.model.AttributeColumns;
-import io.starwright.warehouse.sql.Database;
-import io.starwright.warehouse.sql.Rows;
-import io.starwright.warehouse.change.Draft;
-import java.util.Optional;
-import java.util.function.Function;
-import io.starwright.warehouse.input.Expressions;
-import io.starwright.config.model.Column;
-import io.starwright.config.model.Reference;
-import io.starwright.config.model.Attribute;
-import io.starwright.config.model.Fact;
-import io.starwright.warehouse.ledger.Workspace;
-import io.starwright.warehouse.quality.Batch;
-import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.anyOf;
-import static io.starwright.warehouse.sql.Sql.same;
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
+import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
+import static io.starwright.warehouse.sql.Sql.same;
 import static io.starwright.warehouse.sql.Sql.sql;
 
-/** Computes a fact's {@link AttributeColumns} from its dimensions as they will be after the load. */
+import io.starwright.config.model.Attribute;
+import io.starwright.config.model.AttributeColumns;
+import io.starwright.config.model.Column;
+import io.starwright.config.model.Fact;
+import io.starwright.config.model.Reference;
+import io.starwright.warehouse.change.Draft;
+import io.starwright.warehouse.input.AttributeFeed;
+import io.starwright.warehouse.input.Expressions;
+import io.starwright.warehouse.ledger.Workspace;
+import io.starwright.warehouse.quality.Batch;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.Rows;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * Computes a fact's {@link AttributeColumns} from its dimensions as they will be after the load.
+ */
 final class AttributeValues {
 
   private final Workspace workspace;
@@ -88,7 +91,9 @@ final class AttributeValues {
                 "outdated",
                 sql("select _read, _file, _line from {rows} r where {differs}")
                     .with("rows", computed(suspects))
-                    .with("differs", anyOf(names, name -> quote(name) + " is distinct from " + earlier(name)))
+                    .with(
+                        "differs",
+                        anyOf(names, name -> quote(name) + " is distinct from " + earlier(name)))
                     .text()))
         .filter(rows -> !rows.isEmpty());
   }
@@ -106,12 +111,18 @@ final class AttributeValues {
     Rows changed =
         database.work(
             "overwritten",
-            sql("select n.{key} as _key from {future} n join {stored} o on o.{key} = n.{key} where n.load_id = {load} and not {same}")
+            sql("select n.{key} as _key from {future} n join {stored} o on o.{key} = n.{key} where"
+                    + " n.load_id = {load} and not {same}")
                 .with("key", keyOf(dimension))
                 .with("future", dimension.future())
                 .with("stored", dimension.stored())
                 .with("load", workspace.load().id())
-                .with("same", same("n", "o", wanted.attributesOf(reference).stream().map(Attribute::column).toList()))
+                .with(
+                    "same",
+                    same(
+                        "n",
+                        "o",
+                        wanted.attributesOf(reference).stream().map(Attribute::column).toList()))
                 .text());
     return changed.isEmpty()
         ? Optional.empty()
@@ -119,10 +130,12 @@ final class AttributeValues {
   }
 
   private String computed(Rows rows) {
-    String joined = "(select *, cast(null as varchar) as _problem from " + database.fetch(rows) + " r)";
+    String joined =
+        "(select *, cast(null as varchar) as _problem from " + database.fetch(rows) + " r)";
     for (Reference reference : wanted.references()) {
       joined =
-          sql("(select r.*, d.* exclude (_key) from {rows} r left join {versions} d on d._key = r.{key})")
+          sql("(select r.*, d.* exclude (_key) from {rows} r left join {versions} d on d._key ="
+                  + " r.{key})")
               .with("rows", joined)
               .with("versions", database.fetch(versionsOf(reference, rows)))
               .with("key", quote(reference.keyColumn()))
@@ -136,11 +149,24 @@ final class AttributeValues {
     Draft dimension = dimensions.apply(reference);
     return database.work(
         "attributes",
-        sql("select {key} as _key, {attributes} from {dimension} d where {key} in (select _key from {used} u)")
+        sql("select {key} as _key, {attributes} from {dimension} d where {key} in (select _key from"
+                + " {used} u)")
             .with("key", keyOf(dimension))
-            .with("attributes", each(wanted.attributesOf(reference), one -> quote(one.column()) + " as " + quote(one.path())))
+            .with(
+                "attributes",
+                each(
+                    wanted.attributesOf(reference),
+                    one -> quote(one.column()) + " as " + quote(one.path())))
             .with("dimension", dimension.future())
-            .with("used", database.work("used", "select distinct " + quote(reference.keyColumn()) + " as _key from " + rows + " r"))
+            .with(
+                "used",
+                database.work(
+                    "used",
+                    "select distinct "
+                        + quote(reference.keyColumn())
+                        + " as _key from "
+                        + rows
+                        + " r"))
             .text());
   }
 

@@ -1,7 +1,5 @@
 package io.starwright.warehouse.fact;
 
-import io.starwright.warehouse.sql.Rows;
-
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.names;
@@ -15,7 +13,6 @@ import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.Reference;
 import io.starwright.warehouse.change.Draft;
 import io.starwright.warehouse.change.Table;
-import io.starwright.warehouse.dimension.Calendar;
 import io.starwright.warehouse.ledger.Balance;
 import io.starwright.warehouse.ledger.Count;
 import io.starwright.warehouse.ledger.Tally;
@@ -24,6 +21,7 @@ import io.starwright.warehouse.quality.Batch;
 import io.starwright.warehouse.quality.Intake;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Listing;
+import io.starwright.warehouse.sql.Rows;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -89,7 +87,8 @@ final class FactBalances {
       }
     }
     if (draft.hasChanges()) {
-      concat(table.days(), table.fact().junk()).forEach(reference -> dimensions.put(reference, drafts.apply(reference)));
+      concat(table.days(), table.fact().junk())
+          .forEach(reference -> dimensions.put(reference, drafts.apply(reference)));
     }
     dimensions.forEach(
         (reference, dimension) ->
@@ -127,7 +126,11 @@ final class FactBalances {
                     "count(*)" + brought,
                     written -> Balance.ofRows(intake.tally(), written.longValueExact()))));
     List<Column> late = table.fact().attributeColumns().columns();
-    probes.addAll(sums(table.fact().columns().stream().filter(column -> !late.contains(column)).toList(), batch.written(), brought));
+    probes.addAll(
+        sums(
+            table.fact().columns().stream().filter(column -> !late.contains(column)).toList(),
+            batch.written(),
+            brought));
     computed.ifPresent(rows -> probes.addAll(sums(late, rows.relation(), brought)));
     return probes;
   }

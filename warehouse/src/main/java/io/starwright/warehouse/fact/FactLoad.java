@@ -1,30 +1,27 @@
 package io.starwright.warehouse.fact;
 
-import io.starwright.config.model.Snapshot;
-import io.starwright.config.model.AttributeColumns;
-import java.util.Optional;
-import io.starwright.config.model.Reference;
-import io.starwright.warehouse.input.Expressions;
-import java.util.function.UnaryOperator;
-import static io.starwright.warehouse.sql.Sql.without;
-import static io.starwright.warehouse.sql.Sql.literal;
-
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
+import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.matching;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
 import static io.starwright.warehouse.sql.Sql.unionAll;
 import static io.starwright.warehouse.sql.Sql.within;
+import static io.starwright.warehouse.sql.Sql.without;
 
+import io.starwright.config.model.AttributeColumns;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Fact;
+import io.starwright.config.model.Reference;
+import io.starwright.config.model.Snapshot;
 import io.starwright.warehouse.change.Draft;
 import io.starwright.warehouse.dimension.AuditDimension;
 import io.starwright.warehouse.dimension.Calendar;
 import io.starwright.warehouse.dimension.Demand;
 import io.starwright.warehouse.dimension.DimensionLoad;
 import io.starwright.warehouse.evolution.Target;
+import io.starwright.warehouse.input.Expressions;
 import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.input.Field;
 import io.starwright.warehouse.ledger.Balance;
@@ -35,11 +32,12 @@ import io.starwright.warehouse.quality.Intake;
 import io.starwright.warehouse.quality.Peers;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Rows;
-import io.starwright.warehouse.sql.Sql;
 import io.starwright.warehouse.sql.SqlColumn;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,7 +64,8 @@ public final class FactLoad {
 
   public FactLoad(
       Workspace workspace,
-      Function<String, Target> targets, Fact fact,
+      Function<String, Target> targets,
+      Fact fact,
       Function<Dimension, DimensionLoad> dimensions) {
     this.workspace = workspace;
     this.database = workspace.database();
@@ -80,11 +79,17 @@ public final class FactLoad {
             .map(role -> new Role(database, table, role, dimensions.apply(role.dimension())))
             .toList();
     this.missing = new MissingMembers(workspace, target.id());
-    this.flags = fact.junk().isEmpty() ? Optional.empty() : Optional.of(new Flags(workspace, fact, target, targets));
+    this.flags =
+        fact.junk().isEmpty()
+            ? Optional.empty()
+            : Optional.of(new Flags(workspace, fact, target, targets));
     this.accumulation =
-        table.accumulates() ? Optional.of(new Accumulation(workspace, target, table, roles)) : Optional.empty();
+        table.accumulates()
+            ? Optional.of(new Accumulation(workspace, target, table, roles))
+            : Optional.empty();
     followModel();
-    this.intake = new Intake(workspace, target, table.feed(), table.keying(withFlags(draft.stored())));
+    this.intake =
+        new Intake(workspace, target, table.feed(), table.keying(withFlags(draft.stored())));
     this.tombstones =
         fact.key().isEmpty()
             ? null
@@ -98,7 +103,7 @@ public final class FactLoad {
     if (tombstones != null && target.hasNewIdentity()) {
       tombstones.clear();
     }
-    }
+  }
 
   /** Computes stored rows again, and moves their columns into and out of junk dimensions. */
   private void followModel() {
@@ -114,10 +119,18 @@ public final class FactLoad {
           target.storedRows(
               database,
               concat(
-                  draft.table().columns().stream().filter(column -> !junkKeys.contains(column.name())).toList(),
+                  draft.table().columns().stream()
+                      .filter(column -> !junkKeys.contains(column.name()))
+                      .toList(),
                   fact.flags().stream().map(SqlColumn::of).toList()));
       String rows =
-          database.work("carried", "select * from " + (target.hasStaleExpressions() ? recompute.apply(carried) : carried) + " c").relation();
+          database
+              .work(
+                  "carried",
+                  "select * from "
+                      + (target.hasStaleExpressions() ? recompute.apply(carried) : carried)
+                      + " c")
+              .relation();
       draft.rewrite(earlier -> withJunkKeys(rows, rows));
     }
   }
@@ -184,7 +197,10 @@ public final class FactLoad {
   public void merge(Peers.Keys members) {
 
     if (intake.batch().isPresent()) {
-      merged = new FactMerge(workspace, table, roles, intake, draft, tombstones, this::withFlags, accumulation).merge(members);
+      merged =
+          new FactMerge(
+                  workspace, table, roles, intake, draft, tombstones, this::withFlags, accumulation)
+              .merge(members);
       Snapshot snapshot = fact.snapshot();
       if (snapshot != null) {
         new SnapshotGaps(workspace, table, snapshot).report(draft, merged.incoming());
@@ -228,7 +244,8 @@ public final class FactLoad {
 
   /** Keys the new rows, and brings up to date the stored rows whose versions have changed. */
   public void key(Calendar calendar, AuditDimension audit) {
-    Optional<String> incoming = Optional.ofNullable(merged).filter(result -> written() > 0).map(FactMerge.Result::incoming);
+    Optional<String> incoming =
+        Optional.ofNullable(merged).filter(result -> written() > 0).map(FactMerge.Result::incoming);
     for (Reference day : table.days()) {
       if (calendar.startsEmpty() && !draft.startsEmpty()) {
         calendar.cover(quote(day.keyColumn()), draft.stored());
@@ -242,7 +259,8 @@ public final class FactLoad {
     Optional<AttributeValues> values =
         late.isEmpty()
             ? Optional.empty()
-            : Optional.of(new AttributeValues(workspace, fact, reference -> draftOf(reference, calendar)));
+            : Optional.of(
+                new AttributeValues(workspace, fact, reference -> draftOf(reference, calendar)));
     KeyLookup lookup = new KeyLookup(table, roles);
     if (!draft.startsEmpty()) {
       restate(lookup, values, isRedefined(late, calendar));
@@ -251,7 +269,10 @@ public final class FactLoad {
         rows -> {
           String keyed =
               withJunkKeys(
-                  lookup.forIncoming(rows, all -> audit.addTo(all, intake.screening().failures()), workspace.load().id()),
+                  lookup.forIncoming(
+                      rows,
+                      all -> audit.addTo(all, intake.screening().failures()),
+                      workspace.load().id()),
                   rows);
           computed = values.map(columns -> columns.addTo(keyed));
           draft.add(computed.map(Rows::relation).orElse(keyed));
@@ -264,7 +285,10 @@ public final class FactLoad {
     return target.isRedefined()
         || calendar.startsEmpty()
         || roles.stream()
-            .anyMatch(role -> late.references().contains(role.reference()) && role.dimension().target().isRedefined());
+            .anyMatch(
+                role ->
+                    late.references().contains(role.reference())
+                        && role.dimension().target().isRedefined());
   }
 
   private long written() {
@@ -285,7 +309,10 @@ public final class FactLoad {
       unmoved = moved.isEmpty() ? kept : without(kept, moved, Batch.ROW);
     }
     if (values.isPresent()) {
-      values.get().outdated(withFlags(unmoved), isRedefined).ifPresent(outdated -> rows.addAll(counted(Count.RECOMPUTED, outdated)));
+      values
+          .get()
+          .outdated(withFlags(unmoved), isRedefined)
+          .ifPresent(outdated -> rows.addAll(counted(Count.RECOMPUTED, outdated)));
     }
     if (merged != null && !merged.confirmed().isEmpty()) {
       rows.add("select _read, _file, _line, _by_file, _by_time from " + merged.confirmed());
@@ -320,7 +347,11 @@ public final class FactLoad {
     // The result is kept, since the table of flags may change before it is written.
     draft.put(
         values
-            .map(late -> database.work("recomputed", "select * from " + late.refresh(withFlags(keyed.relation())) + " r"))
+            .map(
+                late ->
+                    database.work(
+                        "recomputed",
+                        "select * from " + late.refresh(withFlags(keyed.relation())) + " r"))
             .orElse(keyed));
   }
 
@@ -329,11 +360,15 @@ public final class FactLoad {
     intake.tally().add(count, rows.count(), table.shown(within(draft.kept(), rows, Batch.ROW)));
     return rows.isEmpty()
         ? List.of()
-        : List.of("select _read, _file, _line, cast(null as integer) as _by_file, cast(null as timestamp) as _by_time from " + rows);
+        : List.of(
+            "select _read, _file, _line, cast(null as integer) as _by_file, cast(null as timestamp)"
+                + " as _by_time from "
+                + rows);
   }
 
   /** What must agree once the load's rows are written. */
   public List<Balance> balances(Calendar calendar) {
-    return new FactBalances(workspace, table, draft, intake).of(roles, reference -> draftOf(reference, calendar), computed);
+    return new FactBalances(workspace, table, draft, intake)
+        .of(roles, reference -> draftOf(reference, calendar), computed);
   }
 }

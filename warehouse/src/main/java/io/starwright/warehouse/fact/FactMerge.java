@@ -1,7 +1,5 @@
 package io.starwright.warehouse.fact;
 
-import java.util.stream.Stream;
-
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.joined;
 import static io.starwright.warehouse.sql.Sql.literal;
@@ -30,6 +28,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what becomes of each row of a batch, and of the stored facts that it meets. */
@@ -116,7 +115,7 @@ final class FactMerge {
         .screenGroups(() -> peers(matching, pairs, keyed ? Optional.empty() : scope), members);
     if (accumulation.isEmpty()) {
       overtaken().ifPresent(rows -> batch.setAside(Batch.Outcome.SUPERSEDED, rows));
-    holdOrphans();
+      holdOrphans();
     }
     if (!matched.isEmpty()) {
       matched =
@@ -169,7 +168,9 @@ final class FactMerge {
             + " from "
             + matching.identified(without(live(leading), unchanged, Batch.ROW))
             + " c)",
-        without(withFlags.apply(draft.kept()), scope
+        without(
+            withFlags.apply(draft.kept()),
+            scope
                 .map(rows -> without(rows, old.apply(unchanged), Batch.ROW))
                 .orElseGet(() -> old.apply(replacing)),
             Batch.ROW),

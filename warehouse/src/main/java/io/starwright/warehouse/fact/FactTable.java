@@ -1,12 +1,5 @@
 package io.starwright.warehouse.fact;
 
-import io.starwright.config.model.Snapshot;
-import io.starwright.warehouse.sql.Sql;
-import io.starwright.warehouse.evolution.StoredRows;
-import java.util.Optional;
-import io.starwright.warehouse.quality.Intake;
-import io.starwright.config.model.Origin;
-
 import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.allOf;
 import static io.starwright.warehouse.sql.Sql.concat;
@@ -18,20 +11,26 @@ import io.starwright.config.model.Audit;
 import io.starwright.config.model.Column;
 import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.Fact;
+import io.starwright.config.model.Origin;
 import io.starwright.config.model.Reference;
+import io.starwright.config.model.Snapshot;
 import io.starwright.warehouse.change.Table;
 import io.starwright.warehouse.dimension.Calendar;
 import io.starwright.warehouse.dimension.SpecialMembers;
+import io.starwright.warehouse.evolution.StoredRows;
 import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.input.Field;
 import io.starwright.warehouse.quality.Batch;
+import io.starwright.warehouse.quality.Intake;
 import io.starwright.warehouse.sql.Layout;
+import io.starwright.warehouse.sql.Sql;
 import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
 import io.starwright.warehouse.sql.Zones;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
@@ -51,7 +50,9 @@ record FactTable(Fact fact, Feed feed) {
             SqlColumn.parse("load_id integer, " + Audit.KEY + " bigint"),
             roles().stream().map(role -> SqlColumn.of(idColumn(role), ColumnType.INTEGER)).toList(),
             keyParts().stream().map(SqlColumn::of).toList(),
-            fact.junk().isEmpty() ? List.of() : List.of(SqlColumn.of(StoredRows.FLAGS_ID, ColumnType.INTEGER)),
+            fact.junk().isEmpty()
+                ? List.of()
+                : List.of(SqlColumn.of(StoredRows.FLAGS_ID, ColumnType.INTEGER)),
             isDated() ? SqlColumn.parse("_changed_at timestamp") : List.of(),
             SqlColumn.parse(
                 "_as_of timestamp, _read integer, _file integer, _line bigint, _last_file"
@@ -87,7 +88,9 @@ record FactTable(Fact fact, Feed feed) {
     return fact.references().stream().filter(Reference.ToDay.class::isInstance).toList();
   }
 
-  /** The declared columns that incoming rows have. Stored ones must be given their {@link Flags}. */
+  /**
+   * The declared columns that incoming rows have. Stored ones must be given their {@link Flags}.
+   */
   List<String> declared() {
     return feed.fields().stream().filter(Field::isDeclared).map(Field::name).toList();
   }
@@ -129,7 +132,15 @@ record FactTable(Fact fact, Feed feed) {
   /** Gives incoming rows all the columns of {@link #slice}. */
   String sliced(String rows) {
     return snapshotDay()
-        .map(day -> "(select *, " + dayKey("r", day) + " as " + quote(day.keyColumn()) + " from " + rows + " r)")
+        .map(
+            day ->
+                "(select *, "
+                    + dayKey("r", day)
+                    + " as "
+                    + quote(day.keyColumn())
+                    + " from "
+                    + rows
+                    + " r)")
         .orElse(rows);
   }
 
@@ -169,7 +180,8 @@ record FactTable(Fact fact, Feed feed) {
    * The value that stands for each reference in stored rows, by its name; null where it is empty.
    */
   Map<String, String> referenceValues() {
-    return fact.sourceReferences().stream().filter(reference -> !declared().contains(reference.name()))
+    return fact.sourceReferences().stream()
+        .filter(reference -> !declared().contains(reference.name()))
         .collect(
             Collectors.toMap(
                 Reference::name,

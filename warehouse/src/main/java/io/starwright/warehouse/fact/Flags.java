@@ -1,29 +1,30 @@
 package io.starwright.warehouse.fact;
 
-import io.starwright.warehouse.dimension.JunkDimension;
-import io.starwright.warehouse.change.Combinations;
-import io.starwright.warehouse.sql.SqlColumn;
-import io.starwright.warehouse.evolution.Target;
-import java.util.LinkedHashMap;
-import io.starwright.config.model.Fact;
-import io.starwright.config.model.ColumnType;
-import io.starwright.warehouse.change.Draft;
-import java.util.function.Function;
-import io.starwright.config.model.Column;
-import java.util.Map;
-import java.util.List;
-import io.starwright.warehouse.evolution.StoredRows;
-import io.starwright.warehouse.sql.Database;
-import io.starwright.warehouse.sql.Rows;
-import java.util.Optional;
-import io.starwright.config.model.Reference;
-import io.starwright.warehouse.ledger.Workspace;
-import static io.starwright.warehouse.sql.Sql.names;
-import static io.starwright.warehouse.sql.Sql.same;
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
+import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
+import static io.starwright.warehouse.sql.Sql.same;
 import static io.starwright.warehouse.sql.Sql.sql;
+
+import io.starwright.config.model.Column;
+import io.starwright.config.model.ColumnType;
+import io.starwright.config.model.Fact;
+import io.starwright.config.model.Reference;
+import io.starwright.warehouse.change.Combinations;
+import io.starwright.warehouse.change.Draft;
+import io.starwright.warehouse.dimension.JunkDimension;
+import io.starwright.warehouse.evolution.StoredRows;
+import io.starwright.warehouse.evolution.Target;
+import io.starwright.warehouse.ledger.Workspace;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.SqlColumn;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * The columns that a fact has moved to junk dimensions. A stored row keeps only the id of their
@@ -52,7 +53,8 @@ final class Flags {
       combinations.clear();
     }
     for (Reference.ToMember junk : fact.junk()) {
-      dimensions.put(junk, new JunkDimension(database, targets.apply(junk.table()), junk.dimension()));
+      dimensions.put(
+          junk, new JunkDimension(database, targets.apply(junk.table()), junk.dimension()));
     }
   }
 
@@ -65,7 +67,10 @@ final class Flags {
     return StoredRows.withFlags(rows, combinations.future(), names);
   }
 
-  /** Adds the id and the junk keys to rows that have the flags, given the same flags in the work area. */
+  /**
+   * Adds the id and the junk keys to rows that have the flags, given the same flags in the work
+   * area.
+   */
   String key(String rows, String flags) {
     Rows keys =
         database.work(
@@ -73,7 +78,12 @@ final class Flags {
             sql("select *, {keys} from {all} c")
                 .with(
                     "keys",
-                    each(dimensions.entrySet(), junk -> junk.getValue().key(StoredRows.FLAGS_ID) + " as " + quote(junk.getKey().keyColumn())))
+                    each(
+                        dimensions.entrySet(),
+                        junk ->
+                            junk.getValue().key(StoredRows.FLAGS_ID)
+                                + " as "
+                                + quote(junk.getKey().keyColumn())))
                 .with("all", Combinations.keyed(database, combinations, flags, 1))
                 .text());
     return sql("(select r.*, {columns} from {rows} r left join {keys} k on {same})")
@@ -87,7 +97,8 @@ final class Flags {
   /** The columns that {@link #key} adds. */
   List<String> keyColumns() {
     return concat(
-        List.of(StoredRows.FLAGS_ID), dimensions.keySet().stream().map(Reference::keyColumn).toList());
+        List.of(StoredRows.FLAGS_ID),
+        dimensions.keySet().stream().map(Reference::keyColumn).toList());
   }
 
   /** Gives the dimensions the combinations that facts have come to need. */

@@ -1,7 +1,5 @@
 package io.starwright.warehouse.fact;
 
-import io.starwright.config.model.Column;
-
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
@@ -9,6 +7,7 @@ import static io.starwright.warehouse.sql.Sql.sql;
 import static java.util.stream.Collectors.joining;
 
 import io.starwright.config.model.Audit;
+import io.starwright.config.model.Column;
 import io.starwright.warehouse.input.Field;
 import io.starwright.warehouse.quality.Batch;
 import io.starwright.warehouse.sql.Rows;
@@ -36,7 +35,9 @@ final class KeyLookup {
                 names(
                     "s",
                     concat(
-                        table.declared(), table.keyParts().stream().map(Column::name).toList(), Batch.ROW,
+                        table.declared(),
+                        table.keyParts().stream().map(Column::name).toList(),
+                        Batch.ROW,
                         table.isDated() ? List.of("_as_of", Field.CHANGED_AT) : List.of("_as_of"))),
                 loadId + " as load_id",
                 "s." + Audit.KEY,

@@ -120,7 +120,10 @@ record Matching(
                 "retimed",
                 table.isDated() ? "s._changed_at is distinct from f._changed_at" : "false")
             .with(
-                "older", table.fact().mode() == Fact.Mode.REPLACE || table.accumulates() ? "false" : precedence.isOlder())
+                "older",
+                table.fact().mode() == Fact.Mode.REPLACE || table.accumulates()
+                    ? "false"
+                    : precedence.isOlder())
             .with("void", table.feed().isVoid())
             .with("same", same("s", "f", table.values()))
             .with("incoming", incoming)

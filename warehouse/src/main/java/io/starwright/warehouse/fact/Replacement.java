@@ -7,7 +7,6 @@ import static io.starwright.warehouse.sql.Sql.sql;
 import static io.starwright.warehouse.sql.Sql.within;
 import static io.starwright.warehouse.sql.Sql.without;
 
-import io.starwright.config.model.Column;
 import io.starwright.config.model.Fact;
 import io.starwright.config.model.Input;
 import io.starwright.warehouse.input.Extract;

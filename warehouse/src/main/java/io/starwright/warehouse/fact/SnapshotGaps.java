@@ -1,22 +1,22 @@
 package io.starwright.warehouse.fact;
 
-import io.starwright.config.model.Snapshot;
-import java.util.List;
-import java.util.ArrayList;
-import io.starwright.warehouse.change.Draft;
-import java.util.Optional;
-import io.starwright.warehouse.dimension.Calendar;
-import io.starwright.warehouse.ledger.Workspace;
-import java.time.LocalDate;
-import java.util.Map;
-import java.util.stream.Collectors;
-import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
+import static io.starwright.warehouse.sql.Sql.quote;
 
+import io.starwright.config.model.Snapshot;
+import io.starwright.warehouse.change.Draft;
+import io.starwright.warehouse.dimension.Calendar;
+import io.starwright.warehouse.ledger.Workspace;
 import java.time.DayOfWeek;
+import java.time.LocalDate;
 import java.time.YearMonth;
 import java.time.temporal.TemporalAdjusters;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Reports the periods between a fact's first and last snapshot that have none. */
 record SnapshotGaps(Workspace workspace, FactTable table, Snapshot snapshot) {
@@ -44,16 +44,24 @@ record SnapshotGaps(Workspace workspace, FactTable table, Snapshot snapshot) {
                 draft.hasRemovals() ? days(key, draft.kept()) : before,
                 days(table.dayKey("r", snapshot.day()), incoming)));
     Map<Boolean, List<Gap>> byAge =
-        gaps.stream().collect(Collectors.partitioningBy(gap -> known.stream().anyMatch(old -> old.covers(gap))));
-    describe("no snapshot", byAge.getOrDefault(false, List.of())).ifPresent(workspace.findings()::warn);
-    describe("still no snapshot", byAge.getOrDefault(true, List.of())).ifPresent(workspace.findings()::note);
+        gaps.stream()
+            .collect(
+                Collectors.partitioningBy(gap -> known.stream().anyMatch(old -> old.covers(gap))));
+    describe("no snapshot", byAge.getOrDefault(false, List.of()))
+        .ifPresent(workspace.findings()::warn);
+    describe("still no snapshot", byAge.getOrDefault(true, List.of()))
+        .ifPresent(workspace.findings()::note);
   }
 
   private List<LocalDate> days(String key, String rows) {
     return workspace
         .database()
         .list(
-            "select _key from (select distinct " + key + " as _key from " + rows + " r) k where _key > 0",
+            "select _key from (select distinct "
+                + key
+                + " as _key from "
+                + rows
+                + " r) k where _key > 0",
             row -> Calendar.dateOf(row.getLong(1)));
   }
 
@@ -82,7 +90,8 @@ record SnapshotGaps(Workspace workspace, FactTable table, Snapshot snapshot) {
     LocalDate next = start.plusDays(direction);
     return switch (snapshot.every()) {
       case DAY, IRREGULAR -> next;
-      case WEEKDAY -> next.getDayOfWeek().compareTo(DayOfWeek.FRIDAY) > 0 ? step(next, direction) : next;
+      case WEEKDAY ->
+          next.getDayOfWeek().compareTo(DayOfWeek.FRIDAY) > 0 ? step(next, direction) : next;
       case WEEK -> start.plusWeeks(direction);
       case MONTH -> start.plusMonths(direction);
     };
@@ -94,10 +103,15 @@ record SnapshotGaps(Workspace workspace, FactTable table, Snapshot snapshot) {
     }
     int earlier = Math.max(0, gaps.size() - MOST_LISTED);
     return Optional.of(
-        table.fact().table() + " has " + finding + " for "
+        table.fact().table()
+            + " has "
+            + finding
+            + " for "
             + each(
                 gaps.subList(earlier, gaps.size()),
-                gap -> nameOf(gap.first()) + (gap.first().equals(gap.last()) ? "" : " to " + nameOf(gap.last())))
+                gap ->
+                    nameOf(gap.first())
+                        + (gap.first().equals(gap.last()) ? "" : " to " + nameOf(gap.last())))
             + (earlier == 0 ? "" : ", and " + earlier + " earlier"));
   }
 

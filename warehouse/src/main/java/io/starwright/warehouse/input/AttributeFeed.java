@@ -1,17 +1,18 @@
 package io.starwright.warehouse.input;
 
-import java.util.List;
-import io.starwright.config.model.SqlWords;
-import io.starwright.config.model.AttributeColumns;
-import java.util.Set;
-import io.starwright.config.model.RowRules;
-import io.starwright.config.model.DimensionInput;
-import io.starwright.config.model.Attribute;
-import io.starwright.config.model.Fact;
-import io.starwright.config.model.Origin;
-import io.starwright.config.model.Snippet;
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.quote;
+
+import io.starwright.config.model.Attribute;
+import io.starwright.config.model.AttributeColumns;
+import io.starwright.config.model.DimensionInput;
+import io.starwright.config.model.Fact;
+import io.starwright.config.model.Origin;
+import io.starwright.config.model.RowRules;
+import io.starwright.config.model.Snippet;
+import io.starwright.config.model.SqlWords;
+import java.util.List;
+import java.util.Set;
 
 /**
  * The feed that works out a fact's {@link AttributeColumns}. Its rows have their other declared
@@ -29,7 +30,9 @@ public final class AttributeFeed {
         DimensionInput.MAIN,
         fact.input(),
         concat(
-            fact.rowColumns().stream().map(column -> Field.plain(column.name(), column.type())).toList(),
+            fact.rowColumns().stream()
+                .map(column -> Field.plain(column.name(), column.type()))
+                .toList(),
             late.attributes().stream().map(one -> Field.plain(one.path(), one.type())).toList(),
             late.columns().stream().map(column -> flattened(Field.of(column), late)).toList()),
         List.of(),

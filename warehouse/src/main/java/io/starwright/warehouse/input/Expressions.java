@@ -162,8 +162,10 @@ public final class Expressions {
             field.column().holding(constant.text() == null ? "null" : literal(constant.text())));
       } else if (field.origin() instanceof Origin.AsOf) {
         // A row that is corrected later keeps the as-of of the load that read it.
-        boolean hasOwn = SqlColumn.namesOf(database.describe("select * from " + rows + " r")).contains("_as_of");
-        values.add(field.column().holding(spelling.calendarDay(hasOwn ? "_as_of" : workspace.asOf())));
+        boolean hasOwn =
+            SqlColumn.namesOf(database.describe("select * from " + rows + " r")).contains("_as_of");
+        values.add(
+            field.column().holding(spelling.calendarDay(hasOwn ? "_as_of" : workspace.asOf())));
       } else if (field.origin() instanceof Origin.Joined) {
         List<String> parts = field.parts().stream().map(part -> quote(part.name())).toList();
         String leading =

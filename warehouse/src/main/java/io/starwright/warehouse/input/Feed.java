@@ -1,8 +1,5 @@
 package io.starwright.warehouse.input;
 
-import java.util.function.Predicate;
-import io.starwright.config.model.Place;
-
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.quote;
 
@@ -12,6 +9,7 @@ import io.starwright.config.model.Fact;
 import io.starwright.config.model.Input;
 import io.starwright.config.model.Lookup;
 import io.starwright.config.model.Origin;
+import io.starwright.config.model.Place;
 import io.starwright.config.model.RowRules;
 import io.starwright.config.model.Screen;
 import io.starwright.config.model.ScreenRule;
@@ -27,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -99,8 +98,12 @@ public record Feed(
    */
   public boolean isReadDaily() {
     return fields.stream().anyMatch(field -> field.origin() instanceof Origin.AsOf)
-        && input.tables().stream().allMatch(
-            table -> table.place() instanceof Place.Database || table.place() instanceof Place.Web || !table.file().matches(".*[*?\\[{].*"));
+        && input.tables().stream()
+            .allMatch(
+                table ->
+                    table.place() instanceof Place.Database
+                        || table.place() instanceof Place.Web
+                        || !table.file().matches(".*[*?\\[{].*"));
   }
 
   /** The fields that come straight from a source column. */

@@ -117,8 +117,8 @@ public final class Feeds {
   }
 
   public static Feed of(Fact fact) {
-    List<Field> fields = new ArrayList<>(fact.columns().stream().map(Field::of).toList());
-    fact.references().forEach(reference -> fields.addAll(fieldsOf(fact, reference)));
+    List<Field> fields = new ArrayList<>(fact.rowColumns().stream().map(Field::of).toList());
+    fact.sourceReferences().forEach(reference -> fields.addAll(fieldsOf(fact, reference)));
     if (!fact.key().isEmpty() || fact.mode() == Fact.Mode.SLICES) {
       changedAt(fact.changedAt(), fact.input()).ifPresent(fields::add);
     }
@@ -190,14 +190,14 @@ public final class Feeds {
 
   /** The fields that hold a reference's natural key. */
   public static List<Field> fieldsOf(Fact fact, Reference reference) {
-    String prefix = "_" + reference.name() + "_";
-    if (reference instanceof Reference.ToMember role) {
-      return keyFields(prefix, role.match(), role.by());
+    List<Column> parts = Fact.partsOf(reference);
+    if (reference instanceof Reference.ToMember) {
+      return parts.stream().map(Field::of).toList();
     }
-    Origin by = ((Reference.ToDay) reference).by();
+    Origin by = parts.get(0).origin();
     boolean declaredAsDate =
         by instanceof Origin.Source source
-            && fact.columns().stream()
+            && fact.declaredColumns().stream()
                 .anyMatch(
                     column ->
                         column.type().equals(ColumnType.DATE)
@@ -205,7 +205,7 @@ public final class Feeds {
                             && source.names().containsAll(other.names()));
     return List.of(
         new Field(
-            prefix + 1,
+            parts.get(0).name(),
             ColumnType.DATE,
             by,
             declaredAsDate ? Field.Meaning.AS_WRITTEN : Field.Meaning.CALENDAR_DAY));

@@ -148,7 +148,9 @@ public final class Attention {
   public boolean hasNews() {
     return database.hasRows(
         "etl.load_counts",
-        "load_id = " + loadId + " and measure in ('added', 'corrected', 'deleted', 'rekeyed')");
+        "load_id = "
+            + loadId
+            + " and measure in ('added', 'corrected', 'deleted', 'rekeyed', 'recomputed')");
   }
 
   public List<String> warnings() {

@@ -35,7 +35,12 @@ public record Balance(
         "rows accounted for",
         tally.get(Count.READ) + tally.get(Count.RELEASED),
         written
-            + Stream.of(Count.UNCHANGED, Count.SUPERSEDED, Count.VOIDED, Count.QUARANTINED)
+            + Stream.of(
+                    Count.UNCHANGED,
+                    Count.SUPERSEDED,
+                    Count.MERGED,
+                    Count.VOIDED,
+                    Count.QUARANTINED)
                 .mapToLong(tally::get)
                 .sum());
   }

@@ -16,6 +16,8 @@ public enum Count {
   UNCHANGED,
   /** Rows that a newer row has overtaken. */
   SUPERSEDED,
+  /** Rows that went into one accumulating fact together with a later row of the load. */
+  MERGED,
   /** Rows that say that a fact is to go. */
   VOIDED,
   QUARANTINED,
@@ -31,6 +33,8 @@ public enum Count {
   INFERRED,
   /** Stored facts that now point to another version or member. */
   REKEYED,
+  /** Stored facts with a column that has followed a change to a dimension. */
+  RECOMPUTED,
   /** Rows of an aggregate that was computed. */
   GROUPS;
 

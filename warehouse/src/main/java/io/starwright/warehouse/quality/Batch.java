@@ -51,6 +51,8 @@ public final class Batch {
     QUARANTINED,
     UNCHANGED,
     SUPERSEDED,
+    /** Another row of its key carries its values. */
+    MERGED,
     VOIDED,
     /** It is written, in place of a stored row. */
     CORRECTED
@@ -144,7 +146,7 @@ public final class Batch {
   }
 
   /** Puts rows in the place of those with their {@link #ROW}. */
-  void amend(Rows rows) {
+  public void amend(Rows rows) {
     String columns =
         names(
             concat(
@@ -203,7 +205,12 @@ public final class Batch {
   /** The {@link #ROW} of each row that is not written. */
   public String unwritten() {
     return setAsideAs(
-        Outcome.BLANK, Outcome.QUARANTINED, Outcome.UNCHANGED, Outcome.SUPERSEDED, Outcome.VOIDED);
+        Outcome.BLANK,
+        Outcome.QUARANTINED,
+        Outcome.UNCHANGED,
+        Outcome.SUPERSEDED,
+        Outcome.MERGED,
+        Outcome.VOIDED);
   }
 
   /** The rows that are written, as new or as corrections. */

@@ -29,6 +29,8 @@ import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.SqlColumn;
+import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -127,7 +129,11 @@ public final class Intake {
 
   /** Stands for what is read from a file. When it changes, files are read again. */
   public String signature() {
-    return feed.signature(workspace.project().timezone()) + "-" + target.generation();
+    ZoneId zone = workspace.project().timezone();
+    return feed.signature(zone)
+        + "-"
+        + target.generation()
+        + (feed.isReadDaily() ? "-" + LocalDate.ofInstant(workspace.load().asOf(), zone) : "");
   }
 
   /**
