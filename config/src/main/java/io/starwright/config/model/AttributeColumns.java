@@ -9,8 +9,9 @@ import java.util.stream.Stream;
  * column. They have a value only once a row has its keys, and it changes with the dimension.
  *
  * @param attributes all that they read of dimensions
+ * @param references those whose dimensions are read
  */
-public record AttributeColumns(List<Column> columns, List<Attribute> attributes) {
+public record AttributeColumns(List<Column> columns, List<Attribute> attributes, List<Reference> references) {
 
   public static AttributeColumns of(Fact fact) {
     Formulas formulas = Formulas.of(fact.declaredColumns());
@@ -19,7 +20,7 @@ public record AttributeColumns(List<Column> columns, List<Attribute> attributes)
             .flatMap(sql -> new SqlWords(sql).qualified().stream())
             .toList();
     if (named.isEmpty()) {
-      return new AttributeColumns(List.of(), List.of());
+      return new AttributeColumns(List.of(), List.of(), List.of());
     }
     List<Attribute> read =
         readable(fact).stream()
@@ -28,8 +29,7 @@ public record AttributeColumns(List<Column> columns, List<Attribute> attributes)
     Set<String> names =
         formulas.dependingOn(pair -> read.stream().anyMatch(attribute -> isNamed(attribute, pair)));
     return new AttributeColumns(
-        fact.declaredColumns().stream().filter(column -> names.contains(column.name())).toList(),
-        read);
+        fact.declaredColumns().stream().filter(column -> names.contains(column.name())).toList(), read, fact.references().stream().filter(reference -> read.stream().anyMatch(one -> isOf(one, reference))).toList());
   }
 
   /** The attributes that a column may read. */
@@ -38,7 +38,7 @@ public record AttributeColumns(List<Column> columns, List<Attribute> attributes)
         .flatMap(
             reference ->
                 Attribute.allOf(fact).stream()
-                    .filter(one -> one.path().equals(reference.name() + "." + one.column())))
+                    .filter(one -> isOf(one, reference)))
         .toList();
   }
 
@@ -50,12 +50,11 @@ public record AttributeColumns(List<Column> columns, List<Attribute> attributes)
     return columns.isEmpty();
   }
 
-  /** The references whose dimensions are read. */
-  public List<Reference> references() {
-    return attributes.stream().flatMap(one -> Stream.ofNullable(one.through())).distinct().toList();
-  }
+  private static boolean isOf(Attribute attribute, Reference reference) {
+  return attribute.path().equals(reference.name() + "." + attribute.column());
+}
 
   public List<Attribute> attributesOf(Reference reference) {
-    return attributes.stream().filter(one -> reference.equals(one.through())).toList();
+    return attributes.stream().filter(one -> isOf(one, reference)).toList();
   }
 }

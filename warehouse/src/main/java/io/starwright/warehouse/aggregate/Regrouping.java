@@ -39,6 +39,7 @@ final class Regrouping {
   private final Draft groups;
   private final Function<String, Draft> drafts;
   private final List<String> key;
+private final List<String> reach;
 
   Regrouping(Database database, Summary summary, Draft groups, Function<String, Draft> drafts) {
     this.database = database;
@@ -47,6 +48,7 @@ final class Regrouping {
     this.groups = groups;
     this.drafts = drafts;
     this.key = summary.key();
+this.reach = query.reach().stream().map(Attribute::columnName).toList();
   }
 
   /** Empty if the load touches no group. */
@@ -71,7 +73,7 @@ final class Regrouping {
     Rows changes = database.workInWarehouse("changes", String.join("\nunion all\n", sides));
     Rows before =
         database.workInWarehouse(
-            "before", "select * from " + among(groups.stored(), changes, key) + " g");
+            "before", "select * from " + database.withinGroups(groups.stored(), changes, reach) + " g");
     return Optional.of(
         new Result(
             before,
@@ -152,7 +154,7 @@ final class Regrouping {
    */
   private String recomputed(Rows wanted) {
     String rows = query.over(narrowed(null, wanted), join -> narrowed(join, wanted));
-    return "select * from " + among("(" + rows + ")", wanted, key) + " g";
+    return "select * from " + database.withinGroups("(" + rows + ")", wanted, reach) + " g";
   }
 
   private String narrowed(@Nullable Join place, Rows wanted) {
@@ -161,7 +163,7 @@ final class Regrouping {
             .apply(place == null ? query.fact().table() : place.table())
             .future(query.columnsAt(place));
     List<Attribute> own =
-        summary.aggregate().by().stream()
+        query.reach().stream()
             // A stored -0 is not spelled like its group.
             .filter(
                 attribute ->
@@ -170,7 +172,7 @@ final class Regrouping {
             .toList();
     return own.isEmpty()
         ? rows
-        : among(
+        : database.withinGroups(
             rows,
             "(select distinct "
                 + each(
@@ -182,7 +184,5 @@ final class Regrouping {
             own.stream().map(Attribute::column).toList());
   }
 
-  private String among(Object rows, Object others, List<String> columns) {
-    return database.withinGroups(rows, others, columns);
-  }
+  
 }

@@ -60,11 +60,12 @@ final class Navigator {
   /** The route of a query, which goes to the facts for a reason if one is given. */
   Route route(String query, Optional<String> detour) {
     if (factsIn(query).isEmpty()) {
-      return new Route(query, List.of(), "");
+      return new Route(query, List.of(), "", "");
     }
     String text = query;
     Set<String> used = new LinkedHashSet<>();
-    String obstacle = "a part of the query reads them";
+    String caution = "";
+String obstacle = "a part of the query reads them";
     try {
       if (detour.isPresent()) {
         throw new NotUnderstood(detour.get());
@@ -72,7 +73,9 @@ final class Navigator {
       for (PlainSelect block : selectsIn(query)) {
         try {
           if (FromClause.tablesOf(block).anyMatch(table -> !factsIn(table.getName()).isEmpty())) {
-            text = navigate(text, new StarSelect(project, block), used);
+            StarSelect select = new StarSelect(project, block);
+caution = select.levelSummedOverTime().map(level -> "Mind that it sums the level " + level.name() + " over time.").orElse(caution);
+text = navigate(text, select, used);
           }
         } catch (NotUnderstood e) {
           obstacle = e.reason();
@@ -81,7 +84,7 @@ final class Navigator {
     } catch (NotUnderstood e) {
       obstacle = e.reason();
     }
-    return new Route(text, List.copyOf(used), factsIn(text).isEmpty() ? "" : obstacle);
+    return new Route(text, List.copyOf(used), factsIn(text).isEmpty() ? "" : obstacle, caution);
   }
 
   /** The facts that a text names, other than to qualify a column. */
@@ -95,7 +98,7 @@ final class Navigator {
 
   private List<PlainSelect> selectsIn(String query) {
     List<Fact> facts = factsIn(query);
-    if (project.aggregates().stream().noneMatch(aggregate -> facts.contains(aggregate.fact()))) {
+    if (project.aggregates().stream().noneMatch(aggregate -> facts.contains(aggregate.fact())) && facts.stream().allMatch(fact -> fact.snapshot() == null)) {
       throw new NotUnderstood(facts.get(0).table() + " has no aggregate");
     }
     SqlWords words = new SqlWords(query);

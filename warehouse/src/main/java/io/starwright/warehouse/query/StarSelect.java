@@ -1,5 +1,8 @@
 package io.starwright.warehouse.query;
 
+import io.starwright.config.model.Levels;
+import io.starwright.config.model.Column;
+
 import static io.starwright.warehouse.sql.Sql.allOf;
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
@@ -202,7 +205,11 @@ final class StarSelect {
     return from.find(name).orElseThrow(() -> new NotUnderstood("lacks " + name.sql()));
   }
 
-  /** The columns that have one value in each row of the result. */
+  Optional<Column> levelSummedOverTime() {
+  return Levels.of(fact()).filter(levels -> !levels.isOneDay(fixedColumns())).flatMap(levels -> levels.summedIn(text()));
+}
+
+/** The columns that have one value in each row of the result. */
   Set<Attribute> fixedColumns() {
     return Stream.concat(
             groups.stream().flatMap(this::groupedOn),

@@ -1,5 +1,7 @@
 package io.starwright.warehouse.star;
 
+import io.starwright.config.model.Levels;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.starwright.config.model.SqlWords;
@@ -239,7 +241,7 @@ public final class PhraseReader {
 
   private void addCall(Function call) {
     String name = lower(call.getName());
-    if (AGGREGATES.contains(name)) {
+    if (AGGREGATES.contains(name) || Levels.Balance.calledBy(name).isPresent()) {
       pieces.add(
           new Phrase.Call(name, call.isDistinct(), arguments(call.getParameters()), Phrase.EMPTY));
     } else if (PURE.contains(name)) {
