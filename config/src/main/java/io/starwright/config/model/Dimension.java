@@ -147,6 +147,11 @@ public record Dimension(
     return hasVersionedColumns() || outriggers.stream().anyMatch(Outrigger::startsVersions);
   }
 
+  /** Whether a column is there only to hold the day of a reference to the calendar. */
+  public boolean isCalendarDay(Column column) {
+    return outriggers.stream().anyMatch(one -> one.reference() instanceof Reference.ToDay && one.added().contains(column));
+  }
+
   /** The columns that a forgotten member keeps, because totals rest on them: its key and parents. */
   public List<Column> lastingColumns() {
     return Stream.concat(key.stream(), hierarchies.stream().flatMap(tree -> tree.parent().stream()))

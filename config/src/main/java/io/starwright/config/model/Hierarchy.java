@@ -37,4 +37,9 @@ public record Hierarchy(
             new BridgeTable.Value(IS_TOP, ColumnType.BOOLEAN),
             new BridgeTable.Value(IS_LEAF, ColumnType.BOOLEAN)));
   }
+
+  /** All that decides its rows, beside those of its dimension. */
+  public List<Object> substance() {
+    return List.of(parent.stream().map(Column::name).toList(), missing, cycles);
+  }
 }

@@ -60,4 +60,15 @@ public record Outrigger(Reference reference, List<Column> added, Version version
         && reference instanceof Reference.ToMember role
         && role.dimension().isVersioned();
   }
+
+  /** All that decides its keys, beside the rows of both dimensions. */
+  public List<Object> substance() {
+    return List.of(
+        targetTable(),
+        by().stream().map(origin -> origin instanceof Origin.Declared own ? own.column().name() : origin).toList(),
+        startsVersions(),
+        reference instanceof Reference.ToMember role
+            ? List.of(role.match().stream().map(Column::name).toList(), role.missing())
+            : List.of());
+  }
 }

@@ -77,7 +77,7 @@ final class BridgeReader {
     Optional<Column> weight =
         source(entry.get("weight")).map(origin -> column(Bridge.WEIGHT, SOURCE_WEIGHT, origin));
     List<Column> key =
-        Stream.concat(ends.stream().flatMap(role -> keyOf(role).stream()), start.stream()).toList();
+        Stream.concat(ends.stream().flatMap(role -> Fact.partsOf(role).stream()), start.stream()).toList();
 
     Fact.Mode mode =
         times == Bridge.Times.SNAPSHOTS
@@ -104,19 +104,18 @@ final class BridgeReader {
             mode,
             times == Bridge.Times.SNAPSHOTS
                 ? start.stream().toList()
-                : mode == Fact.Mode.SLICES ? keyOf(owner) : List.of(),
+                : mode == Fact.Mode.SLICES ? Fact.partsOf(owner) : List.of(),
             Fact.Resent.FAIL,
             null,
             null,
             Fact.DateMeans.START_OF_DAY,
             List.copyOf(ends),
-            Stream.of(key.stream(), end.stream(), weight.stream()).flatMap(Function.identity()).toList(),
+            Stream.of(start, end, weight).flatMap(Optional::stream).toList(),
             null,
             tables.rules().deleteLimit(entry),
             new RowRules(List.copyOf(screens), rules.duplicates(), rules.unreadable(), rules.newMembers()),
             null,
-            List.of(),
-            null);
+            List.of(), null, null, List.of(), List.of());
     Bridge bridge =
         new Bridge(
             pairs,
@@ -179,21 +178,7 @@ final class BridgeReader {
     return new Column(name, type, origin, Scd.OVERWRITTEN, List.of());
   }
 
-  /** They count as Starwright's own columns, so messages call them by their source's names. */
-  private static List<Column> keyOf(Reference.ToMember role) {
-    return IntStream.range(0, role.by().size())
-        .mapToObj(
-            i -> {
-              UnaryOperator<String> name = owner -> "_" + owner + "_part" + (i + 1);
-              return new Column(
-                  name.apply(role.name()),
-                  role.match().get(i).type(),
-                  role.by().get(i),
-                  Scd.OVERWRITTEN,
-                  role.was().stream().map(name).toList());
-            })
-        .toList();
-  }
+  
 
   private static Screen rejecting(String name, String check, Entry bridge) {
     return new Screen(

@@ -1,5 +1,7 @@
 package io.starwright.warehouse.dimension;
 
+import io.starwright.warehouse.sql.SqlColumn;
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,4 +17,11 @@ public record Demand(
     @Nullable String placeholders,
     String newTimes,
     String keptTimes,
-    boolean onlyAdds) {}
+    boolean onlyAdds) {
+
+  /** The same for rows that are no events, so that none of them is a member's first fact. */
+  public Demand timeless() {
+    String none = SqlColumn.noRows(SqlColumn.parse("_key_id bigint, _at timestamp"));
+    return new Demand(keys, placeholders, none, none, true);
+  }
+}

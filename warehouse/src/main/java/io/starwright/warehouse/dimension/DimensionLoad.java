@@ -1,5 +1,12 @@
 package io.starwright.warehouse.dimension;
 
+import io.starwright.config.model.Hierarchy;
+import java.util.function.Function;
+import io.starwright.config.model.Origin;
+import static io.starwright.warehouse.sql.Sql.joined;
+import static io.starwright.warehouse.sql.Sql.literal;
+import static io.starwright.warehouse.sql.Sql.names;
+
 import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.sql;
@@ -33,11 +40,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One dimension's part in a load. It first {@linkplain #observe observes}; then facts say what they
- * need of it; then it {@linkplain #version derives versions}, which facts look up.
+ * need of it; then it {@linkplain #survey says} what it needs of other dimensions; then it {@linkplain #version derives versions}, which facts look up.
  */
 public final class DimensionLoad {
 
   private static final List<String> MEMBER = List.of("_member_id");
+  private static final String NO_MEMBERS = "select cast(null as bigint) as _member_id where false";
 
   private final Workspace workspace;
   private final Database database;
@@ -56,10 +64,25 @@ public final class DimensionLoad {
   private final @Nullable FirstFacts firstFacts;
   private final List<Observations> mains;
   private final Optional<Linkage> linkage;
-  private @Nullable Rows adopted;
+  private final Outriggers outriggers;
+  private final List<Referral> referrals;
 
+  /** Queries of the members that dimensions need placeholders for. */
+  private final List<String> referredTo = new ArrayList<>();
+
+  private @Nullable Rows adopted;
+  private @Nullable Surveyed surveyed;
+
+  /**
+   * The real members whose own rows have changed, as they were derived to see whom they name.
+   *
+   * @param scope null for all
+   */
+  private record Surveyed(@Nullable Rows scope, Rows versions) {}
+
+  /** Takes the loads of the dimensions that it refers to. */
   public DimensionLoad(
-      Workspace workspace, Target target, Dimension dimension, Map<String, Long> systemIds) {
+Workspace workspace, Target target, Dimension dimension, Map<String, Long> systemIds, Function<Dimension, DimensionLoad> others) {
     this.workspace = workspace;
     this.database = workspace.database();
     this.target = target;
@@ -86,6 +109,12 @@ public final class DimensionLoad {
 
     this.firstFacts =
         dimension.tracking() == Dimension.Tracking.AFTER_FIRST_FACT ? new FirstFacts(target) : null;
+    this.outriggers = new Outriggers(workspace, dimension, others);
+    this.referrals = concat(outriggers.referrals(), dimension.hierarchies().stream().map(this::toParent).toList());
+  }
+
+  private Referral toParent(Hierarchy hierarchy) {
+    return new Referral(database, this, naturalKeys, hierarchy.parent().stream().<Origin>map(Origin.Declared::new).toList(), hierarchy.missing());
   }
 
   public Dimension dimension() {
@@ -140,6 +169,46 @@ public final class DimensionLoad {
                     members::holdings,
                     () -> settlements.owners(columns, keys, this::realMembers)))
         : naturalKeys;
+  }
+
+  public MemberKeys naturalKeys() {
+    return naturalKeys;
+  }
+
+  /**
+   * The query of the {@code _surrogate} that each of some {@linkplain MemberKeys#owners owners}
+   * stands for, from {@code _from} until {@code _to}.
+   */
+  public String spans(MemberKeys memberKeys, String owners, Reference.Missing missing) {
+    // A placeholder counts only for the references that would make one.
+    return sql("""
+        select o._key_id, {parts}, coalesce(v._key, {unknown}) as _surrogate,
+          greatest(o._since, coalesce(v.valid_from, o._since)) as _from, least(o._until, coalesce(v.valid_to, o._until)) as _to
+        from {owners} o
+        left join (select * from {versions} d where {counts}) v
+          on v._member_id = o._member_id and {overlaps}
+        """)
+        .with("parts", names("o", memberKeys.parts()))
+        .with("unknown", SpecialMembers.UNKNOWN)
+        .with("owners", owners)
+        .with("versions", versionKeys())
+        .with("counts", missing == Reference.Missing.INFER ? "true" : "not is_inferred")
+        .with("overlaps", memberKeys.changesHands() ? "v.valid_from < o._until and o._since < v.valid_to" : "true")
+        .text();
+  }
+
+  /** The expression of why a row waits in quarantine, over the parts of the key that it names. */
+  public String waitsFor(MemberKeys memberKeys) {
+    return literal("waits for " + dimension.name() + " '") + " || " + joined(memberKeys.parts(), ", ")
+        + " || " + literal("', which " + dimension.table() + " does not have");
+  }
+
+  /** The relation of the {@code _name} that people know each of some {@code _member_id} by. */
+  public String namesOf(Rows memberIds) {
+    return within(
+        "(select _key_id as _member_id, " + joined(naturalKeys.parts(), ", ") + " as _name from " + naturalKeys.all() + " k)",
+        memberIds,
+        MEMBER);
   }
 
   private String realMembers() {
@@ -252,6 +321,8 @@ public final class DimensionLoad {
     if (isWholeList) {
       absences.dismissUnlistedWaitingRows();
     }
+    merge.holdBack();
+    outriggers.holdOrphans(input, batch);
     Rows listed = merge.merge();
     if (fresh && input.input().history() == DimensionInput.History.COMPLETE) {
       absences.withdraw(listed);
@@ -265,7 +336,68 @@ public final class DimensionLoad {
     }
   }
 
-  /** Derives the versions of the members that the load has touched. */
+  /** Whether the load derives all members again, as opposed to those that it has touched. */
+  public boolean isDerivedWhole() {
+    return target.isRedefined() || outriggers.areRedefined();
+  }
+
+  /**
+   * Finds the members that its own name and that are missing. Those dimensions that refer to this
+   * one must have done so before.
+   */
+  public void survey(List<Demand> demands) {
+    if (referrals.isEmpty()) {
+      if (target.isRedefined() && !target.isNew()) {
+        // It may have had references until now.
+        new MissingList(workspace, target.id(), "rows").update(List.of());
+      }
+      return;
+    }
+    Rows scope = scope(touched(demands));
+    Rows derived = database.work("derived", "select * from " + derive(scope) + " d");
+    surveyed = new Surveyed(scope, derived);
+    referrals.forEach(referral -> referral.register(derived));
+    List<MissingList.Lack> lacks = new ArrayList<>();
+    for (Referral referral : referrals) {
+      String select = "select _member_id, " + names(referral.columns()) + " from ";
+      List<String> all = new ArrayList<>(List.of(select + derived + " d"));
+      if (scope != null) {
+        all.add(select + without(versions.stored(), scope, MEMBER) + " d where not is_inferred");
+      }
+      List<Observations> readers = inputs.stream().filter(referral::isReadBy).toList();
+      referral
+          .survey(unionAll(all), keys.withMembers(Observations.union(readers.containsAll(mains) ? mains : readers)))
+          .ifPresent(lacks::add);
+    }
+    lacks.forEach(lack -> Stream.ofNullable(lack.placeholders()).forEach(lack.dimension().referredTo::add));
+    new MissingList(workspace, target.id(), "rows").update(lacks);
+  }
+
+  /** The members that some queries give; null if all are to be derived. */
+  private @Nullable Rows scope(List<String> queries) {
+    return isDerivedWhole() ? null : database.work("touched", "select distinct _member_id from " + unionAll(queries) + " t");
+  }
+
+  /** The relation of the versions of the real members in a scope. */
+  private String derive(@Nullable Rows scope) {
+    return new Derivation(workspace, dimension, inputs, members, isFirstList())
+        .of(new History(dimension, target), scope, firstFacts == null ? null : firstFacts.all());
+  }
+
+  /** The same, with no second derivation of what the survey has derived. */
+  private String deriveRest(@Nullable Rows scope) {
+    if (surveyed == null) {
+      return derive(scope);
+    }
+    Rows done = surveyed.scope();
+    if (scope == null || done == null || scope.count() == done.count()) {
+      return surveyed.versions().relation();
+    }
+    Rows rest = database.work("touched", "select * from " + without(scope, done, MEMBER) + " t");
+    return unionAll(List.of("select * from " + surveyed.versions() + " s", "select * from " + derive(rest) + " r"));
+  }
+
+  /** Derives the versions of the members that the load has touched, after those of its outriggers. */
   public void version(List<Demand> demands) {
     Rows placeholders =
         database.work(
@@ -273,17 +405,21 @@ public final class DimensionLoad {
             "select distinct _member_id from "
                 + unionAll(
                     concat(
-                        List.of("select cast(null as bigint) as _member_id where false"),
-                        demands.stream()
-                            .flatMap(demand -> Stream.ofNullable(demand.placeholders()))
-                            .toList()))
+                        List.of(NO_MEMBERS),
+                        referredTo,
+                        demands.stream().flatMap(demand -> Stream.ofNullable(demand.placeholders())).toList()))
                 + " p");
-    List<String> touched = touched(demands, placeholders);
+    String inferred = "(select _member_id from " + versions.stored() + " v where is_inferred)";
     Rows scope =
-        target.isRedefined()
-            ? null
-            : database.work(
-                "touched", "select distinct _member_id from " + unionAll(touched) + " t");
+        scope(
+            concat(
+                List.of(
+                    "select _member_id from " + without(inferred, placeholders, MEMBER) + " unused",
+                    "select _member_id from " + without(placeholders, inferred, MEMBER) + " wanted"),
+                surveyed == null
+                    ? touched(demands)
+                    : Stream.ofNullable(surveyed.scope()).map(done -> "select _member_id from " + done + " s").toList(),
+                isDerivedWhole() ? List.of() : outriggers.unsettled(versions.stored())));
     if (target.isRedefined()) {
       versions.addSpecialMembers();
     }
@@ -294,10 +430,7 @@ public final class DimensionLoad {
     String derived =
         sql("(select *, false as is_inferred from {real} r union all select *, true from"
                 + " {placeholders} p)")
-            .with(
-                "real",
-                new Derivation(workspace, dimension, inputs, members, isFirstList())
-                    .of(history, scope, firstFacts == null ? null : firstFacts.all()))
+            .with("real", deriveRest(scope))
             .with(
                 "placeholders",
                 database.work(
@@ -313,21 +446,38 @@ public final class DimensionLoad {
                 + (scope == null ? versions.stored() : within(versions.stored(), scope, MEMBER))
                 + " o");
     versions.replace(
-        derived,
+        outriggers.addKeys(derived, firstFacts == null ? null : firstFacts.all()),
         old,
         adopted != null
             ? adopted
             : target.needsRepair() ? versions.retainedKeys() : settlements.asPlaceholders(old));
   }
 
-  /** Queries of the members whose versions may change. */
-  private List<String> touched(List<Demand> demands, Rows placeholders) {
-    String inferred = "(select _member_id from " + versions.stored() + " v where is_inferred)";
-    List<String> touched =
-        new ArrayList<>(
-            List.of(
-                "select _member_id from " + without(inferred, placeholders, MEMBER) + " unused",
-                "select _member_id from " + without(placeholders, inferred, MEMBER) + " wanted"));
+  /** Has the calendar cover the days that its versions point to. */
+  public void cover(Calendar calendar) {
+    if (calendar.startsEmpty()) {
+      outriggers.cover(calendar, draft().future());
+    } else {
+      versions.written().ifPresent(rows -> outriggers.cover(calendar, rows));
+    }
+  }
+
+  /**
+   * The query of each {@code _member_id} whose versions have other keys, times or values in some
+   * columns, or that a natural key has come or ceased to stand for.
+   */
+  public String membersChangedIn(List<String> columns) {
+    return "select distinct _member_id from " + unionAll(concat(redirectedMembers(), versions.changedIn(columns))) + " m";
+  }
+
+  private List<String> redirectedMembers() {
+    Rows redirected = naturalKeys.settle();
+    return List.of("select _member_id from " + redirected + " r", "select _key_id from " + redirected + " r");
+  }
+
+  /** Queries of the members whose versions may change by what is known of themselves. */
+  private List<String> touched(List<Demand> demands) {
+    List<String> touched = new ArrayList<>(List.of(NO_MEMBERS));
     for (Observations input : inputs) {
       input
           .touched()
@@ -345,10 +495,8 @@ public final class DimensionLoad {
       }
     }
     settlements.settle(() -> members.onlyFilled()).ifPresent(touched::add);
-    Rows redirected = naturalKeys.settle();
-    linkage.ifPresent(records -> records.publish(keys, redirected));
-    touched.add("select _member_id from " + redirected + " r");
-    touched.add("select _key_id from " + redirected + " r");
+    linkage.ifPresent(records -> records.publish(keys, naturalKeys.settle()));
+    touched.addAll(redirectedMembers());
     alternateKeys.values().forEach(AlternateKeys::settle);
     if (firstFacts != null) {
       touched.add("select _member_id from " + firstFacts.update(demands) + " f");
@@ -381,6 +529,6 @@ public final class DimensionLoad {
 
   /** What must agree once the load's rows are written. */
   public List<Balance> balances() {
-    return inputs.stream().flatMap(input -> input.balance().stream()).toList();
+    return concat(inputs.stream().flatMap(input -> input.balance().stream()).toList(), outriggers.balances(draft()));
   }
 }

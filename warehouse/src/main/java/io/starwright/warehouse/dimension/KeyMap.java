@@ -1,5 +1,7 @@
 package io.starwright.warehouse.dimension;
 
+import static io.starwright.warehouse.sql.Sql.within;
+
 import static io.starwright.warehouse.sql.Sql.joined;
 import static io.starwright.warehouse.sql.Sql.numbered;
 import static io.starwright.warehouse.sql.Sql.sql;
@@ -36,6 +38,7 @@ final class KeyMap {
   private @Nullable String aliases;
   private @Nullable String anchors;
   private @Nullable Rows redirects;
+  private boolean isSettled;
 
   KeyMap(Database database, Target target, Dimension dimension) {
     this.database = database;
@@ -57,6 +60,10 @@ final class KeyMap {
     Rows added = keys.register(newKeys);
     if (!added.isEmpty()) {
       redirects = null;
+      // A parent's key is met after the redirects are recorded. A new key moves no other.
+      if (isSettled && !isIdentity()) {
+        storedRedirects.add(database.work("redirects", "select * from " + within(redirects(), added, List.of("_key_id")) + " r"));
+      }
     }
     return added;
   }
@@ -238,6 +245,7 @@ final class KeyMap {
    * changed.
    */
   Rows settle() {
+    isSettled = true;
     return isIdentity() && storedRedirects.startsEmpty()
         ? Rows.none(REDIRECT)
         : storedRedirects.synchronize("true", redirects());

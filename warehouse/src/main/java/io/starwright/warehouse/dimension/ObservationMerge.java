@@ -61,11 +61,25 @@ final class ObservationMerge {
     return KeyTable.asParts(batch.feed().key().stream().map(Sql::quote).toList());
   }
 
-  /** Merges the batch, and returns the {@code _key_id} and {@code _at} of each of its good rows. */
-  Rows merge() {
+  /** Sets aside the rows that must wait for their time, and those that waited and are outdated. */
+  void holdBack() {
+    if (batch.hasWaitingRows()) {
+      // A row that waits is not overtaken by time, but it is corrected like any other.
+      batch.setAside(
+          Batch.Outcome.SUPERSEDED,
+          sql("(select * from {rows} w where not {fresh} and exists (select 1 from {rows} r where r._read > w._read and r._file >= w._file and {match}))")
+              .with("rows", batch.remaining())
+              .with("fresh", batch.isFresh())
+              .with("match", matching("r", "w", concat(batch.identity(), isDated ? List.of(Field.CHANGED_AT) : List.of())))
+              .text());
+    }
     if (isDated) {
       holdFutureRows();
     }
+  }
+
+  /** Merges the batch, and returns the {@code _key_id} and {@code _at} of each of its good rows. */
+  Rows merge() {
     Rows timed =
         times.settle(
             startsTheDimension()
@@ -128,18 +142,6 @@ final class ObservationMerge {
   }
 
   private void holdFutureRows() {
-    if (batch.hasWaitingRows()) {
-      // A row that waits is not overtaken by time, but it is corrected like any other.
-      batch.setAside(
-          Batch.Outcome.SUPERSEDED,
-          sql("(select * from {rows} w where not {fresh} and exists (select 1 from {rows} r where"
-                  + " r._read > w._read and r._file >= w._file and {match}))")
-              .with("rows", batch.remaining())
-              .with("fresh", batch.isFresh())
-              .with(
-                  "match", matching("r", "w", concat(batch.identity(), List.of(Field.CHANGED_AT))))
-              .text());
-    }
     batch.quarantine(
         Batch.Cause.NOT_YET,
         sql("""

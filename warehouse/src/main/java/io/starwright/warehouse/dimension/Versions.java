@@ -1,5 +1,10 @@
 package io.starwright.warehouse.dimension;
 
+import io.starwright.config.model.Outrigger;
+import org.jspecify.annotations.Nullable;
+import io.starwright.warehouse.sql.TableName;
+import java.util.Optional;
+
 import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.LAST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.allOf;
@@ -46,7 +51,11 @@ final class Versions {
   private final String member;
   private String reversioned =
       SqlColumn.noRows(SqlColumn.parse("_member_id bigint, _since timestamp"));
-  private boolean lostKeys;
+  
+  private @Nullable Replaced replaced;
+
+  /** The versions that a load writes, and all that their members had before. */
+  private record Replaced(Rows changed, Rows old, Rows gone) {}
 
   Versions(Workspace workspace, Target target, Dimension dimension) {
     this.workspace = workspace;
@@ -62,6 +71,7 @@ final class Versions {
             dimension.columnsWith(Scd.WITH_PREVIOUS).stream()
                 .map(column -> SqlColumn.of(column.previousName(), column.type()))
                 .toList(),
+            dimension.outriggers().stream().map(one -> SqlColumn.of(one.keyColumn(), ColumnType.INTEGER)).toList(),
             SpecialMembers.SYSTEM_COLUMNS,
             List.of(SqlColumn.of(dimension.durableKeyColumn(), ColumnType.INTEGER)));
     this.draft =
@@ -71,8 +81,7 @@ final class Versions {
                 columns,
                 List.of(dimension.keyColumn()),
                 "load_id",
-                Layout.keyedBy(List.of(dimension.keyColumn()), dimension.indexes())
-                    .searchedBy(List.of(dimension.durableKeyColumn()))));
+                layout()));
     this.keysByStart =
         target.draft(
             "versions",
@@ -80,6 +89,17 @@ final class Versions {
                 "_key bigint, _member_id bigint, valid_from timestamp, valid_to timestamp,"
                     + " is_inferred boolean"),
             List.of("_key"));
+  }
+
+  private Layout layout() {
+    return new Layout(
+        List.of(dimension.keyColumn()),
+        dimension.indexes(),
+        List.of(new Layout.Aid(List.of(dimension.durableKeyColumn()), false)),
+        dimension.outriggers().stream()
+            .map(one -> new Layout.ForeignKey(one.keyColumn(), new TableName(target.table().schema(), one.targetTable())))
+            .toList(),
+        null);
   }
 
   Draft draft() {
@@ -171,7 +191,7 @@ final class Versions {
       keysByStart.remove(gone);
       keysByStart.put(changed);
     }
-    lostKeys = !gone.isEmpty();
+    replaced = new Replaced(changed, old, gone);
     String added = old.isEmpty() ? changed.relation() : without(changed, old, List.of("_key"));
     long inferred = database.number("select count(*) from " + added + " n where is_inferred");
     long updated = old.isEmpty() ? 0 : database.count(within(changed, old, List.of("_key")));
@@ -263,7 +283,7 @@ final class Versions {
     if (!heirlooms.isEmpty()) {
       // The first value of a column that was added fills a version, and does not end it.
       String agrees =
-          !dimension.isVersioned()
+          !dimension.hasVersionedColumns()
               ? "true"
               : allOf(
                       dimension.columnsWith(Scd.VERSIONED),
@@ -322,7 +342,7 @@ final class Versions {
     draft.synchronize(
         key + " < 0",
         SpecialMembers.of(
-            draft.table(), List.of(dimension.keyColumn(), dimension.durableKeyColumn()), labelled));
+            draft.table(), concat(List.of(dimension.keyColumn(), dimension.durableKeyColumn()), dimension.outriggers().stream().map(Outrigger::keyColumn).toList()), labelled));
   }
 
   /**
@@ -335,6 +355,25 @@ final class Versions {
 
   /** Whether a surrogate key that facts may have used is gone. */
   boolean hasLostKeys() {
-    return lostKeys;
+    return replaced != null && !replaced.gone().isEmpty();
+  }
+
+  /** The versions that the load writes, if it has derived any. */
+  Optional<Rows> written() {
+    return Optional.ofNullable(replaced).map(Replaced::changed);
+  }
+
+  /** Queries of each {@code _member_id} whose versions have other keys, times or values in some columns. */
+  List<String> changedIn(List<String> columns) {
+    if (replaced == null) {
+      return List.of();
+    }
+    return List.of(
+        sql("select _member_id from {changed} n where not exists (select 1 from {old} o where o._key = n._key and {same})")
+            .with("changed", replaced.changed())
+            .with("old", replaced.old())
+            .with("same", same("o", "n", concat(columns, List.of("valid_from", "valid_to", "is_inferred"))))
+            .text(),
+        "select _member_id from " + replaced.gone() + " g");
   }
 }
