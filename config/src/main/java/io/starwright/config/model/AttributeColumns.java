@@ -2,7 +2,6 @@ package io.starwright.config.model;
 
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * The columns of a fact whose {@code sql} reads an attribute of a dimension, be it through another
@@ -11,7 +10,8 @@ import java.util.stream.Stream;
  * @param attributes all that they read of dimensions
  * @param references those whose dimensions are read
  */
-public record AttributeColumns(List<Column> columns, List<Attribute> attributes, List<Reference> references) {
+public record AttributeColumns(
+    List<Column> columns, List<Attribute> attributes, List<Reference> references) {
 
   public static AttributeColumns of(Fact fact) {
     Formulas formulas = Formulas.of(fact.declaredColumns());
@@ -29,16 +29,17 @@ public record AttributeColumns(List<Column> columns, List<Attribute> attributes,
     Set<String> names =
         formulas.dependingOn(pair -> read.stream().anyMatch(attribute -> isNamed(attribute, pair)));
     return new AttributeColumns(
-        fact.declaredColumns().stream().filter(column -> names.contains(column.name())).toList(), read, fact.references().stream().filter(reference -> read.stream().anyMatch(one -> isOf(one, reference))).toList());
+        fact.declaredColumns().stream().filter(column -> names.contains(column.name())).toList(),
+        read,
+        fact.references().stream()
+            .filter(reference -> read.stream().anyMatch(one -> isOf(one, reference)))
+            .toList());
   }
 
   /** The attributes that a column may read. */
   public static List<Attribute> readable(Fact fact) {
     return fact.sourceReferences().stream()
-        .flatMap(
-            reference ->
-                Attribute.allOf(fact).stream()
-                    .filter(one -> isOf(one, reference)))
+        .flatMap(reference -> Attribute.allOf(fact).stream().filter(one -> isOf(one, reference)))
         .toList();
   }
 
@@ -51,8 +52,8 @@ public record AttributeColumns(List<Column> columns, List<Attribute> attributes,
   }
 
   private static boolean isOf(Attribute attribute, Reference reference) {
-  return attribute.path().equals(reference.name() + "." + attribute.column());
-}
+    return attribute.path().equals(reference.name() + "." + attribute.column());
+  }
 
   public List<Attribute> attributesOf(Reference reference) {
     return attributes.stream().filter(one -> isOf(one, reference)).toList();

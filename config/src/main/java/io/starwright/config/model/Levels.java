@@ -1,12 +1,13 @@
 package io.starwright.config.model;
 
+import static java.util.stream.Collectors.toSet;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.Collection;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.toSet;
 
 /** What a snapshot's levels, which cannot be summed over time, mean for measures. */
 public record Levels(Fact fact, Snapshot snapshot) {
@@ -21,7 +22,9 @@ public record Levels(Fact fact, Snapshot snapshot) {
     PERIOD_AVERAGE;
 
     public static Optional<Balance> calledBy(String function) {
-      return Stream.of(values()).filter(balance -> balance.name().equalsIgnoreCase(function)).findFirst();
+      return Stream.of(values())
+          .filter(balance -> balance.name().equalsIgnoreCase(function))
+          .findFirst();
     }
   }
 
@@ -51,7 +54,9 @@ public record Levels(Fact fact, Snapshot snapshot) {
         || (attribute.type().equals(ColumnType.DATE)
             && (isOfDay(attribute)
                 || Column.find(fact.columns(), attribute.path())
-                    .filter(column -> day.equals(column.origin()) || day.equals(new Origin.Declared(column)))
+                    .filter(
+                        column ->
+                            day.equals(column.origin()) || day.equals(new Origin.Declared(column)))
                     .isPresent()));
   }
 
@@ -59,11 +64,17 @@ public record Levels(Fact fact, Snapshot snapshot) {
   public boolean isOneDay(Collection<Attribute> attributes) {
     Set<String> parts = periodOf(attributes).stream().map(Attribute::column).collect(toSet());
     return attributes.stream().anyMatch(this::isDay)
-        || Stream.of(Set.of("year", "month", "day"), Set.of("year_month", "day"), Set.of("year", "day_of_year")).anyMatch(parts::containsAll);
+        || Stream.of(
+                Set.of("year", "month", "day"),
+                Set.of("year_month", "day"),
+                Set.of("year", "day_of_year"))
+            .anyMatch(parts::containsAll);
   }
 
   private Optional<Column> level(String token) {
-    return snapshot.levels().stream().filter(level -> level.name().equalsIgnoreCase(token.replace("\"", ""))).findFirst();
+    return snapshot.levels().stream()
+        .filter(level -> level.name().equalsIgnoreCase(token.replace("\"", "")))
+        .findFirst();
   }
 
   /** The balances that some SQL asks for, each of one level. */
@@ -73,8 +84,12 @@ public record Levels(Fact fact, Snapshot snapshot) {
     for (int i = 0; i + 3 < tokens.size(); i++) {
       Optional<Balance> balance = Balance.calledBy(tokens.get(i).text());
       Optional<Column> level = level(tokens.get(i + 2).text());
-      if (balance.isPresent() && level.isPresent() && tokens.get(i + 1).text().equals("(") && tokens.get(i + 3).text().equals(")")) {
-        calls.add(new Call(balance.get(), level.get(), tokens.get(i).start(), tokens.get(i + 3).end()));
+      if (balance.isPresent()
+          && level.isPresent()
+          && tokens.get(i + 1).text().equals("(")
+          && tokens.get(i + 3).text().equals(")")) {
+        calls.add(
+            new Call(balance.get(), level.get(), tokens.get(i).start(), tokens.get(i + 3).end()));
       }
     }
     return calls;

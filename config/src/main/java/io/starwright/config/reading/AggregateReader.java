@@ -1,17 +1,16 @@
 package io.starwright.config.reading;
 
-import java.util.stream.IntStream;
-import io.starwright.config.model.Levels;
-import io.starwright.config.model.SqlWords;
-import io.starwright.config.model.Column;
-
 import io.starwright.config.model.Aggregate;
 import io.starwright.config.model.Attribute;
+import io.starwright.config.model.Column;
 import io.starwright.config.model.Fact;
+import io.starwright.config.model.Levels;
+import io.starwright.config.model.SqlWords;
 import io.starwright.config.syntax.Entry;
 import io.starwright.config.syntax.Problems;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Reads one entry of {@code aggregates}. */
@@ -60,21 +59,38 @@ final class AggregateReader {
                   entry.get("measures"),
                   problems);
               measures.forEach(measure -> checkLevels(fact, by, measure));
-return new Aggregate(entry.name(), table, fact, by, measures);
+              return new Aggregate(entry.name(), table, fact, by, measures);
             });
   }
 
-private void checkLevels(Fact fact, List<Attribute> by, Aggregate.Measure measure) {
-  String sql = measure.expression().sql();
-  int line = measure.expression().line();
-  Optional<Levels> levels = Levels.of(fact);
-  levels.filter(snapshot -> !snapshot.isOneDay(by)).flatMap(snapshot -> snapshot.summedIn(sql)).map(Column::name)
-     .ifPresent(level -> problems.add(line, "'" + measure.name() + "' would sum the level '" + level + "' over time",
-         "write closing(%1$s), opening(%1$s) or period_average(%1$s), or group by the snapshot's day".formatted(level)));
-  List<String> tokens = new SqlWords(sql).spelling();
-  long balances = IntStream.range(1, tokens.size()).filter(i -> tokens.get(i).equals("(") && Levels.Balance.calledBy(tokens.get(i - 1)).isPresent()).count();
-  if (balances > levels.map(snapshot -> snapshot.balancesIn(sql).size()).orElse(0)) {
-    problems.add(line, "'" + measure.name() + "' asks for a balance of what is not a level", "name one column that the fact lists under snapshot.levels");
+  private void checkLevels(Fact fact, List<Attribute> by, Aggregate.Measure measure) {
+    String sql = measure.expression().sql();
+    int line = measure.expression().line();
+    Optional<Levels> levels = Levels.of(fact);
+    levels
+        .filter(snapshot -> !snapshot.isOneDay(by))
+        .flatMap(snapshot -> snapshot.summedIn(sql))
+        .map(Column::name)
+        .ifPresent(
+            level ->
+                problems.add(
+                    line,
+                    "'" + measure.name() + "' would sum the level '" + level + "' over time",
+                    "write closing(%1$s), opening(%1$s) or period_average(%1$s), or group by the snapshot's day"
+                        .formatted(level)));
+    List<String> tokens = new SqlWords(sql).spelling();
+    long balances =
+        IntStream.range(1, tokens.size())
+            .filter(
+                i ->
+                    tokens.get(i).equals("(")
+                        && Levels.Balance.calledBy(tokens.get(i - 1)).isPresent())
+            .count();
+    if (balances > levels.map(snapshot -> snapshot.balancesIn(sql).size()).orElse(0)) {
+      problems.add(
+          line,
+          "'" + measure.name() + "' asks for a balance of what is not a level",
+          "name one column that the fact lists under snapshot.levels");
+    }
   }
-}
 }

@@ -103,6 +103,11 @@ public final class BenchCommand implements Callable<Integer> {
       description = "Instead, time the matching of people: a million at scale 1.")
   boolean matching;
 
+  @Option(
+      names = "--aggregates",
+      description = "Instead, time both days with aggregates, and a query through the navigator.")
+  boolean aggregates;
+
   public BenchCommand(Terminal terminal) {
     this.terminal = terminal;
   }
@@ -148,12 +153,14 @@ public final class BenchCommand implements Callable<Integer> {
   private String time(Trial trial, Path workload) throws IOException, InterruptedException {
     Path day = workload.resolve("day1");
     if (console) {
-      return new ConsoleBench(terminal, Trial.launcher(), trial.project())
-          .run(() -> trial.deliver(day));
+      return new ConsoleBench(terminal, trial.project()).run(() -> trial.deliver(day));
     }
     if (matching) {
       return new MatchingBench(terminal, trial, runs)
           .run(trial.project().resolveSibling("people"), (int) (scale * 1_000_000));
+    }
+    if (aggregates) {
+      return new AggregateBench(terminal, trial, runs).run(workload);
     }
     if (quality) {
       return new QualityBench(terminal, trial, runs).run(day);

@@ -1,6 +1,5 @@
 package io.starwright.ops.bench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.starwright.ops.cli.Terminal;
@@ -9,15 +8,12 @@ import io.starwright.routes.files.Disk;
 import io.starwright.warehouse.sql.Listing;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -42,75 +38,44 @@ final class ConsoleBench {
   }
 
   private final Terminal terminal;
-  private final Path launcher;
   private final Path project;
-  private final HttpClient http =
-      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-  private String address = "";
-  private String token = "";
   private long lastSale = 1_000_000_000;
 
   /** Takes a project that holds the benchmark's model. */
-  ConsoleBench(Terminal terminal, Path launcher, Path project) {
+  ConsoleBench(Terminal terminal, Path project) {
     this.terminal = terminal;
-    this.launcher = launcher;
     this.project = project;
   }
 
   /** Takes the way to deliver day 1's files, and returns the figures. */
   String run(Delivery deliverDay) throws IOException {
-    token = start("users", "token", "bench", "--role", "admin").inputReader(UTF_8).readLine();
-    Process server = serve();
-    try {
-      buildHistory(deliverDay);
-      stop(server);
-      server = serve();
-      return timePages();
-    } finally {
-      stop(server);
+    try (BenchServer server = new BenchServer(project)) {
+      buildHistory(server, deliverDay);
+    }
+    try (BenchServer server = new BenchServer(project)) {
+      return timePages(server);
     }
   }
 
-  private Process start(String... arguments) throws IOException {
-    return new ProcessBuilder(
-            Stream.concat(Stream.of(launcher.toString()), Stream.of(arguments)).toList())
-        .directory(project.toFile())
-        .redirectError(ProcessBuilder.Redirect.DISCARD)
-        .start();
-  }
-
-  private Process serve() throws IOException {
-    Process server = start("serve", "--port", "0");
-    address =
-        String.valueOf(server.inputReader(UTF_8).readLine())
-            .replaceFirst(".* is at (\\S+)\\. .*", "$1");
-    return server;
-  }
-
-  private static void stop(Process server) {
-    server.destroy();
-    server.onExit().join();
-  }
-
-  private void buildHistory(Delivery deliverDay) throws IOException {
+  private void buildHistory(BenchServer server, Delivery deliverDay) throws IOException {
     deliver(
         "customers",
         "code,name,email,city,marital_status,updated_at\nC0000000,Ada,,,,2025-01-01\n");
     deliver("products", "code,name,category\nP000000,Bread,Bakery\n");
     for (int load = 1; load <= LOADS - 2; load++) {
       deliverSales(1, i -> "C0000000", "1");
-      load();
+      load(server);
       if (load % 100 == 0) {
         terminal.tell(load + " loads");
       }
     }
     deliverDay.run();
-    load();
+    load(server);
     deliver(
         "sales",
         SALES + sales(MISSING, i -> "X" + i, "1") + sales(QUARANTINED, i -> "C0000000", "many"));
-    load();
-    call(
+    load(server);
+    server.call(
         "/api/missing/customer?wait=600",
         "{\"action\": \"wait\", \"all\": true, \"search\": \"X99\"}");
   }
@@ -140,44 +105,23 @@ final class ConsoleBench {
     Disk.backdate(file, Duration.ofMinutes(1));
   }
 
-  private void load() {
-    String answer = call("/api/loads?wait=600", "");
+  private static void load(BenchServer server) {
+    String answer = server.call("/api/loads?wait=600", "");
     if (!JSON.readTree(answer).at("/result/status").asString().equals("published")) {
       throw new LoadFailure("A load of the benchmark was not published: " + answer);
     }
   }
 
-  private String call(String path, @Nullable String body) {
-    HttpRequest.Builder request =
-        HttpRequest.newBuilder(URI.create(address + path))
-            .header("Authorization", "Bearer " + token);
-    HttpResponse<String> answer =
-        http.sendAsync(
-                (body == null ? request : request.POST(HttpRequest.BodyPublishers.ofString(body)))
-                    .build(),
-                HttpResponse.BodyHandlers.ofString())
-            .join();
-    if (answer.statusCode() / 100 != 2) {
-      throw new LoadFailure(path + " answered " + answer.statusCode() + ": " + answer.body());
-    }
-    return answer.body();
-  }
-
-  private double millisOf(String page) {
-    long start = System.nanoTime();
-    call(page, null);
-    return (System.nanoTime() - start) / 1e6;
-  }
-
-  private String timePages() {
+  private String timePages(BenchServer server) {
+    Function<String, Double> millisOf = page -> server.millisOf(page, null);
     String key =
         "/missing/customer/keys/"
-            + JSON.readTree(call("/api/missing/customer?limit=1", null))
+            + JSON.readTree(server.call("/api/missing/customer?limit=1", null))
                 .at("/items/0/ref")
                 .asString();
     String row =
         "/quarantine/fact_sales/"
-            + JSON.readTree(call("/api/quarantine/fact_sales?limit=1", null))
+            + JSON.readTree(server.call("/api/quarantine/fact_sales?limit=1", null))
                 .at("/items/0/entry")
                 .asString();
     List<String> pages =
@@ -202,19 +146,20 @@ final class ConsoleBench {
             "/members/customer/member?key=C0000007",
             "/users",
             "/metrics");
-    List<Double> first = pages.stream().map(this::millisOf).toList();
+    List<Double> first = pages.stream().map(millisOf).toList();
     List<List<Double>> atRest =
         pages.stream()
-            .map(page -> Stream.generate(() -> millisOf(page)).limit(REQUESTS).toList())
+            .map(page -> Stream.generate(() -> millisOf.apply(page)).limit(REQUESTS).toList())
             .toList();
     List<List<Double>> busy = pages.stream().<List<Double>>map(page -> new ArrayList<>()).toList();
     while (busy.get(0).size() < REQUESTS) {
       deliverSales(2_000_000, i -> "C0000007", "1");
       String job =
-          "/api/jobs/" + JSON.readTree(call("/api/loads?wait=0", "")).get("job_id").asString();
+          "/api/jobs/"
+              + JSON.readTree(server.call("/api/loads?wait=0", "")).get("job_id").asString();
       for (boolean running = true; running; ) {
-        List<Double> round = pages.stream().map(this::millisOf).toList();
-        running = JSON.readTree(call(job, null)).get("state").asString().equals("running");
+        List<Double> round = pages.stream().map(millisOf).toList();
+        running = JSON.readTree(server.call(job, null)).get("state").asString().equals("running");
         for (int i = 0; running && i < pages.size(); i++) {
           busy.get(i).add(round.get(i));
         }
@@ -237,8 +182,6 @@ final class ConsoleBench {
   }
 
   private static String rank(List<Double> times, double share) {
-    return String.valueOf(
-        Math.round(
-            times.stream().sorted().toList().get((int) Math.ceil(share * times.size()) - 1)));
+    return String.valueOf(Math.round(BenchServer.rank(times, share)));
   }
 }

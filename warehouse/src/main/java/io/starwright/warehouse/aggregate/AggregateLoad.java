@@ -134,7 +134,8 @@ public final class AggregateLoad {
       groups.add(rows);
       // As a work table, so that a plan meets any error in a measure.
       draft.add(
-          database.workInWarehouse("measures", "select * from " + summary.measuresOf(rows) + " m"));
+          database.workInWarehouse(
+              "measures", "select * from " + summary.measuresOf(database, rows) + " m"));
     }
   }
 }

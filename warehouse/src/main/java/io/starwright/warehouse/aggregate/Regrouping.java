@@ -39,7 +39,7 @@ final class Regrouping {
   private final Draft groups;
   private final Function<String, Draft> drafts;
   private final List<String> key;
-private final List<String> reach;
+  private final List<String> reach;
 
   Regrouping(Database database, Summary summary, Draft groups, Function<String, Draft> drafts) {
     this.database = database;
@@ -48,7 +48,7 @@ private final List<String> reach;
     this.groups = groups;
     this.drafts = drafts;
     this.key = summary.key();
-this.reach = query.reach().stream().map(Attribute::columnName).toList();
+    this.reach = query.reach().stream().map(Attribute::columnName).toList();
   }
 
   /** Empty if the load touches no group. */
@@ -73,7 +73,8 @@ this.reach = query.reach().stream().map(Attribute::columnName).toList();
     Rows changes = database.workInWarehouse("changes", String.join("\nunion all\n", sides));
     Rows before =
         database.workInWarehouse(
-            "before", "select * from " + database.withinGroups(groups.stored(), changes, reach) + " g");
+            "before",
+            "select * from " + database.withinGroups(groups.stored(), changes, reach) + " g");
     return Optional.of(
         new Result(
             before,
@@ -183,6 +184,4 @@ this.reach = query.reach().stream().map(Attribute::columnName).toList();
                 + " w)",
             own.stream().map(Attribute::column).toList());
   }
-
-  
 }

@@ -11,6 +11,7 @@ import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.DuckDbDatabase;
 import io.starwright.warehouse.sql.KeyMapCache;
 import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.Sql;
 import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
 import java.nio.file.Path;
@@ -383,6 +384,11 @@ public final class PostgresDatabase implements Database {
                     .text())
         + " and "
         + same(left, right, columns);
+  }
+
+  @Override
+  public String average(String sum, String count, String type) {
+    return Sql.quotient(sum, count);
   }
 
   @Override

@@ -102,7 +102,7 @@ final class FromClause {
   }
 
   private static NotUnderstood noStar() {
-    return new NotUnderstood("the query joins more than one fact to its dimensions by their keys");
+    return new NotUnderstood("the query has other joins than those of one fact to its dimensions");
   }
 
   private String add(String keywords, FromItem item) {

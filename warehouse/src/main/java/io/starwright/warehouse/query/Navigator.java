@@ -1,5 +1,6 @@
 package io.starwright.warehouse.query;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import io.starwright.config.model.Aggregate;
@@ -17,6 +18,7 @@ import io.starwright.warehouse.star.Summary;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -65,7 +67,7 @@ final class Navigator {
     String text = query;
     Set<String> used = new LinkedHashSet<>();
     String caution = "";
-String obstacle = "a part of the query reads them";
+    String obstacle = "a part of the query reads them";
     try {
       if (detour.isPresent()) {
         throw new NotUnderstood(detour.get());
@@ -74,8 +76,12 @@ String obstacle = "a part of the query reads them";
         try {
           if (FromClause.tablesOf(block).anyMatch(table -> !factsIn(table.getName()).isEmpty())) {
             StarSelect select = new StarSelect(project, block);
-caution = select.levelSummedOverTime().map(level -> "Mind that it sums the level " + level.name() + " over time.").orElse(caution);
-text = navigate(text, select, used);
+            caution =
+                select
+                    .levelSummedOverTime()
+                    .map(level -> "Mind that it sums the level " + level.name() + " over time.")
+                    .orElse(caution);
+            text = navigate(text, select, used);
           }
         } catch (NotUnderstood e) {
           obstacle = e.reason();
@@ -98,7 +104,8 @@ text = navigate(text, select, used);
 
   private List<PlainSelect> selectsIn(String query) {
     List<Fact> facts = factsIn(query);
-    if (project.aggregates().stream().noneMatch(aggregate -> facts.contains(aggregate.fact())) && facts.stream().allMatch(fact -> fact.snapshot() == null)) {
+    if (project.aggregates().stream().noneMatch(aggregate -> facts.contains(aggregate.fact()))
+        && facts.stream().allMatch(fact -> fact.snapshot() == null)) {
       throw new NotUnderstood(facts.get(0).table() + " has no aggregate");
     }
     SqlWords words = new SqlWords(query);
@@ -175,14 +182,14 @@ text = navigate(text, select, used);
         columnsOf(text.substring(start, end))
             .orElseThrow(() -> new NotUnderstood("a subquery does not stand by itself"));
 
-    List<String> obstacles = new ArrayList<>();
+    Map<String, List<String>> obstacles = new LinkedHashMap<>();
     List<Answer> answers = new ArrayList<>();
     for (Aggregate aggregate : project.aggregates()) {
       if (aggregate.fact().equals(select.fact())) {
         try {
           answers.add(answer(new Summary(aggregate), select, columns));
         } catch (NotUnderstood e) {
-          obstacles.add(aggregate.table() + " " + e.reason());
+          obstacles.computeIfAbsent(e.reason(), reason -> new ArrayList<>()).add(aggregate.table());
         }
       }
     }
@@ -198,7 +205,11 @@ text = navigate(text, select, used);
                     new NotUnderstood(
                         obstacles.isEmpty()
                             ? select.fact().table() + " has no aggregate"
-                            : String.join("; ", obstacles)));
+                            : obstacles.entrySet().stream()
+                                .map(
+                                    one ->
+                                        one.getKey() + " in " + String.join(", ", one.getValue()))
+                                .collect(joining("; "))));
     used.add(smallest.aggregate());
     return text.substring(0, start) + smallest.sql() + text.substring(end);
   }
@@ -207,7 +218,7 @@ text = navigate(text, select, used);
 
   private Answer answer(Summary summary, StarSelect select, List<SqlColumn> columns) {
     String schema = project.warehouse().schema();
-    NotUnderstood unloaded = new NotUnderstood("is not loaded as the model has it now");
+    NotUnderstood unloaded = new NotUnderstood("the model's changes are not yet loaded");
     TableName groups =
         database
             .list(
@@ -222,7 +233,7 @@ text = navigate(text, select, used);
         new Rollup(database, schema, summary, groups, stored, select)
             .query(SqlColumn.namesOf(columns));
     if (!columnsOf(sql).equals(Optional.of(columns))) {
-      throw new NotUnderstood("would give other types");
+      throw new NotUnderstood("the types would be others");
     }
     return new Answer(summary.aggregate().table(), groups, sql);
   }

@@ -91,7 +91,7 @@ final class Rollup {
 
   private String column(Attribute attribute) {
     return expose(
-        find(attribute).orElseThrow(() -> new NotUnderstood("lacks " + attribute.path())));
+        find(attribute).orElseThrow(() -> new NotUnderstood("there is no " + attribute.path())));
   }
 
   private Optional<String> groupedOn(Attribute attribute) {
@@ -194,27 +194,16 @@ final class Rollup {
       return Phrase.Call.text(
           call.function(), call.isDistinct(), onGroups(call.arguments()), onGroups(call.filter()));
     }
-    // A filter on what the groups have is applied to them.
-    boolean filtersGroups = has(call.filter());
-    String filter = filtersGroups ? onGroups(call.filter()) : "";
-    Total total =
-        Total.of(
-            filtersGroups
-                ? new Phrase.Call(
-                    call.function(), call.isDistinct(), call.arguments(), Phrase.EMPTY)
-                : call,
-            select.fact(),
-            select::column);
-    if (!summary.parts().containsAll(total.parts())) {
-      total = Total.of(call, select.fact(), select::column);
-      filter = "";
+    Total whole = Total.of(call, select.fact(), select::column);
+    if (summary.parts().containsAll(whole.parts())) {
+      return summary.valueOf(database, whole, part -> rolledUp(part, ""));
     }
-    if (!summary.parts().containsAll(total.parts())) {
-      throw new NotUnderstood("lacks " + describe(total));
+    // A filter on what the groups have can be applied to them.
+    Total unfiltered = whole.unfiltered();
+    if (has(call.filter()) && summary.parts().containsAll(unfiltered.parts())) {
+      return summary.valueOf(database, unfiltered, part -> rolledUp(part, onGroups(call.filter())));
     }
-    return total.isQuotient()
-        ? Total.quotient(rolledUp(total.as("sum"), filter), rolledUp(total.as("count"), filter))
-        : rolledUp(total, filter);
+    throw new NotUnderstood("there is no " + describe(whole));
   }
 
   private static String describe(Total total) {
@@ -226,7 +215,7 @@ final class Rollup {
     Total.Merging merging = part.merging(type);
     if (merging == Total.Merging.NONE
         && !select.fixedColumns().containsAll(by.stream().map(Attribute::nearest).toList())) {
-      throw new NotUnderstood("has " + describe(part) + " only for its own groups");
+      throw new NotUnderstood(describe(part) + " does not add up over the groups");
     }
     String function =
         switch (merging) {

@@ -18,6 +18,11 @@ public record Route(String sql, List<String> aggregates, String obstacle, String
     String facts = obstacle.isEmpty() ? "" : "the facts: " + obstacle;
     List<String> sources =
         Stream.of(String.join(", ", aggregates), facts).filter(text -> !text.isEmpty()).toList();
-    return sources.isEmpty() ? "" : "Answered from " + String.join(" and from ", sources) + "." + (caution.isEmpty() ? "" : " " + caution);
+    return sources.isEmpty()
+        ? ""
+        : "Answered from "
+            + String.join(" and from ", sources)
+            + "."
+            + (caution.isEmpty() ? "" : " " + caution);
   }
 }

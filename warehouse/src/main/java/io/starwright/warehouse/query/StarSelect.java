@@ -1,8 +1,5 @@
 package io.starwright.warehouse.query;
 
-import io.starwright.config.model.Levels;
-import io.starwright.config.model.Column;
-
 import static io.starwright.warehouse.sql.Sql.allOf;
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
@@ -11,9 +8,11 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import io.starwright.config.model.Attribute;
+import io.starwright.config.model.Column;
 import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Fact;
+import io.starwright.config.model.Levels;
 import io.starwright.config.model.Project;
 import io.starwright.warehouse.star.NotUnderstood;
 import io.starwright.warehouse.star.Phrase;
@@ -186,7 +185,7 @@ final class StarSelect {
     if (aliased != null
         && from.find(name).isPresent()
         && !aliased.asName().flatMap(from::find).equals(from.find(name))) {
-      throw new NotUnderstood("cannot tell the alias " + name.sql() + " from the column");
+      throw new NotUnderstood(name.sql() + " could be the alias or the column");
     }
   }
 
@@ -202,14 +201,16 @@ final class StarSelect {
 
   /** The column that a name stands for where no alias can be meant. */
   Attribute column(Phrase.Name name) {
-    return from.find(name).orElseThrow(() -> new NotUnderstood("lacks " + name.sql()));
+    return from.find(name).orElseThrow(() -> new NotUnderstood("there is no " + name.sql()));
   }
 
   Optional<Column> levelSummedOverTime() {
-  return Levels.of(fact()).filter(levels -> !levels.isOneDay(fixedColumns())).flatMap(levels -> levels.summedIn(text()));
-}
+    return Levels.of(fact())
+        .filter(levels -> !levels.isOneDay(fixedColumns()))
+        .flatMap(levels -> levels.summedIn(text()));
+  }
 
-/** The columns that have one value in each row of the result. */
+  /** The columns that have one value in each row of the result. */
   Set<Attribute> fixedColumns() {
     return Stream.concat(
             groups.stream().flatMap(this::groupedOn),

@@ -152,6 +152,11 @@ public interface Database extends AutoCloseable {
   /** {@link Sql#same} for a join that has no other condition to find its pairs by. */
   String joinOnSame(String left, String right, Collection<String> columns);
 
+  /**
+   * What {@code avg} gives, to the last digit, for values of a type that have this sum and count.
+   */
+  String average(String sum, String count, String type);
+
   /** {@link Sql#within} where a null equals a null. */
   default String withinGroups(Object rows, Object groups, Collection<String> columns) {
     return "(select * from "

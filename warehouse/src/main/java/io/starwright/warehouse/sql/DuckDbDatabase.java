@@ -12,6 +12,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBConnection;
@@ -219,6 +221,32 @@ public final class DuckDbDatabase implements Database {
   @Override
   public String joinOnSame(String left, String right, Collection<String> columns) {
     return Sql.same(left, right, columns);
+  }
+
+  /**
+   * DuckDB divides exact numbers without their scale, and all but the narrowest in more than a
+   * double's precision.
+   */
+  @Override
+  public String average(String sum, String count, String type) {
+    Matcher decimal = Pattern.compile("DECIMAL\\((\\d+),(\\d+)\\)").matcher(type);
+    if (!decimal.matches() && !type.contains("INT")) {
+      return Sql.quotient(sum, count);
+    }
+    int scale = decimal.matches() ? Integer.parseInt(decimal.group(2)) : 0;
+    boolean isNarrow =
+        decimal.matches()
+            ? Integer.parseInt(decimal.group(1)) <= 4
+            : type.matches("(TINY|SMALL)INT");
+    return Sql.sql(
+            isNarrow
+                ? "({digits} / ({count} * 1e{scale}))"
+                : "finalize(to_aggregate_state({'count': cast({count} as ubigint), 'value':"
+                    + " {digits}}, 'avg', ['decimal(38,{scale})']))")
+        .with("digits", "cast(replace(cast(" + sum + " as varchar), '.', '') as hugeint)")
+        .with("count", count)
+        .with("scale", scale)
+        .text();
   }
 
   @Override

@@ -22,6 +22,8 @@ public final class DuckDbQueries implements UserQueries {
   public DuckDbQueries(Database database, String schema) {
     this.database = database;
     this.schema = schema;
+    // With it, the last digit of an average depends on what else a query asks for.
+    database.execute("set disabled_optimizers = 'aggregate_function_rewriter'");
     DuckDb.confine(database);
   }
 

@@ -1,5 +1,7 @@
 package io.starwright.warehouse.sql;
 
+import static io.starwright.warehouse.sql.Sql.allOf;
+import static io.starwright.warehouse.sql.Sql.each;
 import static java.util.stream.Collectors.joining;
 
 import java.time.Instant;
@@ -89,6 +91,11 @@ public final class Sql {
         columns,
         column ->
             left + "." + quote(column) + " is not distinct from " + right + "." + quote(column));
+  }
+
+  /** A number over an integer. PostgreSQL would divide two integers as integers. */
+  public static String quotient(String number, String integer) {
+    return "(" + number + " / cast(" + integer + " as decimal(38,0)))";
   }
 
   public static String createTable(TableName name, List<SqlColumn> columns) {

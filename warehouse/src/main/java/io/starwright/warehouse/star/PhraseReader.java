@@ -1,9 +1,8 @@
 package io.starwright.warehouse.star;
 
-import io.starwright.config.model.Levels;
-
 import static java.util.Objects.requireNonNullElse;
 
+import io.starwright.config.model.Levels;
 import io.starwright.config.model.SqlWords;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,10 +1,8 @@
 package io.starwright.warehouse.star;
 
-import io.starwright.config.model.Levels;
-import static io.starwright.warehouse.sql.Sql.names;
-
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
+import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
 import static java.util.stream.Collectors.joining;
@@ -15,6 +13,7 @@ import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.Control;
 import io.starwright.config.model.Fact;
 import io.starwright.config.model.Join;
+import io.starwright.config.model.Levels;
 import io.starwright.config.model.SqlWords;
 import io.starwright.warehouse.change.Draft;
 import io.starwright.warehouse.sql.Sql;
@@ -36,7 +35,7 @@ public final class StarQuery {
   private final List<Attribute> by;
   private final List<Aggregate.Measure> measures;
   private final List<Attribute> available;
-private final Optional<Levels> balanced;
+  private final Optional<Levels> balanced;
   private final Set<Attribute> attributes = new LinkedHashSet<>();
 
   public StarQuery(Fact fact, List<Attribute> by, List<Aggregate.Measure> measures) {
@@ -44,9 +43,15 @@ private final Optional<Levels> balanced;
     this.by = by;
     this.measures = measures;
     this.available = Attribute.allOf(fact);
-    this.balanced = Levels.of(fact).filter(levels -> measures.stream().anyMatch(measure -> !levels.balancesIn(measure.expression().sql()).isEmpty()));
-attributes.addAll(by);
-balanced.map(Levels::dayKey).ifPresent(attributes::add);
+    this.balanced =
+        Levels.of(fact)
+            .filter(
+                levels ->
+                    measures.stream()
+                        .anyMatch(
+                            measure -> !levels.balancesIn(measure.expression().sql()).isEmpty()));
+    attributes.addAll(by);
+    balanced.map(Levels::dayKey).ifPresent(attributes::add);
     measures.stream()
         .flatMap(measure -> new SqlWords(measure.expression().sql()).paths().stream())
         .flatMap(path -> namedBy(path).stream())
@@ -72,14 +77,14 @@ balanced.map(Levels::dayKey).ifPresent(attributes::add);
   }
 
   /**
- * What the rows have in common that can change a group. That is its {@code by}, but a balance is of
- * days that any row of its period can add.
- */
-public List<Attribute> reach() {
-  return balanced.map(levels -> levels.periodOf(by)).orElse(by);
-}
+   * What the rows have in common that can change a group. That is its {@code by}, but a balance is
+   * of days that any row of its period can add.
+   */
+  public List<Attribute> reach() {
+    return balanced.map(levels -> levels.periodOf(by)).orElse(by);
+  }
 
-/** The query of the same groups with other measures. */
+  /** The query of the same groups with other measures. */
   public StarQuery with(List<Aggregate.Measure> others) {
     return new StarQuery(fact, by, others);
   }
@@ -221,37 +226,40 @@ public List<Attribute> reach() {
   }
 
   /** Tells each row the place of its day among those of its period. */
-private String withDays(String star, Levels levels) {
-  List<String> period = reach().stream().map(Attribute::path).toList();
-  return sql("""
-      (select s.*, d._is_opening, d._is_closing, d._days from {star} s
-      join (select _day, _day = min(_day) over w as _is_opening, _day = max(_day) over w as _is_closing, count(*) over w as _days
-            from (select distinct {day} as _day{columns} from {star} s) days window w as ({partition})) d on d._day = s.{day})
-      """)
-      .with("star", star)
-      .with("day", quote(levels.dayKey().path()))
-      .with("columns", period.isEmpty() ? "" : ", " + names(period))
-      .with("partition", period.isEmpty() ? "" : "partition by " + names(period))
-      .text();
-}
-
-private String expandBalances(String expression) {
-  StringBuilder expanded = new StringBuilder();
-  int copied = 0;
-  for (Levels.Call call : balanced.map(levels -> levels.balancesIn(expression)).orElse(List.of())) {
-    String sum = "sum(" + quote(call.level().name()) + ")";
-    expanded.append(expression, copied, call.start()).append(
-       switch (call.balance()) {
-         case OPENING -> sum + " filter (where _is_opening)";
-         case CLOSING -> sum + " filter (where _is_closing)";
-         case PERIOD_AVERAGE -> Total.quotient(sum, "max(_days)");
-       });
-    copied = call.end();
+  private String withDays(String star, Levels levels) {
+    List<String> period = reach().stream().map(Attribute::path).toList();
+    return sql("""
+    (select s.*, d._is_opening, d._is_closing, d._days from {star} s
+    join (select _day, _day = min(_day) over w as _is_opening, _day = max(_day) over w as _is_closing, count(*) over w as _days
+          from (select distinct {day} as _day{columns} from {star} s) days window w as ({partition})) d on d._day = s.{day})
+    """)
+        .with("star", star)
+        .with("day", quote(levels.dayKey().path()))
+        .with("columns", period.isEmpty() ? "" : ", " + names(period))
+        .with("partition", period.isEmpty() ? "" : "partition by " + names(period))
+        .text();
   }
-  return expanded + expression.substring(copied);
-}
 
-/** A measure in the names of the flat star. */
+  private String expandBalances(String expression) {
+    StringBuilder expanded = new StringBuilder();
+    int copied = 0;
+    for (Levels.Call call :
+        balanced.map(levels -> levels.balancesIn(expression)).orElse(List.of())) {
+      String sum = "sum(" + quote(call.level().name()) + ")";
+      expanded
+          .append(expression, copied, call.start())
+          .append(
+              switch (call.balance()) {
+                case OPENING -> sum + " filter (where _is_opening)";
+                case CLOSING -> sum + " filter (where _is_closing)";
+                case PERIOD_AVERAGE -> Sql.quotient(sum, "max(_days)");
+              });
+      copied = call.end();
+    }
+    return expanded + expression.substring(copied);
+  }
+
+  /** A measure in the names of the flat star. */
   String flatten(String expression) {
     StringBuilder flat = new StringBuilder();
     int copied = 0;

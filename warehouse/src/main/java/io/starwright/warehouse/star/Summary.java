@@ -7,14 +7,17 @@ import io.starwright.config.model.Aggregate;
 import io.starwright.config.model.Attribute;
 import io.starwright.config.model.Snippet;
 import io.starwright.warehouse.ledger.Checksums;
+import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.Sql;
+import io.starwright.warehouse.sql.SqlColumn;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * What is kept of an aggregate beside its table: for each group, the {@link Total}s that its
@@ -82,16 +85,14 @@ public final class Summary {
         aggregate.fact(),
         aggregate.by(),
         concat(
-            parts.stream()
-                .map(part -> new Aggregate.Measure(part.column(), new Snippet(part.sql(), 0)))
-                .toList(),
+            parts.stream().map(Summary::measureOf).toList(),
             aggregate.measures().stream()
                 .filter(measure -> !formulas.containsKey(measure))
                 .toList()));
   }
 
   /** The relation of the aggregate's rows, given one of the summary's. */
-  public String measuresOf(Rows groups) {
+  public String measuresOf(Database database, Rows groups) {
     List<String> measures =
         aggregate.measures().stream()
             .map(
@@ -101,7 +102,11 @@ public final class Summary {
                                 formula ->
                                     formula.sql(
                                             name -> quote(attribute(name).columnName()),
-                                            call -> valueOf(total(call)))
+                                            call ->
+                                                valueOf(
+                                                    database,
+                                                    total(call),
+                                                    part -> quote(part.column())))
                                         + " as ")
                             .orElse("")
                         + quote(measure.name()))
@@ -113,10 +118,21 @@ public final class Summary {
         + " g)";
   }
 
-  private static String valueOf(Total total) {
-    return total.isQuotient()
-        ? Total.quotient(quote(total.as("sum").column()), quote(total.as("count").column()))
-        : quote(total.column());
+  /** A total, given the SQL of each of its parts. */
+  public String valueOf(Database database, Total total, Function<Total, String> parts) {
+    if (!total.isQuotient()) {
+      return parts.apply(total);
+    }
+    List<SqlColumn> least =
+        database.describeInWarehouse(query.with(List.of(measureOf(total.as("min")))).overNothing());
+    return database.average(
+        parts.apply(total.as("sum")),
+        parts.apply(total.as("count")),
+        least.get(least.size() - 1).type());
+  }
+
+  private static Aggregate.Measure measureOf(Total part) {
+    return new Aggregate.Measure(part.column(), new Snippet(part.sql(), 0));
   }
 
   /** A text that differs whenever its rows could, or the meaning of a name in its star. */

@@ -85,9 +85,8 @@ public record Total(
     return function.equals("avg") && !isDistinct && !isTimed;
   }
 
-  /** PostgreSQL would divide two integers as integers. */
-  public static String quotient(String sum, String count) {
-    return "(" + sum + " / cast(" + count + " as decimal(38,0)))";
+  public Total unfiltered() {
+    return new Total(function, isDistinct, arguments, "", isTimed);
   }
 
   public Total as(String otherFunction) {
