@@ -34,11 +34,9 @@ public record AttributeColumns(List<Column> columns, List<Attribute> attributes)
 
   /** The attributes that a column may read. */
   public static List<Attribute> readable(Fact fact) {
-    return fact.sourceReferences().stream()
-        .flatMap(
-            reference ->
-                Attribute.allOf(fact).stream()
-                    .filter(one -> one.path().equals(reference.name() + "." + one.column())))
+    List<String> roles = fact.sourceReferences().stream().map(Reference::name).toList();
+    return Attribute.allOf(fact).stream()
+        .filter(one -> one.through() != null && roles.contains(one.through().path()))
         .toList();
   }
 
@@ -50,12 +48,12 @@ public record AttributeColumns(List<Column> columns, List<Attribute> attributes)
     return columns.isEmpty();
   }
 
-  /** The references whose dimensions are read. */
-  public List<Reference> references() {
+  /** The steps to the dimensions that are read. */
+  public List<Join> joins() {
     return attributes.stream().flatMap(one -> Stream.ofNullable(one.through())).distinct().toList();
   }
 
-  public List<Attribute> attributesOf(Reference reference) {
-    return attributes.stream().filter(one -> reference.equals(one.through())).toList();
+  public List<Attribute> attributesOf(Join join) {
+    return attributes.stream().filter(one -> join.equals(one.through())).toList();
   }
 }

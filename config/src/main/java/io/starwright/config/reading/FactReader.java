@@ -99,7 +99,7 @@ final class FactReader {
       return Optional.empty();
     }
     List<Reference.ToMember> junk =
-        new JunkReader(tables, problems).read(entry, columns, input.get());
+        new JunkReader(tables, dimensions.all(), problems).read(entry, columns, input.get());
     List<Column> kept = new ArrayList<>(columns.all());
     junk.forEach(reference -> kept.removeAll(reference.dimension().columns()));
     Function<@Nullable Column, Fact> withAmount =

@@ -16,13 +16,16 @@ import java.util.List;
 import java.util.Set;
 
 /** Reads a fact's {@code junk}: the dimensions that take some of its columns. */
-record JunkReader(TableReader tables, Problems problems) {
+record JunkReader(TableReader tables, List<Dimension> declared, Problems problems) {
 
   List<Reference.ToMember> read(Entry fact, Columns columns, Input input) {
     Set<String> moved = new HashSet<>();
     List<Reference.ToMember> junk = new ArrayList<>();
     for (Entry entry : fact.get("junk").children()) {
       Names.requirePlain(entry, "dimension", problems);
+      if (entry.get("table").isWritten() && declared.stream().anyMatch(other -> other.name().equalsIgnoreCase(entry.name()))) {
+        problems.add(entry.line(), "a dimension is already named '" + entry.name() + "'", "choose another name");
+      }
       List<Column> flags = columns.findAll(entry.get("columns"));
       if (entry.get("columns").isWritten() && entry.get("columns").children().isEmpty()) {
         problems.add(

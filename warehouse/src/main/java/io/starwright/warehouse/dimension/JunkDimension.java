@@ -50,9 +50,7 @@ public final class JunkDimension {
     }
   }
 
-  public Draft draft() {
-    return draft;
-  }
+  
 
   /** Whether it must be derived even if the combinations are the same as before. */
   public boolean isOutdated() {

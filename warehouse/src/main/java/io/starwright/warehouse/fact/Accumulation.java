@@ -56,7 +56,7 @@ final class Accumulation {
     this.table = table;
     this.feed = table.feed();
     this.roles = roles;
-    table.fact().rowColumns().forEach(column -> addBlock(List.of(Field.of(column))));
+    table.declared().forEach(column -> addBlock(List.of(feed.field(column))));
     table.fact().sourceReferences().forEach(one -> addBlock(Feeds.fieldsOf(table.fact(), one)));
     this.events =
         target.draft(

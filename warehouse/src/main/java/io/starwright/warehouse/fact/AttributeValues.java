@@ -1,5 +1,7 @@
 package io.starwright.warehouse.fact;
 
+import io.starwright.config.model.Join;
+
 import static io.starwright.warehouse.sql.Sql.anyOf;
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
@@ -34,15 +36,15 @@ final class AttributeValues {
   private final Fact fact;
   private final AttributeColumns wanted;
   private final List<String> names;
-  private final Function<Reference, Draft> dimensions;
+  
 
-  AttributeValues(Workspace workspace, Fact fact, Function<Reference, Draft> dimensions) {
+  AttributeValues(Workspace workspace, Fact fact) {
     this.workspace = workspace;
     this.database = workspace.database();
     this.fact = fact;
     this.wanted = fact.attributeColumns();
     this.names = wanted.columns().stream().map(Column::name).toList();
-    this.dimensions = dimensions;
+    
   }
 
   /** Adds the columns to rows that have their keys and their other declared columns. */
@@ -67,7 +69,7 @@ final class AttributeValues {
     List<String> suspect =
         isAnythingNew
             ? List.of("true")
-            : wanted.references().stream().flatMap(one -> pointsAtChange(one).stream()).toList();
+            : wanted.joins().stream().flatMap(one -> pointsAtChange(one).stream()).toList();
     if (suspect.isEmpty()) {
       return Optional.empty();
     }
@@ -80,7 +82,7 @@ final class AttributeValues {
                     names(
                         concat(
                             Batch.ROW,
-                            wanted.references().stream().map(Reference::keyColumn).toList(),
+                            wanted.joins().stream().map(Join::column).toList(),
                             fact.rowColumns().stream().map(Column::name).toList())))
                 .with("earlier", each(names, name -> quote(name) + " as " + earlier(name)))
                 .with("stored", stored)
@@ -103,8 +105,8 @@ final class AttributeValues {
   }
 
   /** True of a fact whose version keeps its key and changes in an attribute that is read. */
-  private Optional<String> pointsAtChange(Reference reference) {
-    Draft dimension = dimensions.apply(reference);
+  private Optional<String> pointsAtChange(Join join) {
+    Draft dimension = workspace.draftOf(join.table());
     if (!dimension.hasRemovals()) {
       return Optional.empty();
     }
@@ -113,7 +115,7 @@ final class AttributeValues {
             "overwritten",
             sql("select n.{key} as _key from {future} n join {stored} o on o.{key} = n.{key} where"
                     + " n.load_id = {load} and not {same}")
-                .with("key", keyOf(dimension))
+                .with("key", quote(join.key()))
                 .with("future", dimension.future())
                 .with("stored", dimension.stored())
                 .with("load", workspace.load().id())
@@ -122,40 +124,40 @@ final class AttributeValues {
                     same(
                         "n",
                         "o",
-                        wanted.attributesOf(reference).stream().map(Attribute::column).toList()))
+                        wanted.attributesOf(join).stream().map(Attribute::column).toList()))
                 .text());
     return changed.isEmpty()
         ? Optional.empty()
-        : Optional.of(quote(reference.keyColumn()) + " in (select _key from " + changed + " c)");
+        : Optional.of(quote(join.column()) + " in (select _key from " + changed + " c)");
   }
 
   private String computed(Rows rows) {
     String joined =
         "(select *, cast(null as varchar) as _problem from " + database.fetch(rows) + " r)";
-    for (Reference reference : wanted.references()) {
+    for (Join join : wanted.joins()) {
       joined =
           sql("(select r.*, d.* exclude (_key) from {rows} r left join {versions} d on d._key ="
                   + " r.{key})")
               .with("rows", joined)
-              .with("versions", database.fetch(versionsOf(reference, rows)))
-              .with("key", quote(reference.keyColumn()))
+              .with("versions", database.fetch(versionsOf(join, rows)))
+              .with("key", quote(join.column()))
               .text();
     }
     return new Expressions(workspace, AttributeFeed.of(fact)).addWorkedOut(joined);
   }
 
   /** The attributes of the versions that some rows refer to. */
-  private Rows versionsOf(Reference reference, Rows rows) {
-    Draft dimension = dimensions.apply(reference);
+  private Rows versionsOf(Join join, Rows rows) {
+    Draft dimension = workspace.draftOf(join.table());
     return database.work(
         "attributes",
         sql("select {key} as _key, {attributes} from {dimension} d where {key} in (select _key from"
                 + " {used} u)")
-            .with("key", keyOf(dimension))
+            .with("key", quote(join.key()))
             .with(
                 "attributes",
                 each(
-                    wanted.attributesOf(reference),
+                    wanted.attributesOf(join),
                     one -> quote(one.column()) + " as " + quote(one.path())))
             .with("dimension", dimension.future())
             .with(
@@ -163,14 +165,12 @@ final class AttributeValues {
                 database.work(
                     "used",
                     "select distinct "
-                        + quote(reference.keyColumn())
+                        + quote(join.column())
                         + " as _key from "
                         + rows
                         + " r"))
             .text());
   }
 
-  private static String keyOf(Draft dimension) {
-    return quote(dimension.table().identity().get(0));
-  }
+  
 }

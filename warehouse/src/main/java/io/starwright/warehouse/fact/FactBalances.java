@@ -40,6 +40,7 @@ final class FactBalances {
   /** A figure that is taken from the rows that the load has written, and what it must be. */
   private record Probe(String aggregate, Function<BigDecimal, Balance> balance) {}
 
+  private final Workspace workspace;
   private final Database database;
   private final int loadId;
   private final FactTable table;
@@ -48,6 +49,7 @@ final class FactBalances {
   private final String name;
 
   FactBalances(Workspace workspace, FactTable table, Draft draft, Intake intake) {
+    this.workspace = workspace;
     this.database = workspace.database();
     this.loadId = workspace.load().id();
     this.table = table;
@@ -61,7 +63,7 @@ final class FactBalances {
    *
    * @param computed the incoming rows with the columns that read attributes, if there are such
    */
-  List<Balance> of(List<Role> roles, Function<Reference, Draft> drafts, Optional<Rows> computed) {
+  List<Balance> of(List<Role> roles,  Optional<Rows> computed) {
     List<Probe> probes = new ArrayList<>();
     List<Balance> balances = new ArrayList<>();
     intake.batch().ifPresent(batch -> probes.addAll(rowsAndSums(batch, computed)));
@@ -88,7 +90,7 @@ final class FactBalances {
     }
     if (draft.hasChanges()) {
       concat(table.days(), table.fact().junk())
-          .forEach(reference -> dimensions.put(reference, drafts.apply(reference)));
+          .forEach(reference -> dimensions.put(reference, workspace.draftOf(reference.table())));
     }
     dimensions.forEach(
         (reference, dimension) ->

@@ -1,5 +1,7 @@
 package io.starwright.warehouse.fact;
 
+import io.starwright.config.model.Join;
+
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.literal;
@@ -49,6 +51,7 @@ public final class FactLoad {
 
   private final Workspace workspace;
   private final Database database;
+  private final Function<String, Target> targets;
   private final Target target;
   private final Fact fact;
   private final FactTable table;
@@ -69,6 +72,7 @@ public final class FactLoad {
       Function<Dimension, DimensionLoad> dimensions) {
     this.workspace = workspace;
     this.database = workspace.database();
+    this.targets = targets;
     this.target = targets.apply(fact.table());
     this.fact = fact;
     this.table = new FactTable(fact, Feeds.of(fact));
@@ -143,19 +147,7 @@ public final class FactLoad {
     return flags.map(moved -> moved.key(rows, sameFlags)).orElse(rows);
   }
 
-  /** The changes to the table behind a reference, if that is one of its junk dimensions. */
-  public Optional<Draft> junkDraft(Reference reference) {
-    return flags.flatMap(moved -> moved.draftOf(reference));
-  }
-
-  private Draft draftOf(Reference reference, Calendar calendar) {
-    return roles.stream()
-        .filter(role -> role.reference().equals(reference))
-        .map(role -> role.dimension().draft())
-        .findFirst()
-        .or(() -> junkDraft(reference))
-        .orElseGet(calendar::draft);
-  }
+  
 
   public Fact fact() {
     return fact;
@@ -253,14 +245,14 @@ public final class FactLoad {
       incoming.ifPresent(rows -> calendar.cover(table.dayKey("r", day), rows));
     }
     AttributeColumns late = fact.attributeColumns();
-    if (late.references().stream().anyMatch(Reference.ToDay.class::isInstance)) {
+    if (late.joins().stream().anyMatch(Join::isToCalendar)) {
       calendar.extend();
     }
     Optional<AttributeValues> values =
         late.isEmpty()
             ? Optional.empty()
             : Optional.of(
-                new AttributeValues(workspace, fact, reference -> draftOf(reference, calendar)));
+                new AttributeValues(workspace, fact));
     KeyLookup lookup = new KeyLookup(table, roles);
     if (!draft.startsEmpty()) {
       restate(lookup, values, isRedefined(late, calendar));
@@ -284,11 +276,7 @@ public final class FactLoad {
   private boolean isRedefined(AttributeColumns late, Calendar calendar) {
     return target.isRedefined()
         || calendar.startsEmpty()
-        || roles.stream()
-            .anyMatch(
-                role ->
-                    late.references().contains(role.reference())
-                        && role.dimension().target().isRedefined());
+        || late.joins().stream().anyMatch(join -> !join.isToCalendar() && targets.apply(join.table()).isRedefined());
   }
 
   private long written() {
@@ -367,8 +355,8 @@ public final class FactLoad {
   }
 
   /** What must agree once the load's rows are written. */
-  public List<Balance> balances(Calendar calendar) {
+  public List<Balance> balances() {
     return new FactBalances(workspace, table, draft, intake)
-        .of(roles, reference -> draftOf(reference, calendar), computed);
+        .of(roles, computed);
   }
 }

@@ -114,7 +114,7 @@ record FactTable(Fact fact, Feed feed) {
             ? field.origin() instanceof Origin.Computed
             : field.origin() instanceof Origin.Declared && !field.name().equals(Field.CHANGED_AT);
     return isComputed
-        && Column.find(fact.milestones(), field.name()).isEmpty()
+        && field.meaning() != Field.Meaning.MILESTONE
         && !(accumulates() && feed.key().contains(field.name()));
   }
 

@@ -58,9 +58,7 @@ final class Flags {
     }
   }
 
-  Optional<Draft> draftOf(Reference reference) {
-    return Optional.ofNullable(dimensions.get(reference)).map(JunkDimension::draft);
-  }
+  
 
   /** Adds the flags to stored rows. */
   String addTo(String rows) {

@@ -1,5 +1,7 @@
 package io.starwright.warehouse.input;
 
+import io.starwright.config.model.Fact;
+
 import io.starwright.config.model.Column;
 import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.Origin;
@@ -24,17 +26,25 @@ public record Field(String name, ColumnType type, Origin origin, Meaning meaning
   /** Whether a row says that the fact with its key is to go. */
   public static final String VOID = "_void";
 
-  /** How a time is taken, where a date and a timestamp can both occur. */
+  /** How a value is taken, such as a time where a date and a timestamp can both occur. */
   public enum Meaning {
     AS_WRITTEN,
     /** A date stays as it is, and a timestamp gives its day in the project's zone. */
     CALENDAR_DAY,
     /** A date includes its whole day. */
-    END
+    END,
+    /** An expression gives it for single rows, and not again for the fact that they add up to. */
+    MILESTONE
   }
 
   public static Field of(Column column) {
     return new Field(column.name(), column.type(), column.origin(), Meaning.AS_WRITTEN);
+  }
+
+  public static Field of(Fact fact, Column column) {
+    return column.origin() instanceof Origin.Computed && fact.milestones().contains(column)
+        ? new Field(column.name(), column.type(), column.origin(), Meaning.MILESTONE)
+        : of(column);
   }
 
   /** A value that is read under its own name, in no particular format. */
