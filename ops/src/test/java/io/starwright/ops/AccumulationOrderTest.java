@@ -96,6 +96,7 @@ class AccumulationOrderTest {
     Collections.shuffle(events, random);
     Collections.shuffle(costs, random);
     Sandbox project = new Sandbox(folder).model(MODEL);
+    int standing = 0;
     for (int load = 1; load <= LOADS; load++) {
       project
           .file(
@@ -109,10 +110,10 @@ class AccumulationOrderTest {
                   .map(one -> row(one.sku(), date(one.since()), one.cost()))
                   .collect(joining("\n", "sku,since,cost\n", "\n")))
           .run("2024-02-0" + load);
-      int standing = load;
       if (load > 1 && random.nextInt(3) == 0) {
         project.expect(0, "undo");
-        standing--;
+      } else {
+        standing = load;
       }
       assertThat(
               project.query(
