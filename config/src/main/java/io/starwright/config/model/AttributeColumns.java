@@ -2,16 +2,15 @@ package io.starwright.config.model;
 
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The columns of a fact whose {@code sql} reads an attribute of a dimension, be it through another
  * column. They have a value only once a row has its keys, and it changes with the dimension.
  *
  * @param attributes all that they read of dimensions
- * @param references those whose dimensions are read
  */
-public record AttributeColumns(
-    List<Column> columns, List<Attribute> attributes, List<Reference> references) {
+public record AttributeColumns(List<Column> columns, List<Attribute> attributes) {
 
   public static AttributeColumns of(Fact fact) {
     Formulas formulas = Formulas.of(fact.declaredColumns());
@@ -20,7 +19,7 @@ public record AttributeColumns(
             .flatMap(sql -> new SqlWords(sql).qualified().stream())
             .toList();
     if (named.isEmpty()) {
-      return new AttributeColumns(List.of(), List.of(), List.of());
+      return new AttributeColumns(List.of(), List.of());
     }
     List<Attribute> read =
         readable(fact).stream()
@@ -30,16 +29,14 @@ public record AttributeColumns(
         formulas.dependingOn(pair -> read.stream().anyMatch(attribute -> isNamed(attribute, pair)));
     return new AttributeColumns(
         fact.declaredColumns().stream().filter(column -> names.contains(column.name())).toList(),
-        read,
-        fact.references().stream()
-            .filter(reference -> read.stream().anyMatch(one -> isOf(one, reference)))
-            .toList());
+        read);
   }
 
   /** The attributes that a column may read. */
   public static List<Attribute> readable(Fact fact) {
-    return fact.sourceReferences().stream()
-        .flatMap(reference -> Attribute.allOf(fact).stream().filter(one -> isOf(one, reference)))
+    List<String> roles = fact.sourceReferences().stream().map(Reference::name).toList();
+    return Attribute.allOf(fact).stream()
+        .filter(one -> one.through() != null && roles.contains(one.through().path()))
         .toList();
   }
 
@@ -51,11 +48,12 @@ public record AttributeColumns(
     return columns.isEmpty();
   }
 
-  private static boolean isOf(Attribute attribute, Reference reference) {
-    return attribute.path().equals(reference.name() + "." + attribute.column());
+  /** The steps to the dimensions that are read. */
+  public List<Join> joins() {
+    return attributes.stream().flatMap(one -> Stream.ofNullable(one.through())).distinct().toList();
   }
 
-  public List<Attribute> attributesOf(Reference reference) {
-    return attributes.stream().filter(one -> isOf(one, reference)).toList();
+  public List<Attribute> attributesOf(Join join) {
+    return attributes.stream().filter(one -> join.equals(one.through())).toList();
   }
 }
