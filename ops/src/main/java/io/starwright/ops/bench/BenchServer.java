@@ -1,5 +1,7 @@
 package io.starwright.ops.bench;
 
+import java.util.UUID;
+import java.net.URI;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.starwright.warehouse.sql.LoadFailure;
