@@ -303,7 +303,7 @@ public final class StarLoad implements Decisions.Pass {
                   Stream.concat(
                           dimensions.values().stream()
                               .flatMap(dimension -> dimension.balances().stream()),
-                          facts.values().stream().flatMap(fact -> fact.balances(calendar).stream()))
+                          facts.values().stream().flatMap(fact -> fact.balances().stream()))
                       .toList();
               findings().add(balances);
               String broken =

@@ -1,5 +1,7 @@
 package io.starwright.config.reading;
 
+import io.starwright.config.model.Fact;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.starwright.config.model.Aggregate;
@@ -103,6 +105,9 @@ final class WarehouseReader {
             fact ->
                 requireShort(
                     root.get("facts").get(fact.name()), fact.table(), fact.tableColumns()));
+    for (Fact fact : project.facts()) {
+      fact.junk().forEach(junk -> requireShort(root.get("facts").get(fact.name()), junk.table(), junk.dimension().tableColumns()));
+    }
     project
         .aggregates()
         .forEach(

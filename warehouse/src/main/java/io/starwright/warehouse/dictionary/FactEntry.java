@@ -1,5 +1,11 @@
 package io.starwright.warehouse.dictionary;
 
+import io.starwright.config.model.Join;
+import io.starwright.config.model.Origin;
+import io.starwright.config.model.SqlWords;
+import java.util.ArrayList;
+import io.starwright.config.model.Attribute;
+
 import static io.starwright.warehouse.sql.Sql.concat;
 
 import io.starwright.config.model.Audit;
@@ -101,6 +107,22 @@ record FactEntry(Fact fact, Glossary glossary) {
             : column.type().isNumber() ? Role.MEASURE : Role.ATTRIBUTE,
         null,
         glossary.description("facts", fact.name(), "columns", column.name()),
-        List.of(rules().of(column.origin())));
+        List.of(withAttributes(column, rules().of(column.origin()))));
+  }
+
+  /** Adds what a computed column reads of the fact's dimensions, junk ones included. */
+  private ColumnRule withAttributes(Column column, ColumnRule rule) {
+    List<String> read =
+        column.origin() instanceof Origin.Computed computed ? new SqlWords(computed.expression().sql()).columns() : List.of();
+    List<ColumnRule.Operand> operands = new ArrayList<>(rule.operands());
+    for (Attribute attribute : Attribute.allOf(fact)) {
+      Join join = attribute.through();
+      boolean isFlag = join != null && fact.junk().stream().anyMatch(junk -> junk.name().equals(join.path()))
+          && Column.find(fact.flags(), attribute.column()).isPresent();
+      if (join != null && read.stream().anyMatch((isFlag ? attribute.column() : attribute.path())::equalsIgnoreCase)) {
+        operands.add(new ColumnRule.Stored(join.table(), attribute.column()));
+      }
+    }
+    return new ColumnRule(rule.text(), operands);
   }
 }

@@ -173,7 +173,7 @@ record Blueprint(
   static Blueprint ofJunk(Fact fact, Reference.ToMember junk) {
     return new Blueprint(
         Definition.Kind.JUNK,
-        junk.name(),
+        fact.name() + "." + junk.name(),
         List.of(),
         junk.table(),
         List.of(junk.keyColumn()),
