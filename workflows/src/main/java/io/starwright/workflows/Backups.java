@@ -1,5 +1,10 @@
 package io.starwright.workflows;
 
+import java.util.function.Function;
+import io.starwright.warehouse.change.TableVersions;
+import java.util.ArrayList;
+import io.starwright.routes.downstream.Occasion;
+
 import static java.util.stream.Collectors.joining;
 
 import io.starwright.config.model.Project;
@@ -86,7 +91,8 @@ public final class Backups {
     }
     ProjectLock.requireKnownFormat(state, file.toString());
     Warehouse.requireSound(unpacked.resolve(WAREHOUSE));
-    List<Load> before = currentLoads();
+    List<Load> before = beforeRestore(warehouse -> warehouse.loads().all());
+List<TableVersions.Kept> versions = beforeRestore(warehouse -> warehouse.versions().newest());
     Path forgotten = project.stateFolder().resolve("forgotten");
     Disk.write(
         forgotten,
@@ -101,7 +107,10 @@ public final class Backups {
     Warehouse.restore(project, unpacked.resolve(WAREHOUSE), session.scratch());
     session.ownership().withoutEngines(() -> moveIn(state));
     session.warehouse().upkeep().recordLost(before);
-    return new Forgetting(session).repeat();
+    session.warehouse().versions().noteRestore(versions);
+List<String> remarks = new ArrayList<>(new Forgetting(session).repeat());
+remarks.addAll(Publisher.afterChange(session, Occasion.of(Occasion.Event.RESTORE)).remarks());
+return remarks;
   }
 
   private void moveIn(Path state) {
@@ -121,9 +130,7 @@ public final class Backups {
    * A warehouse that is too damaged to open is just what a restore is for; one that is in use is
    * not.
    */
-  private List<Load> currentLoads() {
-    try {
-      return session.warehouse().loads().all();
+  private <T> List<T> beforeRestore(Function<Warehouse, List<T>> question) { try { return question.apply(session.warehouse());
     } catch (WarehouseInUse e) {
       throw e;
     } catch (LoadFailure damaged) {

@@ -1,5 +1,7 @@
 package io.starwright.workflows;
 
+import io.starwright.routes.downstream.Occasion;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
@@ -59,8 +61,9 @@ public final class Forgetting {
         Stream.concat(Disk.lines(journal).stream(), Stream.of(entry))
             .distinct()
             .collect(joining("\n", "", "\n")));
-    List<String> remarks = erase(dimension, key);
-    session.compact();
+    List<String> remarks = new ArrayList<>(erase(dimension, key));
+session.compact();
+remarks.addAll(Publisher.afterChange(session, Occasion.of(Occasion.Event.FORGET)).remarks());
     return remarks;
   }
 

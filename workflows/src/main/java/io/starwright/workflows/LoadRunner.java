@@ -1,5 +1,7 @@
 package io.starwright.workflows;
 
+import io.starwright.routes.downstream.Occasion;
+
 import io.starwright.config.model.Project;
 import io.starwright.routes.ActiveLoad;
 import io.starwright.routes.extract.FileErasure;
@@ -262,12 +264,11 @@ public final class LoadRunner {
       remarks.add("Old copies of source files could not be cleared away: " + Failures.describe(e));
     }
     Attention attention = warehouse.attention(id);
-    return new LoadResult(
-        load,
-        active.findings(),
-        published ? attention.missing() : List.of(),
-        published ? attention.quarantineSamples() : List.of(),
-        remarks,
-        load.status() == Load.Status.FAILED ? active.failure().orElse(null) : null);
+List<Attention.Missing> missing = published ? attention.missing() : List.of();
+List<String> quarantined = published ? attention.quarantineSamples() : List.of();
+if (published) {
+remarks.addAll(Publisher.afterLoad(session, new Occasion(Occasion.Event.LOAD, id)).remarks());
+}
+return new LoadResult(load, active.findings(), missing, quarantined, remarks, load.status() == Load.Status.FAILED ? active.failure().orElse(null) : null);
   }
 }

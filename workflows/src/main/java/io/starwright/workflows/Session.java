@@ -1,5 +1,8 @@
 package io.starwright.workflows;
 
+import java.util.function.Consumer;
+import io.starwright.routes.mail.Letter;
+
 import io.starwright.config.model.Project;
 import io.starwright.config.reading.ProjectReader;
 import io.starwright.config.syntax.Secrets;
@@ -61,6 +64,7 @@ public final class Session implements AutoCloseable {
   private volatile @Nullable Warehouse warehouse;
   private volatile boolean cancelled;
   private @Nullable Engines engines;
+private Optional<List<Backlog>> lastBacklog = Optional.empty();
 
   private record Engines(
       Flow flow, CompletableFuture<WorkflowEngine> workflows, CompletableFuture<Routes> routes) {}
@@ -201,7 +205,16 @@ public final class Session implements AutoCloseable {
     Cache.clear();
   }
 
-  void closeWarehouse() {
+  /** Lets other programs open a warehouse that admits nobody beside its writer. */
+void letGoOfWarehouse() {
+Warehouse open = warehouse;
+if (open != null && Warehouse.homeOf(project()).isExclusive()) {
+host.ifPresentOrElse(server -> server.finished(open), () -> lastBacklog = backlogIfEngineRuns());
+closeWarehouse();
+}
+}
+
+void closeWarehouse() {
     Warehouse open = warehouse;
     warehouse = null;
     if (open != null) {
@@ -281,10 +294,13 @@ public final class Session implements AutoCloseable {
         .synchronize(
             project(),
             backlog,
-            letter ->
-                Ownership.await(ownership.routes(Map.of()))
-                    .send(project(), List.of(letter), progress()::notice));
-  }
+            letter -> send(letter, progress()::notice));
+}
+
+void send(Letter letter, Consumer<String> remarks) {
+// A load has started routes of its own.
+(engines == null ? Ownership.await(ownership.routes(Map.of())) : routes()).send(project(), List.of(letter), remarks);
+}
 
   @Override
   public void close() {
@@ -299,7 +315,7 @@ public final class Session implements AutoCloseable {
     }
     // Tasks follow the warehouse, so the next command makes up for a failure here. Closing the
     // warehouse takes as long.
-    Optional<List<Backlog>> backlog = backlogIfEngineRuns();
+    Optional<List<Backlog>> backlog = backlogIfEngineRuns().or(() -> lastBacklog);
     CompletableFuture<Boolean> stopped =
         Ownership.inBackground(
             "stop",

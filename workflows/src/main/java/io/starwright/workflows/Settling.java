@@ -1,5 +1,8 @@
 package io.starwright.workflows;
 
+import io.starwright.warehouse.change.TableVersion;
+import io.starwright.routes.downstream.Occasion;
+
 import io.starwright.config.model.Dimension;
 import io.starwright.warehouse.decision.Decisions;
 import io.starwright.warehouse.decision.MemberRuling;
@@ -42,15 +45,22 @@ public final class Settling {
   }
 
   public Receipt withdraw(long decision, Decisions.Extent extent) {
-    return finish(session.decisions().withdraw(decision, extent, signature));
+    List<TableVersion> before = session.warehouse().versions().current();
+Receipt receipt = session.decisions().withdraw(decision, extent, signature);
+// A correction is withdrawn by taking its load back, which may leave no other to publish.
+if (receipt.loadId() == null && !session.warehouse().versions().current().equals(before)) {
+Publisher.afterChange(session, Occasion.of(Occasion.Event.DECISION)).notes().forEach(receipt.findings()::add);
+}
+return finish(receipt);
   }
 
-  /** An export that a hook writes must not lag behind the star. */
-  private Receipt finish(Receipt receipt) {
-    Integer loadId = receipt.loadId();
-    if (loadId != null) {
-      session.warehouse().afterPublishing(session.project(), receipt.findings(), loadId, List.of());
-    }
-    return receipt;
+  /** What follows the star must not lag behind it. */
+private Receipt finish(Receipt receipt) {
+Integer loadId = receipt.loadId();
+if (loadId != null) {
+session.warehouse().afterPublishing(session.project(), receipt.findings(), loadId, List.of());
+Publisher.afterLoad(session, new Occasion(Occasion.Event.DECISION, loadId)).notes().forEach(receipt.findings()::add);
+}
+return receipt;
   }
 }

@@ -35,7 +35,8 @@ public record Status(
     @Nullable LoadSummary published,
     List<Freshness> tables,
     List<Outlook> schedules,
-    List<OpenTask> tasks) {
+    List<OpenTask> tasks,
+List<Standing> receivers) {
 
   /** The state of the data in one word. */
   public enum Verdict {
@@ -112,8 +113,7 @@ public record Status(
               latest,
               published,
               tables,
-              schedules,
-              tasks);
+              schedules, tasks, Standing.allOf(office.project(), overview));
         });
   }
 

@@ -1,5 +1,8 @@
 package io.starwright.workflows;
 
+import java.util.ArrayList;
+import io.starwright.routes.downstream.Occasion;
+
 import io.starwright.routes.files.KeptFiles;
 import io.starwright.warehouse.Upkeep;
 import io.starwright.warehouse.decision.Decisions;
@@ -12,8 +15,7 @@ public final class Undoing {
   /**
    * A load that has been undone.
    *
-   * @param reminders a sentence for each undone load with an extract that only Starwright still has
-   */
+   * @param reminders a sentence for each undone load with an extract that only Starwright still has, and what has become of marts, exports and hooks */
   public record Undone(Upkeep.Undoable load, List<String> reminders) {}
 
   private Undoing() {}
@@ -37,6 +39,8 @@ public final class Undoing {
               + ".");
     }
     session.decisions().undo(next.load(), files, session.by());
-    return new Undone(next, new KeptFiles(session.project(), session.warehouse()).reminders());
+    List<String> reminders = new ArrayList<>(new KeptFiles(session.project(), session.warehouse()).reminders());
+reminders.addAll(Publisher.afterChange(session, new Occasion(Occasion.Event.UNDO, next.load().id())).remarks());
+return new Undone(next, reminders);
   }
 }

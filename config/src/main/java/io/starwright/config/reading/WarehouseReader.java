@@ -29,6 +29,10 @@ final class WarehouseReader {
   }
 
   WarehouseSettings read(Path folder, String environment) {
+return read(folder, environment, Duration.ofSeconds(30));
+}
+
+WarehouseSettings read(Path folder, String environment, Duration usualPatience) {
     String url =
         entry
             .get("url")
@@ -38,7 +42,7 @@ final class WarehouseReader {
                     + "warehouse"
                     + (environment.isEmpty() ? "" : "-" + environment)
                     + ".duckdb");
-    Duration patience = entry.get("wait").duration().orElse(Duration.ofSeconds(30));
+    Duration patience = entry.get("wait").duration().orElse(usualPatience);
     boolean isServer = url.startsWith("jdbc:postgresql:");
     String schema = entry.get("schema").text().orElse(isServer ? "public" : "main");
     if (schema.matches("(?i)etl(_undo|_workflows)?|information_schema|pg_.*|")) {

@@ -96,13 +96,20 @@ public final class YamlReader {
                         environment,
                         SOURCES,
                         all -> Overlay.only(all, name -> !elsewhere.contains(name))))
-            .map(environment -> Overlay.of(roots.get(0), environment))
+            .map(environment -> Overlay.of(withoutDownstream(roots.get(0)), environment))
             .orElse(roots.get(0));
     files.add(0, read("the model", 1, main, Grammar.PROJECT));
     return files;
   }
 
-  private Optional<Node> compose(ModelText.File file) {
+  /** An environment has only those that it names itself, so that a test never reaches a live mart. */
+private static Node withoutDownstream(Node root) {
+return Overlay.changing(
+Overlay.only(root, name -> !name.equals(DownstreamGrammar.MARTS.name()) && !name.equals(DownstreamGrammar.LINEAGE.name())),
+"hooks", hooks -> Overlay.only(hooks, name -> !name.equals(DownstreamGrammar.REFRESH.name())));
+}
+
+private Optional<Node> compose(ModelText.File file) {
     LoadSettings settings =
         LoadSettings.builder()
             .setLabel(file.name())

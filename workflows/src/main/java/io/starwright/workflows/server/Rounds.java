@@ -62,7 +62,8 @@ final class Rounds implements AutoCloseable {
       guarded(station::catchUp);
       guarded(() -> timetable.checkDeadlines(station.project()));
       guarded(() -> station.tasks().fireTimers(station.project(), letter -> send(List.of(letter))));
-      if (nextMail.isBefore(Instant.now())) {
+      guarded(station::retryMarts);
+if (nextMail.isBefore(Instant.now())) {
         send(List.of());
       }
     }

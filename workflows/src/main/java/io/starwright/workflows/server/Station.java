@@ -1,5 +1,12 @@
 package io.starwright.workflows.server;
 
+import io.starwright.workflows.Publisher;
+import java.time.Duration;
+import io.starwright.routes.downstream.Deliveries;
+import io.starwright.config.model.Downstream;
+import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import io.starwright.config.model.Project;
 import io.starwright.config.model.Schedule;
 import io.starwright.config.reading.ProjectReader;
@@ -38,7 +45,9 @@ import org.jspecify.annotations.Nullable;
  * can have it in between; people read a {@link Mirror}.
  */
 public final class Station implements Office, AutoCloseable {
-  private final Ownership ownership;
+  private static final Duration RETRY_MARTS = Duration.ofMinutes(5);
+
+private final Ownership ownership;
   private final ProjectReader reader;
   private final Consumer<String> notices;
   private final ModelWatch model;
@@ -126,13 +135,28 @@ public final class Station implements Office, AutoCloseable {
 
   /** What is wrong with the server's own situation, in sentences for people. */
   public List<String> warnings() {
-    return Stream.concat(
-            model
-                .problem()
-                .map(problem -> "No load starts until the model is mended.\n" + problem)
-                .stream(),
-            mirrored.warning(project()).stream())
-        .toList();
+    List<String> warnings = new ArrayList<>();
+model.problem().ifPresent(problem -> warnings.add("No load starts until the model is mended.\n" + problem));
+mirrored.warning(project()).ifPresent(warnings::add);
+failedReceivers().forEach(failed -> warnings.add("The " + failed.kind() + " " + failed.name() + " has failed: " + String.valueOf(failed.error()).lines().findFirst().orElse("")));
+return warnings;
+}
+
+private List<Deliveries.Delivery> failedReceivers() {
+Project project = project();
+List<Downstream.Receiver> receivers = project.downstream().receivers();
+return receivers.isEmpty() ? List.of() : receivers.stream().map(new Deliveries(project)::of).filter(last -> last.error() != null).toList();
+}
+
+/** Tries again the marts that were down, since the next load may be a day away. */
+void retryMarts() {
+Instant due = Instant.now().minus(RETRY_MARTS);
+List<Downstream.Receiver> marts = failedReceivers().stream().filter(failed -> requireNonNull(failed.triedAt()).isBefore(due))
+.flatMap(failed -> project().downstream().receivers().stream().filter(failed::isOf))
+.filter(receiver -> receiver instanceof Downstream.Mart).toList();
+if (!marts.isEmpty() && model.problem().isEmpty() && jobs().stream().allMatch(Job::isOver) && canOpenWarehouse()) {
+submit("Publishing to marts that were down", "the server", session -> Publisher.onCommand(session, marts, Publisher.Extent.WHAT_IT_LACKS).isComplete());
+}
   }
 
   /** The recent jobs, oldest first. */

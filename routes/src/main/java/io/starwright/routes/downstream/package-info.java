@@ -1,0 +1,2 @@
+/** What a changed star sets off outside its warehouse: exports, requests and commands. */
+package io.starwright.routes.downstream;
