@@ -194,6 +194,9 @@ public final class LoadRunner {
               session::isCancelled);
       try {
         session.announce(load);
+if (load.status() != Load.Status.WAITING) {
+session.emit(RunEvents.State.START, model, load.id());
+}
         process.accept(active, tracer);
         session.engine().taskName(load.id()).ifPresent(task -> hold(active, task));
         session.engine().pruneHistory(project.retention().workflowHistory());
@@ -243,7 +246,10 @@ public final class LoadRunner {
       session.routes().call("direct:notify", active);
       load = warehouse.loads().get(id);
     }
-    List<String> remarks = new ArrayList<>(active.remarks());
+    if (load.status() != Load.Status.WAITING) {
+session.emit(load.status() == Load.Status.PUBLISHED ? RunEvents.State.COMPLETE : active.isCalledOff() ? RunEvents.State.ABORT : RunEvents.State.FAIL, active.project(), id);
+}
+List<String> remarks = new ArrayList<>(active.remarks());
     boolean published = load.status() == Load.Status.PUBLISHED;
     if (published) {
       active
@@ -267,6 +273,8 @@ public final class LoadRunner {
 List<Attention.Missing> missing = published ? attention.missing() : List.of();
 List<String> quarantined = published ? attention.quarantineSamples() : List.of();
 if (published) {
+// Not everybody runs check.
+remarks.addAll(project.warnings());
 remarks.addAll(Publisher.afterLoad(session, new Occasion(Occasion.Event.LOAD, id)).remarks());
 }
 return new LoadResult(load, active.findings(), missing, quarantined, remarks, load.status() == Load.Status.FAILED ? active.failure().orElse(null) : null);

@@ -122,7 +122,22 @@ private Optional<List<Backlog>> lastBacklog = Optional.empty();
         server -> server.began(load), () -> ownership.announce("load " + load.id()));
   }
 
-  /** Starts Flowable and Camel on threads of their own, since both take a while. */
+  /** Tells of a load, if the project asks for that. An event that is lost fails nothing. */
+void emit(RunEvents.State state, Project model, int loadId) {
+Downstream.Lineage lineage = project().downstream().lineage();
+if (lineage == null) {
+return;
+}
+List<String> failures;
+try {
+failures = new RunEvents(model, lineage).emit(state, warehouse(), loadId);
+} catch (RuntimeException e) {
+failures = List.of(Failures.describe(e));
+}
+failures.forEach(failure -> progress().notice("The lineage event " + state + " of load " + loadId + " is lost. " + failure));
+}
+
+/** Starts Flowable and Camel on threads of their own, since both take a while. */
   Flow startEngines() {
     return engines().flow();
   }
@@ -155,6 +170,7 @@ private Optional<List<Backlog>> lastBacklog = Optional.empty();
       // running can be.
       for (Load load : open.loads().with(Load.Status.RUNNING)) {
         open.loads().fail(load.id(), KILLED);
+emit(RunEvents.State.FAIL, project(), load.id());
         progress()
             .notice(
                 "Load "
@@ -258,6 +274,7 @@ void closeWarehouse() {
           .fail(
               waiting.get().id(),
               "The workflow store no longer has the task that the load waited at.");
+emit(RunEvents.State.FAIL, project(), waiting.get().id());
       return Optional.empty();
     }
     return waiting;

@@ -59,6 +59,9 @@ private Receipt finish(Receipt receipt) {
 Integer loadId = receipt.loadId();
 if (loadId != null) {
 session.warehouse().afterPublishing(session.project(), receipt.findings(), loadId, List.of());
+// A decision is one transaction, and has no load to tell of until that is over.
+session.emit(RunEvents.State.START, session.project(), loadId);
+session.emit(RunEvents.State.COMPLETE, session.project(), loadId);
 Publisher.afterLoad(session, new Occasion(Occasion.Event.DECISION, loadId)).notes().forEach(receipt.findings()::add);
 }
 return receipt;

@@ -13,9 +13,7 @@ import java.util.TreeMap;
 import java.util.function.BiConsumer;
 
 /**
- * Holds each measure's name to one meaning. The measures of aggregates are conformed unless {@code
- * measures} says otherwise. Columns of facts are only if it lists them, since many a fact has an
- * {@code amount}; others that are computed in two ways get a warning.
+ * Holds each measure's name to one meaning. A name that {@code measures} lists is conformed, and a second definition is a mistake. For any other it is a warning, since many an aggregate has a {@code total} and many a fact an {@code amount}.
  */
 final class ConformedMeasures {
 
@@ -29,9 +27,7 @@ final class ConformedMeasures {
       return !type.isEmpty();
     }
 
-    boolean isComputedColumn() {
-      return isColumn() && formula.computed().containsKey(lower(name));
-    }
+    
 
     /** The average of a price is no rival to the price. */
     boolean summarizes(Definition column) {
@@ -81,7 +77,7 @@ final class ConformedMeasures {
       aggregate
           .get("measures")
           .children()
-          .forEach(measure -> addExpression(measure.name(), measure, computedIn(fact)));
+          .forEach(measure -> addExpression(measure.name(), measure.get("sql"), computedIn(fact)));
     }
     root.get("facts").children().forEach(this::addColumns);
     listed.values().stream()
@@ -93,10 +89,7 @@ final class ConformedMeasures {
         (name, definitions) -> {
           Entry measure = listed.get(name);
           if (measure == null) {
-            compare(definitions.stream().filter(found -> !found.isColumn()).toList(), this::refuse);
-            compare(
-                definitions.stream().filter(ConformedMeasures::isComputedNumber).toList(),
-                this::doubt);
+            compare(definitions.stream().filter(ConformedMeasures::isComputedNumber).toList(), this::doubt);
           } else if (!measure.get("conformed").isWritten() || measure.get("conformed").isTrue()) {
             compare(definitions, this::refuse);
           }
@@ -104,7 +97,7 @@ final class ConformedMeasures {
   }
 
   private static boolean isComputedNumber(Definition found) {
-    return found.isComputedColumn() && found.type().matches("integer|double|decimal.*");
+    return !found.isColumn() || (found.formula().computed().containsKey(lower(found.name())) && found.type().matches("integer|double|decimal.*"));
   }
 
   private void addExpression(String name, Entry expression, Map<String, String> computed) {
@@ -164,16 +157,15 @@ final class ConformedMeasures {
     problems.add(
         later.line(),
         "the conformed measure " + difference(earlier, later),
-        "make them the same, or rename one. If the name may mean both, write " + exemption(later));
+        "make them the same, or rename one");
   }
 
   private void doubt(Definition earlier, Definition later) {
     if (!earlier.formula().agreesWith(later.formula())) {
       problems.warn(
           later.line(),
-          "the column " + difference(earlier, later),
-          "if they are one measure, make them the same and list it under 'measures'. If not, write "
-              + exemption(later));
+          "the measure " + difference(earlier, later),
+          "if they are one measure, make them the same and list it under 'measures'. If not, rename one, or write measures: { " + later.name() + ": { conformed: false } }");
     }
   }
 
@@ -188,9 +180,7 @@ final class ConformedMeasures {
         + problems.place(earlier.line());
   }
 
-  private static String exemption(Definition definition) {
-    return "measures: { " + definition.name() + ": { conformed: false } }";
-  }
+  
 
   private static String lower(String text) {
     return text.toLowerCase(Locale.ROOT);
