@@ -68,7 +68,7 @@ public final class ActiveLoad {
   private Stage stage = Stage.NEW;
   private List<String> questions = List.of();
   private @Nullable Throwable failure;
-private boolean isAborted;
+  private boolean isAborted;
 
   /**
    * Takes up a load.
@@ -155,18 +155,18 @@ private boolean isAborted;
 
   /** Records an operator's no. Whatever way the process then takes, it cannot publish. */
   public void abort() {
-isAborted = true;
+    isAborted = true;
     fail(
         new LoadFailure(
             "An operator aborted the load. It had waited because of:\n" + load.question()));
   }
 
   /** Whether a person has ended it, by an abort or an interrupt. */
-public boolean isCalledOff() {
-return isAborted || cancelled.getAsBoolean();
-}
+  public boolean isCalledOff() {
+    return isAborted || cancelled.getAsBoolean();
+  }
 
-/** Work outside the database must look for itself whether the load was interrupted. */
+  /** Work outside the database must look for itself whether the load was interrupted. */
   void requireNotCancelled() {
     if (cancelled.getAsBoolean()) {
       throw new LoadFailure("Cancelled.");

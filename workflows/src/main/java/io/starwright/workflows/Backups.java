@@ -1,16 +1,13 @@
 package io.starwright.workflows;
 
-import java.util.function.Function;
-import io.starwright.warehouse.change.TableVersions;
-import java.util.ArrayList;
-import io.starwright.routes.downstream.Occasion;
-
 import static java.util.stream.Collectors.joining;
 
 import io.starwright.config.model.Project;
+import io.starwright.routes.downstream.Occasion;
 import io.starwright.routes.files.Disk;
 import io.starwright.routes.files.Failures;
 import io.starwright.warehouse.Warehouse;
+import io.starwright.warehouse.change.TableVersions;
 import io.starwright.warehouse.ledger.Load;
 import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.WarehouseInUse;
@@ -19,7 +16,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
@@ -92,7 +91,7 @@ public final class Backups {
     ProjectLock.requireKnownFormat(state, file.toString());
     Warehouse.requireSound(unpacked.resolve(WAREHOUSE));
     List<Load> before = beforeRestore(warehouse -> warehouse.loads().all());
-List<TableVersions.Kept> versions = beforeRestore(warehouse -> warehouse.versions().newest());
+    List<TableVersions.Kept> versions = beforeRestore(warehouse -> warehouse.versions().newest());
     Path forgotten = project.stateFolder().resolve("forgotten");
     Disk.write(
         forgotten,
@@ -108,9 +107,9 @@ List<TableVersions.Kept> versions = beforeRestore(warehouse -> warehouse.version
     session.ownership().withoutEngines(() -> moveIn(state));
     session.warehouse().upkeep().recordLost(before);
     session.warehouse().versions().noteRestore(versions);
-List<String> remarks = new ArrayList<>(new Forgetting(session).repeat());
-remarks.addAll(Publisher.afterChange(session, Occasion.of(Occasion.Event.RESTORE)).remarks());
-return remarks;
+    List<String> remarks = new ArrayList<>(new Forgetting(session).repeat());
+    remarks.addAll(Publisher.afterChange(session, Occasion.of(Occasion.Event.RESTORE)).remarks());
+    return remarks;
   }
 
   private void moveIn(Path state) {
@@ -130,7 +129,9 @@ return remarks;
    * A warehouse that is too damaged to open is just what a restore is for; one that is in use is
    * not.
    */
-  private <T> List<T> beforeRestore(Function<Warehouse, List<T>> question) { try { return question.apply(session.warehouse());
+  private <T> List<T> beforeRestore(Function<Warehouse, List<T>> question) {
+    try {
+      return question.apply(session.warehouse());
     } catch (WarehouseInUse e) {
       throw e;
     } catch (LoadFailure damaged) {

@@ -1,13 +1,12 @@
 package io.starwright.workflows;
 
-import io.starwright.routes.downstream.Occasion;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Project;
+import io.starwright.routes.downstream.Occasion;
 import io.starwright.routes.extract.FileErasure;
 import io.starwright.routes.files.Disk;
 import io.starwright.routes.files.KeptFiles;
@@ -62,8 +61,8 @@ public final class Forgetting {
             .distinct()
             .collect(joining("\n", "", "\n")));
     List<String> remarks = new ArrayList<>(erase(dimension, key));
-session.compact();
-remarks.addAll(Publisher.afterChange(session, Occasion.of(Occasion.Event.FORGET)).remarks());
+    session.compact();
+    remarks.addAll(Publisher.afterChange(session, Occasion.of(Occasion.Event.FORGET)).remarks());
     return remarks;
   }
 

@@ -1,14 +1,14 @@
 package io.starwright.workflows;
 
-import io.starwright.routes.downstream.Occasion;
-
 import io.starwright.config.model.Project;
 import io.starwright.routes.ActiveLoad;
+import io.starwright.routes.downstream.Occasion;
 import io.starwright.routes.extract.FileErasure;
 import io.starwright.routes.files.Disk;
 import io.starwright.routes.files.Failures;
 import io.starwright.routes.files.KeptFiles;
 import io.starwright.routes.files.Manifest;
+import io.starwright.routes.lineage.RunEvents;
 import io.starwright.routes.mail.Letters;
 import io.starwright.warehouse.Warehouse;
 import io.starwright.warehouse.dimension.Adoption;
@@ -194,9 +194,9 @@ public final class LoadRunner {
               session::isCancelled);
       try {
         session.announce(load);
-if (load.status() != Load.Status.WAITING) {
-session.emit(RunEvents.State.START, model, load.id());
-}
+        if (load.status() != Load.Status.WAITING) {
+          session.emit(RunEvents.State.START, model, load.id());
+        }
         process.accept(active, tracer);
         session.engine().taskName(load.id()).ifPresent(task -> hold(active, task));
         session.engine().pruneHistory(project.retention().workflowHistory());
@@ -247,9 +247,14 @@ session.emit(RunEvents.State.START, model, load.id());
       load = warehouse.loads().get(id);
     }
     if (load.status() != Load.Status.WAITING) {
-session.emit(load.status() == Load.Status.PUBLISHED ? RunEvents.State.COMPLETE : active.isCalledOff() ? RunEvents.State.ABORT : RunEvents.State.FAIL, active.project(), id);
-}
-List<String> remarks = new ArrayList<>(active.remarks());
+      session.emit(
+          load.status() == Load.Status.PUBLISHED
+              ? RunEvents.State.COMPLETE
+              : active.isCalledOff() ? RunEvents.State.ABORT : RunEvents.State.FAIL,
+          active.project(),
+          id);
+    }
+    List<String> remarks = new ArrayList<>(active.remarks());
     boolean published = load.status() == Load.Status.PUBLISHED;
     if (published) {
       active
@@ -270,13 +275,19 @@ List<String> remarks = new ArrayList<>(active.remarks());
       remarks.add("Old copies of source files could not be cleared away: " + Failures.describe(e));
     }
     Attention attention = warehouse.attention(id);
-List<Attention.Missing> missing = published ? attention.missing() : List.of();
-List<String> quarantined = published ? attention.quarantineSamples() : List.of();
-if (published) {
-// Not everybody runs check.
-remarks.addAll(project.warnings());
-remarks.addAll(Publisher.afterLoad(session, new Occasion(Occasion.Event.LOAD, id)).remarks());
-}
-return new LoadResult(load, active.findings(), missing, quarantined, remarks, load.status() == Load.Status.FAILED ? active.failure().orElse(null) : null);
+    List<Attention.Missing> missing = published ? attention.missing() : List.of();
+    List<String> quarantined = published ? attention.quarantineSamples() : List.of();
+    if (published) {
+      // Not everybody runs check.
+      remarks.addAll(project.warnings());
+      remarks.addAll(Publisher.afterLoad(session, new Occasion(Occasion.Event.LOAD, id)).remarks());
+    }
+    return new LoadResult(
+        load,
+        active.findings(),
+        missing,
+        quarantined,
+        remarks,
+        load.status() == Load.Status.FAILED ? active.failure().orElse(null) : null);
   }
 }

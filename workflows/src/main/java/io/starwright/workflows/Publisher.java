@@ -1,29 +1,28 @@
 package io.starwright.workflows;
 
-import io.starwright.warehouse.ledger.Findings;
-
-import io.starwright.routes.mail.Notices;
-import io.starwright.warehouse.Warehouse;
-import java.util.ArrayList;
-import io.starwright.routes.downstream.ParquetExport;
-import io.starwright.warehouse.downstream.StarCopy;
-import io.starwright.warehouse.change.TableVersion;
-import io.starwright.routes.files.Failures;
-import io.starwright.config.model.Downstream;
-import java.nio.file.Files;
-import java.util.List;
-import java.nio.file.Path;
-import io.starwright.routes.downstream.Caller;
-import io.starwright.routes.downstream.Deliveries;
-import io.starwright.config.model.Snippet;
-import io.starwright.routes.downstream.Occasion;
-import io.starwright.config.model.WarehouseSettings;
-import io.starwright.warehouse.downstream.MartLoad;
-import io.starwright.warehouse.sql.LoadFailure;
-import io.starwright.config.model.Project;
 import static java.util.stream.Collectors.joining;
 
+import io.starwright.config.model.Downstream;
 import io.starwright.config.model.Downstream.Receiver;
+import io.starwright.config.model.Project;
+import io.starwright.config.model.Snippet;
+import io.starwright.config.model.WarehouseSettings;
+import io.starwright.routes.downstream.Caller;
+import io.starwright.routes.downstream.Deliveries;
+import io.starwright.routes.downstream.Occasion;
+import io.starwright.routes.downstream.ParquetExport;
+import io.starwright.routes.files.Failures;
+import io.starwright.routes.mail.Notices;
+import io.starwright.warehouse.Warehouse;
+import io.starwright.warehouse.change.TableVersion;
+import io.starwright.warehouse.downstream.MartLoad;
+import io.starwright.warehouse.downstream.StarCopy;
+import io.starwright.warehouse.ledger.Findings;
+import io.starwright.warehouse.sql.LoadFailure;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Brings what follows the star up to date: marts, exports, and the hooks that refresh other tools.
@@ -39,10 +38,12 @@ public final class Publisher {
    * @param isComplete whether every receiver is up to date
    */
   public record Report(List<Findings.Note> notes, boolean isComplete) {
-public List<String> remarks() {
-return notes.stream().map(note -> (note.isWarning() ? "Warning: " : "") + note.text()).toList();
-}
-}
+    public List<String> remarks() {
+      return notes.stream()
+          .map(note -> (note.isWarning() ? "Warning: " : "") + note.text())
+          .toList();
+    }
+  }
 
   /** Whether a receiver gets what it seems to have already. */
   public enum Extent {
@@ -66,7 +67,8 @@ return notes.stream().map(note -> (note.isWarning() ? "Warning: " : "") + note.t
 
   /** After a load or a decision, whose SQL hooks have run. It may close the warehouse. */
   static Report afterLoad(Session session, Occasion occasion) {
-    return new Publisher(session, occasion).publish(session.project().downstream().receivers(), Extent.WHAT_IT_LACKS);
+    return new Publisher(session, occasion)
+        .publish(session.project().downstream().receivers(), Extent.WHAT_IT_LACKS);
   }
 
   /** After a change that is no load. SQL hooks run too, since one may write an export. */
@@ -82,7 +84,8 @@ return notes.stream().map(note -> (note.isWarning() ? "Warning: " : "") + note.t
    * @throws LoadFailure if nothing has been loaded
    */
   public static Report onCommand(Session session, List<Receiver> receivers, Extent extent) {
-    if (!Warehouse.homeOf(session.project()).exists() || session.warehouse().versions().current().isEmpty()) {
+    if (!Warehouse.homeOf(session.project()).exists()
+        || session.warehouse().versions().current().isEmpty()) {
       throw new LoadFailure("Nothing has been loaded yet, so there is nothing to publish.");
     }
     return new Publisher(session, Occasion.of(Occasion.Event.PUBLISH)).publish(receivers, extent);
@@ -106,14 +109,23 @@ return notes.stream().map(note -> (note.isWarning() ? "Warning: " : "") + note.t
     }
     List<Receiver> all = new ArrayList<>(named);
     for (Deliveries.Delivery earlier : new Deliveries(project).all()) {
-      if (earlier.deliveredAt() == null || earlier.kind().equals("hook") || named.stream().anyMatch(earlier::isOf)) {
+      if (earlier.deliveredAt() == null
+          || earlier.kind().equals("hook")
+          || named.stream().anyMatch(earlier::isOf)) {
         continue;
       }
       if (earlier.kind().equals("export") && ParquetExport.isIn(Path.of(earlier.address()))) {
         all.add(0, new Downstream.Export(earlier.name(), Path.of(earlier.address())));
       } else {
         isComplete = false;
-        findings.warn("the " + earlier.kind() + " at " + earlier.address() + " got a copy on " + project.format(earlier.deliveredAt()) + ", and is out of reach now. If it still exists, erase the member there.");
+        findings.warn(
+            "the "
+                + earlier.kind()
+                + " at "
+                + earlier.address()
+                + " got a copy on "
+                + project.format(earlier.deliveredAt())
+                + ", and is out of reach now. If it still exists, erase the member there.");
       }
     }
     return all;
@@ -149,11 +161,15 @@ return notes.stream().map(note -> (note.isWarning() ? "Warning: " : "") + note.t
         if (receiver instanceof Downstream.Mart mart) {
           send(mart, star, extent);
         } else if (receiver instanceof Downstream.Export export) {
-          noteSent(export, new ParquetExport(star, export.folder(), publisher()).run(table -> extent == Extent.EVERYTHING));
+          noteSent(
+              export,
+              new ParquetExport(star, export.folder(), publisher())
+                  .run(table -> extent == Extent.EVERYTHING));
         } else if (isDue(receiver, deliveries, versions, extent)) {
           // The tool that is told to refresh will want to open the warehouse.
           session.letGoOfWarehouse();
-          new Caller(project, occasion, session.scratch(), session::isCancelled).call((Downstream.Call) receiver, deliveries.lacking(receiver, versions));
+          new Caller(project, occasion, session.scratch(), session::isCancelled)
+              .call((Downstream.Call) receiver, deliveries.lacking(receiver, versions));
           findings.note("The hook " + receiver.name() + " has run.");
         }
         deliveries.succeeded(receiver, versions);
@@ -163,7 +179,8 @@ return notes.stream().map(note -> (note.isWarning() ? "Warning: " : "") + note.t
     }
   }
 
-  private boolean isDue(Receiver hook, Deliveries deliveries, List<TableVersion> versions, Extent extent) {
+  private boolean isDue(
+      Receiver hook, Deliveries deliveries, List<TableVersion> versions, Extent extent) {
     return occasion.event() == Occasion.Event.LOAD
         || extent == Extent.EVERYTHING
         || hasSent
@@ -172,40 +189,79 @@ return notes.stream().map(note -> (note.isWarning() ? "Warning: " : "") + note.t
   }
 
   private void send(Downstream.Mart mart, StarCopy star, Extent extent) {
-    MartLoad.Outcome outcome = new MartLoad(star, mart, publisher(), session.scratch()).run(table -> extent == Extent.EVERYTHING);
+    MartLoad.Outcome outcome =
+        new MartLoad(star, mart, publisher(), session.scratch())
+            .run(table -> extent == Extent.EVERYTHING);
     noteSent(mart, outcome.sent());
-if (isErasure()) {
-findings.note("The free space of the mart " + mart.name() + " may hold the old values until its owner compacts it.");
-}
-    if (!outcome.leftovers().isEmpty() && (isErasure() || occasion.event() == Occasion.Event.PUBLISH)) {
+    if (isErasure()) {
+      findings.note(
+          "The free space of the mart "
+              + mart.name()
+              + " may hold the old values until its owner compacts it.");
+    }
+    if (!outcome.leftovers().isEmpty()
+        && (isErasure() || occasion.event() == Occasion.Event.PUBLISH)) {
       isComplete &= !isErasure();
-      findings.warn("the mart " + mart.name() + " still has " + String.join(", ", outcome.leftovers()) + ", which it gets no more. " + (isErasure() ? "Nothing was erased there." : "Drop what is not needed."));
+      findings.warn(
+          "the mart "
+              + mart.name()
+              + " still has "
+              + String.join(", ", outcome.leftovers())
+              + ", which it gets no more. "
+              + (isErasure() ? "Nothing was erased there." : "Drop what is not needed."));
     }
   }
 
   /** Two environments must not take each other's copies for their own. */
   private String publisher() {
-    return project.name() + (project.environment().isEmpty() ? "" : " (" + project.environment() + ")");
+    return project.name()
+        + (project.environment().isEmpty() ? "" : " (" + project.environment() + ")");
   }
 
   private void noteSent(Receiver receiver, List<TableVersion> sent) {
     hasSent |= !sent.isEmpty();
     if (!sent.isEmpty()) {
       findings.note(
-          "The " + receiver.kind() + " " + receiver.name() + " got "
-              + sent.stream().map(table -> table.table().name() + (receiver instanceof Downstream.Mart ? " (version " + table.number() + ")" : "")).collect(joining(", "))
+          "The "
+              + receiver.kind()
+              + " "
+              + receiver.name()
+              + " got "
+              + sent.stream()
+                  .map(
+                      table ->
+                          table.table().name()
+                              + (receiver instanceof Downstream.Mart
+                                  ? " (version " + table.number() + ")"
+                                  : ""))
+                  .collect(joining(", "))
               + ".");
     }
   }
 
   private void noteFailure(Receiver receiver, Deliveries deliveries, RuntimeException failure) {
     String cause = Failures.describe(failure);
-    if (receiver instanceof Downstream.Mart mart && mart.warehouse().engine() instanceof WarehouseSettings.PostgreSql server) {
+    if (receiver instanceof Downstream.Mart mart
+        && mart.warehouse().engine() instanceof WarehouseSettings.PostgreSql server) {
       cause = server.link().scrub(cause).replace("The warehouse " + server.link(), "It");
     }
-    String sentence = "the " + receiver.kind() + " " + receiver.name() + " (" + receiver.address() + ") failed: " + cause;
+    String sentence =
+        "the "
+            + receiver.kind()
+            + " "
+            + receiver.name()
+            + " ("
+            + receiver.address()
+            + ") failed: "
+            + cause;
     isComplete = false;
-    findings.warn(sentence + (isErasure() ? "\nThe member may still be there, until 'starwright publish' or a load gets through." : ""));
+    findings.warn(
+        sentence
+            + (isErasure()
+                ? "\n"
+                    + "The member may still be there, until 'starwright publish' or a load gets"
+                    + " through."
+                : ""));
     if (deliveries.of(receiver).error() == null) {
       newFailures.add(sentence);
     }

@@ -1,8 +1,6 @@
 package io.starwright.workflows;
 
-import java.util.function.Consumer;
-import io.starwright.routes.mail.Letter;
-
+import io.starwright.config.model.Downstream;
 import io.starwright.config.model.Project;
 import io.starwright.config.reading.ProjectReader;
 import io.starwright.config.syntax.Secrets;
@@ -11,6 +9,8 @@ import io.starwright.routes.cache.Cache;
 import io.starwright.routes.cache.CachedKeyMaps;
 import io.starwright.routes.files.Disk;
 import io.starwright.routes.files.Failures;
+import io.starwright.routes.lineage.RunEvents;
+import io.starwright.routes.mail.Letter;
 import io.starwright.routes.progress.Progress;
 import io.starwright.routes.source.CachedLookups;
 import io.starwright.warehouse.Warehouse;
@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,7 +65,7 @@ public final class Session implements AutoCloseable {
   private volatile @Nullable Warehouse warehouse;
   private volatile boolean cancelled;
   private @Nullable Engines engines;
-private Optional<List<Backlog>> lastBacklog = Optional.empty();
+  private Optional<List<Backlog>> lastBacklog = Optional.empty();
 
   private record Engines(
       Flow flow, CompletableFuture<WorkflowEngine> workflows, CompletableFuture<Routes> routes) {}
@@ -123,21 +124,25 @@ private Optional<List<Backlog>> lastBacklog = Optional.empty();
   }
 
   /** Tells of a load, if the project asks for that. An event that is lost fails nothing. */
-void emit(RunEvents.State state, Project model, int loadId) {
-Downstream.Lineage lineage = project().downstream().lineage();
-if (lineage == null) {
-return;
-}
-List<String> failures;
-try {
-failures = new RunEvents(model, lineage).emit(state, warehouse(), loadId);
-} catch (RuntimeException e) {
-failures = List.of(Failures.describe(e));
-}
-failures.forEach(failure -> progress().notice("The lineage event " + state + " of load " + loadId + " is lost. " + failure));
-}
+  void emit(RunEvents.State state, Project model, int loadId) {
+    Downstream.Lineage lineage = project().downstream().lineage();
+    if (lineage == null) {
+      return;
+    }
+    List<String> failures;
+    try {
+      failures = new RunEvents(model, lineage).emit(state, warehouse(), loadId);
+    } catch (RuntimeException e) {
+      failures = List.of(Failures.describe(e));
+    }
+    failures.forEach(
+        failure ->
+            progress()
+                .notice(
+                    "The lineage event " + state + " of load " + loadId + " is lost. " + failure));
+  }
 
-/** Starts Flowable and Camel on threads of their own, since both take a while. */
+  /** Starts Flowable and Camel on threads of their own, since both take a while. */
   Flow startEngines() {
     return engines().flow();
   }
@@ -170,7 +175,7 @@ failures.forEach(failure -> progress().notice("The lineage event " + state + " o
       // running can be.
       for (Load load : open.loads().with(Load.Status.RUNNING)) {
         open.loads().fail(load.id(), KILLED);
-emit(RunEvents.State.FAIL, project(), load.id());
+        emit(RunEvents.State.FAIL, project(), load.id());
         progress()
             .notice(
                 "Load "
@@ -222,15 +227,16 @@ emit(RunEvents.State.FAIL, project(), load.id());
   }
 
   /** Lets other programs open a warehouse that admits nobody beside its writer. */
-void letGoOfWarehouse() {
-Warehouse open = warehouse;
-if (open != null && Warehouse.homeOf(project()).isExclusive()) {
-host.ifPresentOrElse(server -> server.finished(open), () -> lastBacklog = backlogIfEngineRuns());
-closeWarehouse();
-}
-}
+  void letGoOfWarehouse() {
+    Warehouse open = warehouse;
+    if (open != null && Warehouse.homeOf(project()).isExclusive()) {
+      host.ifPresentOrElse(
+          server -> server.finished(open), () -> lastBacklog = backlogIfEngineRuns());
+      closeWarehouse();
+    }
+  }
 
-void closeWarehouse() {
+  void closeWarehouse() {
     Warehouse open = warehouse;
     warehouse = null;
     if (open != null) {
@@ -274,7 +280,7 @@ void closeWarehouse() {
           .fail(
               waiting.get().id(),
               "The workflow store no longer has the task that the load waited at.");
-emit(RunEvents.State.FAIL, project(), waiting.get().id());
+      emit(RunEvents.State.FAIL, project(), waiting.get().id());
       return Optional.empty();
     }
     return waiting;
@@ -306,18 +312,14 @@ emit(RunEvents.State.FAIL, project(), waiting.get().id());
 
   /** Brings the operators' tasks up to date. */
   void synchronizeTasks(List<Backlog> backlog) {
-    ownership
-        .tasks()
-        .synchronize(
-            project(),
-            backlog,
-            letter -> send(letter, progress()::notice));
-}
+    ownership.tasks().synchronize(project(), backlog, letter -> send(letter, progress()::notice));
+  }
 
-void send(Letter letter, Consumer<String> remarks) {
-// A load has started routes of its own.
-(engines == null ? Ownership.await(ownership.routes(Map.of())) : routes()).send(project(), List.of(letter), remarks);
-}
+  void send(Letter letter, Consumer<String> remarks) {
+    // A load has started routes of its own.
+    (engines == null ? Ownership.await(ownership.routes(Map.of())) : routes())
+        .send(project(), List.of(letter), remarks);
+  }
 
   @Override
   public void close() {

@@ -1,9 +1,9 @@
 package io.starwright.workflows;
 
-import io.starwright.warehouse.change.TableVersion;
-import io.starwright.routes.downstream.Occasion;
-
 import io.starwright.config.model.Dimension;
+import io.starwright.routes.downstream.Occasion;
+import io.starwright.routes.lineage.RunEvents;
+import io.starwright.warehouse.change.TableVersion;
 import io.starwright.warehouse.decision.Decisions;
 import io.starwright.warehouse.decision.MemberRuling;
 import io.starwright.warehouse.decision.PairRuling;
@@ -46,24 +46,28 @@ public final class Settling {
 
   public Receipt withdraw(long decision, Decisions.Extent extent) {
     List<TableVersion> before = session.warehouse().versions().current();
-Receipt receipt = session.decisions().withdraw(decision, extent, signature);
-// A correction is withdrawn by taking its load back, which may leave no other to publish.
-if (receipt.loadId() == null && !session.warehouse().versions().current().equals(before)) {
-Publisher.afterChange(session, Occasion.of(Occasion.Event.DECISION)).notes().forEach(receipt.findings()::add);
-}
-return finish(receipt);
+    Receipt receipt = session.decisions().withdraw(decision, extent, signature);
+    // A correction is withdrawn by taking its load back, which may leave no other to publish.
+    if (receipt.loadId() == null && !session.warehouse().versions().current().equals(before)) {
+      Publisher.afterChange(session, Occasion.of(Occasion.Event.DECISION))
+          .notes()
+          .forEach(receipt.findings()::add);
+    }
+    return finish(receipt);
   }
 
   /** What follows the star must not lag behind it. */
-private Receipt finish(Receipt receipt) {
-Integer loadId = receipt.loadId();
-if (loadId != null) {
-session.warehouse().afterPublishing(session.project(), receipt.findings(), loadId, List.of());
-// A decision is one transaction, and has no load to tell of until that is over.
-session.emit(RunEvents.State.START, session.project(), loadId);
-session.emit(RunEvents.State.COMPLETE, session.project(), loadId);
-Publisher.afterLoad(session, new Occasion(Occasion.Event.DECISION, loadId)).notes().forEach(receipt.findings()::add);
-}
-return receipt;
+  private Receipt finish(Receipt receipt) {
+    Integer loadId = receipt.loadId();
+    if (loadId != null) {
+      session.warehouse().afterPublishing(session.project(), receipt.findings(), loadId, List.of());
+      // A decision is one transaction, and has no load to tell of until that is over.
+      session.emit(RunEvents.State.START, session.project(), loadId);
+      session.emit(RunEvents.State.COMPLETE, session.project(), loadId);
+      Publisher.afterLoad(session, new Occasion(Occasion.Event.DECISION, loadId))
+          .notes()
+          .forEach(receipt.findings()::add);
+    }
+    return receipt;
   }
 }

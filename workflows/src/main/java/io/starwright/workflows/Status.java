@@ -36,7 +36,7 @@ public record Status(
     List<Freshness> tables,
     List<Outlook> schedules,
     List<OpenTask> tasks,
-List<Standing> receivers) {
+    List<Standing> receivers) {
 
   /** The state of the data in one word. */
   public enum Verdict {
@@ -113,7 +113,9 @@ List<Standing> receivers) {
               latest,
               published,
               tables,
-              schedules, tasks, Standing.allOf(office.project(), overview));
+              schedules,
+              tasks,
+              Standing.allOf(office.project(), overview));
         });
   }
 

@@ -1,12 +1,11 @@
 package io.starwright.workflows;
 
-import java.util.ArrayList;
 import io.starwright.routes.downstream.Occasion;
-
 import io.starwright.routes.files.KeptFiles;
 import io.starwright.warehouse.Upkeep;
 import io.starwright.warehouse.decision.Decisions;
 import io.starwright.warehouse.sql.LoadFailure;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +14,9 @@ public final class Undoing {
   /**
    * A load that has been undone.
    *
-   * @param reminders a sentence for each undone load with an extract that only Starwright still has, and what has become of marts, exports and hooks */
+   * @param reminders a sentence for each undone load with an extract that only Starwright still
+   *     has, and what has become of marts, exports and hooks
+   */
   public record Undone(Upkeep.Undoable load, List<String> reminders) {}
 
   private Undoing() {}
@@ -39,8 +40,11 @@ public final class Undoing {
               + ".");
     }
     session.decisions().undo(next.load(), files, session.by());
-    List<String> reminders = new ArrayList<>(new KeptFiles(session.project(), session.warehouse()).reminders());
-reminders.addAll(Publisher.afterChange(session, new Occasion(Occasion.Event.UNDO, next.load().id())).remarks());
-return new Undone(next, reminders);
+    List<String> reminders =
+        new ArrayList<>(new KeptFiles(session.project(), session.warehouse()).reminders());
+    reminders.addAll(
+        Publisher.afterChange(session, new Occasion(Occasion.Event.UNDO, next.load().id()))
+            .remarks());
+    return new Undone(next, reminders);
   }
 }

@@ -13,7 +13,9 @@ import java.util.TreeMap;
 import java.util.function.BiConsumer;
 
 /**
- * Holds each measure's name to one meaning. A name that {@code measures} lists is conformed, and a second definition is a mistake. For any other it is a warning, since many an aggregate has a {@code total} and many a fact an {@code amount}.
+ * Holds each measure's name to one meaning. A name that {@code measures} lists is conformed, and a
+ * second definition is a mistake. For any other it is a warning, since many an aggregate has a
+ * {@code total} and many a fact an {@code amount}.
  */
 final class ConformedMeasures {
 
@@ -26,8 +28,6 @@ final class ConformedMeasures {
     boolean isColumn() {
       return !type.isEmpty();
     }
-
-    
 
     /** The average of a price is no rival to the price. */
     boolean summarizes(Definition column) {
@@ -89,7 +89,9 @@ final class ConformedMeasures {
         (name, definitions) -> {
           Entry measure = listed.get(name);
           if (measure == null) {
-            compare(definitions.stream().filter(ConformedMeasures::isComputedNumber).toList(), this::doubt);
+            compare(
+                definitions.stream().filter(ConformedMeasures::isComputedNumber).toList(),
+                this::doubt);
           } else if (!measure.get("conformed").isWritten() || measure.get("conformed").isTrue()) {
             compare(definitions, this::refuse);
           }
@@ -97,7 +99,9 @@ final class ConformedMeasures {
   }
 
   private static boolean isComputedNumber(Definition found) {
-    return !found.isColumn() || (found.formula().computed().containsKey(lower(found.name())) && found.type().matches("integer|double|decimal.*"));
+    return !found.isColumn()
+        || (found.formula().computed().containsKey(lower(found.name()))
+            && found.type().matches("integer|double|decimal.*"));
   }
 
   private void addExpression(String name, Entry expression, Map<String, String> computed) {
@@ -165,7 +169,10 @@ final class ConformedMeasures {
       problems.warn(
           later.line(),
           "the measure " + difference(earlier, later),
-          "if they are one measure, make them the same and list it under 'measures'. If not, rename one, or write measures: { " + later.name() + ": { conformed: false } }");
+          "if they are one measure, make them the same and list it under 'measures'. If not, rename"
+              + " one, or write measures: { "
+              + later.name()
+              + ": { conformed: false } }");
     }
   }
 
@@ -179,8 +186,6 @@ final class ConformedMeasures {
         + " at "
         + problems.place(earlier.line());
   }
-
-  
 
   private static String lower(String text) {
     return text.toLowerCase(Locale.ROOT);

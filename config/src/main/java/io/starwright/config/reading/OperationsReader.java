@@ -62,10 +62,10 @@ final class OperationsReader {
   }
 
   private Duration period(Entry entry, Duration fallback) {
-return period(entry, fallback, problems);
-}
+    return period(entry, fallback, problems);
+  }
 
-static Duration period(Entry entry, Duration fallback, Problems problems) {
+  static Duration period(Entry entry, Duration fallback, Problems problems) {
     if (entry.duration().filter(Duration::isZero).isPresent()) {
       problems.add(entry.line(), "'" + entry.name() + "' cannot be zero", "give it 1s or more");
     }

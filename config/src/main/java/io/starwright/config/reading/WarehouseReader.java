@@ -29,10 +29,10 @@ final class WarehouseReader {
   }
 
   WarehouseSettings read(Path folder, String environment) {
-return read(folder, environment, Duration.ofSeconds(30));
-}
+    return read(folder, environment, Duration.ofSeconds(30));
+  }
 
-WarehouseSettings read(Path folder, String environment, Duration usualPatience) {
+  WarehouseSettings read(Path folder, String environment, Duration usualPatience) {
     String url =
         entry
             .get("url")

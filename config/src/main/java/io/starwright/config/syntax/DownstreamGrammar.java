@@ -25,12 +25,23 @@ final class DownstreamGrammar {
                   "url",
                   section(
                       "mart",
-                      required("url", TEXT, "jdbc:duckdb: and a file, or jdbc:postgresql://host/database."),
+                      required(
+                          "url",
+                          TEXT,
+                          "jdbc:duckdb: and a file, or jdbc:postgresql://host/database."),
                       optional("user", TEXT, "The database user. A DuckDB file needs none."),
                       optional("password", TEXT, "The user's password. Give it as ${NAME}."),
-                      optional("schema", TEXT, "The schema of the copies. Default: main, or public on PostgreSQL."),
-                      optional("wait", PERIOD, "How long to wait for another program to let go of the mart. Default: 10s."),
-                      optional("dimensions", TEXTS, "The dimensions that it gets. Default: all.")))),
+                      optional(
+                          "schema",
+                          TEXT,
+                          "The schema of the copies. Default: main, or public on PostgreSQL."),
+                      optional(
+                          "wait",
+                          PERIOD,
+                          "How long to wait for another program to let go of the mart. Default:"
+                              + " 10s."),
+                      optional(
+                          "dimensions", TEXTS, "The dimensions that it gets. Default: all.")))),
           "Other warehouses that the dimensions are published to, by name.");
 
   static final Setting REFRESH =
@@ -41,12 +52,25 @@ final class DownstreamGrammar {
                   "hook",
                   optional("export", TEXT, "A folder to write the star to, as Parquet."),
                   optional("url", TEXT, "An HTTP address to call."),
-                  optional("method", new Shape.Choice(List.of("POST", "PUT", "PATCH", "GET", "DELETE")), "That of the request. Default: POST."),
+                  optional(
+                      "method",
+                      new Shape.Choice(List.of("POST", "PUT", "PATCH", "GET", "DELETE")),
+                      "That of the request. Default: POST."),
                   HEADERS,
-                  optional("body", TEXT, "That of the request. Default: a JSON object that says what has changed."),
-                  optional("command", TEXTS, "A program and its arguments, a word each. No shell reads them."),
-                  optional("env", new Named(TEXT), "Further environment variables for the command."),
-                  optional("timeout", PERIOD, "How long it may take. Default: 30s for a request, 10m for a command."))),
+                  optional(
+                      "body",
+                      TEXT,
+                      "That of the request. Default: a JSON object that says what has changed."),
+                  optional(
+                      "command",
+                      TEXTS,
+                      "A program and its arguments, a word each. No shell reads them."),
+                  optional(
+                      "env", new Named(TEXT), "Further environment variables for the command."),
+                  optional(
+                      "timeout",
+                      PERIOD,
+                      "How long it may take. Default: 30s for a request, 10m for a command."))),
           "Exports, requests and commands that follow each change to the star, by name.");
 
   static final Setting LINEAGE =
@@ -55,7 +79,11 @@ final class DownstreamGrammar {
           section(
               "lineage",
               optional("file", TEXT, "A file that gets each event as a line of JSON."),
-              optional("url", TEXT, "The endpoint that gets each event, such as https://marquez.example.com/api/v1/lineage."),
+              optional(
+                  "url",
+                  TEXT,
+                  "The endpoint that gets each event, such as"
+                      + " https://marquez.example.com/api/v1/lineage."),
               HEADERS,
               optional("timeout", PERIOD, "How long the endpoint may take. Default: 5s."),
               optional("namespace", TEXT, "The namespace of the job. Default: starwright.")),

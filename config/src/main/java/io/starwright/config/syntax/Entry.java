@@ -83,11 +83,11 @@ public final class Entry {
   }
 
   /** The parts of the text that came from variables and files, which may be secrets. */
-public List<String> filledIn() {
-return text == null || unexpanded == null ? List.of() : Variables.valuesIn(text, unexpanded);
-}
+  public List<String> filledIn() {
+    return text == null || unexpanded == null ? List.of() : Variables.valuesIn(text, unexpanded);
+  }
 
-Entry expandedFrom(String spelling) {
+  Entry expandedFrom(String spelling) {
     Entry copy = new Entry(name, line, state, text, children);
     copy.unexpanded = spelling.equals(text) ? null : spelling;
     return copy;

@@ -102,14 +102,21 @@ public final class YamlReader {
     return files;
   }
 
-  /** An environment has only those that it names itself, so that a test never reaches a live mart. */
-private static Node withoutDownstream(Node root) {
-return Overlay.changing(
-Overlay.only(root, name -> !name.equals(DownstreamGrammar.MARTS.name()) && !name.equals(DownstreamGrammar.LINEAGE.name())),
-"hooks", hooks -> Overlay.only(hooks, name -> !name.equals(DownstreamGrammar.REFRESH.name())));
-}
+  /**
+   * An environment has only those that it names itself, so that a test never reaches a live mart.
+   */
+  private static Node withoutDownstream(Node root) {
+    return Overlay.changing(
+        Overlay.only(
+            root,
+            name ->
+                !name.equals(DownstreamGrammar.MARTS.name())
+                    && !name.equals(DownstreamGrammar.LINEAGE.name())),
+        "hooks",
+        hooks -> Overlay.only(hooks, name -> !name.equals(DownstreamGrammar.REFRESH.name())));
+  }
 
-private Optional<Node> compose(ModelText.File file) {
+  private Optional<Node> compose(ModelText.File file) {
     LoadSettings settings =
         LoadSettings.builder()
             .setLabel(file.name())

@@ -1,11 +1,10 @@
 package io.starwright.ops.cli;
 
-import io.starwright.workflows.Publisher;
-import java.util.List;
-import java.nio.file.Path;
-import io.starwright.config.model.Project;
 import io.starwright.config.model.Downstream;
-
+import io.starwright.config.model.Project;
+import io.starwright.workflows.Publisher;
+import java.nio.file.Path;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -28,6 +27,10 @@ final class ExportCommand extends ProjectCommand {
   @Override
   int call(Project project) {
     Path place = target.toAbsolutePath().normalize();
-    return PublishCommand.publish(this, project, List.of(new Downstream.Export(place.toString(), place)), force ? Publisher.Extent.EVERYTHING : Publisher.Extent.WHAT_IT_LACKS);
+    return PublishCommand.publish(
+        this,
+        project,
+        List.of(new Downstream.Export(place.toString(), place)),
+        force ? Publisher.Extent.EVERYTHING : Publisher.Extent.WHAT_IT_LACKS);
   }
 }

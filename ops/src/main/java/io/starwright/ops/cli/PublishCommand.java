@@ -1,12 +1,12 @@
 package io.starwright.ops.cli;
 
-import io.starwright.workflows.Publisher;
-import java.util.List;
-import io.starwright.config.model.Project;
-import io.starwright.config.model.Downstream;
-import java.util.ArrayList;
 import static java.util.stream.Collectors.joining;
 
+import io.starwright.config.model.Downstream;
+import io.starwright.config.model.Project;
+import io.starwright.workflows.Publisher;
+import java.util.ArrayList;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -38,14 +38,26 @@ final class PublishCommand extends ProjectCommand {
         throw unknown("mart or hook", name, known);
       }
     }
-    return publish(this, project, all.stream().filter(one -> names.isEmpty() || names.contains(one.name())).toList(), force ? Publisher.Extent.EVERYTHING : Publisher.Extent.WHAT_IT_LACKS);
+    return publish(
+        this,
+        project,
+        all.stream().filter(one -> names.isEmpty() || names.contains(one.name())).toList(),
+        force ? Publisher.Extent.EVERYTHING : Publisher.Extent.WHAT_IT_LACKS);
   }
 
-  static int publish(ProjectCommand command, Project project, List<Downstream.Receiver> receivers, Publisher.Extent extent) {
-    Publisher.Report report = command.owning(project, session -> Publisher.onCommand(session, receivers, extent));
+  static int publish(
+      ProjectCommand command,
+      Project project,
+      List<Downstream.Receiver> receivers,
+      Publisher.Extent extent) {
+    Publisher.Report report =
+        command.owning(project, session -> Publisher.onCommand(session, receivers, extent));
     report.remarks().forEach(command.terminal::print);
     if (report.isComplete()) {
-      command.terminal.print("Up to date: " + receivers.stream().map(Downstream.Receiver::name).collect(joining(", ")) + ".");
+      command.terminal.print(
+          "Up to date: "
+              + receivers.stream().map(Downstream.Receiver::name).collect(joining(", "))
+              + ".");
     }
     return report.isComplete() ? Cli.DONE : Cli.FAILED;
   }

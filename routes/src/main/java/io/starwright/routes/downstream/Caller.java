@@ -1,32 +1,33 @@
 package io.starwright.routes.downstream;
 
-import tools.jackson.databind.node.ObjectNode;
-import io.starwright.config.syntax.Variables;
-import tools.jackson.databind.json.JsonMapper;
-import java.util.ArrayList;
-import io.starwright.routes.files.Failures;
-import java.util.Map;
-import io.starwright.config.model.Downstream;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.function.BooleanSupplier;
-import java.util.Objects;
-import io.starwright.warehouse.sql.LoadFailure;
-import java.io.IOException;
-import io.starwright.config.model.Project;
-import static java.util.stream.Collectors.joining;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
+import io.starwright.config.model.Downstream;
+import io.starwright.config.model.Project;
+import io.starwright.config.syntax.Variables;
+import io.starwright.routes.files.Failures;
+import io.starwright.warehouse.sql.LoadFailure;
+import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Makes the calls of refresh hooks.
  *
  * @param scratch a folder for a command's output
  */
-public record Caller(Project project, Occasion occasion, Path scratch, BooleanSupplier isCancelled) {
+public record Caller(
+    Project project, Occasion occasion, Path scratch, BooleanSupplier isCancelled) {
 
   private static final int LINES_QUOTED = 5;
   private static final int BYTES_READ = 64 << 10;
@@ -39,7 +40,11 @@ public record Caller(Project project, Occasion occasion, Path scratch, BooleanSu
    */
   public void call(Downstream.Call hook, List<String> tables) {
     if (hook instanceof Downstream.Request request) {
-      WebRequest.send(request.endpoint(), request.method(), requireNonNullElse(request.body(), request.method().matches("GET|DELETE") ? "" : news(tables)));
+      WebRequest.send(
+          request.endpoint(),
+          request.method(),
+          requireNonNullElse(
+              request.body(), request.method().matches("GET|DELETE") ? "" : news(tables)));
       return;
     }
     Downstream.Command command = (Downstream.Command) hook;
@@ -55,7 +60,8 @@ public record Caller(Project project, Occasion occasion, Path scratch, BooleanSu
 
   private String news(List<String> tables) {
     ObjectNode news =
-        new JsonMapper().createObjectNode()
+        new JsonMapper()
+            .createObjectNode()
             .put("project", project.name())
             .put("environment", project.environment())
             .put("event", occasion.event().word())
@@ -64,14 +70,19 @@ public record Caller(Project project, Occasion occasion, Path scratch, BooleanSu
     return news.toString();
   }
 
-  private void run(Downstream.Command command, List<String> tables) throws IOException, InterruptedException {
+  private void run(Downstream.Command command, List<String> tables)
+      throws IOException, InterruptedException {
     List<String> words = new ArrayList<>(command.words());
     if (words.get(0).matches(".*[/\\\\].*")) {
       words.set(0, project.folder().resolve(words.get(0)).toString());
     }
     // A file, since a pipe would stay open for as long as any process that the command has left.
     Path output = scratch.resolve(command.name() + ".out");
-    ProcessBuilder builder = new ProcessBuilder(words).directory(project.folder().toFile()).redirectErrorStream(true).redirectOutput(output.toFile());
+    ProcessBuilder builder =
+        new ProcessBuilder(words)
+            .directory(project.folder().toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(output.toFile());
     Map<String, String> variables = builder.environment();
     variables.put("STARWRIGHT_PROJECT", project.name());
     variables.put(Variables.ENVIRONMENT, project.environment());
@@ -88,11 +99,16 @@ public record Caller(Project project, Occasion occasion, Path scratch, BooleanSu
           throw new LoadFailure("It was interrupted.");
         }
         if (System.nanoTime() > deadline) {
-          throw new LoadFailure("It was ended after " + command.timeout().toSeconds() + " s." + lastWords(command, output));
+          throw new LoadFailure(
+              "It was ended after "
+                  + command.timeout().toSeconds()
+                  + " s."
+                  + lastWords(command, output));
         }
       }
       if (process.exitValue() != 0) {
-        throw new LoadFailure("It ended with status " + process.exitValue() + "." + lastWords(command, output));
+        throw new LoadFailure(
+            "It ended with status " + process.exitValue() + "." + lastWords(command, output));
       }
     } finally {
       if (process.isAlive()) {
@@ -110,7 +126,8 @@ public record Caller(Project project, Occasion occasion, Path scratch, BooleanSu
       file.seek(file.length() - end.length);
       file.readFully(end);
       String text = command.scrub(new String(end, UTF_8)).strip();
-      List<String> lines = text.substring(Math.max(0, text.length() - LONGEST_QUOTATION)).lines().toList();
+      List<String> lines =
+          text.substring(Math.max(0, text.length() - LONGEST_QUOTATION)).lines().toList();
       return lines.subList(Math.max(0, lines.size() - LINES_QUOTED), lines.size()).stream()
           .map(line -> "\n    " + line.replaceAll("\\p{Cntrl}", " "))
           .collect(joining());

@@ -1,23 +1,23 @@
 package io.starwright.routes.downstream;
 
-import io.starwright.warehouse.downstream.MartLoad;
-import java.util.TreeMap;
-import java.nio.file.Files;
-import java.util.stream.Stream;
-import io.starwright.warehouse.change.TableVersion;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.Objects;
-import java.time.Instant;
-import java.util.Map;
-import io.starwright.routes.files.Disk;
-import io.starwright.config.model.Project;
 import io.starwright.config.model.Downstream;
-import tools.jackson.databind.json.JsonMapper;
+import io.starwright.config.model.Project;
+import io.starwright.routes.files.Disk;
+import io.starwright.warehouse.change.TableVersion;
+import io.starwright.warehouse.downstream.MartLoad;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
-
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
+import tools.jackson.databind.json.JsonMapper;
+
 /**
  * What each receiver was last given. It lies in the state folder: a restore does not take marts
  * back, and a hook may have the warehouse open when its outcome is known.
@@ -78,7 +78,16 @@ public final class Deliveries {
     return all.stream()
         .filter(delivery -> delivery.isOf(receiver))
         .findFirst()
-        .orElseGet(() -> new Delivery(receiver.kind(), receiver.name(), receiver.address(), Map.of(), null, null, null));
+        .orElseGet(
+            () ->
+                new Delivery(
+                    receiver.kind(),
+                    receiver.name(),
+                    receiver.address(),
+                    Map.of(),
+                    null,
+                    null,
+                    null));
   }
 
   /** The names of the tables in which a receiver differs from the star. */
@@ -86,7 +95,9 @@ public final class Deliveries {
     Map<String, String> held = of(receiver).held();
     Map<String, String> wanted = wanted(receiver, star);
     // A mart keeps the dimensions that it gets no more.
-    return Stream.concat(wanted.keySet().stream(), receiver instanceof Downstream.Mart ? Stream.empty() : held.keySet().stream())
+    return Stream.concat(
+            wanted.keySet().stream(),
+            receiver instanceof Downstream.Mart ? Stream.empty() : held.keySet().stream())
         .distinct()
         .filter(table -> !Objects.equals(held.get(table), wanted.get(table)))
         .toList();
@@ -108,9 +119,21 @@ public final class Deliveries {
     save(receiver, of(receiver).held(), of(receiver).deliveredAt(), error);
   }
 
-  private void save(Downstream.Receiver receiver, Map<String, String> held, @Nullable Instant deliveredAt, @Nullable String error) {
+  private void save(
+      Downstream.Receiver receiver,
+      Map<String, String> held,
+      @Nullable Instant deliveredAt,
+      @Nullable String error) {
     all.removeIf(delivery -> delivery.isOf(receiver));
-    all.add(new Delivery(receiver.kind(), receiver.name(), receiver.address(), held, deliveredAt, Instant.now(), error));
+    all.add(
+        new Delivery(
+            receiver.kind(),
+            receiver.name(),
+            receiver.address(),
+            held,
+            deliveredAt,
+            Instant.now(),
+            error));
     Disk.write(file, JSON.writerWithDefaultPrettyPrinter().writeValueAsString(all));
   }
 }

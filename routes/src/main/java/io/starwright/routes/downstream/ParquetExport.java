@@ -1,29 +1,30 @@
 package io.starwright.routes.downstream;
 
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Comparator;
-import java.util.regex.Pattern;
-import tools.jackson.databind.json.JsonMapper;
-import java.util.ArrayList;
-import io.starwright.warehouse.downstream.StarCopy;
-import io.starwright.warehouse.change.TableVersion;
-import java.util.function.Predicate;
-import java.nio.file.Files;
-import java.nio.file.StandardCopyOption;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.HexFormat;
-import tools.jackson.databind.JsonNode;
-import java.io.UncheckedIOException;
-import io.starwright.routes.files.Disk;
-import java.util.Optional;
-import io.starwright.warehouse.sql.LoadFailure;
-import java.nio.file.LinkOption;
-import java.io.IOException;
-import java.time.Instant;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.starwright.routes.files.Disk;
+import io.starwright.warehouse.change.TableVersion;
+import io.starwright.warehouse.downstream.StarCopy;
+import io.starwright.warehouse.sql.LoadFailure;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
 /**
  * Keeps the star in a folder as Parquet files. Each export is a snapshot, a folder that never
  * changes once it has its name. {@code current} and {@code manifest.json} then turn to it, each in
@@ -73,17 +74,25 @@ public final class ParquetExport {
     Optional<Snapshot> last = snapshots.stream().reduce((earlier, later) -> later);
     List<StarCopy.Source> changed =
         star.tables().stream()
-            .filter(table -> suspect.test(table.version()) || last.filter(snapshot -> holds(snapshot, table)).isEmpty())
+            .filter(
+                table ->
+                    suspect.test(table.version())
+                        || last.filter(snapshot -> holds(snapshot, table)).isEmpty())
             .toList();
     try {
-      if (last.isEmpty() || !changed.isEmpty() || last.get().tables().size() != star.tables().size()) {
+      if (last.isEmpty()
+          || !changed.isEmpty()
+          || last.get().tables().size() != star.tables().size()) {
         snapshots.add(write(last, changed));
       }
       Snapshot newest = snapshots.remove(snapshots.size() - 1);
       turnTo(newest);
-      // The one before stays for those who are still reading it, unless it knows a forgotten member.
+      // The one before stays for those who are still reading it, unless it knows a forgotten
+      // member.
       for (Snapshot earlier : snapshots) {
-        if (earlier.number() < newest.number() - 1 || star.hasErasedSince(Instant.parse(earlier.manifest().path("exported_at").asString()))) {
+        if (earlier.number() < newest.number() - 1
+            || star.hasErasedSince(
+                Instant.parse(earlier.manifest().path("exported_at").asString()))) {
           Disk.move(earlier.folder(), partial());
           Disk.delete(partial());
         }
@@ -106,13 +115,17 @@ public final class ParquetExport {
       manifestIn(folder);
     }
     Path current = folder.resolve(CURRENT);
-    if (Files.exists(current, LinkOption.NOFOLLOW_LINKS) && !(Files.isSymbolicLink(current) && isIn(folder))) {
+    if (Files.exists(current, LinkOption.NOFOLLOW_LINKS)
+        && !(Files.isSymbolicLink(current) && isIn(folder))) {
       throw foreign(current);
     }
     Disk.delete(partial());
     return Disk.list(folder.resolve(SNAPSHOTS)).stream()
         .filter(path -> path.getFileName().toString().matches("[0-9]{1,9}"))
-        .map(path -> new Snapshot(Integer.parseInt(path.getFileName().toString()), path, manifestIn(path)))
+        .map(
+            path ->
+                new Snapshot(
+                    Integer.parseInt(path.getFileName().toString()), path, manifestIn(path)))
         .sorted(Comparator.comparingInt(Snapshot::number))
         .toList();
   }
@@ -130,24 +143,28 @@ public final class ParquetExport {
   }
 
   private LoadFailure foreign(Path path) {
-    return new LoadFailure("This project did not write " + path + ". Move that away, or export to another folder.");
+    return new LoadFailure(
+        "This project did not write " + path + ". Move that away, or export to another folder.");
   }
 
   private static boolean holds(Snapshot snapshot, StarCopy.Source table) {
     JsonNode entry = snapshot.tables().path(table.name().name());
     return entry.path("token").asString("").equals(table.version().token())
-        && snapshot.folder().resolve(fileOf(table)).toFile().length() == entry.path("bytes").asLong(-1);
+        && snapshot.folder().resolve(fileOf(table)).toFile().length()
+            == entry.path("bytes").asLong(-1);
   }
 
   /** A table can be called anything, and a file cannot. */
   private static String fileOf(StarCopy.Source table) {
     return Pattern.compile("[^\\p{L}\\p{M}\\p{N}_-]")
             .matcher(table.name().name())
-            .replaceAll(odd -> HexFormat.of().withPrefix("%").formatHex(odd.group().getBytes(UTF_8)))
+            .replaceAll(
+                odd -> HexFormat.of().withPrefix("%").formatHex(odd.group().getBytes(UTF_8)))
         + ".parquet";
   }
 
-  private Snapshot write(Optional<Snapshot> last, List<StarCopy.Source> changed) throws IOException {
+  private Snapshot write(Optional<Snapshot> last, List<StarCopy.Source> changed)
+      throws IOException {
     int number = last.map(Snapshot::number).orElse(0) + 1;
     Path partial = Disk.createFolder(partial());
     ObjectNode manifest =

@@ -1,10 +1,9 @@
 package io.starwright.routes.downstream;
 
+import io.starwright.config.model.Downstream;
 import io.starwright.config.model.Link;
 import io.starwright.routes.files.Failures;
 import io.starwright.warehouse.sql.LoadFailure;
-import io.starwright.config.model.Downstream;
-
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -21,14 +20,16 @@ import java.util.concurrent.TimeoutException;
  */
 public final class WebRequest {
 
-  private static final HttpClient CLIENT = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private static final HttpClient CLIENT =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
   private WebRequest() {}
 
   /**
    * Takes an empty body for none.
    *
-   * @throws LoadFailure if it fails. The message quotes nothing of the answer, which may echo a secret
+   * @throws LoadFailure if it fails. The message quotes nothing of the answer, which may echo a
+   *     secret
    */
   public static void send(Downstream.Endpoint endpoint, String method, String body) {
     Link link = endpoint.link();
@@ -41,9 +42,16 @@ public final class WebRequest {
       request.setHeader("Content-Type", "application/json");
     }
     link.headers().forEach(request::setHeader);
-    int status = await(CLIENT.sendAsync(request.build(), HttpResponse.BodyHandlers.discarding()), link).statusCode();
+    int status =
+        await(CLIENT.sendAsync(request.build(), HttpResponse.BodyHandlers.discarding()), link)
+            .statusCode();
     if (status / 100 != 2) {
-      throw new LoadFailure("It answered with status " + status + (status / 100 == 3 ? ". No redirect is followed, so give the address that it leads to." : "."));
+      throw new LoadFailure(
+          "It answered with status "
+              + status
+              + (status / 100 == 3
+                  ? ". No redirect is followed, so give the address that it leads to."
+                  : "."));
     }
   }
 
@@ -53,7 +61,10 @@ public final class WebRequest {
     } catch (TimeoutException e) {
       throw new LoadFailure("It did not answer within " + link.timeout().toSeconds() + " s.");
     } catch (ExecutionException e) {
-      throw new LoadFailure(e.getCause() instanceof ConnectException ? "It cannot be reached." : link.scrub(Failures.describe(e).replace(link.url(), "its url")));
+      throw new LoadFailure(
+          e.getCause() instanceof ConnectException
+              ? "It cannot be reached."
+              : link.scrub(Failures.describe(e).replace(link.url(), "its url")));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new LoadFailure("It was interrupted.");

@@ -2,9 +2,17 @@ package io.starwright.routes.lineage;
 
 import io.openlineage.client.utils.DatasetIdentifier;
 import io.openlineage.client.utils.jdbc.JdbcDatasetUtils;
+import io.starwright.config.model.Link;
+import io.starwright.config.model.Place;
+import io.starwright.config.model.SourceTable;
+import io.starwright.config.model.WarehouseSettings;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Properties;
 
-/** Names tables by OpenLineage's conventions, so that other tools' lineage joins up with a load's. */
+/**
+ * Names tables by OpenLineage's conventions, so that other tools' lineage joins up with a load's.
+ */
 final class DatasetNames {
 
   /** A dataset. Neither part holds a secret. */
@@ -27,19 +35,23 @@ final class DatasetNames {
     Place place = table.place();
     if (place instanceof Place.Database database) {
       List<String> parts = List.of(table.file().replaceAll("[\"`\\[\\]]", "").split("\\.", -1));
-      boolean lacksSchema = parts.size() == 1 && database.link().url().startsWith("jdbc:postgresql:");
+      boolean lacksSchema =
+          parts.size() == 1 && database.link().url().startsWith("jdbc:postgresql:");
       return inDatabase(database.link(), lacksSchema ? List.of("public", parts.get(0)) : parts);
     }
     if (place instanceof Place.Sftp sftp) {
       Name folder = split(sftp.link().toString());
-      return new Name(folder.namespace().replaceFirst("^sftp://(.*@)?", "file://"), folder.name().replaceFirst("/?$", "/") + table.file());
+      return new Name(
+          folder.namespace().replaceFirst("^sftp://(.*@)?", "file://"),
+          folder.name().replaceFirst("/?$", "/") + table.file());
     }
     if (place instanceof Place.Web web) {
       return split(web.link().scrub(web.address().replaceFirst("[?#].*", "")));
     }
     return place instanceof Place.Route
         ? new Name("camel", table.qualifiedName())
-        : new Name("file", (table.file().startsWith("/") ? "" : table.folder() + "/") + table.file());
+        : new Name(
+            "file", (table.file().startsWith("/") ? "" : table.folder() + "/") + table.file());
   }
 
   private static Name split(String url) {
@@ -48,7 +60,8 @@ final class DatasetNames {
   }
 
   private static Name inDatabase(Link link, List<String> parts) {
-    DatasetIdentifier named = JdbcDatasetUtils.getDatasetIdentifier(link.url(), parts, new Properties());
+    DatasetIdentifier named =
+        JdbcDatasetUtils.getDatasetIdentifier(link.url(), parts, new Properties());
     return new Name(named.getNamespace().replaceFirst("[?;].*", ""), named.getName());
   }
 }

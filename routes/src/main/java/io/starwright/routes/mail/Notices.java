@@ -82,13 +82,25 @@ public final class Notices {
   }
 
   /** Takes a clause for each mart, export or hook that has begun to fail. */
-public static Letter aboutReceivers(Project project, List<String> failures) {
-return letter(project, Audience.FAILURES, "downstream", failures.size() == 1 ? "a mart, export or hook is behind" : failures.size() + " marts, exports or hooks are behind",
-"The warehouse of " + project.name() + " is in order, but:\n\n" + failures.stream().map(failure -> "  " + failure + "\n").collect(joining())
-+ "\nEach load tries again, and so does 'starwright publish'. No further mail comes while this lasts.\n" + ConsoleLink.paragraph(project, "See what is behind", "/", "status"));
-}
+  public static Letter aboutReceivers(Project project, List<String> failures) {
+    return letter(
+        project,
+        Audience.FAILURES,
+        "downstream",
+        failures.size() == 1
+            ? "a mart, export or hook is behind"
+            : failures.size() + " marts, exports or hooks are behind",
+        "The warehouse of "
+            + project.name()
+            + " is in order, but:\n\n"
+            + failures.stream().map(failure -> "  " + failure + "\n").collect(joining())
+            + "\n"
+            + "Each load tries again, and so does 'starwright publish'. No further mail comes while"
+            + " this lasts.\n"
+            + ConsoleLink.paragraph(project, "See what is behind", "/", "status"));
+  }
 
-public static Letter aboutUpdate(Project project, Load load) {
+  public static Letter aboutUpdate(Project project, Load load) {
     return letter(
         project,
         Audience.UPDATED,

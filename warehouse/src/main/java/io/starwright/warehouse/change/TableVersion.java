@@ -1,9 +1,9 @@
 package io.starwright.warehouse.change;
 
-import java.sql.SQLException;
-import org.jspecify.annotations.Nullable;
 import io.starwright.warehouse.sql.TableName;
 import java.sql.ResultSet;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One content of a table of the star.

@@ -1,30 +1,31 @@
 package io.starwright.warehouse.change;
-import java.util.UUID;
-import static io.starwright.warehouse.sql.Sql.names;
-import static java.util.stream.Collectors.toCollection;
 
-import java.util.function.Supplier;
-import java.util.HashSet;
-import io.starwright.warehouse.sql.SqlColumn;
-import java.util.List;
-import java.util.Collection;
-import org.jspecify.annotations.Nullable;
-import io.starwright.warehouse.sql.TableName;
-import io.starwright.warehouse.sql.Catalog;
-import java.util.LinkedHashMap;
-import java.util.Objects;
-import java.util.Map;
-import io.starwright.warehouse.sql.Database;
-import java.time.Instant;
-import java.util.HashMap;
-import java.util.Set;
-import static java.util.stream.Collectors.joining;
-import static io.starwright.warehouse.sql.Sql.timestamp;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.literal;
-import static java.util.stream.Collectors.toSet;
-import static io.starwright.warehouse.sql.Sql.sql;
+import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
+import static io.starwright.warehouse.sql.Sql.sql;
+import static io.starwright.warehouse.sql.Sql.timestamp;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toSet;
+
+import io.starwright.warehouse.sql.Catalog;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.TableName;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * {@code etl.table_versions}: a row for each change to a table of the star, written in the
@@ -40,8 +41,6 @@ public final class TableVersions {
         on n.table_schema = v.table_schema and n.table_name = v.table_name and n.version = v.version
       join etl.owned_tables o on o.table_schema = v.table_schema and o.table_name = v.table_name
       """;
-
-  
 
   /** A whole row, to carry it past a restore. */
   public record Kept(TableVersion version, @Nullable String targetId) {}
@@ -66,7 +65,8 @@ public final class TableVersions {
    * @param outgoing the tables that make way, and that an undo would bring back
    */
   void noteLoad(int loadId, List<Draft> drafts, List<TableName> outgoing) {
-    List<Draft> ofStar = drafts.stream().filter(draft -> !draft.table().name().isInternal()).toList();
+    List<Draft> ofStar =
+        drafts.stream().filter(draft -> !draft.table().name().isInternal()).toList();
     Map<TableName, Changed> changed = new LinkedHashMap<>();
     for (Draft draft : ofStar) {
       TableName table = draft.table().name().folded();
@@ -74,10 +74,13 @@ public final class TableVersions {
         changed.put(table, new Changed(table, dimensionOf(draft.table())));
       }
     }
-    Set<TableName> gone = outgoing.stream().map(TableName::folded).collect(toCollection(HashSet::new));
+    Set<TableName> gone =
+        outgoing.stream().map(TableName::folded).collect(toCollection(HashSet::new));
     ofStar.forEach(draft -> gone.remove(draft.table().name().folded()));
     if (!gone.isEmpty()) {
-      where("true").stream().filter(earlier -> gone.contains(earlier.table())).forEach(earlier -> changed.put(earlier.table(), earlier));
+      where("true").stream()
+          .filter(earlier -> gone.contains(earlier.table()))
+          .forEach(earlier -> changed.put(earlier.table(), earlier));
     }
     raise(changed.values(), "load", loadId);
   }
@@ -97,7 +100,10 @@ public final class TableVersions {
   /** Whether a table that was written anew shows what it did. Facts are too many to compare. */
   private boolean isAsBefore(Draft draft, int loadId) {
     TableName name = draft.table().name();
-    if (!draft.isRewritten() || !name.equals(draft.storedAs()) || database.hasRows("etl.targets", "kind = 'fact' and table_name = " + literal(name.name()))) {
+    if (!draft.isRewritten()
+        || !name.equals(draft.storedAs())
+        || database.hasRows(
+            "etl.targets", "kind = 'fact' and table_name = " + literal(name.name()))) {
       return false;
     }
     TableName before = draft.place().equals(name) ? Journal.imageOf(database, name, loadId) : name;
@@ -136,7 +142,10 @@ public final class TableVersions {
     Map<TableName, Long> after = valueCounts(tables);
     raise(
         tables.stream()
-            .filter(table -> table.dimension() == null || !Objects.equals(before.get(table.table()), after.get(table.table())))
+            .filter(
+                table ->
+                    table.dimension() == null
+                        || !Objects.equals(before.get(table.table()), after.get(table.table())))
             .map(table -> new Changed(table.table(), table.dimension()))
             .toList(),
         "forget",
@@ -151,7 +160,10 @@ public final class TableVersions {
     for (TableVersion version : tables) {
       Catalog.Entry table = stored.get(version.table());
       if (version.dimension() != null && table != null) {
-        String sum = visible(table.columns()).stream().map(column -> "count(" + quote(column.name()) + ")").collect(joining(" + "));
+        String sum =
+            visible(table.columns()).stream()
+                .map(column -> "count(" + quote(column.name()) + ")")
+                .collect(joining(" + "));
         counts.put(version.table(), database.number("select " + sum + " from " + table.name()));
       }
     }
@@ -161,7 +173,8 @@ public final class TableVersions {
   /** The newest row of every table that there has ever been. */
   public List<Kept> newest() {
     return database.list(
-        "select * from (select *, row_number() over (partition by table_schema, table_name order by version desc) as place from etl.table_versions) v where place = 1",
+        "select * from (select *, row_number() over (partition by table_schema, table_name order by"
+            + " version desc) as place from etl.table_versions) v where place = 1",
         row -> new Kept(TableVersion.read(row), row.getString("target_id")));
   }
 
@@ -187,14 +200,23 @@ public final class TableVersions {
           select ?, ?, cast(? as varchar), cast(? as varchar), ?, ?, 'lost'
           where not exists (select 1 from etl.table_versions where table_name = ? and version = ?)
           """,
-          version.table().schema(), version.table().name(), version.dimension(), kept.targetId(), version.number(), version.token(), version.table().name(), version.number());
+          version.table().schema(),
+          version.table().name(),
+          version.dimension(),
+          kept.targetId(),
+          version.number(),
+          version.token(),
+          version.table().name(),
+          version.number());
     }
     raise(changed, "restore", null);
   }
 
   private List<Changed> where(String condition) {
     return database.list(
-        "select table_schema, table_name, max(dimension) from etl.table_versions where " + condition + " group by 1, 2",
+        "select table_schema, table_name, max(dimension) from etl.table_versions where "
+            + condition
+            + " group by 1, 2",
         row -> new Changed(new TableName(row.getString(1), row.getString(2)), row.getString(3)));
   }
 
@@ -205,15 +227,30 @@ public final class TableVersions {
     }
     database.execute(
         sql("""
-            insert into etl.table_versions
-            select c.table_schema, c.table_name, case when t.kind = 'dimension' then t.name when t.kind is null then c.dimension end, t.target_id,
-              1 + coalesce((select max(v.version) from etl.table_versions v
-                            where v.table_name = c.table_name or v.target_id = t.target_id or v.dimension = c.dimension), 0),
-              c.token, {cause}, {load}, {now}
-            from (values {changed}) c (table_schema, table_name, dimension, token)
-            left join etl.targets t on lower(t.table_schema) = c.table_schema and lower(t.table_name) = c.table_name
-            """)
-            .with("changed", each(tables, table -> "(" + literal(table.table().schema()) + ", " + literal(table.table().name()) + ", " + (table.dimension() == null ? "cast(null as varchar)" : literal(table.dimension())) + ", " + literal(UUID.randomUUID().toString()) + ")"))
+        insert into etl.table_versions
+        select c.table_schema, c.table_name, case when t.kind = 'dimension' then t.name when t.kind is null then c.dimension end, t.target_id,
+          1 + coalesce((select max(v.version) from etl.table_versions v
+                        where v.table_name = c.table_name or v.target_id = t.target_id or v.dimension = c.dimension), 0),
+          c.token, {cause}, {load}, {now}
+        from (values {changed}) c (table_schema, table_name, dimension, token)
+        left join etl.targets t on lower(t.table_schema) = c.table_schema and lower(t.table_name) = c.table_name
+        """)
+            .with(
+                "changed",
+                each(
+                    tables,
+                    table ->
+                        "("
+                            + literal(table.table().schema())
+                            + ", "
+                            + literal(table.table().name())
+                            + ", "
+                            + (table.dimension() == null
+                                ? "cast(null as varchar)"
+                                : literal(table.dimension()))
+                            + ", "
+                            + literal(UUID.randomUUID().toString())
+                            + ")"))
             .with("cause", literal(cause))
             .with("load", "cast(" + loadId + " as integer)")
             .with("now", timestamp(Instant.now()))

@@ -1,35 +1,36 @@
 package io.starwright.warehouse.downstream;
-import static io.starwright.warehouse.sql.Sql.names;
 
-import java.util.TreeMap;
-import io.starwright.warehouse.sql.DuckDb;
-import java.util.List;
-import java.nio.file.Path;
-import io.starwright.warehouse.sql.DuckDbMart;
-import io.starwright.warehouse.sql.Channel;
-import java.util.ArrayList;
-import java.util.concurrent.locks.LockSupport;
-import io.starwright.warehouse.sql.SqlColumn;
-import io.starwright.config.model.WarehouseSettings;
-import java.util.Optional;
-import io.starwright.warehouse.postgres.PostgresMart;
-import io.starwright.warehouse.change.TableVersion;
-import io.starwright.warehouse.sql.TableName;
-import java.util.Map;
-import java.time.Duration;
-import io.starwright.warehouse.sql.MartConnection;
-import io.starwright.warehouse.sql.LoadFailure;
-import io.starwright.config.model.Downstream;
-import java.util.function.Predicate;
-import java.time.Instant;
-import io.starwright.warehouse.sql.DatabaseFailure;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.matching;
+import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
-import static io.starwright.warehouse.sql.Sql.sql;
 import static io.starwright.warehouse.sql.Sql.same;
+import static io.starwright.warehouse.sql.Sql.sql;
 import static io.starwright.warehouse.sql.Sql.without;
+
+import io.starwright.config.model.Downstream;
+import io.starwright.config.model.WarehouseSettings;
+import io.starwright.warehouse.change.TableVersion;
+import io.starwright.warehouse.postgres.PostgresMart;
+import io.starwright.warehouse.sql.Channel;
+import io.starwright.warehouse.sql.DatabaseFailure;
+import io.starwright.warehouse.sql.DuckDb;
+import io.starwright.warehouse.sql.DuckDbMart;
+import io.starwright.warehouse.sql.LoadFailure;
+import io.starwright.warehouse.sql.MartConnection;
+import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.TableName;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 
 /**
  * Brings one mart's dimensions to their present versions, in one transaction. The mart's own record
@@ -40,7 +41,8 @@ public final class MartLoad {
   private static final String RECORD = "starwright_dimensions";
   private static final List<SqlColumn> RECORD_COLUMNS =
       SqlColumn.parse(
-          "dimension varchar, table_name varchar, version bigint, row_count bigint, published_by varchar, published_at timestamp, token varchar");
+          "dimension varchar, table_name varchar, version bigint, row_count bigint, published_by"
+              + " varchar, published_at timestamp, token varchar");
 
   /**
    * What has come of it.
@@ -67,7 +69,8 @@ public final class MartLoad {
 
   /** Whether a mart gets a table. */
   public static boolean gets(Downstream.Mart mart, TableVersion table) {
-    return table.dimension() != null && (mart.dimensions().isEmpty() || mart.dimensions().contains(table.dimension()));
+    return table.dimension() != null
+        && (mart.dimensions().isEmpty() || mart.dimensions().contains(table.dimension()));
   }
 
   /**
@@ -112,7 +115,10 @@ public final class MartLoad {
     }
     Map<String, String> held = new TreeMap<>();
     mart.channel()
-        .list("select table_name, token from " + record + " where published_by = ?", row -> Map.entry(row.getString(1), row.getString(2)), publisher)
+        .list(
+            "select table_name, token from " + record + " where published_by = ?",
+            row -> Map.entry(row.getString(1), row.getString(2)),
+            publisher)
         .forEach(entry -> held.put(entry.getKey(), entry.getValue()));
     List<TableVersion> sent = new ArrayList<>();
     for (StarCopy.Source table : star.tables()) {
@@ -129,10 +135,16 @@ public final class MartLoad {
         }
       }
     }
-    return new Outcome(sent, held.keySet().stream().filter(name -> mart.find(inMart(name)).filter(this::isOurs).isPresent()).toList());
+    return new Outcome(
+        sent,
+        held.keySet().stream()
+            .filter(name -> mart.find(inMart(name)).filter(this::isOurs).isPresent())
+            .toList());
   }
 
-  /** A table that somebody has dropped and made anew has lost its comment, though not its record. */
+  /**
+   * A table that somebody has dropped and made anew has lost its comment, though not its record.
+   */
   private boolean isOurs(MartConnection.Relation table) {
     return table.comment().contains(mark());
   }
@@ -142,14 +154,19 @@ public final class MartLoad {
   }
 
   private LoadFailure foreign(TableName table) {
-    return new LoadFailure("It has a table " + table.name() + " that this project did not publish. Rename or drop that, or give the mart another schema.");
+    return new LoadFailure(
+        "It has a table "
+            + table.name()
+            + " that this project did not publish. Rename or drop that, or give the mart another"
+            + " schema.");
   }
 
   /**
    * Rows are matched by their keys, so that the mart's views, rights and foreign keys stand, and
    * its readers never wait.
    */
-  private void send(MartConnection mart, StarCopy.Source table, TableName copy, List<SqlColumn> present) {
+  private void send(
+      MartConnection mart, StarCopy.Source table, TableName copy, List<SqlColumn> present) {
     Channel channel = mart.channel();
     List<SqlColumn> columns = table.columns();
     List<String> names = SqlColumn.namesOf(columns);
@@ -159,13 +176,30 @@ public final class MartLoad {
     String incoming = mart.receive(file, columns);
     if (present.contains(columns.get(0))) {
       // A column that changes its type is dropped and added.
-      present.stream().filter(column -> !columns.contains(column)).forEach(column -> channel.execute("alter table " + copy + " drop column " + quote(column.name())));
-      columns.stream().filter(column -> !present.contains(column)).forEach(column -> channel.execute("alter table " + copy + " add column " + column.definition()));
-      channel.execute("delete from " + copy + " x where not exists (select 1 from " + incoming + " y where " + matching("x", "y", key) + ")");
+      present.stream()
+          .filter(column -> !columns.contains(column))
+          .forEach(
+              column ->
+                  channel.execute("alter table " + copy + " drop column " + quote(column.name())));
+      columns.stream()
+          .filter(column -> !present.contains(column))
+          .forEach(
+              column ->
+                  channel.execute("alter table " + copy + " add column " + column.definition()));
+      channel.execute(
+          "delete from "
+              + copy
+              + " x where not exists (select 1 from "
+              + incoming
+              + " y where "
+              + matching("x", "y", key)
+              + ")");
       channel.execute(
           sql("update {copy} x set {values} from {incoming} y where {match} and not {same}")
               .with("copy", copy)
-              .with("values", each(names.subList(1, names.size()), name -> quote(name) + " = y." + quote(name)))
+              .with(
+                  "values",
+                  each(names.subList(1, names.size()), name -> quote(name) + " = y." + quote(name)))
               .with("incoming", incoming)
               .with("match", matching("x", "y", key))
               .with("same", same("x", "y", names))
@@ -175,11 +209,24 @@ public final class MartLoad {
       mart.create(copy, columns, key);
       channel.execute("comment on table " + copy + " is " + literal(mark()));
     }
-    channel.execute("insert into " + copy + " (" + names(names) + ") select * from " + without(incoming, copy, key) + " fresh");
+    channel.execute(
+        "insert into "
+            + copy
+            + " ("
+            + names(names)
+            + ") select * from "
+            + without(incoming, copy, key)
+            + " fresh");
     channel.execute("delete from " + record + " where table_name = ?", copy.name());
     channel.execute(
         "insert into " + record + " values (?, ?, ?, ?, ?, ?, ?)",
-        table.version().dimension(), copy.name(), table.version().number(), rows, publisher, Instant.now(), table.version().token());
+        table.version().dimension(),
+        copy.name(),
+        table.version().number(),
+        rows,
+        publisher,
+        Instant.now(),
+        table.version().token());
   }
 
   private TableName inMart(String table) {

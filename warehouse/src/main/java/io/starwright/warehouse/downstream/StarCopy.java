@@ -1,22 +1,23 @@
 package io.starwright.warehouse.downstream;
 
-import io.starwright.warehouse.sql.SqlColumn;
-import io.starwright.warehouse.change.TableVersion;
-import java.util.List;
-import java.nio.file.Path;
-import io.starwright.warehouse.sql.Catalog;
-import io.starwright.warehouse.sql.TableName;
-import io.starwright.warehouse.change.TableVersions;
-import java.util.Map;
-import io.starwright.warehouse.sql.Database;
-import io.starwright.warehouse.sql.DuckDbDatabase;
-import java.time.Instant;
-import java.util.ArrayList;
+import static io.starwright.warehouse.sql.Sql.each;
+import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.timestamp;
-import static io.starwright.warehouse.sql.Sql.each;
-import static io.starwright.warehouse.sql.Sql.literal;
+
+import io.starwright.warehouse.change.TableVersion;
+import io.starwright.warehouse.change.TableVersions;
+import io.starwright.warehouse.sql.Catalog;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.DuckDbDatabase;
+import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.TableName;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 
 /**
  * The star as it is published, for those who get copies of it. The caller is the warehouse's one
@@ -47,17 +48,20 @@ public final class StarCopy {
 
   /** The newest load that is published, be it a decision; zero if there is none. */
   public int loadId() {
-    return Math.toIntExact(database.number("select max(load_id) from etl.loads where status = 'published'"));
+    return Math.toIntExact(
+        database.number("select max(load_id) from etl.loads where status = 'published'"));
   }
 
   /** Whether a member has been forgotten since a moment, so that copies from then must go. */
   public boolean hasErasedSince(Instant moment) {
-    return database.hasRows("etl.table_versions", "cause = 'forget' and changed_at >= " + timestamp(moment));
+    return database.hasRows(
+        "etl.table_versions", "cause = 'forget' and changed_at >= " + timestamp(moment));
   }
 
   /** Writes a table to a new Parquet file, and returns how many rows it has. */
   public long write(Source table, Path file) {
-    String stored = "(select " + names(SqlColumn.namesOf(table.columns())) + " from " + table.name() + ")";
+    String stored =
+        "(select " + names(SqlColumn.namesOf(table.columns())) + " from " + table.name() + ")";
     String rows = database.fetch(stored);
     DuckDbDatabase workArea = database.workArea();
     try {
@@ -65,8 +69,18 @@ public final class StarCopy {
       String columns =
           each(
               workArea.describe("select * from " + rows + " r"),
-              column -> column.type().equals("HUGEINT") ? new SqlColumn(column.name(), "DECIMAL(38,0)").holding(quote(column.name())) : quote(column.name()));
-      return workArea.execute("copy (select " + columns + " from " + rows + " r) to " + literal(file.toString()) + " (format parquet)");
+              column ->
+                  column.type().equals("HUGEINT")
+                      ? new SqlColumn(column.name(), "DECIMAL(38,0)").holding(quote(column.name()))
+                      : quote(column.name()));
+      return workArea.execute(
+          "copy (select "
+              + columns
+              + " from "
+              + rows
+              + " r) to "
+              + literal(file.toString())
+              + " (format parquet)");
     } finally {
       if (!rows.equals(stored)) {
         workArea.execute("drop table " + rows);

@@ -1,19 +1,20 @@
 package io.starwright.warehouse.postgres;
 
-import java.util.Optional;
-import io.starwright.warehouse.sql.SqlColumn;
-import io.starwright.warehouse.sql.DuckDb;
-import java.util.List;
-import io.starwright.config.model.Link;
-import java.nio.file.Path;
-import io.starwright.warehouse.sql.TableName;
-import io.starwright.warehouse.sql.MartConnection;
-import io.starwright.warehouse.sql.Channel;
-import io.starwright.warehouse.sql.DuckDbDatabase;
-import io.starwright.warehouse.sql.Sql;
+import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
-import static io.starwright.warehouse.sql.Sql.each;
+
+import io.starwright.config.model.Link;
+import io.starwright.warehouse.sql.Channel;
+import io.starwright.warehouse.sql.DuckDb;
+import io.starwright.warehouse.sql.DuckDbDatabase;
+import io.starwright.warehouse.sql.MartConnection;
+import io.starwright.warehouse.sql.Sql;
+import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.TableName;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 
 /** A mart on a server. */
 public final class PostgresMart implements MartConnection {
@@ -36,10 +37,16 @@ public final class PostgresMart implements MartConnection {
   public Optional<Relation> find(TableName name) {
     List<SqlColumn> columns =
         server.list(
-            "select attname, format_type(atttypid, atttypmod) from pg_attribute where attrelid = to_regclass(?) and attnum > 0 and not attisdropped order by attnum",
+            "select attname, format_type(atttypid, atttypmod) from pg_attribute where attrelid ="
+                + " to_regclass(?) and attnum > 0 and not attisdropped order by attnum",
             row -> Types.fromServer(row.getString(1), row.getString(2)),
             name.toString());
-    return server.texts("select coalesce(obj_description(oid, 'pg_class'), '') from pg_class where oid = to_regclass(?)", name.toString()).stream()
+    return server
+        .texts(
+            "select coalesce(obj_description(oid, 'pg_class'), '') from pg_class where oid ="
+                + " to_regclass(?)",
+            name.toString())
+        .stream()
         .findFirst()
         .map(comment -> new Relation(columns, comment));
   }
@@ -63,7 +70,12 @@ public final class PostgresMart implements MartConnection {
   @Override
   public String receive(Path file, List<SqlColumn> columns) {
     String name = quote(workArea.nextName("received"));
-    server.execute("create temporary table " + name + " (" + each(columns, SqlColumn::definition) + ") on commit drop");
+    server.execute(
+        "create temporary table "
+            + name
+            + " ("
+            + each(columns, SqlColumn::definition)
+            + ") on commit drop");
     server.copyIn(name, columns, workArea, "from " + DuckDb.parquet(file));
     server.sample(name);
     return name;

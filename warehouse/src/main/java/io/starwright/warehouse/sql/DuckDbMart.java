@@ -1,11 +1,11 @@
 package io.starwright.warehouse.sql;
 
-import java.util.Optional;
-import java.nio.file.Files;
-import java.util.List;
-import java.nio.file.Path;
-import java.io.UncheckedIOException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 
 /** A mart in a DuckDB file. It has a DuckDB of its own, so that no fault of it spoils a load's. */
 public final class DuckDbMart implements MartConnection {
@@ -50,9 +50,15 @@ public final class DuckDbMart implements MartConnection {
             table ->
                 new Relation(
                     table.columns(),
-                    String.join("", channel().texts(
-                        "select coalesce(comment, '') from duckdb_tables() where database_name = current_database() and schema_name = ? and table_name = ?",
-                        table.name().schema(), table.name().name()))));
+                    String.join(
+                        "",
+                        channel()
+                            .texts(
+                                "select coalesce(comment, '') from duckdb_tables() where"
+                                    + " database_name = current_database() and schema_name = ? and"
+                                    + " table_name = ?",
+                                table.name().schema(),
+                                table.name().name()))));
   }
 
   @Override

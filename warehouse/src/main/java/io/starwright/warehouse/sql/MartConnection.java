@@ -1,8 +1,8 @@
 package io.starwright.warehouse.sql;
 
-import java.util.Optional;
-import java.util.List;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 
 /** A connection to another warehouse, which gets copies of tables and has no ledger. */
 public interface MartConnection extends AutoCloseable {

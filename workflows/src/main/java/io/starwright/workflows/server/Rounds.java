@@ -63,7 +63,7 @@ final class Rounds implements AutoCloseable {
       guarded(() -> timetable.checkDeadlines(station.project()));
       guarded(() -> station.tasks().fireTimers(station.project(), letter -> send(List.of(letter))));
       guarded(station::retryMarts);
-if (nextMail.isBefore(Instant.now())) {
+      if (nextMail.isBefore(Instant.now())) {
         send(List.of());
       }
     }

@@ -1,15 +1,12 @@
 package io.starwright.workflows.server;
 
-import io.starwright.workflows.Publisher;
-import java.time.Duration;
-import io.starwright.routes.downstream.Deliveries;
-import io.starwright.config.model.Downstream;
-import java.util.ArrayList;
 import static java.util.Objects.requireNonNull;
 
+import io.starwright.config.model.Downstream;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.Schedule;
 import io.starwright.config.reading.ProjectReader;
+import io.starwright.routes.downstream.Deliveries;
 import io.starwright.routes.files.Failures;
 import io.starwright.routes.mail.Letter;
 import io.starwright.routes.mail.Notices;
@@ -28,17 +25,19 @@ import io.starwright.workflows.LoadRunner;
 import io.starwright.workflows.Office;
 import io.starwright.workflows.Ownership;
 import io.starwright.workflows.Planner;
+import io.starwright.workflows.Publisher;
 import io.starwright.workflows.ScheduleLog;
 import io.starwright.workflows.Session;
 import io.starwright.workflows.TaskBoard;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +47,7 @@ import org.jspecify.annotations.Nullable;
 public final class Station implements Office, AutoCloseable {
   private static final Duration RETRY_MARTS = Duration.ofMinutes(5);
 
-private final Ownership ownership;
+  private final Ownership ownership;
   private final ProjectReader reader;
   private final Consumer<String> notices;
   private final ModelWatch model;
@@ -137,27 +136,54 @@ private final Ownership ownership;
   /** What is wrong with the server's own situation, in sentences for people. */
   public List<String> warnings() {
     List<String> warnings = new ArrayList<>();
-model.problem().ifPresent(problem -> warnings.add("No load starts until the model is mended.\n" + problem));
-mirrored.warning(project()).ifPresent(warnings::add);
-failedReceivers().forEach(failed -> warnings.add("The " + failed.kind() + " " + failed.name() + " has failed: " + String.valueOf(failed.error()).lines().findFirst().orElse("")));
-return warnings;
-}
+    model
+        .problem()
+        .ifPresent(
+            problem -> warnings.add("No load starts until the model is mended.\n" + problem));
+    mirrored.warning(project()).ifPresent(warnings::add);
+    failedReceivers()
+        .forEach(
+            failed ->
+                warnings.add(
+                    "The "
+                        + failed.kind()
+                        + " "
+                        + failed.name()
+                        + " has failed: "
+                        + String.valueOf(failed.error()).lines().findFirst().orElse("")));
+    return warnings;
+  }
 
-private List<Deliveries.Delivery> failedReceivers() {
-Project project = project();
-List<Downstream.Receiver> receivers = project.downstream().receivers();
-return receivers.isEmpty() ? List.of() : receivers.stream().map(new Deliveries(project)::of).filter(last -> last.error() != null).toList();
-}
+  private List<Deliveries.Delivery> failedReceivers() {
+    Project project = project();
+    List<Downstream.Receiver> receivers = project.downstream().receivers();
+    return receivers.isEmpty()
+        ? List.of()
+        : receivers.stream()
+            .map(new Deliveries(project)::of)
+            .filter(last -> last.error() != null)
+            .toList();
+  }
 
-/** Tries again the marts that were down, since the next load may be a day away. */
-void retryMarts() {
-Instant due = Instant.now().minus(RETRY_MARTS);
-List<Downstream.Receiver> marts = failedReceivers().stream().filter(failed -> requireNonNull(failed.triedAt()).isBefore(due))
-.flatMap(failed -> project().downstream().receivers().stream().filter(failed::isOf))
-.filter(receiver -> receiver instanceof Downstream.Mart).toList();
-if (!marts.isEmpty() && model.problem().isEmpty() && jobs().stream().allMatch(Job::isOver) && canOpenWarehouse()) {
-submit("Publishing to marts that were down", "the server", session -> Publisher.onCommand(session, marts, Publisher.Extent.WHAT_IT_LACKS).isComplete());
-}
+  /** Tries again the marts that were down, since the next load may be a day away. */
+  void retryMarts() {
+    Instant due = Instant.now().minus(RETRY_MARTS);
+    List<Downstream.Receiver> marts =
+        failedReceivers().stream()
+            .filter(failed -> requireNonNull(failed.triedAt()).isBefore(due))
+            .flatMap(failed -> project().downstream().receivers().stream().filter(failed::isOf))
+            .filter(receiver -> receiver instanceof Downstream.Mart)
+            .toList();
+    if (!marts.isEmpty()
+        && model.problem().isEmpty()
+        && jobs().stream().allMatch(Job::isOver)
+        && canOpenWarehouse()) {
+      submit(
+          "Publishing to marts that were down",
+          "the server",
+          session ->
+              Publisher.onCommand(session, marts, Publisher.Extent.WHAT_IT_LACKS).isComplete());
+    }
   }
 
   /** The recent jobs, oldest first. */
