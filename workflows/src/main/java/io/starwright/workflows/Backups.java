@@ -3,9 +3,11 @@ package io.starwright.workflows;
 import static java.util.stream.Collectors.joining;
 
 import io.starwright.config.model.Project;
+import io.starwright.routes.downstream.Occasion;
 import io.starwright.routes.files.Disk;
 import io.starwright.routes.files.Failures;
 import io.starwright.warehouse.Warehouse;
+import io.starwright.warehouse.change.TableVersions;
 import io.starwright.warehouse.ledger.Load;
 import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.WarehouseInUse;
@@ -14,7 +16,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
@@ -86,7 +90,8 @@ public final class Backups {
     }
     ProjectLock.requireKnownFormat(state, file.toString());
     Warehouse.requireSound(unpacked.resolve(WAREHOUSE));
-    List<Load> before = currentLoads();
+    List<Load> before = beforeRestore(warehouse -> warehouse.loads().all());
+    List<TableVersions.Kept> versions = beforeRestore(warehouse -> warehouse.versions().newest());
     Path forgotten = project.stateFolder().resolve("forgotten");
     Disk.write(
         forgotten,
@@ -101,7 +106,10 @@ public final class Backups {
     Warehouse.restore(project, unpacked.resolve(WAREHOUSE), session.scratch());
     session.ownership().withoutEngines(() -> moveIn(state));
     session.warehouse().upkeep().recordLost(before);
-    return new Forgetting(session).repeat();
+    session.warehouse().versions().noteRestore(versions);
+    List<String> remarks = new ArrayList<>(new Forgetting(session).repeat());
+    remarks.addAll(Publisher.afterChange(session, Occasion.of(Occasion.Event.RESTORE)).remarks());
+    return remarks;
   }
 
   private void moveIn(Path state) {
@@ -121,9 +129,9 @@ public final class Backups {
    * A warehouse that is too damaged to open is just what a restore is for; one that is in use is
    * not.
    */
-  private List<Load> currentLoads() {
+  private <T> List<T> beforeRestore(Function<Warehouse, List<T>> question) {
     try {
-      return session.warehouse().loads().all();
+      return question.apply(session.warehouse());
     } catch (WarehouseInUse e) {
       throw e;
     } catch (LoadFailure damaged) {

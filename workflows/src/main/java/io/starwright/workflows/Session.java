@@ -1,5 +1,6 @@
 package io.starwright.workflows;
 
+import io.starwright.config.model.Downstream;
 import io.starwright.config.model.Project;
 import io.starwright.config.reading.ProjectReader;
 import io.starwright.config.syntax.Secrets;
@@ -8,6 +9,8 @@ import io.starwright.routes.cache.Cache;
 import io.starwright.routes.cache.CachedKeyMaps;
 import io.starwright.routes.files.Disk;
 import io.starwright.routes.files.Failures;
+import io.starwright.routes.lineage.RunEvents;
+import io.starwright.routes.mail.Letter;
 import io.starwright.routes.progress.Progress;
 import io.starwright.routes.source.CachedLookups;
 import io.starwright.warehouse.Warehouse;
@@ -23,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,6 +65,7 @@ public final class Session implements AutoCloseable {
   private volatile @Nullable Warehouse warehouse;
   private volatile boolean cancelled;
   private @Nullable Engines engines;
+  private Optional<List<Backlog>> lastBacklog = Optional.empty();
 
   private record Engines(
       Flow flow, CompletableFuture<WorkflowEngine> workflows, CompletableFuture<Routes> routes) {}
@@ -118,6 +123,25 @@ public final class Session implements AutoCloseable {
         server -> server.began(load), () -> ownership.announce("load " + load.id()));
   }
 
+  /** Tells of a load, if the project asks for that. An event that is lost fails nothing. */
+  void emit(RunEvents.State state, Project model, int loadId) {
+    Downstream.Lineage lineage = project().downstream().lineage();
+    if (lineage == null) {
+      return;
+    }
+    List<String> failures;
+    try {
+      failures = new RunEvents(model, lineage).emit(state, warehouse(), loadId);
+    } catch (RuntimeException e) {
+      failures = List.of(Failures.describe(e));
+    }
+    failures.forEach(
+        failure ->
+            progress()
+                .notice(
+                    "The lineage event " + state + " of load " + loadId + " is lost. " + failure));
+  }
+
   /** Starts Flowable and Camel on threads of their own, since both take a while. */
   Flow startEngines() {
     return engines().flow();
@@ -151,6 +175,7 @@ public final class Session implements AutoCloseable {
       // running can be.
       for (Load load : open.loads().with(Load.Status.RUNNING)) {
         open.loads().fail(load.id(), KILLED);
+        emit(RunEvents.State.FAIL, project(), load.id());
         progress()
             .notice(
                 "Load "
@@ -201,6 +226,16 @@ public final class Session implements AutoCloseable {
     Cache.clear();
   }
 
+  /** Lets other programs open a warehouse that admits nobody beside its writer. */
+  void letGoOfWarehouse() {
+    Warehouse open = warehouse;
+    if (open != null && Warehouse.homeOf(project()).isExclusive()) {
+      host.ifPresentOrElse(
+          server -> server.finished(open), () -> lastBacklog = backlogIfEngineRuns());
+      closeWarehouse();
+    }
+  }
+
   void closeWarehouse() {
     Warehouse open = warehouse;
     warehouse = null;
@@ -245,6 +280,7 @@ public final class Session implements AutoCloseable {
           .fail(
               waiting.get().id(),
               "The workflow store no longer has the task that the load waited at.");
+      emit(RunEvents.State.FAIL, project(), waiting.get().id());
       return Optional.empty();
     }
     return waiting;
@@ -276,14 +312,13 @@ public final class Session implements AutoCloseable {
 
   /** Brings the operators' tasks up to date. */
   void synchronizeTasks(List<Backlog> backlog) {
-    ownership
-        .tasks()
-        .synchronize(
-            project(),
-            backlog,
-            letter ->
-                Ownership.await(ownership.routes(Map.of()))
-                    .send(project(), List.of(letter), progress()::notice));
+    ownership.tasks().synchronize(project(), backlog, letter -> send(letter, progress()::notice));
+  }
+
+  void send(Letter letter, Consumer<String> remarks) {
+    // A load has started routes of its own.
+    (engines == null ? Ownership.await(ownership.routes(Map.of())) : routes())
+        .send(project(), List.of(letter), remarks);
   }
 
   @Override
@@ -299,7 +334,7 @@ public final class Session implements AutoCloseable {
     }
     // Tasks follow the warehouse, so the next command makes up for a failure here. Closing the
     // warehouse takes as long.
-    Optional<List<Backlog>> backlog = backlogIfEngineRuns();
+    Optional<List<Backlog>> backlog = backlogIfEngineRuns().or(() -> lastBacklog);
     CompletableFuture<Boolean> stopped =
         Ownership.inBackground(
             "stop",
