@@ -1,13 +1,13 @@
 package io.starwright.warehouse;
 
 import static io.starwright.warehouse.sql.Sql.literal;
-import static java.util.Objects.requireNonNull;
 
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.Retention;
 import io.starwright.warehouse.audit.Erasure;
 import io.starwright.warehouse.change.Journal;
+import io.starwright.warehouse.change.TableVersions;
 import io.starwright.warehouse.ledger.Findings;
 import io.starwright.warehouse.ledger.HeldFile;
 import io.starwright.warehouse.ledger.Load;
@@ -23,7 +23,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
 
 /**
  * Changes to a warehouse that are no loads: what undo would do, held files, retention and erasure.
@@ -137,9 +136,10 @@ public final class Upkeep {
   }
 
   public Erasure.Erased forget(Dimension dimension, List<String> key) {
-    AtomicReference<Erasure.Erased> erased = new AtomicReference<>();
-    database.transaction(() -> erased.set(new Erasure(database, project, dimension).erase(key)));
-    return requireNonNull(erased.get());
+    return database.inTransaction(
+        () ->
+            new TableVersions(database)
+                .noteErasure(() -> new Erasure(database, project, dimension).erase(key)));
   }
 
   /**

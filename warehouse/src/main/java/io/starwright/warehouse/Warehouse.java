@@ -7,8 +7,10 @@ import io.starwright.config.model.Snippet;
 import io.starwright.config.model.WarehouseSettings;
 import io.starwright.warehouse.audit.Explanation;
 import io.starwright.warehouse.audit.MemberSearch;
+import io.starwright.warehouse.change.TableVersions;
 import io.starwright.warehouse.decision.Decisions;
 import io.starwright.warehouse.dimension.Adoption;
+import io.starwright.warehouse.downstream.StarCopy;
 import io.starwright.warehouse.ledger.Attention;
 import io.starwright.warehouse.ledger.Findings;
 import io.starwright.warehouse.ledger.Ledger;
@@ -193,6 +195,14 @@ public final class Warehouse implements AutoCloseable {
    */
   public Warehouse reader() {
     return new Warehouse(project, opened.reader());
+  }
+
+  public TableVersions versions() {
+    return new TableVersions(database);
+  }
+
+  public StarCopy star() {
+    return new StarCopy(database);
   }
 
   public Upkeep upkeep() {

@@ -49,9 +49,15 @@ public record Link(
 
   /** A message from a driver or a server, with any secret of this link blotted out. */
   public String scrub(String message) {
-    return Stream.of(
-            Stream.ofNullable(password), headers.values().stream(), secretsIn(url).stream())
-        .flatMap(Function.identity())
+    return scrub(
+        message,
+        Stream.of(Stream.ofNullable(password), headers.values().stream(), secretsIn(url).stream())
+            .flatMap(Function.identity())
+            .toList());
+  }
+
+  static String scrub(String message, List<String> secrets) {
+    return secrets.stream()
         .filter(secret -> !secret.isEmpty())
         .sorted(Comparator.comparingInt(String::length).reversed())
         .reduce(message, (text, secret) -> text.replace(secret, "***"));

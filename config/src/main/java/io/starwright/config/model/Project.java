@@ -43,6 +43,7 @@ public record Project(
     List<Control> controls,
     Equivalences equivalences,
     Hooks hooks,
+    Downstream downstream,
     Retention retention,
     Operations operations,
     Glossary glossary) {

@@ -12,6 +12,13 @@ import java.util.List;
  */
 public record WarehouseSettings(Engine engine, String schema, String memory, Duration patience) {
 
+  /** Where its tables are, with no secret. */
+  public String address() {
+    return engine instanceof PostgreSql server
+        ? server.link() + ", schema " + schema
+        : ((DuckDbFile) engine).file() + (schema.equals("main") ? "" : ", schema " + schema);
+  }
+
   /** The database that holds the tables. */
   public sealed interface Engine {}
 

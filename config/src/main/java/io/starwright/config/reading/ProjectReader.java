@@ -12,6 +12,7 @@ import io.starwright.config.model.Project;
 import io.starwright.config.model.Retention;
 import io.starwright.config.model.Snippet;
 import io.starwright.config.model.SourceTable;
+import io.starwright.config.model.WarehouseSettings;
 import io.starwright.config.syntax.Entry;
 import io.starwright.config.syntax.Problems;
 import io.starwright.config.syntax.Variables;
@@ -113,6 +114,7 @@ public final class ProjectReader {
             new ControlReader(tables, facts, problems)::read);
     OperationsReader operations = new OperationsReader(folder, zone, problems);
     WarehouseReader warehouse = new WarehouseReader(root.get("warehouse"), problems);
+    WarehouseSettings home = warehouse.read(folder, Variables.environmentIn(environment));
     Project project =
         new Project(
             root.get("name").text().orElse(""),
@@ -121,7 +123,7 @@ public final class ProjectReader {
             text,
             models.all(),
             problems.warnings(),
-            warehouse.read(folder, Variables.environmentIn(environment)),
+            home,
             zone,
             FiscalReader.read(root.get("fiscal_calendar"), tables),
             operations.mail(root.get("mail")),
@@ -132,6 +134,7 @@ public final class ProjectReader {
             controls.all(),
             new MatchReader(problems).equivalences(root.get("equivalences")),
             hooks(root.get("hooks")),
+            new DownstreamReader(root, folder, problems).read(home),
             retention(root.get("retention")),
             operations.read(root, dimensions.all(), facts.all()),
             GlossaryReader.read(root));

@@ -22,7 +22,8 @@ public final class Grammar {
           "hooks",
           optional(
               "before", TEXTS, "Statements to run before a load. If one fails, the load fails."),
-          optional("after", TEXTS, "Statements to run once a load is published."));
+          optional("after", TEXTS, "Statements to run after each change to the star."),
+          DownstreamGrammar.REFRESH);
 
   private static final Section RETENTION =
       section(
@@ -81,7 +82,13 @@ public final class Grammar {
               "warehouse", WAREHOUSE, "Its warehouse. Default: warehouse-<environment>.duckdb."),
           optional("sources", new Named(SourceGrammar.CONNECTION), "Where its sources are."),
           optional("mail", Shapes.partial(OperationsGrammar.MAIL), "Its mail settings."),
-          optional("console", OperationsGrammar.CONSOLE, "Its console."));
+          optional("console", OperationsGrammar.CONSOLE, "Its console."),
+          DownstreamGrammar.MARTS,
+          optional(
+              "hooks",
+              section("environment hooks", DownstreamGrammar.REFRESH),
+              "Its refresh hooks."),
+          DownstreamGrammar.LINEAGE);
 
   /** The whole file. */
   public static final Section PROJECT =
@@ -123,7 +130,9 @@ public final class Grammar {
               MatchGrammar.EQUIVALENCES,
               "Spellings that matching does not tell apart."),
           optional("controls", new Named(TableGrammar.CONTROL), "Control totals, by name."),
-          optional("hooks", HOOKS, "SQL to run on the warehouse around each load."),
+          optional("hooks", HOOKS, "What to run around each load."),
+          DownstreamGrammar.MARTS,
+          DownstreamGrammar.LINEAGE,
           optional(
               "schedules",
               new Named(OperationsGrammar.SCHEDULE),

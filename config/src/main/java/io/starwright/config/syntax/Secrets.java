@@ -14,6 +14,7 @@ import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Keeps secrets out of the copies of a model that others can read. */
@@ -21,11 +22,16 @@ public final class Secrets {
   /** A table may well have a column called password, whose type must stay. */
   private static final Pattern SECRET =
       Pattern.compile(
-          "(/environments/[^/]+)?/((warehouse|mail|sources/[^/]+)/password|console/oidc/client_secret|sources/[^/]+/headers/[^/]+)");
+          "(/environments/[^/]+)?/((warehouse|mail|(sources|marts)/[^/]+)/password|console/oidc/client_secret"
+              + "|(sources/[^/]+|lineage)/headers/[^/]+|hooks/refresh/[^/]+/(body|command(/-)?|(headers|env)/[^/]+))");
+
+  /** The path of a webhook is its secret. */
+  private static final Pattern ENDPOINT =
+      Pattern.compile("(/environments/[^/]+)?/(lineage|hooks/refresh/[^/]+)/url");
 
   private static final Pattern ADDRESS =
       Pattern.compile(
-          "(/environments/[^/]+)?/(warehouse/url|sources/[^/]+/(url|tables/[^/]+(/file)?))");
+          "(/environments/[^/]+)?/(warehouse/url|marts/[^/]+(/url)?|sources/[^/]+/(url|tables/[^/]+(/file)?))");
 
   private Secrets() {}
 
@@ -36,7 +42,7 @@ public final class Secrets {
 
   /** A valid model's text with each secret blotted out. It is still a valid model. */
   public static String mask(String yaml) {
-    if (!Pattern.compile("(?i)password|secret|headers|url").matcher(yaml).find()) {
+    if (!Pattern.compile("(?i)password|secret|headers|url|marts|refresh").matcher(yaml).find()) {
       return yaml;
     }
     NavigableMap<Integer, ScalarNode> found = new TreeMap<>();
@@ -77,6 +83,10 @@ public final class Secrets {
       }
     } else if (node instanceof ScalarNode value && SECRET.matcher(path).matches()) {
       replacements.put(value, "***");
+    } else if (node instanceof SequenceNode list) {
+      list.getValue().forEach(item -> search(item, path + "/-", replacements));
+    } else if (node instanceof ScalarNode value && ENDPOINT.matcher(path).matches()) {
+      replacements.put(value, "https://masked.invalid");
     } else if (node instanceof ScalarNode value && ADDRESS.matcher(path).matches()) {
       // A reference to a secret is none, and its end may lie beyond what looks like the secret's.
       List<String> secrets =

@@ -79,6 +79,8 @@ public final class Cli {
     commands.put("decisions", () -> new DecisionsCommand(context));
     commands.put("retry", () -> new RetryCommand(context));
     commands.put("undo", () -> new UndoCommand(context));
+    commands.put("publish", () -> new PublishCommand(context));
+    commands.put("export", () -> new ExportCommand(context));
     commands.put("query", () -> new QueryCommand(context));
     commands.put("explain", () -> new ExplainCommand(context));
     commands.put("files", () -> new FilesCommand(context));

@@ -73,6 +73,18 @@ public final class OperatorJson {
         "published_load",
         Optional.ofNullable(status.published()).map(OperatorJson::of).orElse(null));
     json.set(
+        "receivers",
+        array(
+            status.receivers(),
+            standing ->
+                object()
+                    .put("kind", standing.receiver().kind())
+                    .put("name", standing.receiver().name())
+                    .put("is_behind", standing.isBehind())
+                    .putPOJO("lacking", standing.lacking())
+                    .put("delivered_at", time(standing.last().deliveredAt()))
+                    .put("error", standing.last().error())));
+    json.set(
         "tables",
         array(
             status.tables(),

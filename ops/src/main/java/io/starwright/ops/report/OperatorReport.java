@@ -16,6 +16,7 @@ import io.starwright.warehouse.overview.Slice;
 import io.starwright.warehouse.overview.Words;
 import io.starwright.warehouse.sql.Listing;
 import io.starwright.workflows.OpenTask;
+import io.starwright.workflows.Standing;
 import io.starwright.workflows.Status;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -102,6 +103,7 @@ public final class OperatorReport {
                         outlook.rule(),
                         time(project, outlook.next()),
                         time(project, outlook.deadline()))),
+            status.receivers().stream().map(Standing::describe).collect(joining("\n")),
             isServed || status.schedules().isEmpty()
                 ? ""
                 : "No server is running, so no schedule fires. Start one with: starwright serve"));

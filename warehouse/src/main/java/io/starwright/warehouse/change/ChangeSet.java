@@ -235,10 +235,18 @@ public final class ChangeSet {
           Collections.reverse(lastFirst);
           lastFirst.forEach(draft -> write(draft, journal));
           journal.save();
+          new TableVersions(database)
+              .noteLoad(loadId, drafts.stream().filter(this::isWritten).toList(), outgoing);
           verify.run();
           journal.exchange();
           catalog.seal();
         });
+  }
+
+  private boolean isWritten(Draft draft) {
+    return draft.storedAs() == null
+        || draft.isRewritten()
+        || written.getOrDefault(draft.table(), 0L) > 0;
   }
 
   private void write(Draft draft, Journal journal) {

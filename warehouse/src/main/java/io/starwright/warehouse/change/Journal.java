@@ -142,6 +142,19 @@ public final class Journal {
             table.folded().name()));
   }
 
+  /** The before-image of a table that a load has emptied. */
+  static TableName imageOf(Database database, TableName table, int loadId) {
+    return database
+        .list(
+            "select before_image from etl.changes where load_id = ? and table_schema = ? and"
+                + " table_name = ?",
+            row -> image(row.getString(1)),
+            loadId,
+            table.schema(),
+            table.name())
+        .get(0);
+  }
+
   private static TableName image(String name) {
     return new TableName("etl_undo", name);
   }
@@ -230,6 +243,7 @@ public final class Journal {
     outgoing.values().forEach(table -> database.execute("drop table " + table));
     disown(outgoing.keySet().stream().map(TableName::folded).toList());
     own(tables(Action.DROPPED));
+    new TableVersions(database).noteUndo(loadId);
     forget();
     database.catalog().seal();
   }

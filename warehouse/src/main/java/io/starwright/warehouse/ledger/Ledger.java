@@ -4,6 +4,7 @@ import static io.starwright.warehouse.sql.Sql.concat;
 
 import io.starwright.config.model.Audit;
 import io.starwright.warehouse.change.Table;
+import io.starwright.warehouse.change.TableVersions;
 import io.starwright.warehouse.sql.Layout;
 import io.starwright.warehouse.sql.Sql;
 import io.starwright.warehouse.sql.SqlColumn;
@@ -207,6 +208,12 @@ public final class Ledger {
               "changes",
               "load_id integer, step integer, action varchar, table_schema varchar, table_name"
                   + " varchar, stamp varchar, before_image varchar"),
+          record(
+              "table_versions",
+              """
+              table_schema varchar, table_name varchar, dimension varchar, target_id varchar, version bigint, token varchar,
+              cause varchar, load_id integer, changed_at timestamp
+              """),
           record("cache_tokens", "name varchar, token varchar"),
           record("readers", "role_name varchar"));
 
@@ -261,6 +268,10 @@ public final class Ledger {
           select e.load_id, s.target, s.screen, s.action, f.file as source, e.line, e.record, e.row_key, s.kind, s.category, s.severity, s.input
           from etl.error_events e join etl.screens s on s.screen_key = e.screen_key join etl.error_sources f on f.source_key = e.source_key
           """,
+          "create view etl.dimension_versions as select dimension, table_name, version, cause,"
+              + " load_id, changed_at from ("
+              + TableVersions.CURRENT
+              + ") c where dimension is not null",
           """
           create view etl.variants as
           select t.table_name as target, v.kept_key, v.row_key, v.record, v.row_count, v.source, v.line, v.load_id, v.input

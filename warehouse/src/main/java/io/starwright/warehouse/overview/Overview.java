@@ -9,6 +9,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Project;
+import io.starwright.warehouse.change.TableVersion;
 import io.starwright.warehouse.ledger.Findings;
 import io.starwright.warehouse.ledger.Ledger;
 import io.starwright.warehouse.ledger.Load;
@@ -139,6 +140,13 @@ public final class Overview {
             row ->
                 new LoadDetails.FileRead(
                     row.getString("source_table"), row.getString("name"), row.getLong("bytes"))));
+  }
+
+  /** The version that each table of the star is at. */
+  public List<TableVersion> versions() {
+    return database.list(
+        "select * from " + sheets.apply(Sheet.VERSIONS) + " v order by table_name",
+        TableVersion::read);
   }
 
   /** Each fact and dimension of the model, in its order. */

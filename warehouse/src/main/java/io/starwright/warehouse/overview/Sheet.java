@@ -2,6 +2,7 @@ package io.starwright.warehouse.overview;
 
 import static io.starwright.warehouse.sql.Sql.quote;
 
+import io.starwright.warehouse.change.TableVersions;
 import java.util.Locale;
 
 /** A digest of the ledger. It is read from the ledger itself, or from a {@link Mirror}. */
@@ -25,6 +26,7 @@ public enum Sheet {
       """),
   FILES("select distinct load_id, source_table, name, bytes from etl.files"),
   FRESHNESS("select * from etl.freshness"),
+  VERSIONS(TableVersions.CURRENT),
 
   /**
    * One row for each key that is missing now. Its {@code ref} survives a spreadsheet, as the key

@@ -103,8 +103,7 @@ public final class PostgresCatalog implements Catalog {
     server.createSchema(schema);
   }
 
-  @Override
-  public void create(TableName table, List<SqlColumn> columns, Layout layout) {
+  static void requireShortNames(TableName table, List<SqlColumn> columns) {
     for (String name : concat(List.of(table.name()), SqlColumn.namesOf(columns))) {
       if (name.getBytes(UTF_8).length > WarehouseSettings.PostgreSql.LONGEST_NAME_IN_BYTES) {
         throw new LoadFailure(
@@ -116,6 +115,11 @@ public final class PostgresCatalog implements Catalog {
                 + " bytes. Shorten what it is made of.");
       }
     }
+  }
+
+  @Override
+  public void create(TableName table, List<SqlColumn> columns, Layout layout) {
+    requireShortNames(table, columns);
     createSchema(table.schema());
     server.later(
         "create table "

@@ -151,6 +151,11 @@ public final class DuckDb {
     return literal(path.toString().replaceAll("[\\[*?]", "[$0]"));
   }
 
+  /** The relation of one Parquet file, whose folders' names add no column to it. */
+  public static String parquet(Path file) {
+    return "read_parquet(" + onlyFile(file) + ", hive_partitioning = false)";
+  }
+
   /** A text without its letter case and its accents. */
   public static String folded(String text) {
     return "strip_accents(lower(" + text + "))";

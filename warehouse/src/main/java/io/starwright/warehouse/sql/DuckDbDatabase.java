@@ -254,6 +254,10 @@ public final class DuckDbDatabase implements Database {
     return channel.inTransaction(work);
   }
 
+  Channel channel() {
+    return channel;
+  }
+
   DuckDbDatabase duplicate() {
     try {
       return new DuckDbDatabase(connection.duplicate());
