@@ -28,8 +28,9 @@ record AggregateEntry(Aggregate aggregate, Glossary glossary, Dictionary base) {
         aggregate.by().isEmpty()
             ? "One row in all."
             : "One row for each "
-                + OriginRules.codes(aggregate.by().stream().map(Attribute::path).toList())
+                + OriginRules.listed(aggregate.by().stream().map(Attribute::path).toList())
                 + ".",
+        aggregate.fact().table(),
         concat(
             aggregate.by().stream().map(this::group).toList(),
             aggregate.measures().stream().map(this::measure).toList()),

@@ -127,6 +127,7 @@ final class BuiltIns {
         StarTable.Kind.DIMENSION,
         description,
         grain,
+        "",
         concat(List.of(key), attributes, VERSION_COLUMNS),
         List.of());
   }

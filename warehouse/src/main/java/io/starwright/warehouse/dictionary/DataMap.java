@@ -1,5 +1,9 @@
 package io.starwright.warehouse.dictionary;
 
+import io.starwright.config.model.SourceTable;
+import java.util.stream.Stream;
+import java.util.TreeSet;
+
 import io.starwright.config.model.Glossary;
 import io.starwright.config.model.Input;
 import java.util.HashMap;
@@ -43,6 +47,34 @@ public final class DataMap {
               return new Line(table, column, List.copyOf(sources), text(rule));
             })
         .toList();
+  }
+
+  /** The queries that a table reads, as the model spells them. They may join and filter rows. */
+  public List<String> queriesOf(StarTable table) {
+    return inputsOf(table)
+        .flatMap(input -> input instanceof Input.Query query ? Stream.of(query) : Stream.empty())
+        .map(query -> glossary.asWritten(query.query().sql()))
+        .toList();
+  }
+
+  /** The names of the tables that read each source table themselves. */
+  public Map<SourceTable, Set<String>> targets() {
+    Map<SourceTable, Set<String>> targets = new HashMap<>();
+    for (StarTable table : dictionary.tables()) {
+      inputsOf(table)
+          .flatMap(input -> input.tables().stream())
+          .forEach(source -> targets.computeIfAbsent(source, none -> new TreeSet<>()).add(table.name()));
+    }
+    return targets;
+  }
+
+  private static Stream<Input> inputsOf(StarTable table) {
+    return table.columns().stream()
+        .flatMap(column -> column.rules().stream())
+        .flatMap(rule -> rule.operands().stream())
+        .flatMap(
+            operand -> operand instanceof ColumnRule.Read read ? Stream.of(read.input()) : Stream.empty())
+        .distinct();
   }
 
   private void follow(ColumnRule rule, Set<ColumnRule.Stored> seen, Set<SourceColumn> sources) {

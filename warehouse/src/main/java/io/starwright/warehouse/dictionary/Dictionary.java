@@ -1,5 +1,11 @@
 package io.starwright.warehouse.dictionary;
 
+import java.util.Collection;
+import java.util.Deque;
+import java.util.ArrayDeque;
+import java.util.HashSet;
+import java.util.Set;
+
 import io.starwright.config.model.Glossary;
 import io.starwright.config.model.Project;
 import java.util.ArrayList;
@@ -34,6 +40,30 @@ public record Dictionary(List<StarTable> tables) {
 
   public StarTable table(String name) {
     return tables.stream().filter(table -> table.name().equals(name)).findFirst().orElseThrow();
+  }
+
+  /** Some tables, with all that they join or that is made from them, and so on. */
+  public List<StarTable> around(Collection<StarTable> start) {
+    Set<String> found = new HashSet<>();
+    Deque<StarTable> open = new ArrayDeque<>(start);
+    while (!open.isEmpty()) {
+      StarTable table = open.remove();
+      if (found.add(table.name())) {
+        table.joins().forEach(join -> open.add(table(join.table())));
+        open.addAll(madeFrom(table));
+      }
+    }
+    return tables.stream().filter(table -> found.contains(table.name())).toList();
+  }
+
+  public List<StarTable> madeFrom(StarTable base) {
+    return tables.stream().filter(table -> table.madeFrom().equals(base.name())).toList();
+  }
+
+  public List<StarTable> pointingTo(StarTable target) {
+    return tables.stream()
+        .filter(table -> table.joins().stream().anyMatch(join -> join.table().equals(target.name())))
+        .toList();
   }
 
   Optional<StarColumn> column(ColumnRule.Stored place) {

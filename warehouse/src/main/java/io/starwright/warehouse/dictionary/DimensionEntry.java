@@ -35,6 +35,7 @@ record DimensionEntry(Dimension dimension, Glossary glossary) {
             + (dimension.isVersioned() ? "version of each " : "")
             + member
             + (dimension.isMatched() ? ", however many records it has in the sources." : "."),
+        "",
         concat(
             List.of(
                 StarColumn.generated(

@@ -24,6 +24,7 @@ record FactEntry(Fact fact, Glossary glossary) {
         fact.key().isEmpty()
             ? "One row for each row of the source."
             : "One row for each " + OriginRules.namesOf(fact.key()) + ".",
+        "",
         concat(
             fact.references().stream().map(this::key).toList(),
             fact.columns().stream().map(this::declared).toList(),

@@ -44,7 +44,7 @@ record OriginRules(String table, Input input, List<Column> columns, Glossary glo
           (asked.lookup().isFuzzy() ? "Looked up by likeness in " : "Looked up in ")
               + code(asked.lookup().name())
               + " by "
-              + codes(asked.by())
+              + listed(asked.by())
               + ".",
           operands(origin));
     }
@@ -99,12 +99,12 @@ record OriginRules(String table, Input input, List<Column> columns, Glossary glo
     List<String> steps = new ArrayList<>();
     Cleansing cleansing = source.cleansing();
     if (source.names().size() > 1) {
-      steps.add("Also read from " + codes(source.names().subList(1, source.names().size())) + ".");
+      steps.add("Also read from " + listed(source.names().subList(1, source.names().size())) + ".");
     }
     if (!cleansing.rules().isEmpty()) {
       steps.add(
           "Cleansed by "
-              + codes(cleansing.rules().stream().map(Cleansing.Rule::name).toList())
+              + listed(cleansing.rules().stream().map(Cleansing.Rule::name).toList())
               + ".");
     }
     if (cleansing.map() != null) {
@@ -126,11 +126,12 @@ record OriginRules(String table, Input input, List<Column> columns, Glossary glo
     return "`" + glossary.asWritten(value) + "`";
   }
 
-  static String codes(List<String> names) {
-    return names.stream().collect(joining("`, `", "`", "`"));
+  /** As a sentence has them: {@code `a`, `b` and `c`}. */
+  static String listed(List<String> names) {
+    return names.stream().collect(joining("`, `", "`", "`")).replaceFirst("`, `([^`]*`)$", "` and `$1");
   }
 
   static String namesOf(List<Column> columns) {
-    return codes(columns.stream().map(Column::name).toList());
+    return listed(columns.stream().map(Column::name).toList());
   }
 }

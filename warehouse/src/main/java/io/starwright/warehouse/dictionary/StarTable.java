@@ -10,6 +10,8 @@ import java.util.Optional;
  * @param subject what the model calls it
  * @param description empty if it has none
  * @param grain what one row stands for, as a sentence
+ * @param madeFrom the table whose rows its own follow from, such as an aggregate's fact; empty if
+ *     there is none
  */
 public record StarTable(
     String name,
@@ -17,6 +19,7 @@ public record StarTable(
     Kind kind,
     String description,
     String grain,
+    String madeFrom,
     List<StarColumn> columns,
     List<Join> joins) {
 

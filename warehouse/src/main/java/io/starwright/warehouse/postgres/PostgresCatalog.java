@@ -1,5 +1,7 @@
 package io.starwright.warehouse.postgres;
 
+import io.starwright.warehouse.sql.Comments;
+
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.quote;
@@ -91,6 +93,46 @@ public final class PostgresCatalog implements Catalog {
             table.schema(),
             table.name())
         .isEmpty();
+  }
+
+  @Override
+  public Map<String, Comments> comments(String schema) {
+    return server
+        .channel()
+        .query(
+            """
+            select c.relname, a.attname, d.description
+            from pg_class c join pg_namespace n on n.oid = c.relnamespace
+            cross join lateral (select 0 as attnum, '' as attname
+              union all select attnum, attname from pg_attribute where attrelid = c.oid and attnum > 0 and not attisdropped) a
+            left join pg_description d on d.objoid = c.oid and d.classoid = cast('pg_class' as regclass) and d.objsubid = a.attnum
+            where n.nspname = ? and c.relkind in ('r', 'p') and not c.relispartition
+            """,
+            Comments::byTable,
+            schema);
+  }
+
+  @Override
+  public void comment(TableName table, Comments comments) {
+    if (!comments.texts().isEmpty()) {
+      server.script(String.join(";\n", comments.statements(table)));
+    }
+  }
+
+  @Override
+  public long bytesOnDisk(Collection<TableName> tables) {
+    return tables.stream()
+        .mapToLong(
+            table ->
+                server
+                    .list(
+                        "select coalesce((select sum(pg_total_relation_size(relid)) from"
+                            + " pg_partition_tree(t)), pg_total_relation_size(t)) from"
+                            + " to_regclass(?) t",
+                        row -> row.getLong(1),
+                        table.toString())
+                    .get(0))
+        .sum();
   }
 
   @Override
@@ -206,6 +248,7 @@ public final class PostgresCatalog implements Catalog {
     if (!outgoing.isEmpty() || !incoming.isEmpty()) {
       concat(outgoing.keySet(), incoming.values())
           .forEach(table -> replicas.lose(table.toString()));
+      handOnComments(outgoing.keySet(), incoming);
       exchange.run(outgoing, incoming);
     }
   }

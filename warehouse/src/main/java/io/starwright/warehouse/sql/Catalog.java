@@ -1,5 +1,7 @@
 package io.starwright.warehouse.sql;
 
+import java.util.Set;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -34,6 +36,19 @@ public interface Catalog {
 
   boolean has(TableName table);
 
+  /** The comments of each table in a schema, by its name. */
+  Map<String, Comments> comments(String schema);
+
+  default Comments comments(TableName table) {
+    return comments(table.schema()).getOrDefault(table.name(), Comments.NONE);
+  }
+
+  /** Sets some of a table's comments. No reader waits for that. */
+  void comment(TableName table, Comments comments);
+
+  /** The room that some tables take, with their indexes. A view takes none. */
+  long bytesOnDisk(Collection<TableName> tables);
+
   /** Whether a text can have the character with the code zero. */
   boolean holdsNul();
 
@@ -67,12 +82,22 @@ public interface Catalog {
 
   /**
    * Moves tables out of the way, and others in. Readers may have to wait from here until the
-   * commit.
+   * commit. A table's comments pass to the one that takes its name.
    *
    * @param outgoing where each table goes
    * @param incoming the name that each table takes
    */
   void exchange(Map<TableName, TableName> outgoing, Map<TableName, TableName> incoming);
+
+  /** Before an {@link #exchange}: gives tables the comments of those that they will replace. */
+  default void handOnComments(Set<TableName> outgoing, Map<TableName, TableName> incoming) {
+    incoming.forEach(
+        (table, name) -> {
+          if (outgoing.contains(name) && !name.isInternal()) {
+            comment(table, comments(table).lacking(comments(name)));
+          }
+        });
+  }
 
   /** Is the last thing in a transaction that changes the star. */
   default void seal() {}

@@ -1,5 +1,11 @@
 package io.starwright.warehouse.sql;
 
+import java.util.Set;
+
+import java.util.Collection;
+import static io.starwright.warehouse.sql.Sql.unionAll;
+import static io.starwright.warehouse.sql.Sql.sql;
+
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.quote;
 
@@ -45,6 +51,59 @@ record DuckDbCatalog(Database database) implements Catalog {
   }
 
   @Override
+  public Map<String, Comments> comments(String schema) {
+    return database.query(
+        sql("""
+            select table_name, '', comment from duckdb_tables() where {here}
+            union all select table_name, column_name, comment from duckdb_columns() where {here}
+            """)
+            .with(
+                "here",
+                "database_name = current_database() and lower(schema_name) = lower("
+                    + literal(schema)
+                    + ")")
+            .text(),
+        Comments::byTable);
+  }
+
+  @Override
+  public void comment(TableName table, Comments comments) {
+    comments.statements(table).forEach(database::runScript);
+  }
+
+  /** Counts whole blocks, which small tables may share. */
+  @Override
+  public long bytesOnDisk(Collection<TableName> relations) {
+    Set<TableName> views =
+        Set.copyOf(
+            database.list(
+                "select schema_name, view_name from duckdb_views() where database_name ="
+                    + " current_database()",
+                row -> new TableName(row.getString(1), row.getString(2))));
+    List<TableName> tables = relations.stream().filter(name -> !views.contains(name)).toList();
+    if (tables.isEmpty()) {
+      return 0;
+    }
+    return database.number(
+        sql("""
+            select count(distinct block) * (select block_size from pragma_database_size() where database_name = current_database())
+            from {blocks} b where block >= 0
+            """)
+            .with(
+                "blocks",
+                unionAll(
+                    tables.stream()
+                        .map(
+                            table ->
+                                "select unnest(list_append(additional_block_ids, block_id)) as block"
+                                    + " from pragma_storage_info("
+                                    + literal(table.toString())
+                                    + ")")
+                        .toList()))
+            .text());
+  }
+
+  @Override
   public boolean holdsNul() {
     return true;
   }
@@ -62,6 +121,7 @@ record DuckDbCatalog(Database database) implements Catalog {
 
   @Override
   public void exchange(Map<TableName, TableName> outgoing, Map<TableName, TableName> incoming) {
+    handOnComments(outgoing.keySet(), incoming);
     outgoing.forEach(this::move);
     incoming.forEach(this::move);
   }
@@ -71,6 +131,9 @@ record DuckDbCatalog(Database database) implements Catalog {
       database.execute("alter table " + from + " rename to " + quote(to.name()));
     } else {
       database.execute("create table " + to + " as select * from " + from);
+      if (!from.isInternal() && !to.isInternal()) {
+        comment(to, comments(to).lacking(comments(from)));
+      }
       database.execute("drop table " + from);
     }
   }

@@ -1,0 +1,98 @@
+package io.starwright.ops.docs;
+
+import java.util.HashMap;
+import java.util.List;
+import io.starwright.warehouse.dictionary.StarTable;
+import java.util.Comparator;
+import java.util.Map;
+import io.starwright.warehouse.dictionary.Dictionary;
+import java.util.ArrayList;
+import io.starwright.config.model.Audit;
+import static io.starwright.warehouse.sql.Sql.concat;
+
+
+/**
+ * Which facts can be analysed by which dimensions.
+ *
+ * @param dimensions the most widely shared first
+ */
+public record BusMatrix(List<Row> rows, List<StarTable> dimensions) {
+
+  /**
+   * A fact, with the ways from it to each dimension, by the dimension's table.
+   *
+   * @param roles the names of its own references
+   * @param paths the ways through another table, such as {@code product.category}
+   */
+  public record Row(
+      String model,
+      StarTable fact,
+      Map<String, List<String>> roles,
+      Map<String, List<String>> paths) {
+
+    public List<String> rolesOf(StarTable dimension) {
+      return roles.getOrDefault(dimension.name(), List.of());
+    }
+
+    public List<String> pathsTo(StarTable dimension) {
+      return paths.getOrDefault(dimension.name(), List.of());
+    }
+
+    public List<String> waysTo(StarTable dimension) {
+      return concat(rolesOf(dimension), pathsTo(dimension));
+    }
+  }
+
+  static BusMatrix of(Dictionary dictionary, List<ModelView> models) {
+    List<Row> rows = new ArrayList<>();
+    for (ModelView model : models) {
+      for (StarTable fact : model.tables(StarTable.Kind.FACT)) {
+        Row row = new Row(model.name(), fact, new HashMap<>(), new HashMap<>());
+        follow(dictionary, row, List.of(fact.name()), "");
+        rows.add(row);
+      }
+    }
+    return new BusMatrix(
+        rows,
+        dictionary.tables(StarTable.Kind.DIMENSION).stream()
+            .filter(dimension -> !dimension.name().equals(Audit.TABLE))
+            .sorted(Comparator.comparingLong(dimension -> -usersOf(rows, dimension)))
+            .toList());
+  }
+
+  private static void follow(Dictionary dictionary, Row row, List<String> passed, String path) {
+    for (StarTable.Join join : dictionary.table(passed.get(passed.size() - 1)).joins()) {
+      if (!passed.contains(join.table())) {
+        (path.isEmpty() ? row.roles() : row.paths())
+            .computeIfAbsent(join.table(), table -> new ArrayList<>())
+            .add(path + join.role());
+        follow(dictionary, row, concat(passed, List.of(join.table())), path + join.role() + ".");
+      }
+    }
+  }
+
+  private static long usersOf(List<Row> rows, StarTable dimension) {
+    return rows.stream().filter(row -> !row.waysTo(dimension).isEmpty()).count();
+  }
+
+  public long usersOf(StarTable dimension) {
+    return usersOf(rows, dimension);
+  }
+
+  Tabular tabular() {
+    return Tabular.of(
+        rows,
+        concat(
+            List.of(
+                new Tabular.Field<Row>("Model", row -> Cell.text(row.model())),
+                new Tabular.Field<Row>("Fact", row -> Cell.text(row.fact().subject())),
+                new Tabular.Field<Row>("Grain", row -> Cell.text(row.fact().grain()))),
+            dimensions.stream()
+                .map(
+                    dimension ->
+                        new Tabular.Field<Row>(
+                            dimension.subject(),
+                            row -> Cell.text(String.join(", ", row.waysTo(dimension)))))
+                .toList()));
+  }
+}

@@ -1,0 +1,188 @@
+package io.starwright.ops.docs;
+
+import io.starwright.warehouse.dictionary.StarTable;
+import java.util.LinkedHashSet;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+import java.util.ArrayDeque;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.List;
+import java.util.Comparator;
+import java.util.stream.Stream;
+import java.util.DoubleSummaryStatistics;
+import java.util.HashMap;
+import java.util.Deque;
+import static java.util.Objects.requireNonNull;
+import static io.starwright.warehouse.sql.Sql.concat;
+
+
+import io.starwright.ops.docs.Diagram.Box;
+import io.starwright.ops.docs.Diagram.Line;
+
+/**
+ * Places a star's tables in stacks: facts in the middle, and the others to the left and right, one
+ * stack further out for each join that leads to them. So a line only ever crosses the gap between
+ * two stacks, and never a box.
+ */
+final class DiagramLayout {
+
+  /** How far a line between two boxes of one stack bends out. */
+  static final int LOOP = 48;
+
+  private static final int SWEEPS = 6;
+
+  private final List<Box> boxes;
+  private final List<Line> lines;
+  private final int gap;
+  private final int alley;
+  private final NavigableMap<Integer, List<Box>> stacks = new TreeMap<>();
+
+  DiagramLayout(List<Box> boxes, List<Line> lines, boolean isOutline) {
+    this.boxes = boxes;
+    this.lines = lines;
+    this.gap = isOutline ? 12 : 22;
+    this.alley = isOutline ? 280 : 150;
+  }
+
+  /** Sets the place of each box, and gives those of a stack one width. */
+  void place() {
+    fillStacks();
+    stacks.values().forEach(stack -> settle(stack, box -> 0));
+    for (int sweep = 0; sweep < SWEEPS; sweep++) {
+      // From the facts outwards, each stack follows the one before; then the facts follow theirs.
+      stacks.keySet().stream()
+          .filter(side -> side != 0)
+          .sorted(Comparator.comparingInt(Math::abs))
+          .forEach(side -> follow(stack(side), stack(side - Integer.signum(side))));
+      follow(stack(0), concat(stack(-1), stack(1)));
+    }
+    int top = boxes.stream().mapToInt(box -> box.y).min().orElse(0);
+    int x = 0;
+    for (Map.Entry<Integer, List<Box>> stack : stacks.entrySet()) {
+      int width = stack.getValue().stream().mapToInt(box -> box.width).max().orElseThrow();
+      for (Box box : stack.getValue()) {
+        box.x = x;
+        box.y += Diagram.MARGIN - top;
+        box.width = width;
+      }
+      x += width + (stack.getKey() == -1 || stack.getKey() == 0 ? alley : LOOP + 24);
+    }
+  }
+
+  private List<Box> stack(int side) {
+    return stacks.getOrDefault(side, new ArrayList<>());
+  }
+
+  /** Tables that join each other go to one side, the one that is shorter so far. */
+  private void fillStacks() {
+    List<Box> facts = boxes.stream().filter(DiagramLayout::isFact).toList();
+    facts.forEach(fact -> add(0, fact));
+    Set<Box> inner = new LinkedHashSet<>(neighbours(facts));
+    Set<Box> done = new HashSet<>(facts);
+    for (Box start : concat(inner, boxes)) {
+      if (!done.contains(start)) {
+        int side = heightOf(stack(-1)) <= heightOf(stack(1)) ? -1 : 1;
+        List<Box> group = rings(List.of(start)).stream().flatMap(List::stream).toList();
+        List<List<Box>> rings =
+            rings(
+                inner.contains(start)
+                    ? group.stream().filter(inner::contains).toList()
+                    : List.of(start));
+        for (int depth = 0; depth < rings.size(); depth++) {
+          for (Box box : rings.get(depth)) {
+            add(side * (depth + 1), box);
+          }
+        }
+        done.addAll(group);
+      }
+    }
+  }
+
+  private void add(int side, Box box) {
+    stacks.computeIfAbsent(side, unused -> new ArrayList<>()).add(box);
+  }
+
+  /** Some boxes, then those that they join, and so on, without passing through a fact. */
+  private List<List<Box>> rings(List<Box> first) {
+    List<List<Box>> rings = new ArrayList<>();
+    Set<Box> seen = new HashSet<>(first);
+    for (List<Box> ring = first;
+        !ring.isEmpty();
+        ring = neighbours(ring).stream().filter(box -> !isFact(box) && seen.add(box)).toList()) {
+      rings.add(ring);
+    }
+    return rings;
+  }
+
+  private List<Box> neighbours(List<Box> some) {
+    return lines.stream()
+        .flatMap(
+            line ->
+                Stream.concat(
+                    Stream.of(line.to()).filter(unused -> some.contains(line.from())),
+                    Stream.of(line.from()).filter(unused -> some.contains(line.to()))))
+        .toList();
+  }
+
+  private static boolean isFact(Box box) {
+    return box.table.kind() == StarTable.Kind.FACT;
+  }
+
+  private int heightOf(List<Box> stack) {
+    return stack.stream().mapToInt(box -> box.height() + gap).sum();
+  }
+
+  /** Orders a stack by where its lines come from, so that few cross, and moves it near them. */
+  private void follow(List<Box> stack, List<Box> leaders) {
+    Map<Box, Double> order = new HashMap<>();
+    Map<Box, Double> wanted = new HashMap<>();
+    for (Box box : stack) {
+      DoubleSummaryStatistics ends = new DoubleSummaryStatistics();
+      DoubleSummaryStatistics middles = new DoubleSummaryStatistics();
+      for (Line line : lines) {
+        Box other = line.from() == box ? line.to() : line.to() == box ? line.from() : box;
+        if (leaders.contains(other)) {
+          ends.accept(other.heightOf(other == line.to() ? line.join().key() : line.join().column()));
+          middles.accept(other.y + other.height() / 2.0);
+        }
+      }
+      double here = box.y + box.height() / 2.0;
+      order.put(box, ends.getCount() == 0 ? here : ends.getAverage());
+      wanted.put(box, ends.getCount() == 0 ? here : middles.getAverage());
+    }
+    stack.sort(Comparator.comparing(box -> requireNonNull(order.get(box))));
+    settle(stack, box -> requireNonNull(wanted.get(box)));
+  }
+
+  /**
+   * Puts the middle of each box as near a wanted height as its order allows. Boxes that would
+   * overlap move as one run, to the mean of their wishes.
+   */
+  private void settle(List<Box> stack, ToDoubleFunction<Box> wanted) {
+    Deque<DoubleSummaryStatistics> runs = new ArrayDeque<>();
+    int offset = 0;
+    for (Box box : stack) {
+      DoubleSummaryStatistics run = new DoubleSummaryStatistics();
+      run.accept(wanted.applyAsDouble(box) - box.height() / 2.0 - offset);
+      while (!runs.isEmpty() && runs.getLast().getAverage() > run.getAverage()) {
+        run.combine(runs.removeLast());
+      }
+      runs.add(run);
+      offset += box.height() + gap;
+    }
+    Iterator<Box> next = stack.iterator();
+    offset = 0;
+    for (DoubleSummaryStatistics run : runs) {
+      for (long i = 0; i < run.getCount(); i++) {
+        Box box = next.next();
+        box.y = (int) Math.round(run.getAverage()) + offset;
+        offset += box.height() + gap;
+      }
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** The documentation site of a project, for a folder and for the console. */
+package io.starwright.ops.docs;

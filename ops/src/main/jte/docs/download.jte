@@ -1,0 +1,2 @@
+@param String file
+<a class="button" href="${file}" download>Download ${file.endsWith(".svg") ? "SVG" : "CSV"}</a>
