@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.Set;
 
+import io.starwright.config.model.Fact;
 import io.starwright.config.model.Glossary;
 import io.starwright.config.model.Project;
 import java.util.ArrayList;
@@ -23,6 +24,10 @@ public record Dictionary(List<StarTable> tables) {
     project
         .dimensions()
         .forEach(dimension -> tables.add(new DimensionEntry(dimension, glossary).table()));
+    for (Fact fact : project.facts()) {
+      fact.junk()
+          .forEach(junk -> tables.add(new JunkEntry(fact, junk.dimension(), glossary).table()));
+    }
     tables.add(BuiltIns.calendar());
     if (!project.facts().isEmpty()) {
       tables.add(BuiltIns.audit());

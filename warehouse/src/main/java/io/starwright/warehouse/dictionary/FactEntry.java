@@ -69,6 +69,13 @@ record FactEntry(Fact fact, Glossary glossary) {
   }
 
   private String lookUp(Reference.ToMember role) {
+    if (fact.junk().contains(role)) {
+      return "The key in `"
+          + role.table()
+          + "` with this "
+          + OriginRules.namesOf(role.match())
+          + ".";
+    }
     Column at = fact.at();
     return "The key in `"
         + role.table()

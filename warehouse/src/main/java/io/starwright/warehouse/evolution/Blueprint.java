@@ -17,8 +17,10 @@ import io.starwright.config.model.Scd;
 import io.starwright.config.model.SourceTable;
 import io.starwright.warehouse.input.ColumnNames;
 import io.starwright.warehouse.ledger.Checksums;
+import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
 import io.starwright.warehouse.star.StarQuery;
+import io.starwright.warehouse.star.Summary;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -92,7 +94,7 @@ record Blueprint(
 
   static Blueprint of(Fact fact, Function<String, Target> targets) {
     List<Migration.Wanted> wanted = new ArrayList<>();
-    fact.columns().forEach(column -> wanted.add(wanted(column, DimensionInput.MAIN)));
+    fact.declaredColumns().forEach(column -> wanted.add(wanted(column, DimensionInput.MAIN)));
     List<Object> rules =
         new ArrayList<>(
             List.of(
@@ -102,7 +104,10 @@ record Blueprint(
     for (Reference reference : fact.references()) {
       String pointsTo = CalendarColumn.DIMENSION;
       int keyParts = 1;
-      if (reference instanceof Reference.ToMember role) {
+      if (reference instanceof Reference.ToMember junk && fact.junk().contains(junk)) {
+        pointsTo = Definition.Part.JUNK;
+        rules.add(each(junk.match(), Column::name));
+      } else if (reference instanceof Reference.ToMember role) {
         Target dimension = targets.apply(role.dimension().table());
         pointsTo =
             dimension.id()
@@ -147,17 +152,37 @@ record Blueprint(
   }
 
   static Blueprint of(Aggregate aggregate, Target fact) {
-    String query = StarQuery.of(aggregate).overPublished(fact.table().schema());
+    String schema = fact.table().schema();
+    Summary summary = new Summary(aggregate);
     return new Blueprint(
         Definition.Kind.AGGREGATE,
         aggregate.name(),
         List.of(),
         aggregate.table(),
         List.of(),
-        fact.id() + query,
+        summary.signature(schema),
         List.of(),
         ZoneOffset.UTC,
-        new Definition.Remarks(query, null, ""));
+        new Definition.Remarks(
+            StarQuery.of(aggregate).overPublished(schema),
+            summary.query().overPublished(schema),
+            null,
+            ""));
+  }
+
+  static Blueprint ofJunk(Fact fact, Reference.ToMember junk) {
+    return new Blueprint(
+        Definition.Kind.JUNK,
+        junk.name(),
+        List.of(),
+        junk.table(),
+        List.of(junk.keyColumn()),
+        fact.name()
+            + fact.flags().stream().map(SqlColumn::of).toList()
+            + each(junk.match(), Column::name),
+        List.of(),
+        ZoneOffset.UTC,
+        new Definition.Remarks("", "", null, ""));
   }
 
   private static Migration.Wanted wanted(Column column, String input) {
@@ -205,6 +230,7 @@ record Blueprint(
   private static Definition.Remarks remarks(List<SourceTable> tables, List<String> keyReadings) {
     return new Definition.Remarks(
         "",
+        "",
         tables.stream()
             .flatMap(table -> Stream.ofNullable(table.delivery().staleAfter()))
             .map(Duration::toSeconds)
@@ -218,6 +244,7 @@ record Blueprint(
     return switch (kind) {
           case DIMENSION -> "dim_";
           case FACT -> "fact_";
+          case JUNK -> "junk_";
           case AGGREGATE -> "agg_";
         }
         + TableName.shortened(name.toLowerCase(Locale.ROOT), 20);
@@ -231,7 +258,7 @@ record Blueprint(
         name,
         new TableName(schema, table),
         identity,
-        Checksums.of(rules + parts),
+        kind == Definition.Kind.AGGREGATE ? rules : Checksums.of(rules + parts),
         parts,
         remarks);
   }

@@ -9,6 +9,7 @@ import io.starwright.config.model.Fact;
 import io.starwright.config.model.Input;
 import io.starwright.config.model.Lookup;
 import io.starwright.config.model.Origin;
+import io.starwright.config.model.Place;
 import io.starwright.config.model.RowRules;
 import io.starwright.config.model.Screen;
 import io.starwright.config.model.ScreenRule;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -79,6 +81,29 @@ public record Feed(
         resent,
         sharesRows,
         hasCompleteFiles);
+  }
+
+  /** This feed over rows that already have all its fields but some. */
+  public Feed workingOut(Predicate<Field> isLacking) {
+    return reading(
+        input,
+        fields.stream()
+            .map(field -> isLacking.test(field) ? field : Field.plain(field.name(), field.type()))
+            .toList());
+  }
+
+  /**
+   * Whether the same content is news on each new day: its rows take their day from the as-of, and
+   * the source has no way to send them under a new name.
+   */
+  public boolean isReadDaily() {
+    return fields.stream().anyMatch(field -> field.origin() instanceof Origin.AsOf)
+        && input.tables().stream()
+            .allMatch(
+                table ->
+                    table.place() instanceof Place.Database
+                        || table.place() instanceof Place.Web
+                        || !table.file().matches(".*[*?\\[{].*"));
   }
 
   /** The fields that come straight from a source column. */
