@@ -1,5 +1,7 @@
 package io.starwright.config.model;
 
+import java.util.stream.Stream;
+
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,12 @@ public record Glossary(
   /** The description of the section at a path, or of the project for none; empty if it has none. */
   public String description(String... path) {
     return descriptions.getOrDefault(List.of(path), "");
+  }
+
+  /** The description of an entry in a section, or else that of the conformed measure of its name. */
+  public String measure(String name, String... section) {
+    return descriptions.getOrDefault(
+        Stream.concat(Stream.of(section), Stream.of(name)).toList(), description("measures", name));
   }
 
   public Stewardship stewardship(String sourceOrTable) {

@@ -46,7 +46,7 @@ public record BusMatrix(List<Row> rows, List<StarTable> dimensions) {
   static BusMatrix of(Dictionary dictionary, List<ModelView> models) {
     List<Row> rows = new ArrayList<>();
     for (ModelView model : models) {
-      for (StarTable fact : model.tables(StarTable.Kind.FACT)) {
+      for (StarTable fact : model.facts()) {
         Row row = new Row(model.name(), fact, new HashMap<>(), new HashMap<>());
         follow(dictionary, row, List.of(fact.name()), "");
         rows.add(row);

@@ -1,5 +1,7 @@
 package io.starwright.ops.docs;
 
+import io.starwright.warehouse.dictionary.ColumnRule;
+
 import java.util.List;
 import io.starwright.config.model.ColumnType;
 import io.starwright.warehouse.dictionary.StarTable;
@@ -33,10 +35,10 @@ public record ColumnTables(DataMap map, Map<String, List<SqlColumn>> stored) {
           Stream.of(
                   table.name(),
                   "",
+                  (table.description() + " " + table.grain()).strip(),
                   "",
                   Screen.word(table.kind()),
-                  "",
-                  (table.description() + " " + table.grain()).strip())
+                  "")
               .map(Cell::text)
               .toList());
       rows.addAll(dictionary(table).rows());
@@ -50,10 +52,10 @@ public record ColumnTables(DataMap map, Map<String, List<SqlColumn>> stored) {
         List.of(
             new Field<>("Table", column -> Cell.text(table.name())),
             new Field<>("Column", column -> name(table, column)),
+            new Field<>("Description", ColumnTables::description),
             new Field<>("Type", column -> type(table, column)),
             new Field<>("Role", ColumnTables::role),
-            new Field<>("History", ColumnTables::history),
-            new Field<>("Description", ColumnTables::description)));
+            new Field<>("History", ColumnTables::history)));
   }
 
   public Tabular dataMap(List<StarTable> tables) {
@@ -70,7 +72,7 @@ public record ColumnTables(DataMap map, Map<String, List<SqlColumn>> stored) {
                     Cell.of(
                         Style.NAMES,
                         line.sources().stream().map(String::valueOf).collect(joining("\n")))),
-            new Field<>("Rule", line -> Cell.of(Style.RULE, line.rule()))));
+            new Field<>("Rule", line -> Cell.of(line.rule().equals(ColumnRule.GENERATED.text()) ? Style.QUIET : Style.RULE, line.rule()))));
   }
 
   private static Cell name(StarTable table, StarColumn column) {
@@ -104,7 +106,9 @@ public record ColumnTables(DataMap map, Map<String, List<SqlColumn>> stored) {
   }
 
   private static Cell role(StarColumn column) {
-    return Cell.of(Style.QUIET, Screen.word(column.role()).replace('_', ' '));
+    return column.role() == StarColumn.Role.LEVEL
+        ? Cell.text("level: do not sum over time")
+        : Cell.of(Style.QUIET, Screen.word(column.role()).replace('_', ' '));
   }
 
   private static Cell description(StarColumn column) {

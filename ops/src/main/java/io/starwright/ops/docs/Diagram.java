@@ -155,7 +155,7 @@ public record Diagram(int width, int height, List<Box> boxes, List<Line> lines, 
       case SURROGATE_KEY -> "PK";
       case NATURAL_KEY -> "NK";
       case FOREIGN_KEY -> "FK";
-      case ATTRIBUTE, MEASURE, HOUSEKEEPING -> "";
+      case ATTRIBUTE, MEASURE, LEVEL, MILESTONE, HOUSEKEEPING -> "";
     };
   }
 

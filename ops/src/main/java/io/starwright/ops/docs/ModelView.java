@@ -1,5 +1,7 @@
 package io.starwright.ops.docs;
 
+import io.starwright.config.model.Model;
+
 import java.util.List;
 import io.starwright.warehouse.dictionary.StarTable;
 import io.starwright.config.model.Project;
@@ -14,11 +16,34 @@ import io.starwright.warehouse.dictionary.Dictionary;
 public record ModelView(String name, String description, List<StarTable> tables) {
 
   static List<ModelView> allOf(Project project, Dictionary dictionary) {
-    return List.of(new ModelView(project.name(), "", dictionary.around(dictionary.tables())));
+    if (project.models().size() == 1) {
+      return List.of(new ModelView(project.name(), "", dictionary.tables()));
+    }
+    return project.models().stream()
+        .map(
+            model ->
+                new ModelView(
+                    model.name(),
+                    model.description().equals(project.glossary().description()) ? "" : model.description(),
+                    dictionary.around(
+                        dictionary.tables().stream().filter(table -> declares(model, table)).toList())))
+        .filter(view -> !view.tables().isEmpty())
+        .toList();
   }
 
-  public List<StarTable> tables(StarTable.Kind kind) {
-    return tables.stream().filter(table -> table.kind() == kind).toList();
+  private static boolean declares(Model model, StarTable table) {
+    List<String> names =
+        switch (table.kind()) {
+          case FACT -> model.facts();
+          case DIMENSION -> model.dimensions();
+          case AGGREGATE -> model.aggregates();
+          case BRIDGE -> List.of();
+        };
+    return names.contains(table.subject());
+  }
+
+  List<StarTable> facts() {
+    return tables.stream().filter(table -> table.kind() == StarTable.Kind.FACT).toList();
   }
 
   public Diagram diagram() {

@@ -133,7 +133,7 @@ public final class Site {
         "sizing",
         () -> Map.of("sheet", sheet.get(), "isMeasured", sizing.get().isPresent()));
     downloads.put("sources.csv", () -> sources.get().systems().csv());
-    downloads.put("source-tables.csv", () -> sources.get().tables(project.tables()).csv());
+    downloads.put("source-tables.csv", () -> sources.get().tables().csv());
     downloads.put("sizing.csv", () -> sheet.get().tabular().csv());
   }
 

@@ -42,12 +42,11 @@ public record SizingSheet(Sizing sizing) {
             growth ->
                 switch (growth.basis()) {
                   case MEASURED ->
-                      "from "
+                      (growth.rows().isRough() ? "roughly, from " : "from ")
                           + Words.counted(growth.rows().days(), "day")
-                          + " of loads"
-                          + (growth.rows().isRough() ? ", so roughly" : "");
+                          + " of loads";
                   case IN_STEP -> "in step with " + size.table().madeFrom();
-                  case BUILT_IN -> growth.rows().perDay() > 0 ? "by the calendar" : "as none";
+                  case BUILT_IN -> growth.rows().perDay() > 0 ? "by the calendar" : "as none: its rows are combinations";
                 })
         .orElse("not yet: too few loads");
   }

@@ -1,5 +1,8 @@
 package io.starwright.ops.docs;
 
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 import io.starwright.warehouse.sizing.SourceVolume;
 import io.starwright.config.model.Project;
 import java.util.Optional;
@@ -44,7 +47,7 @@ public record SourceReport(
           "oracle", "Oracle");
 
   /** The names of the sources, the most important first. */
-  public List<String> sources() {
+  private List<String> sources() {
     return project.tables().stream()
         .map(SourceTable::source)
         .distinct()
@@ -55,7 +58,7 @@ public record SourceReport(
         .toList();
   }
 
-  public List<SourceTable> tablesOf(String source) {
+  private List<SourceTable> tablesOf(String source) {
     return project.tables().stream().filter(table -> table.source().equals(source)).toList();
   }
 
@@ -84,13 +87,12 @@ public record SourceReport(
             figures(this::tablesOf)));
   }
 
-  public Tabular tables(List<SourceTable> tables) {
+  public Tabular tables() {
     return Tabular.of(
-        tables,
+        sources().stream().flatMap(source -> tablesOf(source).stream()).toList(),
         concat(
             List.of(
-                new Field<>("Source", table -> Cell.text(table.source())),
-                new Field<>("Table", table -> Cell.of(Style.SUBJECT, table.name())),
+                new Field<>("Table", table -> Cell.of(Style.SUBJECT, table.qualifiedName())),
                 new Field<>(
                     "Description",
                     table ->
@@ -119,14 +121,29 @@ public record SourceReport(
                                 .orElse(""))))));
   }
 
-  /** A source's tables as its page shows them, where what they all inherit is said once. */
-  public Tabular tables(String source) {
+  /** The same for a page, which leaves out what every table takes from its source. */
+  public Tabular shownTables() {
+    Map<String, Function<Glossary.Stewardship, @Nullable Object>> inheritable =
+        Map.of(
+            "Owner", Glossary.Stewardship::owner,
+            "Contact", Glossary.Stewardship::contact,
+            "Priority", Glossary.Stewardship::priority);
+    return tables()
+        .without(
+            inheritable.entrySet().stream()
+                .filter(column -> isInherited(column.getValue()))
+                .map(Map.Entry::getKey)
+                .toArray(String[]::new));
+  }
+
+  private boolean isInherited(Function<Glossary.Stewardship, @Nullable Object> setting) {
     Glossary glossary = project.glossary();
-    return tablesOf(source).stream()
-            .map(table -> glossary.stewardship(table.qualifiedName()))
-            .allMatch(glossary.stewardship(source)::equals)
-        ? tables(tablesOf(source)).without("Source", "Owner", "Contact", "Priority")
-        : tables(tablesOf(source)).without("Source");
+    return project.tables().stream()
+        .allMatch(
+            table ->
+                Objects.equals(
+                    setting.apply(glossary.stewardship(table.source())),
+                    setting.apply(glossary.stewardship(table.qualifiedName()))));
   }
 
   private <T> List<Field<T>> stewardship(Function<T, String> name) {
@@ -182,7 +199,7 @@ public record SourceReport(
           .orElse("Database");
     }
     return place instanceof Place.Folder
-        ? "Files in a folder"
+        ? "Files"
         : place instanceof Place.Sftp
             ? "Files by SFTP"
             : place instanceof Place.Web ? "Web service" : "Camel route";

@@ -38,9 +38,7 @@ record AggregateEntry(Aggregate aggregate, Glossary glossary, Dictionary base) {
   }
 
   private ColumnRule.Stored placeOf(Attribute attribute) {
-    Join through = attribute.through();
-    return new ColumnRule.Stored(
-        through == null ? aggregate.fact().table() : through.table(), attribute.column());
+    return ColumnRule.Stored.of(aggregate.fact(), attribute);
   }
 
   private StarColumn group(Attribute attribute) {
@@ -68,7 +66,7 @@ record AggregateEntry(Aggregate aggregate, Glossary glossary, Dictionary base) {
         null,
         Role.MEASURE,
         null,
-        glossary.description("aggregates", aggregate.name(), "measures", measure.name()),
+        glossary.measure(measure.name(), "aggregates", aggregate.name(), "measures"),
         List.of(
             new ColumnRule(
                 "`" + glossary.asWritten(sql) + "` over `" + aggregate.fact().table() + "`.",

@@ -1,5 +1,11 @@
 package io.starwright.warehouse.dictionary;
 
+import io.starwright.config.model.FiscalCalendar;
+import java.util.Locale;
+import java.time.Month;
+import static java.util.stream.Collectors.joining;
+
+import java.time.format.TextStyle;
 import static io.starwright.warehouse.sql.Sql.concat;
 
 import io.starwright.config.model.Audit;
@@ -48,7 +54,7 @@ final class BuiltIns {
     return StarColumn.generated(name, type, Role.ATTRIBUTE, description);
   }
 
-  static StarTable calendar() {
+  static StarTable calendar(FiscalCalendar fiscal) {
     return dimension(
         CalendarColumn.TABLE,
         CalendarColumn.DIMENSION,
@@ -60,11 +66,12 @@ final class BuiltIns {
             Role.SURROGATE_KEY,
             "The day as a number, such as 20240301. " + SPECIAL_KEYS),
         Stream.of(CalendarColumn.values())
-            .map(column -> attribute(column.columnName(), column.type(), describe(column)))
+            .map(column -> attribute(column.columnName(), column.type(), describe(column, fiscal)))
             .toList());
   }
 
-  private static String describe(CalendarColumn column) {
+  private static String describe(CalendarColumn column, FiscalCalendar fiscal) {
+    FiscalCalendar.Weeks weeks = fiscal.weeks();
     return switch (column) {
       case DATE -> "The day.";
       case YEAR -> "The calendar year.";
@@ -79,9 +86,19 @@ final class BuiltIns {
       case ISO_YEAR -> "The year that the ISO week belongs to.";
       case ISO_WEEK -> "The ISO 8601 week, from 1 to 53.";
       case IS_WEEKEND -> "Whether it is a Saturday or a Sunday.";
-      case FISCAL_YEAR -> "The fiscal year.";
+      case FISCAL_YEAR -> "The fiscal year. It starts "
+              + (weeks == null ? "on 1 " : "with a whole week, about 1 ")
+              + fiscal.start().getDisplayName(TextStyle.FULL, Locale.ENGLISH)
+              + (fiscal.start() == Month.JANUARY
+                  ? "."
+                  : ", and has the number of the calendar year of its " + Screen.word(fiscal.naming()) + ".");
       case FISCAL_QUARTER -> "The quarter of the fiscal year, from 1 to 4.";
-      case FISCAL_PERIOD -> "The period of the fiscal year, from 1 to 12.";
+      case FISCAL_PERIOD -> "The period of the fiscal year, from 1 to 12. "
+              + (weeks == null
+                  ? "Each is a calendar month."
+                  : weeks.pattern().stream()
+                      .map(String::valueOf)
+                      .collect(joining("-", "Those of a quarter have ", " weeks.")));
       case FISCAL_WEEK -> "The week of the fiscal year, from 1 to 53.";
       case FISCAL_DAY_OF_YEAR -> "The day of the fiscal year, from 1.";
     };
@@ -90,7 +107,7 @@ final class BuiltIns {
   static StarTable audit() {
     return dimension(
         Audit.TABLE,
-        "audit",
+        Audit.DIMENSION,
         "The quality of facts: which screens each has failed.",
         "One row for each set of failed screens.",
         StarColumn.generated(
@@ -98,25 +115,20 @@ final class BuiltIns {
             ColumnType.INTEGER,
             Role.SURROGATE_KEY,
             "Identifies the set. 1 is that of facts that have failed nothing."),
-        concat(
-            List.of(
-                attribute(
-                    "quality_score",
-                    ColumnType.INTEGER,
-                    "100, less a penalty for each failed screen by its severity."),
-                attribute("is_clean", ColumnType.BOOLEAN, "Whether the fact has failed no screen."),
-                attribute("failed_count", ColumnType.INTEGER, "How many screens it has failed."),
-                attribute("failed_screens", ColumnType.TEXT, "The names of those screens."),
-                attribute("worst_severity", ColumnType.TEXT, "The highest severity among them.")),
-            Stream.of(Screen.Category.values())
-                .map(Screen::word)
-                .map(
-                    category ->
-                        attribute(
-                            "fails_" + category,
-                            ColumnType.BOOLEAN,
-                            "Whether it has failed a screen of " + category + "."))
-                .toList()));
+        Audit.COLUMNS.stream()
+            .map(column -> attribute(column.getKey(), column.getValue(), ofAudit(column.getKey())))
+            .toList());
+  }
+
+  private static String ofAudit(String column) {
+    return switch (column) {
+      case "quality_score" -> "100, less a penalty for each failed screen by its severity.";
+      case "is_clean" -> "Whether the fact has failed no screen.";
+      case "failed_count" -> "How many screens it has failed.";
+      case "failed_screens" -> "The names of those screens.";
+      case "worst_severity" -> "The highest severity among them.";
+      default -> "Whether it has failed a screen of " + column.replace("fails_", "") + ".";
+    };
   }
 
   private static StarTable dimension(

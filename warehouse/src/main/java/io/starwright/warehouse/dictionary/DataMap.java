@@ -1,5 +1,7 @@
 package io.starwright.warehouse.dictionary;
 
+import java.util.LinkedHashMap;
+
 import io.starwright.config.model.SourceTable;
 import java.util.stream.Stream;
 import java.util.TreeSet;
@@ -17,8 +19,8 @@ import java.util.Set;
 public final class DataMap {
 
   /**
-   * One way in which a column gets values. A dimension with several source systems has one for
-   * each.
+   * One way in which a column gets values. It has several if its source systems need different
+   * rules.
    *
    * @param sources followed through other columns, lookups and queries; none if Starwright makes
    *     the values
@@ -39,13 +41,12 @@ public final class DataMap {
   }
 
   public List<Line> lines(StarTable table, StarColumn column) {
-    return column.rules().stream()
-        .map(
-            rule -> {
-              Set<SourceColumn> sources = new LinkedHashSet<>();
-              follow(rule, new HashSet<>(), sources);
-              return new Line(table, column, List.copyOf(sources), text(rule));
-            })
+    Map<String, Set<SourceColumn>> byRule = new LinkedHashMap<>();
+    for (ColumnRule rule : column.rules()) {
+      follow(rule, new HashSet<>(), byRule.computeIfAbsent(text(rule), text -> new LinkedHashSet<>()));
+    }
+    return byRule.entrySet().stream()
+        .map(line -> new Line(table, column, List.copyOf(line.getValue()), line.getKey()))
         .toList();
   }
 

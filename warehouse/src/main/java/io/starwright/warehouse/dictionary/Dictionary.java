@@ -20,15 +20,13 @@ public record Dictionary(List<StarTable> tables) {
   public static Dictionary of(Project project) {
     Glossary glossary = project.glossary();
     List<StarTable> tables = new ArrayList<>();
-    project.facts().forEach(fact -> tables.add(new FactEntry(fact, glossary).table()));
+    List<FactEntry> facts = project.facts().stream().map(fact -> new FactEntry(fact, glossary)).toList();
+    facts.forEach(fact -> tables.add(fact.table()));
     project
         .dimensions()
         .forEach(dimension -> tables.add(new DimensionEntry(dimension, glossary).table()));
-    for (Fact fact : project.facts()) {
-      fact.junk()
-          .forEach(junk -> tables.add(new JunkEntry(fact, junk.dimension(), glossary).table()));
-    }
-    tables.add(BuiltIns.calendar());
+    facts.forEach(fact -> tables.addAll(fact.junkTables()));
+    tables.add(BuiltIns.calendar(project.fiscalCalendar()));
     if (!project.facts().isEmpty()) {
       tables.add(BuiltIns.audit());
     }

@@ -38,11 +38,7 @@ record DimensionEntry(Dimension dimension, Glossary glossary) {
         "",
         concat(
             List.of(
-                StarColumn.generated(
-                    dimension.keyColumn(),
-                    ColumnType.INTEGER,
-                    Role.SURROGATE_KEY,
-                    "Identifies the row, for facts to join on. " + BuiltIns.SPECIAL_KEYS)),
+                key()),
             dimension.columns().stream().map(this::declared).toList(),
             dimension.columnsWith(Scd.WITH_PREVIOUS).stream().map(this::previous).toList(),
             BuiltIns.VERSION_COLUMNS.stream().map(this::timed).toList(),
@@ -54,8 +50,21 @@ record DimensionEntry(Dimension dimension, Glossary glossary) {
         List.of());
   }
 
+  private StarColumn key() {
+    String matching =
+        dimension.matchRules().stream()
+            .map(rule -> "`" + rule.describe() + "`")
+            .collect(joining(" or ", "Records are one member if they match by ", "."));
+    return StarColumn.generated(
+            dimension.keyColumn(),
+            ColumnType.INTEGER,
+            Role.SURROGATE_KEY,
+            "Identifies the row, for facts to join on. " + BuiltIns.SPECIAL_KEYS)
+        .madeBy(List.of(ColumnRule.GENERATED.then(dimension.matchRules().isEmpty() ? "" : matching)));
+  }
+
   private OriginRules rulesOf(DimensionInput input) {
-    return new OriginRules(dimension.table(), input.input(), input.columns(), glossary);
+    return new OriginRules(input.input(), OriginRules.scopeOf(dimension.table(), dimension.columns()), glossary);
   }
 
   private StarColumn declared(Column column) {
@@ -85,30 +94,37 @@ record DimensionEntry(Dimension dimension, Glossary glossary) {
     List<ColumnRule> rules = new ArrayList<>();
     for (DimensionInput input : dimension.inputs()) {
       Column.find(input.columns(), column.name())
-          .map(Column::origin)
-          .filter(origin -> !(origin instanceof Origin.Constant) && (input.isMain() || !isKey))
-          .ifPresent(origin -> rules.add(rulesOf(input).of(origin).then(among(column, isKey))));
+          .filter(own -> !(own.origin() instanceof Origin.Constant) && (input.isMain() || !isKey))
+          .ifPresent(own -> rules.add(rulesOf(input).of(own)));
     }
     return rules.isEmpty()
         ? List.of(
             column.origin() instanceof Origin.Constant
                 ? ColumnRule.GENERATED
                 : ColumnRule.of("No source has it."))
-        : rules.stream().distinct().toList();
+        : rules.stream()
+            .map(rule -> rule.then(isKey ? ignoring() : survival(column, rules.size())))
+            .toList();
   }
 
-  /** How one value is chosen where several keys or records make one member; empty if none do. */
-  private String among(Column column, boolean isKey) {
-    if (isKey) {
-      return dimension.ignored().stream()
-          .sorted()
-          .map(difference -> "Ignores " + Screen.word(difference).replace('_', ' ') + ".")
-          .collect(joining(" "));
-    }
+  private String ignoring() {
+    return dimension.ignored().stream()
+        .sorted()
+        .map(difference -> "Ignores " + Screen.word(difference).replace('_', ' ') + ".")
+        .collect(joining(" "));
+  }
+
+  /** How one value is chosen among those of a member's records; empty if there is no choice. */
+  private String survival(Column column, int suppliers) {
+    boolean hasChoice =
+        dimension.hasSystems()
+            ? suppliers > 1
+                || dimension.survival().stream().anyMatch(rule -> rule.columns().contains(column.name()))
+            : dimension.isMatched();
     return new Survivorship(dimension)
         .ruleOf(column.name())
-        .filter(rule -> dimension.isMatched())
-        .map(rule -> "Among a member's records, " + rule + ".")
+        .filter(rule -> hasChoice)
+        .map(rule -> "Where records differ, " + rule + ".")
         .orElse("");
   }
 
@@ -144,12 +160,6 @@ record DimensionEntry(Dimension dimension, Glossary glossary) {
                   times,
                   (input.isDated() ? "The time of " : "The as-of of the load that saw ") + change));
     }
-    return new StarColumn(
-        column.name(),
-        column.type(),
-        column.role(),
-        null,
-        column.description(),
-        rules.stream().distinct().toList());
+    return column.madeBy(rules);
   }
 }

@@ -1,5 +1,12 @@
 package io.starwright.warehouse.dictionary;
 
+import io.starwright.config.model.ColumnType;
+import java.util.Map;
+import java.time.ZoneOffset;
+import io.starwright.config.model.Reference;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
 import static io.starwright.warehouse.sql.Sql.concat;
 import static java.util.stream.Collectors.joining;
 
@@ -17,12 +24,53 @@ import java.util.Locale;
 /**
  * Puts the origins of one input's values into words. Names and SQL stand between backquotes.
  *
- * @param table the table of the star that the input feeds
- * @param columns its declared columns, as this input supplies them
+ * @param scope the column of the star that each name in an expression stands for
  */
-record OriginRules(String table, Input input, List<Column> columns, Glossary glossary) {
+record OriginRules(Input input, Map<String, ColumnRule.Stored> scope, Glossary glossary) {
 
-  ColumnRule of(Origin origin) {
+  /** A scope, which can be added to, with a table's declared columns. */
+  static Map<String, ColumnRule.Stored> scopeOf(String table, List<Column> columns) {
+    Map<String, ColumnRule.Stored> scope = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    columns.forEach(column -> scope.put(column.name(), new ColumnRule.Stored(table, column.name())));
+    return scope;
+  }
+
+  ColumnRule of(Column column) {
+    boolean isShifted =
+        column.origin() instanceof Origin.Source
+            && column.type().equals(ColumnType.TIMESTAMP)
+            && !input.timezone().normalized().equals(ZoneOffset.UTC);
+    return of(column.origin())
+        .then(isShifted ? "Converted from " + input.timezone() + " to UTC." : "");
+  }
+
+  /**
+   * The rule of the column that holds a reference's key.
+   *
+   * @param version which one is meant, if the member can have several
+   */
+  ColumnRule keyOf(Reference reference, String version) {
+    if (!(reference instanceof Reference.ToMember role)) {
+      return over(List.of(((Reference.ToDay) reference).by()), "The key of its day.");
+    }
+    return over(
+        role.by(),
+        "The key in `"
+            + role.table()
+            + "` with this "
+            + (role.by().get(0) instanceof Origin.Constant system
+                ? "id in " + code(String.valueOf(system.text()))
+                : namesOf(role.match()))
+            + (role.dimension().isVersioned() ? ", in " + version : "")
+            + ". If there is none, "
+            + switch (role.missing()) {
+              case INFER -> "a placeholder is made.";
+              case UNKNOWN -> "-1 until it arrives.";
+              case REJECT -> "the row waits in quarantine.";
+            });
+  }
+
+  private ColumnRule of(Origin origin) {
     if (origin instanceof Origin.Source source) {
       String treatment = treatment(source);
       return new ColumnRule(treatment.isEmpty() ? "Copied." : treatment, operands(origin));
@@ -91,9 +139,8 @@ record OriginRules(String table, Input input, List<Column> columns, Glossary glo
 
   private List<ColumnRule.Operand> stored(List<String> names) {
     return names.stream()
-        .flatMap(name -> columns.stream().map(Column::name).filter(name::equalsIgnoreCase))
+        .<ColumnRule.Operand>flatMap(name -> Stream.ofNullable(scope.get(name)))
         .distinct()
-        .<ColumnRule.Operand>map(name -> new ColumnRule.Stored(table, name))
         .toList();
   }
 

@@ -1,5 +1,7 @@
 package io.starwright.warehouse.dictionary;
 
+import io.starwright.config.model.Reference;
+
 import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.Scd;
 import java.util.List;
@@ -28,7 +30,27 @@ public record StarColumn(
     FOREIGN_KEY,
     ATTRIBUTE,
     MEASURE,
+    /** A measure of a snapshot, which must not be summed over time. */
+    LEVEL,
+    MILESTONE,
     HOUSEKEEPING
+  }
+
+  /** Takes the reference's own description, which may be empty. */
+  static StarColumn pointing(Reference reference, String description, List<ColumnRule> rules) {
+    return new StarColumn(
+        reference.keyColumn(),
+        ColumnType.INTEGER,
+        Role.FOREIGN_KEY,
+        null,
+        description.isEmpty()
+            ? "The row of " + reference.table() + ". " + BuiltIns.SPECIAL_KEYS
+            : description,
+        rules);
+  }
+
+  StarColumn madeBy(List<ColumnRule> others) {
+    return new StarColumn(name, type, role, scd, description, others);
   }
 
   /** A column whose values Starwright makes. */

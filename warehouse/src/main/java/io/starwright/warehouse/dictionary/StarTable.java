@@ -1,5 +1,8 @@
 package io.starwright.warehouse.dictionary;
 
+import io.starwright.config.model.CalendarColumn;
+import io.starwright.config.model.Reference;
+
 import java.util.List;
 import java.util.Optional;
 
@@ -36,7 +39,17 @@ public record StarTable(
    *
    * @param role what the other table is called through this column
    */
-  public record Join(String role, String column, String table, String key) {}
+  public record Join(String role, String column, String table, String key) {
+    static Join of(Reference reference) {
+      return new Join(
+          reference.name(),
+          reference.keyColumn(),
+          reference.table(),
+          reference instanceof Reference.ToMember role
+              ? role.dimension().keyColumn()
+              : CalendarColumn.KEY);
+    }
+  }
 
   public Optional<StarColumn> column(String column) {
     return columns.stream().filter(candidate -> candidate.name().equals(column)).findFirst();

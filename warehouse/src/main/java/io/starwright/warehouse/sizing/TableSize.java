@@ -27,7 +27,7 @@ public record TableSize(
     MEASURED,
     /** It grows by the same share as the table that it is made from. */
     IN_STEP,
-    /** What it holds is known beforehand, as a calendar's days are. */
+    /** A calendar gains a row a day, and a table of combinations soon has all that occur. */
     BUILT_IN
   }
 
