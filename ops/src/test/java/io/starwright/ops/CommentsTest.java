@@ -12,7 +12,7 @@ import java.util.HashMap;
 import java.sql.SQLException;
 import java.util.Objects;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -29,16 +29,17 @@ class CommentsTest {
             .replace("name: text,", "name: " + name + "," + moreColumns)
             .replace("    key: [code]", "    key: [code]\n    description: Who buys.")
         + """
-        measures: { revenue: { description: What we took. } }
+        measures: { revenue: { sql: sum(amount), description: What we took. } }
         aggregates: { totals: { fact: sales, measures: { revenue: sum(amount) } } }
         """;
   }
 
   private static Map<String, String> comments(Sandbox project) throws SQLException {
     Map<String, String> comments = new HashMap<>();
+    String schema = project.warehouse == TestWarehouse.DUCKDB ? "main" : "public";
     try (Connection connection = project.connect();
-        ResultSet tables = connection.getMetaData().getTables(null, connection.getSchema(), "%", null);
-        ResultSet columns = connection.getMetaData().getColumns(null, connection.getSchema(), "%", "%")) {
+        ResultSet tables = connection.getMetaData().getTables(null, schema, "%", null);
+        ResultSet columns = connection.getMetaData().getColumns(null, schema, "%", "%")) {
       while (tables.next()) {
         comments.put(tables.getString("TABLE_NAME"), tables.getString("REMARKS"));
       }
@@ -64,7 +65,12 @@ class CommentsTest {
         .containsKeys("dim_customer.valid_from", "fact_sales.customer_key", "dim_date.iso_week", "dim_audit")
         .doesNotContainKey("dim_customer.city");
 
-    project.sql("comment on column dim_customer.city is 'By hand.'");
+    project.sql(
+        """
+        comment on column dim_customer.city is 'By hand.';
+        create view cities as select city from dim_customer;
+        create index by_city on dim_customer (city)
+        """);
     assertThat(project.expect(0, "run", "--as-of", "2024-01-02", "--debug")).doesNotContain("comment on");
 
     Map<String, List<String>> rows = project.snapshot();
@@ -92,8 +98,8 @@ class CommentsTest {
   }
 
   @Test
+  @EnabledIfSystemProperty(named = "warehouse", matches = "(?i)postgresql")
   void anOpenQueryDoesNotHoldUpANewDescription() throws SQLException {
-    assumeTrue(TestWarehouse.chosen() == TestWarehouse.POSTGRESQL, "DuckDB admits no other process");
     Sandbox project = Sandbox.retail(folder, "");
     project.run("2024-01-01");
     try (Connection reader = project.connect();
