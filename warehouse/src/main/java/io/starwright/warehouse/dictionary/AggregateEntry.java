@@ -28,8 +28,9 @@ record AggregateEntry(Aggregate aggregate, Glossary glossary, Dictionary base) {
         aggregate.by().isEmpty()
             ? "One row in all."
             : "One row for each "
-                + OriginRules.codes(aggregate.by().stream().map(Attribute::path).toList())
+                + OriginRules.listed(aggregate.by().stream().map(Attribute::path).toList())
                 + ".",
+        aggregate.fact().table(),
         concat(
             aggregate.by().stream().map(this::group).toList(),
             aggregate.measures().stream().map(this::measure).toList()),
@@ -37,9 +38,7 @@ record AggregateEntry(Aggregate aggregate, Glossary glossary, Dictionary base) {
   }
 
   private ColumnRule.Stored placeOf(Attribute attribute) {
-    Join through = attribute.through();
-    return new ColumnRule.Stored(
-        through == null ? aggregate.fact().table() : through.table(), attribute.column());
+    return ColumnRule.Stored.of(aggregate.fact(), attribute);
   }
 
   private StarColumn group(Attribute attribute) {
@@ -67,7 +66,7 @@ record AggregateEntry(Aggregate aggregate, Glossary glossary, Dictionary base) {
         null,
         Role.MEASURE,
         null,
-        glossary.description("aggregates", aggregate.name(), "measures", measure.name()),
+        glossary.measure(measure.name(), "aggregates", aggregate.name(), "measures"),
         List.of(
             new ColumnRule(
                 "`" + glossary.asWritten(sql) + "` over `" + aggregate.fact().table() + "`.",

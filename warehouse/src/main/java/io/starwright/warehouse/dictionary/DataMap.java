@@ -1,5 +1,11 @@
 package io.starwright.warehouse.dictionary;
 
+import java.util.LinkedHashMap;
+
+import io.starwright.config.model.SourceTable;
+import java.util.stream.Stream;
+import java.util.TreeSet;
+
 import io.starwright.config.model.Glossary;
 import io.starwright.config.model.Input;
 import java.util.HashMap;
@@ -13,8 +19,8 @@ import java.util.Set;
 public final class DataMap {
 
   /**
-   * One way in which a column gets values. A dimension with several source systems has one for
-   * each.
+   * One way in which a column gets values. It has several if its source systems need different
+   * rules.
    *
    * @param sources followed through other columns, lookups and queries; none if Starwright makes
    *     the values
@@ -35,14 +41,41 @@ public final class DataMap {
   }
 
   public List<Line> lines(StarTable table, StarColumn column) {
-    return column.rules().stream()
-        .map(
-            rule -> {
-              Set<SourceColumn> sources = new LinkedHashSet<>();
-              follow(rule, new HashSet<>(), sources);
-              return new Line(table, column, List.copyOf(sources), text(rule));
-            })
+    Map<String, Set<SourceColumn>> byRule = new LinkedHashMap<>();
+    for (ColumnRule rule : column.rules()) {
+      follow(rule, new HashSet<>(), byRule.computeIfAbsent(text(rule), text -> new LinkedHashSet<>()));
+    }
+    return byRule.entrySet().stream()
+        .map(line -> new Line(table, column, List.copyOf(line.getValue()), line.getKey()))
         .toList();
+  }
+
+  /** The queries that a table reads, as the model spells them. They may join and filter rows. */
+  public List<String> queriesOf(StarTable table) {
+    return inputsOf(table)
+        .flatMap(input -> input instanceof Input.Query query ? Stream.of(query) : Stream.empty())
+        .map(query -> glossary.asWritten(query.query().sql()))
+        .toList();
+  }
+
+  /** The names of the tables that read each source table themselves. */
+  public Map<SourceTable, Set<String>> targets() {
+    Map<SourceTable, Set<String>> targets = new HashMap<>();
+    for (StarTable table : dictionary.tables()) {
+      inputsOf(table)
+          .flatMap(input -> input.tables().stream())
+          .forEach(source -> targets.computeIfAbsent(source, none -> new TreeSet<>()).add(table.name()));
+    }
+    return targets;
+  }
+
+  private static Stream<Input> inputsOf(StarTable table) {
+    return table.columns().stream()
+        .flatMap(column -> column.rules().stream())
+        .flatMap(rule -> rule.operands().stream())
+        .flatMap(
+            operand -> operand instanceof ColumnRule.Read read ? Stream.of(read.input()) : Stream.empty())
+        .distinct();
   }
 
   private void follow(ColumnRule rule, Set<ColumnRule.Stored> seen, Set<SourceColumn> sources) {

@@ -1,5 +1,8 @@
 package io.starwright.warehouse.dictionary;
 
+import io.starwright.config.model.CalendarColumn;
+import io.starwright.config.model.Reference;
+
 import java.util.List;
 import java.util.Optional;
 
@@ -10,6 +13,8 @@ import java.util.Optional;
  * @param subject what the model calls it
  * @param description empty if it has none
  * @param grain what one row stands for, as a sentence
+ * @param madeFrom the table whose rows its own follow from, such as an aggregate's fact; empty if
+ *     there is none
  */
 public record StarTable(
     String name,
@@ -17,6 +22,7 @@ public record StarTable(
     Kind kind,
     String description,
     String grain,
+    String madeFrom,
     List<StarColumn> columns,
     List<Join> joins) {
 
@@ -33,7 +39,17 @@ public record StarTable(
    *
    * @param role what the other table is called through this column
    */
-  public record Join(String role, String column, String table, String key) {}
+  public record Join(String role, String column, String table, String key) {
+    static Join of(Reference reference) {
+      return new Join(
+          reference.name(),
+          reference.keyColumn(),
+          reference.table(),
+          reference instanceof Reference.ToMember role
+              ? role.dimension().keyColumn()
+              : CalendarColumn.KEY);
+    }
+  }
 
   public Optional<StarColumn> column(String column) {
     return columns.stream().filter(candidate -> candidate.name().equals(column)).findFirst();
