@@ -19,6 +19,10 @@
   <link rel="stylesheet" href="/assets/profile.css">
   <script defer src="/assets/lib/htmx.org/2.0.10/dist/htmx.min.js"></script>
   <script defer src="/assets/console.js"></script>
+  @if(section.equals("Docs"))
+    <link rel="stylesheet" href="/assets/docs.css">
+    <script defer src="/assets/docs.js"></script>
+  @endif
 </head>
 <body class="${page.identity() == null ? "outside" : "inside"}">
 <header class="top">
@@ -26,7 +30,7 @@
   @if(page.identity() != null)
     <span class="project">${page.project().name()}${page.project().environment().isEmpty() ? "" : " · " + page.project().environment()}</span>
     <nav aria-label="Sections">
-      @for(String name : List.of("Home", "Loads", "Tasks", "Quality", "Profile", "Members", "Query", "Decisions", "Users"))
+      @for(String name : List.of("Home", "Loads", "Tasks", "Quality", "Profile", "Members", "Query", "Decisions", "Docs", "Users"))
         @if(page.isAdmin() || !name.equals("Users"))
           <a href="/${name.equals("Home") ? "" : name.toLowerCase(java.util.Locale.ROOT)}" aria-current="${name.equals(section) ? "page" : "false"}">${name}
             @if(name.equals("Tasks") && page.openTasks() > 0)<span class="count">${page.openTasks()}</span>@endif

@@ -119,6 +119,8 @@ class AccessTest {
             "/members/customer",
             "/profile",
             "/profile.html",
+            "/docs/index.html",
+            "/docs/dictionary.csv",
             "/users",
             "/jobs/1")) {
       assertThat(locationOf(get(page, "none=1"))).as(page).startsWith("/sign-in");
@@ -137,6 +139,16 @@ class AccessTest {
             assertThat(form("/api" + action, "none=1", "").statusCode()).as(action).isEqualTo(401));
     assertThat(get("/nowhere", "none=1").body()).contains("no such page").doesNotContain("retail");
     assertThat(get("/health", "none=1").body()).isEqualToIgnoringWhitespace("{\"status\":\"up\"}");
+  }
+
+  @Test
+  void aViewerReadsTheDocumentation() {
+    String cookie = join("dora", "viewer");
+    assertThat(locationOf(get("/docs", cookie))).isEqualTo("/docs/index.html");
+    assertThat(get("/docs/index.html", cookie).body()).contains("<svg", "dim_customer", "dora");
+    assertThat(get("/docs/sizing.html", cookie).body()).contains("How it is estimated");
+    assertThat(get("/docs/data-map.csv", cookie).body()).contains("shop.customers.city");
+    assertThat(get("/docs/starwright.yaml", cookie).statusCode()).isEqualTo(404);
   }
 
   @Test

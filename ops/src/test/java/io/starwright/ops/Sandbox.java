@@ -167,7 +167,7 @@ final class Sandbox {
               select table_schema || '."' || table_name || '"' from information_schema.tables
               where table_type = 'BASE TABLE' and table_schema not in ('etl_undo', 'etl_workflows', 'pg_catalog', 'information_schema')
                 and not (table_schema = 'etl' and table_name in
-                  ('loads', 'load_counts', 'load_notes', 'checks', 'changes', 'owned_tables', 'models', 'format', 'table_versions', 'cache_tokens'))
+                  ('loads', 'load_counts', 'load_notes', 'checks', 'changes', 'owned_tables', 'models', 'format', 'table_versions', 'comments', 'cache_tokens'))
               """)) {
         List<String> rows =
             texts(

@@ -1,5 +1,15 @@
 package io.starwright.warehouse;
 
+import io.starwright.warehouse.sql.Catalog;
+import io.starwright.warehouse.sql.SqlColumn;
+import static java.util.stream.Collectors.toMap;
+
+import io.starwright.warehouse.dictionary.Annotator;
+import io.starwright.warehouse.sizing.Sizing;
+import io.starwright.warehouse.dictionary.Dictionary;
+import java.util.Map;
+import io.starwright.warehouse.sizing.SourceVolume;
+
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Fact;
 import io.starwright.config.model.Project;
@@ -185,6 +195,22 @@ public final class Warehouse implements AutoCloseable {
     return ErrorEvent.list(database, table, screen, loadId, slice);
   }
 
+  /** The columns of each table in the star's schema, by its name. */
+  public Map<String, List<SqlColumn>> starColumns() {
+    return database.catalog().tables().values().stream()
+        .filter(table -> table.name().schema().equalsIgnoreCase(project.warehouse().schema()))
+        .collect(toMap(table -> table.name().name(), Catalog.Entry::columns));
+  }
+
+  /** Counts and samples the star, which takes about as long as a query over each table. */
+  public Sizing sizing(Dictionary dictionary) {
+    return Sizing.measure(database, project, dictionary);
+  }
+
+  public Map<String, SourceVolume> sourceVolumes() {
+    return SourceVolume.measure(database, project);
+  }
+
   public MemberSearch members(Dimension dimension) {
     return new MemberSearch(database, project, dimension);
   }
@@ -215,6 +241,7 @@ public final class Warehouse implements AutoCloseable {
    */
   public void afterPublishing(Project model, Findings findings, int loadId, List<Runnable> others) {
     List<Runnable> chores = new ArrayList<>();
+    chores.add(new Annotator(database, model)::annotate);
     model.hooks().after().forEach(hook -> chores.add(() -> runHook(hook)));
     chores.addAll(others);
     chores.add(upkeep()::prune);

@@ -83,6 +83,7 @@ public final class Cli {
     commands.put("export", () -> new ExportCommand(context));
     commands.put("query", () -> new QueryCommand(context));
     commands.put("explain", () -> new ExplainCommand(context));
+    commands.put("docs", () -> new DocsCommand(context));
     commands.put("files", () -> new FilesCommand(context));
     commands.put("rebuild", () -> new RebuildCommand(context));
     commands.put("adopt", () -> new AdoptCommand(context));

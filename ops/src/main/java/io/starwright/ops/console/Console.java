@@ -46,6 +46,7 @@ public final class Console implements AutoCloseable {
               new MemberPages(station, pages).addTo(router);
               new ProfilePages(station, pages).addTo(router);
               new QueryPages(station, pages).addTo(router);
+              new DocsPages(station, pages).addTo(router);
               new Actions(station, pages).addTo(router);
               new Metrics(station).addTo(router);
             });

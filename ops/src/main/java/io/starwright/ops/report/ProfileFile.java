@@ -30,20 +30,11 @@ public final class ProfileFile {
                 profile,
                 "styles",
                 Stream.of("base", "parts", "profile")
-                    .map(ProfileFile::styles)
+                    .map(name -> Assets.text(name + ".css"))
                     .collect(joining("\n", "<style>", "</style>"))),
             html);
     return html.toString();
   }
 
-  private static String styles(String name) {
-    try (InputStream in =
-        requireNonNull(
-            ProfileFile.class.getResourceAsStream(
-                "/io/starwright/ops/console/assets/" + name + ".css"))) {
-      return new String(in.readAllBytes(), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
+  
 }

@@ -214,6 +214,7 @@ public final class Ledger {
               table_schema varchar, table_name varchar, dimension varchar, target_id varchar, version bigint, token varchar,
               cause varchar, load_id integer, changed_at timestamp
               """),
+          record("comments", "comment_text varchar"),
           record("cache_tokens", "name varchar, token varchar"),
           record("readers", "role_name varchar"));
 
