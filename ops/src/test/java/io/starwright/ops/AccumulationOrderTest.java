@@ -1,25 +1,24 @@
 package io.starwright.ops;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.nio.file.Path;
-import java.time.LocalDate;
-import java.util.Optional;
-import java.util.Map;
-import java.util.stream.Stream;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import java.util.Random;
-import java.util.Comparator;
-import java.util.Collections;
-import java.util.ArrayList;
 import static java.util.stream.Collectors.joining;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** In whatever order events and costs arrive, an order ends as if its events had come in time. */
 @OnEveryWarehouse
@@ -62,9 +61,16 @@ class AccumulationOrderTest {
   private static final int ORDERS = 12;
 
   /** Days count from the start. Each value but the first two may be null. */
-  private record Event(int id, int sent, String state, String sku, Integer ordered, Integer shipped) {
+  private record Event(
+      int id, int sent, String state, String sku, Integer ordered, Integer shipped) {
     Event after(Event earlier) {
-      return new Event(id, sent, or(state, earlier.state), or(sku, earlier.sku), or(ordered, earlier.ordered), or(shipped, earlier.shipped));
+      return new Event(
+          id,
+          sent,
+          or(state, earlier.state),
+          or(sku, earlier.sku),
+          or(ordered, earlier.ordered),
+          or(shipped, earlier.shipped));
     }
   }
 
@@ -102,7 +108,15 @@ class AccumulationOrderTest {
           .file(
               "data/events" + load + ".csv",
               share(events, load - 1, load).stream()
-                  .map(one -> row(one.id(), date(one.sent()), one.state(), one.sku(), date(one.ordered()), date(one.shipped())))
+                  .map(
+                      one ->
+                          row(
+                              one.id(),
+                              date(one.sent()),
+                              one.state(),
+                              one.sku(),
+                              date(one.ordered()),
+                              date(one.shipped())))
                   .collect(joining("\n", "id,sent,state,sku,ordered,shipped\n", "\n")))
           .file(
               "data/costs" + load + ".csv",
@@ -121,10 +135,13 @@ class AccumulationOrderTest {
                   select id, case when progress_key > 0 then state end, sku, ordered, lag, charge
                   from fact_orders join dim_product using (product_key) join dim_progress using (progress_key)
                   """))
-          .containsExactlyInAnyOrderElementsOf(expected(share(events, 0, standing), share(costs, 0, standing)));
+          .containsExactlyInAnyOrderElementsOf(
+              expected(share(events, 0, standing), share(costs, 0, standing)));
       assertThat(project.query("select progress_state, charge from agg_states"))
           .containsExactlyInAnyOrderElementsOf(
-              project.query("select state, sum(charge + 0) from fact_orders join dim_progress using (progress_key) group by 1"));
+              project.query(
+                  "select state, sum(charge + 0) from fact_orders join dim_progress using"
+                      + " (progress_key) group by 1"));
     }
   }
 
@@ -139,14 +156,24 @@ class AccumulationOrderTest {
     }
     List<String> rows = new ArrayList<>();
     for (Event order : orders.values()) {
-      Integer lag = order.ordered() == null || order.shipped() == null ? null : order.shipped() - order.ordered();
+      Integer lag =
+          order.ordered() == null || order.shipped() == null
+              ? null
+              : order.shipped() - order.ordered();
       Optional<Integer> charge =
           costs.stream()
               .filter(cost -> lag != null && cost.sku().equals(order.sku()))
               .sorted(Comparator.comparingInt(Cost::since))
               .reduce((earlier, later) -> later.since() <= order.ordered() ? later : earlier)
               .map(cost -> cost.cost() * lag);
-      rows.add(row(order.id(), order.state(), order.sku(), date(order.ordered()), lag, charge.orElse(null)));
+      rows.add(
+          row(
+              order.id(),
+              order.state(),
+              order.sku(),
+              date(order.ordered()),
+              lag,
+              charge.orElse(null)));
     }
     return rows;
   }

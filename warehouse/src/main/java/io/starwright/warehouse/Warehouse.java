@@ -1,14 +1,6 @@
 package io.starwright.warehouse;
 
-import io.starwright.warehouse.sql.Catalog;
-import io.starwright.warehouse.sql.SqlColumn;
 import static java.util.stream.Collectors.toMap;
-
-import io.starwright.warehouse.dictionary.Annotator;
-import io.starwright.warehouse.sizing.Sizing;
-import io.starwright.warehouse.dictionary.Dictionary;
-import java.util.Map;
-import io.starwright.warehouse.sizing.SourceVolume;
 
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Fact;
@@ -19,6 +11,8 @@ import io.starwright.warehouse.audit.Explanation;
 import io.starwright.warehouse.audit.MemberSearch;
 import io.starwright.warehouse.change.TableVersions;
 import io.starwright.warehouse.decision.Decisions;
+import io.starwright.warehouse.dictionary.Annotator;
+import io.starwright.warehouse.dictionary.Dictionary;
 import io.starwright.warehouse.dimension.Adoption;
 import io.starwright.warehouse.downstream.StarCopy;
 import io.starwright.warehouse.ledger.Attention;
@@ -36,18 +30,23 @@ import io.starwright.warehouse.overview.Sheet;
 import io.starwright.warehouse.overview.Slice;
 import io.starwright.warehouse.postgres.PostgresHome;
 import io.starwright.warehouse.query.Queries;
+import io.starwright.warehouse.sizing.Sizing;
+import io.starwright.warehouse.sizing.SourceVolume;
+import io.starwright.warehouse.sql.Catalog;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.DatabaseFailure;
 import io.starwright.warehouse.sql.DuckDb;
 import io.starwright.warehouse.sql.Home;
 import io.starwright.warehouse.sql.KeyMapCache;
 import io.starwright.warehouse.sql.LoadFailure;
+import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.WarehouseInUse;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;

@@ -66,6 +66,7 @@ public record Attribute(@Nullable Join through, String column, ColumnType type) 
       add.accept(dimension.durableKeyColumn(), ColumnType.INTEGER);
       List.of("is_current", "is_inferred", "is_deleted")
           .forEach(flag -> add.accept(flag, ColumnType.BOOLEAN));
+      dimension.outriggers().forEach(outrigger -> follow(join, outrigger.reference(), all));
     } else {
       for (CalendarColumn column : CalendarColumn.values()) {
         add.accept(column.columnName(), column.type());

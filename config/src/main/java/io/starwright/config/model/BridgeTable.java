@@ -1,8 +1,8 @@
 package io.starwright.config.model;
 
 import java.util.List;
-import java.util.stream.Stream;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * The table that a {@link Bridge} or a {@link Hierarchy} has in the star.

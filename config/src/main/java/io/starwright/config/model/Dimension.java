@@ -147,7 +147,9 @@ public record Dimension(
     return hasVersionedColumns() || outriggers.stream().anyMatch(Outrigger::startsVersions);
   }
 
-  /** The columns that a forgotten member keeps, because totals rest on them: its key and parents. */
+  /**
+   * The columns that a forgotten member keeps, because totals rest on them: its key and parents.
+   */
   public List<Column> lastingColumns() {
     return Stream.concat(key.stream(), hierarchies.stream().flatMap(tree -> tree.parent().stream()))
         .distinct()

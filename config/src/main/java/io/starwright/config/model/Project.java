@@ -39,6 +39,7 @@ public record Project(
     List<SourceTable> tables,
     List<Dimension> dimensions,
     List<Fact> facts,
+    List<Bridge> bridges,
     List<Aggregate> aggregates,
     List<Control> controls,
     Equivalences equivalences,
@@ -100,9 +101,32 @@ public record Project(
     return LocalDate.ofInstant(moment, timezone).equals(LocalDate.now(timezone));
   }
 
-  /** The tables that are loaded from sources: those of the facts, then those of the dimensions. */
+  /** The facts, and the pairs of each bridge, which are loaded as facts are. */
+  public List<Fact> factsAndPairs() {
+    return withPairs(facts, bridges);
+  }
+
+  public static List<Fact> withPairs(List<Fact> facts, List<Bridge> bridges) {
+    return Stream.concat(facts.stream(), bridges.stream().map(Bridge::pairs)).toList();
+  }
+
+  /** The tables of the many-to-many bridges, then those of the hierarchies. */
+  public List<BridgeTable> bridgeTables() {
+    return Stream.concat(
+            bridges.stream().map(Bridge::bridgeTable),
+            dimensions.stream()
+                .flatMap(
+                    dimension ->
+                        dimension.hierarchies().stream().map(tree -> tree.bridgeTable(dimension))))
+        .toList();
+  }
+
+  /**
+   * The tables that are loaded from sources: those of the facts and bridges, then the dimensions'.
+   */
   public List<String> loadedTables() {
-    return Stream.concat(facts.stream().map(Fact::table), dimensions.stream().map(Dimension::table))
+    return Stream.concat(
+            factsAndPairs().stream().map(Fact::table), dimensions.stream().map(Dimension::table))
         .toList();
   }
 
@@ -111,6 +135,7 @@ public record Project(
     return Stream.of(
             dimensions.stream().map(dimension -> List.of(dimension.name(), dimension.table())),
             facts.stream().map(fact -> List.of(fact.name(), fact.table())),
+            bridgeTables().stream().map(bridge -> List.of(bridge.name(), bridge.table())),
             aggregates.stream().map(aggregate -> List.of(aggregate.name(), aggregate.table())))
         .flatMap(Function.identity())
         .toList();

@@ -1,30 +1,30 @@
 package io.starwright.config.reading;
 
-import java.util.List;
-import io.starwright.config.model.DecimalMark;
-import io.starwright.config.model.Column;
-import java.util.ArrayList;
-import io.starwright.config.model.Cleansing;
-import io.starwright.config.model.ColumnType;
-import io.starwright.config.model.Reference;
-import java.util.stream.Stream;
-import io.starwright.config.model.Origin;
-import io.starwright.config.model.Fact;
-import java.util.function.Function;
-import io.starwright.config.model.ScreenRule;
-import io.starwright.config.model.Dimension;
-import io.starwright.config.model.RowRules;
 import io.starwright.config.model.Bridge;
-import io.starwright.config.model.Screen;
-import io.starwright.config.model.Scd;
-import io.starwright.config.model.SourceTable;
-import io.starwright.config.model.Snippet;
-import java.util.stream.IntStream;
-import io.starwright.config.syntax.Entry;
-import java.util.Optional;
-import io.starwright.config.syntax.Problems;
-import java.util.function.UnaryOperator;
+import io.starwright.config.model.Cleansing;
+import io.starwright.config.model.Column;
+import io.starwright.config.model.ColumnType;
+import io.starwright.config.model.DecimalMark;
+import io.starwright.config.model.Dimension;
+import io.starwright.config.model.Fact;
 import io.starwright.config.model.Input;
+import io.starwright.config.model.Origin;
+import io.starwright.config.model.Reference;
+import io.starwright.config.model.RowRules;
+import io.starwright.config.model.Scd;
+import io.starwright.config.model.Screen;
+import io.starwright.config.model.ScreenRule;
+import io.starwright.config.model.Snippet;
+import io.starwright.config.model.SourceTable;
+import io.starwright.config.syntax.Entry;
+import io.starwright.config.syntax.Problems;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Reads one entry of {@code bridges}. */
 final class BridgeReader {
@@ -110,13 +110,19 @@ final class BridgeReader {
             null,
             Fact.DateMeans.START_OF_DAY,
             List.copyOf(ends),
-            Stream.of(key.stream(), end.stream(), weight.stream()).flatMap(Function.identity()).toList(),
+            Stream.of(key.stream(), end.stream(), weight.stream())
+                .flatMap(Function.identity())
+                .toList(),
             null,
             tables.rules().deleteLimit(entry),
-            new RowRules(List.copyOf(screens), rules.duplicates(), rules.unreadable(), rules.newMembers()),
+            new RowRules(
+                List.copyOf(screens), rules.duplicates(), rules.unreadable(), rules.newMembers()),
             null,
             List.of(),
-            null);
+            null,
+            null,
+            List.of(),
+            List.of());
     Bridge bridge =
         new Bridge(
             pairs,
@@ -124,7 +130,8 @@ final class BridgeReader {
             ends.get(1 - roles.indexOf(per)),
             entry.get("weights").choiceOr(Bridge.Weights.NORMALIZE),
             times);
-    Names.requireDistinctColumns(bridge.bridgeTable().tableColumns(), entry.get("references"), problems);
+    Names.requireDistinctColumns(
+        bridge.bridgeTable().tableColumns(), entry.get("references"), problems);
     return Optional.of(bridge);
   }
 
@@ -144,7 +151,8 @@ final class BridgeReader {
         problems.add(
             entry.line(),
             "a bridge cannot lead to the calendar",
-            "name a declared dimension; for the time in which a pair holds, use 'since' and 'until'");
+            "name a declared dimension; for the time in which a pair holds, use 'since' and"
+                + " 'until'");
       }
     }
     return ends;

@@ -34,8 +34,9 @@ final class CaptureRules {
       Optional.ofNullable(dimension.aliases().lookup())
           .ifPresent(aliases -> refuse(aliases.input(), line, problems, "a table of aliases"));
     }
-    for (Fact fact : project.facts()) {
-      int line = root.get("facts").get(fact.name()).line();
+    for (Fact fact : project.factsAndPairs()) {
+      int line =
+          root.get(project.facts().contains(fact) ? "facts" : "bridges").get(fact.name()).line();
       // A row that takes over a key with an older time would lose to the row that is gone.
       if (fact.changedAt() != null && fact.input().tables().get(0).isReadFromLog()) {
         problems.add(

@@ -1,17 +1,15 @@
 package io.starwright.config.reading;
 
-import io.starwright.config.model.Outrigger;
-import io.starwright.config.model.Hierarchy;
-import io.starwright.config.model.Lookup;
-
 import io.starwright.config.model.Aliases;
 import io.starwright.config.model.CalendarColumn;
 import io.starwright.config.model.Column;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.DimensionInput;
 import io.starwright.config.model.DuplicateRules;
+import io.starwright.config.model.Hierarchy;
 import io.starwright.config.model.MatchRule;
 import io.starwright.config.model.Origin;
+import io.starwright.config.model.Outrigger;
 import io.starwright.config.model.Scd;
 import io.starwright.config.model.Survival;
 import io.starwright.config.syntax.Entry;
@@ -56,7 +54,8 @@ final class DimensionReader {
     List<Outrigger> outriggers = relations.outriggers(entry, columns, others);
     List<Hierarchy> hierarchies = relations.hierarchies(entry, columns, key);
     List<Column> own =
-        Stream.concat(columns.all().stream(), outriggers.stream().flatMap(one -> one.added().stream()))
+        Stream.concat(
+                columns.all().stream(), outriggers.stream().flatMap(one -> one.added().stream()))
             .toList();
     List<DimensionInput> inputs =
         hasSystems ? systems.read(entry, columns) : inputs(entry, columns, own, key);
@@ -157,7 +156,8 @@ final class DimensionReader {
     return key;
   }
 
-  private List<DimensionInput> inputs(Entry entry, Columns columns, List<Column> all, List<Column> key) {
+  private List<DimensionInput> inputs(
+      Entry entry, Columns columns, List<Column> all, List<Column> key) {
     List<String> names = entry.get("inputs").children().stream().map(Entry::name).toList();
     Map<String, List<Column>> supplied = new HashMap<>();
     for (Column column : all) {

@@ -286,7 +286,7 @@ final class FactReader {
                 : new Origin.AsOf()));
   }
 
-  private Optional<Reference> reference(Entry entry, Columns columns) {
+  Optional<Reference> reference(Entry entry, Columns columns) {
     Names.requirePlain(entry, "reference", problems);
     String name = entry.get("dimension").text().orElse(entry.name());
     TimeFormat format = Sources.format(entry.get("format"), problems);

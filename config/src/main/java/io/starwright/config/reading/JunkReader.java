@@ -23,8 +23,12 @@ record JunkReader(TableReader tables, List<Dimension> declared, Problems problem
     List<Reference.ToMember> junk = new ArrayList<>();
     for (Entry entry : fact.get("junk").children()) {
       Names.requirePlain(entry, "dimension", problems);
-      if (entry.get("table").isWritten() && declared.stream().anyMatch(other -> other.name().equalsIgnoreCase(entry.name()))) {
-        problems.add(entry.line(), "a dimension is already named '" + entry.name() + "'", "choose another name");
+      if (entry.get("table").isWritten()
+          && declared.stream().anyMatch(other -> other.name().equalsIgnoreCase(entry.name()))) {
+        problems.add(
+            entry.line(),
+            "a dimension is already named '" + entry.name() + "'",
+            "choose another name");
       }
       List<Column> flags = columns.findAll(entry.get("columns"));
       if (entry.get("columns").isWritten() && entry.get("columns").children().isEmpty()) {
@@ -80,6 +84,8 @@ record JunkReader(TableReader tables, List<Dimension> declared, Problems problem
         List.of(),
         new Aliases(List.of(), null),
         Duration.ZERO,
+        List.of(),
+        List.of(),
         List.of());
   }
 }

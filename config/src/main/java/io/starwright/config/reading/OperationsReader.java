@@ -41,7 +41,7 @@ final class OperationsReader {
   Operations read(Entry root, List<Dimension> dimensions, List<Fact> facts) {
     Map<String, String> tables = new LinkedHashMap<>();
     // A table whose declaration is broken has been reported, and is still known by its name.
-    Stream.of("dimensions", "facts")
+    Stream.of("dimensions", "facts", "bridges")
         .flatMap(kind -> root.get(kind).children().stream())
         .forEach(entry -> tables.put(entry.name(), entry.name()));
     dimensions.forEach(

@@ -3,6 +3,7 @@ package io.starwright.config.reading;
 import static java.util.stream.Collectors.toSet;
 
 import io.starwright.config.model.Aggregate;
+import io.starwright.config.model.Bridge;
 import io.starwright.config.model.Control;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Fact;
@@ -100,6 +101,12 @@ public final class ProjectReader {
             root.get("facts"),
             problems,
             new FactReader(tables, dimensions, problems)::read);
+    Catalog<Bridge> bridges =
+        new Catalog<>(
+            "bridge",
+            root.get("bridges"),
+            problems,
+            new BridgeReader(tables, dimensions, problems)::read);
     Catalog<Aggregate> aggregates =
         new Catalog<>(
             "aggregate",
@@ -130,13 +137,14 @@ public final class ProjectReader {
             sources.tables(),
             dimensions.all(),
             facts.all(),
+            bridges.all(),
             aggregates.all(),
             controls.all(),
             new MatchReader(problems).equivalences(root.get("equivalences")),
             hooks(root.get("hooks")),
             new DownstreamReader(root, folder, problems).read(home),
             retention(root.get("retention")),
-            operations.read(root, dimensions.all(), facts.all()),
+            operations.read(root, dimensions.all(), Project.withPairs(facts.all(), bridges.all())),
             GlossaryReader.read(root));
     rules.checkDimensions(dimensions);
     warehouse.checkNames(root, project);

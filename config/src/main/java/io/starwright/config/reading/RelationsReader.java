@@ -1,21 +1,21 @@
 package io.starwright.config.reading;
 
-import java.util.List;
 import io.starwright.config.model.Column;
-import java.util.ArrayList;
 import io.starwright.config.model.ColumnType;
-import io.starwright.config.model.Reference;
-import io.starwright.config.model.Origin;
-import io.starwright.config.model.Hierarchy;
 import io.starwright.config.model.Dimension;
+import io.starwright.config.model.Hierarchy;
+import io.starwright.config.model.Origin;
 import io.starwright.config.model.Outrigger;
+import io.starwright.config.model.Reference;
 import io.starwright.config.model.Scd;
-import java.util.TreeSet;
-import java.util.Set;
-import java.util.stream.IntStream;
 import io.starwright.config.syntax.Entry;
-import java.util.Optional;
 import io.starwright.config.syntax.Problems;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
 
 /** Reads a dimension's {@code references} and {@code hierarchies}. */
 final class RelationsReader {
@@ -63,14 +63,22 @@ final class RelationsReader {
       }
       reference =
           new Reference.ToMember(
-              role.name(), role.was(), role.dimension(), List.copyOf(by), role.match(), role.missing());
+              role.name(),
+              role.was(),
+              role.dimension(),
+              List.copyOf(by),
+              role.match(),
+              role.missing());
     } else {
       Origin day = ((Reference.ToDay) read).by();
       Column column =
-          declaredFor(day, columns).orElseGet(() -> add(entry, "date", ColumnType.DATE, day, added));
+          declaredFor(day, columns)
+              .orElseGet(() -> add(entry, "date", ColumnType.DATE, day, added));
       reference =
           new Reference.ToDay(
-              read.name(), read.was(), columns.requireTime(new Origin.Declared(column), entry.line()));
+              read.name(),
+              read.was(),
+              columns.requireTime(new Origin.Declared(column), entry.line()));
     }
     Outrigger outrigger =
         new Outrigger(
@@ -155,7 +163,13 @@ final class RelationsReader {
     if (!column.type().equals(part.type())) {
       problems.add(
           list.line(),
-          "'" + column.name() + "' is " + column.type() + ", but the key '" + part.name() + "' is "
+          "'"
+              + column.name()
+              + "' is "
+              + column.type()
+              + ", but the key '"
+              + part.name()
+              + "' is "
               + part.type(),
           "give both the same type");
     } else if (column.origin() instanceof Origin.Source
@@ -175,12 +189,16 @@ final class RelationsReader {
       Names.requirePlain(entry, "hierarchy", problems);
       if (!hierarchyNames.add(entry.name())) {
         problems.add(
-            entry.line(), "another hierarchy is called '" + entry.name() + "'", "rename one of them");
+            entry.line(),
+            "another hierarchy is called '" + entry.name() + "'",
+            "rename one of them");
         continue;
       }
       String table = tables.tableName(entry, "bridge_");
       List<Column> parent = columns.findAll(entry.get("parent"));
-      if (key.isEmpty() || !tables.fitsKey(entry.get("parent"), key) || parent.size() < key.size()) {
+      if (key.isEmpty()
+          || !tables.fitsKey(entry.get("parent"), key)
+          || parent.size() < key.size()) {
         continue;
       }
       IntStream.range(0, key.size())

@@ -1,11 +1,10 @@
 package io.starwright.config.reading;
 
-import io.starwright.config.model.Fact;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.starwright.config.model.Aggregate;
 import io.starwright.config.model.Attribute;
+import io.starwright.config.model.Fact;
 import io.starwright.config.model.Link;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.WarehouseSettings;
@@ -110,8 +109,20 @@ final class WarehouseReader {
                 requireShort(
                     root.get("facts").get(fact.name()), fact.table(), fact.tableColumns()));
     for (Fact fact : project.facts()) {
-      fact.junk().forEach(junk -> requireShort(root.get("facts").get(fact.name()), junk.table(), junk.dimension().tableColumns()));
+      fact.junk()
+          .forEach(
+              junk ->
+                  requireShort(
+                      root.get("facts").get(fact.name()),
+                      junk.table(),
+                      junk.dimension().tableColumns()));
     }
+    project
+        .bridgeTables()
+        .forEach(
+            bridge ->
+                requireShort(
+                    root.get("bridges").get(bridge.name()), bridge.table(), bridge.tableColumns()));
     project
         .aggregates()
         .forEach(

@@ -1,11 +1,5 @@
 package io.starwright.config.syntax;
 
-import io.starwright.config.model.Reference;
-import io.starwright.config.model.Bridge;
-import java.util.List;
-import io.starwright.config.model.Hierarchy;
-import io.starwright.config.model.Outrigger;
-
 import static io.starwright.config.syntax.Shapes.TEXT;
 import static io.starwright.config.syntax.Shapes.TEXTS;
 import static io.starwright.config.syntax.Shapes.choice;
@@ -16,10 +10,15 @@ import static io.starwright.config.syntax.Shapes.section;
 import static io.starwright.config.syntax.Shapes.shortFor;
 import static io.starwright.config.syntax.TableGrammar.TIME_COLUMN;
 
+import io.starwright.config.model.Bridge;
+import io.starwright.config.model.Hierarchy;
+import io.starwright.config.model.Outrigger;
+import io.starwright.config.model.Reference;
 import io.starwright.config.syntax.Shape.Choice;
 import io.starwright.config.syntax.Shape.Named;
 import io.starwright.config.syntax.Shape.Quantity;
 import io.starwright.config.syntax.Shape.Section;
+import java.util.List;
 
 /** The part of the {@link Grammar} that describes how members relate to other members. */
 final class BridgeGrammar {
@@ -45,7 +44,8 @@ final class BridgeGrammar {
           optional(
               "scd",
               new Choice(List.of("0", "1", "2")),
-              "The history that is kept of the columns in by, if they are not declared. Default: 1."),
+              "The history that is kept of the columns in by, if they are not declared. Default:"
+                  + " 1."),
           optional(
               "version",
               choice(Outrigger.Version.values()),
@@ -78,7 +78,11 @@ final class BridgeGrammar {
           required(
               "references",
               new Named(
-                  extend(POINTER, "reference of a bridge", QualityGrammar.CLEANSE, QualityGrammar.MAP)),
+                  extend(
+                      POINTER,
+                      "reference of a bridge",
+                      QualityGrammar.CLEANSE,
+                      QualityGrammar.MAP)),
               "The two dimensions that a row pairs, by role."),
           required("per", TEXT, "The reference for each member of which the weights add up to 1."),
           optional(

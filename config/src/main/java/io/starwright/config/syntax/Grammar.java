@@ -115,6 +115,8 @@ public final class Grammar {
               "Where rows come from, by name."),
           optional("dimensions", new Named(DimensionGrammar.DIMENSION), "The dimensions, by name."),
           optional("facts", new Named(FactGrammar.FACT), "The facts, by name."),
+          optional(
+              "bridges", new Named(BridgeGrammar.BRIDGE), "The many-to-many bridges, by name."),
           optional("aggregates", new Named(TableGrammar.AGGREGATE), "The aggregates, by name."),
           optional(
               "lookups",

@@ -1,16 +1,16 @@
 package io.starwright.ops.bench;
 
-import java.util.UUID;
-import java.net.URI;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.IOException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

@@ -50,8 +50,6 @@ public final class JunkDimension {
     }
   }
 
-  
-
   /** Whether it must be derived even if the combinations are the same as before. */
   public boolean isOutdated() {
     return target.isRedefined() || draft.startsEmpty();

@@ -1,7 +1,5 @@
 package io.starwright.warehouse.fact;
 
-import io.starwright.config.model.Join;
-
 import static io.starwright.warehouse.sql.Sql.anyOf;
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
@@ -14,7 +12,7 @@ import io.starwright.config.model.Attribute;
 import io.starwright.config.model.AttributeColumns;
 import io.starwright.config.model.Column;
 import io.starwright.config.model.Fact;
-import io.starwright.config.model.Reference;
+import io.starwright.config.model.Join;
 import io.starwright.warehouse.change.Draft;
 import io.starwright.warehouse.input.AttributeFeed;
 import io.starwright.warehouse.input.Expressions;
@@ -36,7 +34,6 @@ final class AttributeValues {
   private final Fact fact;
   private final AttributeColumns wanted;
   private final List<String> names;
-  
 
   AttributeValues(Workspace workspace, Fact fact) {
     this.workspace = workspace;
@@ -44,7 +41,6 @@ final class AttributeValues {
     this.fact = fact;
     this.wanted = fact.attributeColumns();
     this.names = wanted.columns().stream().map(Column::name).toList();
-    
   }
 
   /** Adds the columns to rows that have their keys and their other declared columns. */
@@ -164,13 +160,7 @@ final class AttributeValues {
                 "used",
                 database.work(
                     "used",
-                    "select distinct "
-                        + quote(join.column())
-                        + " as _key from "
-                        + rows
-                        + " r"))
+                    "select distinct " + quote(join.column()) + " as _key from " + rows + " r"))
             .text());
   }
-
-  
 }

@@ -63,7 +63,7 @@ final class FactBalances {
    *
    * @param computed the incoming rows with the columns that read attributes, if there are such
    */
-  List<Balance> of(List<Role> roles,  Optional<Rows> computed) {
+  List<Balance> of(List<Role> roles, Optional<Rows> computed) {
     List<Probe> probes = new ArrayList<>();
     List<Balance> balances = new ArrayList<>();
     intake.batch().ifPresent(batch -> probes.addAll(rowsAndSums(batch, computed)));

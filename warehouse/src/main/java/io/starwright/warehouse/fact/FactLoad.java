@@ -1,7 +1,5 @@
 package io.starwright.warehouse.fact;
 
-import io.starwright.config.model.Join;
-
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.literal;
@@ -15,6 +13,7 @@ import static io.starwright.warehouse.sql.Sql.without;
 import io.starwright.config.model.AttributeColumns;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Fact;
+import io.starwright.config.model.Join;
 import io.starwright.config.model.Reference;
 import io.starwright.config.model.Snapshot;
 import io.starwright.warehouse.change.Draft;
@@ -147,8 +146,6 @@ public final class FactLoad {
     return flags.map(moved -> moved.key(rows, sameFlags)).orElse(rows);
   }
 
-  
-
   public Fact fact() {
     return fact;
   }
@@ -249,10 +246,7 @@ public final class FactLoad {
       calendar.extend();
     }
     Optional<AttributeValues> values =
-        late.isEmpty()
-            ? Optional.empty()
-            : Optional.of(
-                new AttributeValues(workspace, fact));
+        late.isEmpty() ? Optional.empty() : Optional.of(new AttributeValues(workspace, fact));
     KeyLookup lookup = new KeyLookup(table, roles);
     if (!draft.startsEmpty()) {
       restate(lookup, values, isRedefined(late, calendar));
@@ -276,7 +270,8 @@ public final class FactLoad {
   private boolean isRedefined(AttributeColumns late, Calendar calendar) {
     return target.isRedefined()
         || calendar.startsEmpty()
-        || late.joins().stream().anyMatch(join -> !join.isToCalendar() && targets.apply(join.table()).isRedefined());
+        || late.joins().stream()
+            .anyMatch(join -> !join.isToCalendar() && targets.apply(join.table()).isRedefined());
   }
 
   private long written() {
@@ -356,7 +351,6 @@ public final class FactLoad {
 
   /** What must agree once the load's rows are written. */
   public List<Balance> balances() {
-    return new FactBalances(workspace, table, draft, intake)
-        .of(roles, computed);
+    return new FactBalances(workspace, table, draft, intake).of(roles, computed);
   }
 }

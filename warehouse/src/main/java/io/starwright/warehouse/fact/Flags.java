@@ -23,7 +23,6 @@ import io.starwright.warehouse.sql.SqlColumn;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -57,8 +56,6 @@ final class Flags {
           junk, new JunkDimension(database, targets.apply(junk.table()), junk.dimension()));
     }
   }
-
-  
 
   /** Adds the flags to stored rows. */
   String addTo(String rows) {

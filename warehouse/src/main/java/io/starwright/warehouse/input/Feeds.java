@@ -117,7 +117,8 @@ public final class Feeds {
   }
 
   public static Feed of(Fact fact) {
-    List<Field> fields = new ArrayList<>(fact.rowColumns().stream().map(column -> Field.of(fact, column)).toList());
+    List<Field> fields =
+        new ArrayList<>(fact.rowColumns().stream().map(column -> Field.of(fact, column)).toList());
     fact.sourceReferences().forEach(reference -> fields.addAll(fieldsOf(fact, reference)));
     if (!fact.key().isEmpty() || fact.mode() == Fact.Mode.SLICES) {
       changedAt(fact.changedAt(), fact.input()).ifPresent(fields::add);

@@ -1,9 +1,8 @@
 package io.starwright.warehouse.input;
 
-import io.starwright.config.model.Fact;
-
 import io.starwright.config.model.Column;
 import io.starwright.config.model.ColumnType;
+import io.starwright.config.model.Fact;
 import io.starwright.config.model.Origin;
 import io.starwright.warehouse.sql.Sql;
 import io.starwright.warehouse.sql.SqlColumn;
