@@ -1,5 +1,7 @@
 package io.starwright.warehouse;
 
+import static java.util.stream.Collectors.toMap;
+
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Fact;
 import io.starwright.config.model.Project;
@@ -7,8 +9,12 @@ import io.starwright.config.model.Snippet;
 import io.starwright.config.model.WarehouseSettings;
 import io.starwright.warehouse.audit.Explanation;
 import io.starwright.warehouse.audit.MemberSearch;
+import io.starwright.warehouse.change.TableVersions;
 import io.starwright.warehouse.decision.Decisions;
+import io.starwright.warehouse.dictionary.Annotator;
+import io.starwright.warehouse.dictionary.Dictionary;
 import io.starwright.warehouse.dimension.Adoption;
+import io.starwright.warehouse.downstream.StarCopy;
 import io.starwright.warehouse.ledger.Attention;
 import io.starwright.warehouse.ledger.Findings;
 import io.starwright.warehouse.ledger.Ledger;
@@ -24,18 +30,23 @@ import io.starwright.warehouse.overview.Sheet;
 import io.starwright.warehouse.overview.Slice;
 import io.starwright.warehouse.postgres.PostgresHome;
 import io.starwright.warehouse.query.Queries;
+import io.starwright.warehouse.sizing.Sizing;
+import io.starwright.warehouse.sizing.SourceVolume;
+import io.starwright.warehouse.sql.Catalog;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.DatabaseFailure;
 import io.starwright.warehouse.sql.DuckDb;
 import io.starwright.warehouse.sql.Home;
 import io.starwright.warehouse.sql.KeyMapCache;
 import io.starwright.warehouse.sql.LoadFailure;
+import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.WarehouseInUse;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -183,6 +194,22 @@ public final class Warehouse implements AutoCloseable {
     return ErrorEvent.list(database, table, screen, loadId, slice);
   }
 
+  /** The columns of each table in the star's schema, by its name. */
+  public Map<String, List<SqlColumn>> starColumns() {
+    return database.catalog().tables().values().stream()
+        .filter(table -> table.name().schema().equalsIgnoreCase(project.warehouse().schema()))
+        .collect(toMap(table -> table.name().name(), Catalog.Entry::columns));
+  }
+
+  /** Counts and samples the star, which takes about as long as a query over each table. */
+  public Sizing sizing(Dictionary dictionary) {
+    return Sizing.measure(database, project, dictionary);
+  }
+
+  public Map<String, SourceVolume> sourceVolumes() {
+    return SourceVolume.measure(database, project);
+  }
+
   public MemberSearch members(Dimension dimension) {
     return new MemberSearch(database, project, dimension);
   }
@@ -195,6 +222,14 @@ public final class Warehouse implements AutoCloseable {
     return new Warehouse(project, opened.reader());
   }
 
+  public TableVersions versions() {
+    return new TableVersions(database);
+  }
+
+  public StarCopy star() {
+    return new StarCopy(database);
+  }
+
   public Upkeep upkeep() {
     return new Upkeep(database, project);
   }
@@ -205,6 +240,7 @@ public final class Warehouse implements AutoCloseable {
    */
   public void afterPublishing(Project model, Findings findings, int loadId, List<Runnable> others) {
     List<Runnable> chores = new ArrayList<>();
+    chores.add(new Annotator(database, model)::annotate);
     model.hooks().after().forEach(hook -> chores.add(() -> runHook(hook)));
     chores.addAll(others);
     chores.add(upkeep()::prune);

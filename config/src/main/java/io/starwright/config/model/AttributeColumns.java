@@ -9,9 +9,8 @@ import java.util.stream.Stream;
  * column. They have a value only once a row has its keys, and it changes with the dimension.
  *
  * @param attributes all that they read of dimensions
- * @param references those whose dimensions are read
  */
-public record AttributeColumns(List<Column> columns, List<Attribute> attributes, List<Reference> references) {
+public record AttributeColumns(List<Column> columns, List<Attribute> attributes) {
 
   public static AttributeColumns of(Fact fact) {
     Formulas formulas = Formulas.of(fact.declaredColumns());
@@ -20,7 +19,7 @@ public record AttributeColumns(List<Column> columns, List<Attribute> attributes,
             .flatMap(sql -> new SqlWords(sql).qualified().stream())
             .toList();
     if (named.isEmpty()) {
-      return new AttributeColumns(List.of(), List.of(), List.of());
+      return new AttributeColumns(List.of(), List.of());
     }
     List<Attribute> read =
         readable(fact).stream()
@@ -29,16 +28,15 @@ public record AttributeColumns(List<Column> columns, List<Attribute> attributes,
     Set<String> names =
         formulas.dependingOn(pair -> read.stream().anyMatch(attribute -> isNamed(attribute, pair)));
     return new AttributeColumns(
-        fact.declaredColumns().stream().filter(column -> names.contains(column.name())).toList(), read, fact.references().stream().filter(reference -> read.stream().anyMatch(one -> isOf(one, reference))).toList());
+        fact.declaredColumns().stream().filter(column -> names.contains(column.name())).toList(),
+        read);
   }
 
   /** The attributes that a column may read. */
   public static List<Attribute> readable(Fact fact) {
-    return fact.sourceReferences().stream()
-        .flatMap(
-            reference ->
-                Attribute.allOf(fact).stream()
-                    .filter(one -> isOf(one, reference)))
+    List<String> roles = fact.sourceReferences().stream().map(Reference::name).toList();
+    return Attribute.allOf(fact).stream()
+        .filter(one -> one.through() != null && roles.contains(one.through().path()))
         .toList();
   }
 
@@ -50,11 +48,12 @@ public record AttributeColumns(List<Column> columns, List<Attribute> attributes,
     return columns.isEmpty();
   }
 
-  private static boolean isOf(Attribute attribute, Reference reference) {
-  return attribute.path().equals(reference.name() + "." + attribute.column());
-}
+  /** The steps to the dimensions that are read. */
+  public List<Join> joins() {
+    return attributes.stream().flatMap(one -> Stream.ofNullable(one.through())).distinct().toList();
+  }
 
-  public List<Attribute> attributesOf(Reference reference) {
-    return attributes.stream().filter(one -> isOf(one, reference)).toList();
+  public List<Attribute> attributesOf(Join join) {
+    return attributes.stream().filter(one -> join.equals(one.through())).toList();
   }
 }

@@ -3,6 +3,7 @@ package io.starwright.config.reading;
 import static java.util.stream.Collectors.toSet;
 
 import io.starwright.config.model.Aggregate;
+import io.starwright.config.model.Bridge;
 import io.starwright.config.model.Control;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Fact;
@@ -12,6 +13,7 @@ import io.starwright.config.model.Project;
 import io.starwright.config.model.Retention;
 import io.starwright.config.model.Snippet;
 import io.starwright.config.model.SourceTable;
+import io.starwright.config.model.WarehouseSettings;
 import io.starwright.config.syntax.Entry;
 import io.starwright.config.syntax.Problems;
 import io.starwright.config.syntax.Variables;
@@ -99,6 +101,12 @@ public final class ProjectReader {
             root.get("facts"),
             problems,
             new FactReader(tables, dimensions, problems)::read);
+    Catalog<Bridge> bridges =
+        new Catalog<>(
+            "bridge",
+            root.get("bridges"),
+            problems,
+            new BridgeReader(tables, dimensions, problems)::read);
     Catalog<Aggregate> aggregates =
         new Catalog<>(
             "aggregate",
@@ -113,6 +121,7 @@ public final class ProjectReader {
             new ControlReader(tables, facts, problems)::read);
     OperationsReader operations = new OperationsReader(folder, zone, problems);
     WarehouseReader warehouse = new WarehouseReader(root.get("warehouse"), problems);
+    WarehouseSettings home = warehouse.read(folder, Variables.environmentIn(environment));
     Project project =
         new Project(
             root.get("name").text().orElse(""),
@@ -121,19 +130,21 @@ public final class ProjectReader {
             text,
             models.all(),
             problems.warnings(),
-            warehouse.read(folder, Variables.environmentIn(environment)),
+            home,
             zone,
             FiscalReader.read(root.get("fiscal_calendar"), tables),
             operations.mail(root.get("mail")),
             sources.tables(),
             dimensions.all(),
             facts.all(),
+            bridges.all(),
             aggregates.all(),
             controls.all(),
             new MatchReader(problems).equivalences(root.get("equivalences")),
             hooks(root.get("hooks")),
+            new DownstreamReader(root, folder, problems).read(home),
             retention(root.get("retention")),
-            operations.read(root, dimensions.all(), facts.all()),
+            operations.read(root, dimensions.all(), Project.withPairs(facts.all(), bridges.all())),
             GlossaryReader.read(root));
     rules.checkDimensions(dimensions);
     warehouse.checkNames(root, project);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.starwright.config.model.Aggregate;
 import io.starwright.config.model.Attribute;
+import io.starwright.config.model.Fact;
 import io.starwright.config.model.Link;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.WarehouseSettings;
@@ -29,6 +30,10 @@ final class WarehouseReader {
   }
 
   WarehouseSettings read(Path folder, String environment) {
+    return read(folder, environment, Duration.ofSeconds(30));
+  }
+
+  WarehouseSettings read(Path folder, String environment, Duration usualPatience) {
     String url =
         entry
             .get("url")
@@ -38,7 +43,7 @@ final class WarehouseReader {
                     + "warehouse"
                     + (environment.isEmpty() ? "" : "-" + environment)
                     + ".duckdb");
-    Duration patience = entry.get("wait").duration().orElse(Duration.ofSeconds(30));
+    Duration patience = entry.get("wait").duration().orElse(usualPatience);
     boolean isServer = url.startsWith("jdbc:postgresql:");
     String schema = entry.get("schema").text().orElse(isServer ? "public" : "main");
     if (schema.matches("(?i)etl(_undo|_workflows)?|information_schema|pg_.*|")) {
@@ -103,6 +108,21 @@ final class WarehouseReader {
             fact ->
                 requireShort(
                     root.get("facts").get(fact.name()), fact.table(), fact.tableColumns()));
+    for (Fact fact : project.facts()) {
+      fact.junk()
+          .forEach(
+              junk ->
+                  requireShort(
+                      root.get("facts").get(fact.name()),
+                      junk.table(),
+                      junk.dimension().tableColumns()));
+    }
+    project
+        .bridgeTables()
+        .forEach(
+            bridge ->
+                requireShort(
+                    root.get("bridges").get(bridge.name()), bridge.table(), bridge.tableColumns()));
     project
         .aggregates()
         .forEach(

@@ -1,5 +1,7 @@
 package io.starwright.config.syntax;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -10,6 +12,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +34,20 @@ public record Variables(Map<String, String> values, Path folder) {
 
   static boolean occurIn(String text) {
     return REFERENCE.matcher(text).find();
+  }
+
+  /** What stands in an expanded text where it was written with references. */
+  static List<String> valuesIn(String expanded, String written) {
+    Matcher values =
+        Pattern.compile(
+                Stream.of(REFERENCE.split(written, -1))
+                    .map(Pattern::quote)
+                    .collect(joining("(.*)")),
+                Pattern.DOTALL)
+            .matcher(expanded);
+    return values.matches()
+        ? IntStream.rangeClosed(1, values.groupCount()).mapToObj(values::group).toList()
+        : List.of(expanded);
   }
 
   /** The text with its references filled in; empty if one cannot be, which is reported. */

@@ -1,16 +1,11 @@
 package io.starwright.ops.report;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
 import io.starwright.warehouse.profile.Profile;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -30,20 +25,9 @@ public final class ProfileFile {
                 profile,
                 "styles",
                 Stream.of("base", "parts", "profile")
-                    .map(ProfileFile::styles)
+                    .map(name -> Assets.text(name + ".css"))
                     .collect(joining("\n", "<style>", "</style>"))),
             html);
     return html.toString();
-  }
-
-  private static String styles(String name) {
-    try (InputStream in =
-        requireNonNull(
-            ProfileFile.class.getResourceAsStream(
-                "/io/starwright/ops/console/assets/" + name + ".css"))) {
-      return new String(in.readAllBytes(), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

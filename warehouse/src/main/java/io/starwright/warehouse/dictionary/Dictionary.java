@@ -1,11 +1,15 @@
 package io.starwright.warehouse.dictionary;
 
-import io.starwright.config.model.Fact;
 import io.starwright.config.model.Glossary;
 import io.starwright.config.model.Project;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** The tables of the star, as the model describes them. It needs no warehouse. */
 public record Dictionary(List<StarTable> tables) {
@@ -14,15 +18,14 @@ public record Dictionary(List<StarTable> tables) {
   public static Dictionary of(Project project) {
     Glossary glossary = project.glossary();
     List<StarTable> tables = new ArrayList<>();
-    project.facts().forEach(fact -> tables.add(new FactEntry(fact, glossary).table()));
+    List<FactEntry> facts =
+        project.facts().stream().map(fact -> new FactEntry(fact, glossary)).toList();
+    facts.forEach(fact -> tables.add(fact.table()));
     project
         .dimensions()
         .forEach(dimension -> tables.add(new DimensionEntry(dimension, glossary).table()));
-    for (Fact fact : project.facts()) {
-      fact.junk()
-          .forEach(junk -> tables.add(new JunkEntry(fact, junk.dimension(), glossary).table()));
-    }
-    tables.add(BuiltIns.calendar());
+    facts.forEach(fact -> tables.addAll(fact.junkTables()));
+    tables.add(BuiltIns.calendar(project.fiscalCalendar()));
     if (!project.facts().isEmpty()) {
       tables.add(BuiltIns.audit());
     }
@@ -39,6 +42,31 @@ public record Dictionary(List<StarTable> tables) {
 
   public StarTable table(String name) {
     return tables.stream().filter(table -> table.name().equals(name)).findFirst().orElseThrow();
+  }
+
+  /** Some tables, with all that they join or that is made from them, and so on. */
+  public List<StarTable> around(Collection<StarTable> start) {
+    Set<String> found = new HashSet<>();
+    Deque<StarTable> open = new ArrayDeque<>(start);
+    while (!open.isEmpty()) {
+      StarTable table = open.remove();
+      if (found.add(table.name())) {
+        table.joins().forEach(join -> open.add(table(join.table())));
+        open.addAll(madeFrom(table));
+      }
+    }
+    return tables.stream().filter(table -> found.contains(table.name())).toList();
+  }
+
+  public List<StarTable> madeFrom(StarTable base) {
+    return tables.stream().filter(table -> table.madeFrom().equals(base.name())).toList();
+  }
+
+  public List<StarTable> pointingTo(StarTable target) {
+    return tables.stream()
+        .filter(
+            table -> table.joins().stream().anyMatch(join -> join.table().equals(target.name())))
+        .toList();
   }
 
   Optional<StarColumn> column(ColumnRule.Stored place) {

@@ -50,10 +50,6 @@ public final class JunkDimension {
     }
   }
 
-  public Draft draft() {
-    return draft;
-  }
-
   /** Whether it must be derived even if the combinations are the same as before. */
   public boolean isOutdated() {
     return target.isRedefined() || draft.startsEmpty();

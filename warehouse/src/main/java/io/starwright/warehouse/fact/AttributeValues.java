@@ -12,7 +12,7 @@ import io.starwright.config.model.Attribute;
 import io.starwright.config.model.AttributeColumns;
 import io.starwright.config.model.Column;
 import io.starwright.config.model.Fact;
-import io.starwright.config.model.Reference;
+import io.starwright.config.model.Join;
 import io.starwright.warehouse.change.Draft;
 import io.starwright.warehouse.input.AttributeFeed;
 import io.starwright.warehouse.input.Expressions;
@@ -34,15 +34,13 @@ final class AttributeValues {
   private final Fact fact;
   private final AttributeColumns wanted;
   private final List<String> names;
-  private final Function<Reference, Draft> dimensions;
 
-  AttributeValues(Workspace workspace, Fact fact, Function<Reference, Draft> dimensions) {
+  AttributeValues(Workspace workspace, Fact fact) {
     this.workspace = workspace;
     this.database = workspace.database();
     this.fact = fact;
     this.wanted = fact.attributeColumns();
     this.names = wanted.columns().stream().map(Column::name).toList();
-    this.dimensions = dimensions;
   }
 
   /** Adds the columns to rows that have their keys and their other declared columns. */
@@ -67,7 +65,7 @@ final class AttributeValues {
     List<String> suspect =
         isAnythingNew
             ? List.of("true")
-            : wanted.references().stream().flatMap(one -> pointsAtChange(one).stream()).toList();
+            : wanted.joins().stream().flatMap(one -> pointsAtChange(one).stream()).toList();
     if (suspect.isEmpty()) {
       return Optional.empty();
     }
@@ -80,7 +78,7 @@ final class AttributeValues {
                     names(
                         concat(
                             Batch.ROW,
-                            wanted.references().stream().map(Reference::keyColumn).toList(),
+                            wanted.joins().stream().map(Join::column).toList(),
                             fact.rowColumns().stream().map(Column::name).toList())))
                 .with("earlier", each(names, name -> quote(name) + " as " + earlier(name)))
                 .with("stored", stored)
@@ -103,8 +101,8 @@ final class AttributeValues {
   }
 
   /** True of a fact whose version keeps its key and changes in an attribute that is read. */
-  private Optional<String> pointsAtChange(Reference reference) {
-    Draft dimension = dimensions.apply(reference);
+  private Optional<String> pointsAtChange(Join join) {
+    Draft dimension = workspace.draftOf(join.table());
     if (!dimension.hasRemovals()) {
       return Optional.empty();
     }
@@ -113,7 +111,7 @@ final class AttributeValues {
             "overwritten",
             sql("select n.{key} as _key from {future} n join {stored} o on o.{key} = n.{key} where"
                     + " n.load_id = {load} and not {same}")
-                .with("key", keyOf(dimension))
+                .with("key", quote(join.key()))
                 .with("future", dimension.future())
                 .with("stored", dimension.stored())
                 .with("load", workspace.load().id())
@@ -122,55 +120,47 @@ final class AttributeValues {
                     same(
                         "n",
                         "o",
-                        wanted.attributesOf(reference).stream().map(Attribute::column).toList()))
+                        wanted.attributesOf(join).stream().map(Attribute::column).toList()))
                 .text());
     return changed.isEmpty()
         ? Optional.empty()
-        : Optional.of(quote(reference.keyColumn()) + " in (select _key from " + changed + " c)");
+        : Optional.of(quote(join.column()) + " in (select _key from " + changed + " c)");
   }
 
   private String computed(Rows rows) {
     String joined =
         "(select *, cast(null as varchar) as _problem from " + database.fetch(rows) + " r)";
-    for (Reference reference : wanted.references()) {
+    for (Join join : wanted.joins()) {
       joined =
           sql("(select r.*, d.* exclude (_key) from {rows} r left join {versions} d on d._key ="
                   + " r.{key})")
               .with("rows", joined)
-              .with("versions", database.fetch(versionsOf(reference, rows)))
-              .with("key", quote(reference.keyColumn()))
+              .with("versions", database.fetch(versionsOf(join, rows)))
+              .with("key", quote(join.column()))
               .text();
     }
     return new Expressions(workspace, AttributeFeed.of(fact)).addWorkedOut(joined);
   }
 
   /** The attributes of the versions that some rows refer to. */
-  private Rows versionsOf(Reference reference, Rows rows) {
-    Draft dimension = dimensions.apply(reference);
+  private Rows versionsOf(Join join, Rows rows) {
+    Draft dimension = workspace.draftOf(join.table());
     return database.work(
         "attributes",
         sql("select {key} as _key, {attributes} from {dimension} d where {key} in (select _key from"
                 + " {used} u)")
-            .with("key", keyOf(dimension))
+            .with("key", quote(join.key()))
             .with(
                 "attributes",
                 each(
-                    wanted.attributesOf(reference),
+                    wanted.attributesOf(join),
                     one -> quote(one.column()) + " as " + quote(one.path())))
             .with("dimension", dimension.future())
             .with(
                 "used",
                 database.work(
                     "used",
-                    "select distinct "
-                        + quote(reference.keyColumn())
-                        + " as _key from "
-                        + rows
-                        + " r"))
+                    "select distinct " + quote(join.column()) + " as _key from " + rows + " r"))
             .text());
-  }
-
-  private static String keyOf(Draft dimension) {
-    return quote(dimension.table().identity().get(0));
   }
 }

@@ -13,6 +13,7 @@ import static io.starwright.warehouse.sql.Sql.without;
 import io.starwright.config.model.AttributeColumns;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Fact;
+import io.starwright.config.model.Join;
 import io.starwright.config.model.Reference;
 import io.starwright.config.model.Snapshot;
 import io.starwright.warehouse.change.Draft;
@@ -49,6 +50,7 @@ public final class FactLoad {
 
   private final Workspace workspace;
   private final Database database;
+  private final Function<String, Target> targets;
   private final Target target;
   private final Fact fact;
   private final FactTable table;
@@ -69,6 +71,7 @@ public final class FactLoad {
       Function<Dimension, DimensionLoad> dimensions) {
     this.workspace = workspace;
     this.database = workspace.database();
+    this.targets = targets;
     this.target = targets.apply(fact.table());
     this.fact = fact;
     this.table = new FactTable(fact, Feeds.of(fact));
@@ -141,20 +144,6 @@ public final class FactLoad {
 
   private String withJunkKeys(String rows, String sameFlags) {
     return flags.map(moved -> moved.key(rows, sameFlags)).orElse(rows);
-  }
-
-  /** The changes to the table behind a reference, if that is one of its junk dimensions. */
-  public Optional<Draft> junkDraft(Reference reference) {
-    return flags.flatMap(moved -> moved.draftOf(reference));
-  }
-
-  private Draft draftOf(Reference reference, Calendar calendar) {
-    return roles.stream()
-        .filter(role -> role.reference().equals(reference))
-        .map(role -> role.dimension().draft())
-        .findFirst()
-        .or(() -> junkDraft(reference))
-        .orElseGet(calendar::draft);
   }
 
   public Fact fact() {
@@ -253,14 +242,11 @@ public final class FactLoad {
       incoming.ifPresent(rows -> calendar.cover(table.dayKey("r", day), rows));
     }
     AttributeColumns late = fact.attributeColumns();
-    if (late.references().stream().anyMatch(Reference.ToDay.class::isInstance)) {
+    if (late.joins().stream().anyMatch(Join::isToCalendar)) {
       calendar.extend();
     }
     Optional<AttributeValues> values =
-        late.isEmpty()
-            ? Optional.empty()
-            : Optional.of(
-                new AttributeValues(workspace, fact, reference -> draftOf(reference, calendar)));
+        late.isEmpty() ? Optional.empty() : Optional.of(new AttributeValues(workspace, fact));
     KeyLookup lookup = new KeyLookup(table, roles);
     if (!draft.startsEmpty()) {
       restate(lookup, values, isRedefined(late, calendar));
@@ -284,11 +270,8 @@ public final class FactLoad {
   private boolean isRedefined(AttributeColumns late, Calendar calendar) {
     return target.isRedefined()
         || calendar.startsEmpty()
-        || roles.stream()
-            .anyMatch(
-                role ->
-                    late.references().contains(role.reference())
-                        && role.dimension().target().isRedefined());
+        || late.joins().stream()
+            .anyMatch(join -> !join.isToCalendar() && targets.apply(join.table()).isRedefined());
   }
 
   private long written() {
@@ -367,8 +350,7 @@ public final class FactLoad {
   }
 
   /** What must agree once the load's rows are written. */
-  public List<Balance> balances(Calendar calendar) {
-    return new FactBalances(workspace, table, draft, intake)
-        .of(roles, reference -> draftOf(reference, calendar), computed);
+  public List<Balance> balances() {
+    return new FactBalances(workspace, table, draft, intake).of(roles, computed);
   }
 }

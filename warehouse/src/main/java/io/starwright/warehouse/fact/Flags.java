@@ -23,7 +23,6 @@ import io.starwright.warehouse.sql.SqlColumn;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -56,10 +55,6 @@ final class Flags {
       dimensions.put(
           junk, new JunkDimension(database, targets.apply(junk.table()), junk.dimension()));
     }
-  }
-
-  Optional<Draft> draftOf(Reference reference) {
-    return Optional.ofNullable(dimensions.get(reference)).map(JunkDimension::draft);
   }
 
   /** Adds the flags to stored rows. */

@@ -10,6 +10,7 @@ import io.starwright.config.model.Partitioning;
 import io.starwright.config.model.WarehouseSettings;
 import io.starwright.config.syntax.Entry;
 import io.starwright.warehouse.sql.Catalog;
+import io.starwright.warehouse.sql.Comments;
 import io.starwright.warehouse.sql.Layout;
 import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.SqlColumn;
@@ -94,6 +95,46 @@ public final class PostgresCatalog implements Catalog {
   }
 
   @Override
+  public Map<String, Comments> comments(String schema) {
+    return server
+        .channel()
+        .query(
+            """
+            select c.relname, a.attname, d.description
+            from pg_class c join pg_namespace n on n.oid = c.relnamespace
+            cross join lateral (select 0 as attnum, '' as attname
+              union all select attnum, attname from pg_attribute where attrelid = c.oid and attnum > 0 and not attisdropped) a
+            left join pg_description d on d.objoid = c.oid and d.classoid = cast('pg_class' as regclass) and d.objsubid = a.attnum
+            where n.nspname = ? and c.relkind in ('r', 'p') and not c.relispartition
+            """,
+            Comments::byTable,
+            schema);
+  }
+
+  @Override
+  public void comment(TableName table, Comments comments) {
+    if (!comments.texts().isEmpty()) {
+      server.script(String.join(";\n", comments.statements(table)));
+    }
+  }
+
+  @Override
+  public long bytesOnDisk(Collection<TableName> tables) {
+    return tables.stream()
+        .mapToLong(
+            table ->
+                server
+                    .list(
+                        "select coalesce((select sum(pg_total_relation_size(relid)) from"
+                            + " pg_partition_tree(t)), pg_total_relation_size(t)) from"
+                            + " to_regclass(?) t",
+                        row -> row.getLong(1),
+                        table.toString())
+                    .get(0))
+        .sum();
+  }
+
+  @Override
   public boolean holdsNul() {
     return false;
   }
@@ -103,8 +144,7 @@ public final class PostgresCatalog implements Catalog {
     server.createSchema(schema);
   }
 
-  @Override
-  public void create(TableName table, List<SqlColumn> columns, Layout layout) {
+  static void requireShortNames(TableName table, List<SqlColumn> columns) {
     for (String name : concat(List.of(table.name()), SqlColumn.namesOf(columns))) {
       if (name.getBytes(UTF_8).length > WarehouseSettings.PostgreSql.LONGEST_NAME_IN_BYTES) {
         throw new LoadFailure(
@@ -116,6 +156,11 @@ public final class PostgresCatalog implements Catalog {
                 + " bytes. Shorten what it is made of.");
       }
     }
+  }
+
+  @Override
+  public void create(TableName table, List<SqlColumn> columns, Layout layout) {
+    requireShortNames(table, columns);
     createSchema(table.schema());
     server.later(
         "create table "
@@ -206,6 +251,7 @@ public final class PostgresCatalog implements Catalog {
     if (!outgoing.isEmpty() || !incoming.isEmpty()) {
       concat(outgoing.keySet(), incoming.values())
           .forEach(table -> replicas.lose(table.toString()));
+      handOnComments(outgoing.keySet(), incoming);
       exchange.run(outgoing, incoming);
     }
   }
