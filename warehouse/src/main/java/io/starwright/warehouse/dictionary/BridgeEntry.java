@@ -21,7 +21,7 @@ record BridgeEntry(BridgeTable shape, Glossary glossary) {
 
   StarTable of(Bridge bridge) {
     Fact pairs = bridge.pairs();
-    OriginRules rules = new OriginRules(shape.table(), pairs.input(), pairs.columns(), glossary);
+    OriginRules rules = new OriginRules(pairs.input(), Map.of(), glossary);
     Function<String, List<Origin>> source =
         column -> Column.find(pairs.columns(), column).map(Column::origin).stream().toList();
     String owner = bridge.owner().name();
@@ -29,7 +29,7 @@ record BridgeEntry(BridgeTable shape, Glossary glossary) {
     for (Reference.ToMember end : List.of(bridge.owner(), bridge.member())) {
       derived.put(
           end.keyColumn(),
-          rules.over(end.by(), "The member of `" + end.table() + "` with this " + OriginRules.namesOf(end.match()) + "."));
+          rules.keyOf(end, end.equals(bridge.owner()) ? "each version" : "the current version"));
     }
     derived.put(
         Bridge.WEIGHT,
@@ -67,8 +67,8 @@ record BridgeEntry(BridgeTable shape, Glossary glossary) {
         shape.name(),
         StarTable.Kind.BRIDGE,
         description,
-        grain,
-        shape.columns().stream()
+        grain, shape.near().dimension().table(),
+shape.columns().stream()
             .map(
                 column ->
                     new StarColumn(
