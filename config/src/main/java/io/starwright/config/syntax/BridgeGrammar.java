@@ -43,7 +43,7 @@ final class BridgeGrammar {
           optional("match", TEXTS, "The other's columns to compare with. Default: its key."),
           optional(
               "scd",
-              new Choice(List.of("0", "1", "2")),
+              new Quantity(3, 0),
               "The history that is kept of the columns in by, if they are not declared. Default:"
                   + " 1."),
           optional(

@@ -58,11 +58,7 @@ public final class BridgeLoad {
     this.rows = new BridgeRows(workspace, target, bridge.bridgeTable(), dimensions);
     this.owners = dimensions.apply(bridge.owner().dimension());
     this.members = dimensions.apply(bridge.member().dimension());
-    Draft draft = pairs.draft();
-    if (draft.storedAs() == null) {
-      // A table in etl is made with its first row, but a fact's checks read it even with none.
-      draft.add(SqlColumn.noRows(draft.table().columns()));
-    }
+    
   }
 
   public FactLoad pairs() {
@@ -76,8 +72,13 @@ public final class BridgeLoad {
 
   /** Once the pairs are merged and the dimensions have their versions: derives the bridge. */
   public void refresh() {
+    Draft draft = pairs.draft();
+    if (draft.storedAs() == null && !draft.hasChanges()) {
+      // A table in etl is made with its first row, but a fact's checks read it even with none.
+      draft.add(SqlColumn.noRows(draft.table().columns()));
+    }
     // A snapshot ends the pairs of the one before it, whichever owners it lists.
-    boolean isWhole = rows.needsAll() || (bridge.times() == Bridge.Times.SNAPSHOTS && pairs.draft().hasChanges());
+    boolean isWhole = rows.needsAll() || (bridge.times() == Bridge.Times.SNAPSHOTS && draft.hasChanges());
     Rows scope = isWhole ? null : touched();
     if (scope != null && scope.isEmpty()) {
       return;
