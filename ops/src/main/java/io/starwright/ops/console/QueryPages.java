@@ -1,5 +1,7 @@
 package io.starwright.ops.console;
 
+import java.time.Duration;
+
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import io.starwright.config.model.ConsoleSettings.Role;
@@ -18,7 +20,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Read-only SQL on the star, for people and for programs. */
 final class QueryPages {
-  private static final int LONGEST_QUERY = 100_000;
+  private static final Duration PATIENCE = Duration.ofSeconds(15);
+private static final int LONGEST_QUERY = 100_000;
 
   private final Station station;
   private final Pages pages;
@@ -76,7 +79,7 @@ final class QueryPages {
                   sql,
                   input.flag("as_written")
                       ? Queries.Reading.AS_WRITTEN
-                      : Queries.Reading.NAVIGATED));
+                      : Queries.Reading.NAVIGATED, PATIENCE));
     } finally {
       running.release();
     }

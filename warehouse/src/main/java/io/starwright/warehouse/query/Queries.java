@@ -1,5 +1,7 @@
 package io.starwright.warehouse.query;
 
+import io.starwright.warehouse.overview.Words;
+
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.numbered;
 import static io.starwright.warehouse.sql.Sql.sql;
@@ -29,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class Queries {
 
   public static final int MOST_ROWS = 1000;
-  public static final Duration LONGEST = Duration.ofSeconds(15);
+  
   private static final int MOST_COLUMNS = 300;
   private static final int MOST_CHARACTERS_A_ROW = 20_000;
 
@@ -84,12 +86,12 @@ public final class Queries {
   }
 
   /** For anybody else: reaches only the star, and is bounded in time and size. */
-  public Excerpt excerpt(String query, Reading reading) {
+  public Excerpt excerpt(String query, Reading reading, Duration longest) {
     long start = System.nanoTime();
     CompletableFuture<Boolean> isLate =
         new CompletableFuture<Boolean>()
-            .completeOnTimeout(true, LONGEST.toMillis(), TimeUnit.MILLISECONDS);
-    CompletableFuture<Void> watch = isLate.thenAccept(late -> database.cancel());
+            .completeOnTimeout(true, longest.toMillis(), TimeUnit.MILLISECONDS);
+    CompletableFuture<Void> unused = isLate.thenRun(database::cancel);
     try {
       String statement = withoutSemicolon(query);
       queries.requireHarmless(statement);
@@ -101,11 +103,10 @@ public final class Queries {
               .collect(toSet()));
       return excerpt(route(statement, reading), start);
     } catch (LoadFailure e) {
-      throw watch.isDone() || isLate.isDone()
+      throw isLate.isDone()
           ? new LoadFailure(
               "The query was stopped after "
-                  + LONGEST.toSeconds()
-                  + " seconds. The command 'starwright query' has no such limit.",
+                  + Words.duration(longest) + ". The command 'starwright query' has no such limit.",
               e)
           : e;
     } finally {

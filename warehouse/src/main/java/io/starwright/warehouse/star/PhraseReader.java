@@ -18,6 +18,7 @@ import net.sf.jsqlparser.expression.BooleanValue;
 import net.sf.jsqlparser.expression.CaseExpression;
 import net.sf.jsqlparser.expression.CastExpression;
 import net.sf.jsqlparser.expression.DateTimeLiteralExpression;
+import net.sf.jsqlparser.expression.DateUnitExpression;
 import net.sf.jsqlparser.expression.DoubleValue;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.ExtractExpression;
@@ -136,7 +137,9 @@ public final class PhraseReader {
   private boolean addValue(Expression node) {
     if (node instanceof Column column) {
       pieces.add(new Phrase.Name(column.getFullyQualifiedName()));
-    } else if (node instanceof StringValue text) {
+    } else if (node instanceof DateUnitExpression) {
+  pieces.add(new Phrase.Name(lower(node.toString())));
+} else if (node instanceof StringValue text) {
       pieces.add(
           CLOCK_TEXTS.contains(lower(text.getValue().strip()))
               ? new Phrase.Outside(text.toString())
