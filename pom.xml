@@ -120,7 +120,9 @@
           <version>3.6.1</version>
           <configuration>
             <!-- An unusual zone and locale, so that any reliance on the machine's shows up. -->
-            <argLine>-Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR</argLine>
+            <argLine>-Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC</argLine>
+            <!-- A load of a few rows uses one core. The other does more as a second fork than for the optimizing compiler. -->
+            <forkCount>2</forkCount>
           </configuration>
         </plugin>
         <plugin>

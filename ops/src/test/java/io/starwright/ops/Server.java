@@ -52,8 +52,7 @@ final class Server implements AutoCloseable {
   }
 
   /**
-   * Waits without the test's asserting anything of how long it takes. The first start may have to
-   * build the program.
+   * Waits without the test's asserting anything of how long it takes. 
    */
   static ConditionFactory soon() {
     return Awaitility.await()
