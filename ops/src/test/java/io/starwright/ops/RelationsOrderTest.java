@@ -1,24 +1,23 @@
 package io.starwright.ops;
 
-import java.util.function.ToIntFunction;
-import java.util.stream.IntStream;
-import java.time.LocalDate;
-import java.util.List;
-import java.util.Optional;
-import java.util.HashMap;
-import java.util.function.IntSupplier;
-import java.util.stream.Stream;
-import java.util.stream.LongStream;
-import java.util.ArrayList;
-import java.nio.file.Path;
-import java.util.Comparator;
-import java.util.Random;
-import java.util.stream.Collectors;
-import java.util.Map;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.function.IntSupplier;
+import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -111,13 +110,18 @@ class RelationsOrderTest {
     List<Row> rows = deal(random);
     Sandbox project =
         new Sandbox(folder)
-            .model(MODEL.replace("%missing", infers ? "infer" : "unknown").replace("%scd", bossHasHistory ? "2" : "1"));
+            .model(
+                MODEL
+                    .replace("%missing", infers ? "infer" : "unknown")
+                    .replace("%scd", bossHasHistory ? "2" : "1"));
     int undone = 1 + random.nextInt(LOADS - 1);
     for (int load : IntStream.range(0, LOADS).toArray()) {
       List<Row> arriving = rows.stream().filter(row -> row.load() == load).toList();
       arriving.stream()
           .collect(Collectors.groupingBy(Row::table, Collectors.mapping(Row::line, joining("\n"))))
-          .forEach((table, lines) -> project.file("data/" + table + load + ".csv", "id,day,a,b\n" + lines));
+          .forEach(
+              (table, lines) ->
+                  project.file("data/" + table + load + ".csv", "id,day,a,b\n" + lines));
       if (load == undone) {
         Map<String, List<String>> before = project.snapshot();
         project.run("2025-01-01");
@@ -142,18 +146,45 @@ class RelationsOrderTest {
   /** Each table names one member more than ever comes, and one person's number is an alias. */
   private static List<Row> deal(Random random) {
     List<Row> rows = new ArrayList<>();
-    dealHistories(random, rows, "people", PEOPLE, () -> random.nextInt(TEAMS + 2), () -> random.nextInt(PEOPLE + 3));
-    dealHistories(random, rows, "teams", TEAMS, () -> random.nextInt(SITES + 2), () -> random.nextInt(SITES + 2));
+    dealHistories(
+        random,
+        rows,
+        "people",
+        PEOPLE,
+        () -> random.nextInt(TEAMS + 2),
+        () -> random.nextInt(PEOPLE + 3));
+    dealHistories(
+        random,
+        rows,
+        "teams",
+        TEAMS,
+        () -> random.nextInt(SITES + 2),
+        () -> random.nextInt(SITES + 2));
     dealHistories(random, rows, "sites", SITES, () -> 1 + random.nextInt(3), () -> 0);
-    dealHistories(random, rows, "duties", PEOPLE + 1, () -> 1 + random.nextInt(TEAMS + 1), () -> 1 + random.nextInt(3));
-    rows.add(new Row("aliases", random.nextInt(LOADS), PEOPLE + 2, 0, 1 + random.nextInt(PEOPLE), 0));
+    dealHistories(
+        random,
+        rows,
+        "duties",
+        PEOPLE + 1,
+        () -> 1 + random.nextInt(TEAMS + 1),
+        () -> 1 + random.nextInt(3));
+    rows.add(
+        new Row("aliases", random.nextInt(LOADS), PEOPLE + 2, 0, 1 + random.nextInt(PEOPLE), 0));
     for (int id = 1; id <= 60; id++) {
-      rows.add(new Row("sales", random.nextInt(LOADS), id, random.nextInt(DAYS + 2) - 1, random.nextInt(PEOPLE + 3), 0));
+      rows.add(
+          new Row(
+              "sales",
+              random.nextInt(LOADS),
+              id,
+              random.nextInt(DAYS + 2) - 1,
+              random.nextInt(PEOPLE + 3),
+              0));
     }
     return rows;
   }
 
-  private static void dealHistories(Random random, List<Row> rows, String table, int members, IntSupplier a, IntSupplier b) {
+  private static void dealHistories(
+      Random random, List<Row> rows, String table, int members, IntSupplier a, IntSupplier b) {
     for (int id = 1; id <= members; id++) {
       for (int day : random.ints(0, DAYS).distinct().limit(1 + random.nextInt(4)).toArray()) {
         rows.add(new Row(table, random.nextInt(LOADS), id, day, a.getAsInt(), b.getAsInt()));
@@ -174,13 +205,15 @@ class RelationsOrderTest {
       int home = follow("teams", team, DAYS, Row::b, "sites");
       snowflake.add(text(sale.id(), team, site, valueOf(site, day), home, valueOf(home, DAYS)));
       sites.merge(valueOf(site, day), 1, Integer::sum);
-      boolean isLeaf = IntStream.rangeClosed(1, PEOPLE).noneMatch(other -> parent(other, day) == person);
+      boolean isLeaf =
+          IntStream.rangeClosed(1, PEOPLE).noneMatch(other -> parent(other, day) == person);
       for (int up = person, depth = 0; up != 0; up = parent(up, day), depth++) {
         ancestors.add(text(sale.id(), up, depth, parent(up, day) == 0, isLeaf));
       }
       Map<Integer, Integer> weights = weights(person, day);
       int total = weights.values().stream().mapToInt(Integer::intValue).sum();
-      weights.forEach((duty, weight) -> shares.add(text(sale.id(), duty, Math.round(1e6 * weight / total))));
+      weights.forEach(
+          (duty, weight) -> shares.add(text(sale.id(), duty, Math.round(1e6 * weight / total))));
     }
     String during = " and f.day >= b.valid_from and f.day < b.valid_to";
     assertThat(
@@ -196,14 +229,16 @@ class RelationsOrderTest {
             sites.entrySet().stream().map(site -> text(site.getKey(), site.getValue())).toList());
     assertThat(
             project.query(
-                "select f.id, coalesce(a.id, a.person_key), depth, is_top, is_leaf from fact_sales f"
-                    + " join bridge_org b on b.descendant_key = f.person_key" + (bossHasHistory ? during : "")
+                "select f.id, coalesce(a.id, a.person_key), depth, is_top, is_leaf from fact_sales"
+                    + " f join bridge_org b on b.descendant_key = f.person_key"
+                    + (bossHasHistory ? during : "")
                     + " join dim_person a on a.person_key = b.ancestor_key and a.is_current"))
         .containsExactlyInAnyOrderElementsOf(ancestors);
     assertThat(
             project.query(
-                "select f.id, coalesce(t.id, t.team_key), round(weight * 1000000)::bigint from fact_sales f"
-                    + " join bridge_duties b on b.person_key = f.person_key" + during
+                "select f.id, coalesce(t.id, t.team_key), round(weight * 1000000)::bigint from"
+                    + " fact_sales f join bridge_duties b on b.person_key = f.person_key"
+                    + during
                     + " join dim_team t on t.team_key = b.team_key and t.is_current"))
         .containsExactlyInAnyOrderElementsOf(shares);
   }
@@ -218,18 +253,28 @@ class RelationsOrderTest {
 
   /** A member's first row also holds for the days before it. */
   private Optional<Row> at(String table, int id, int day) {
-    List<Row> own = rowsOf(table).filter(row -> row.id() == id).sorted(Comparator.comparing(Row::day)).toList();
-    return own.stream().filter(row -> row.day() <= day).reduce((earlier, later) -> later).or(() -> own.stream().findFirst());
+    List<Row> own =
+        rowsOf(table).filter(row -> row.id() == id).sorted(Comparator.comparing(Row::day)).toList();
+    return own.stream()
+        .filter(row -> row.day() <= day)
+        .reduce((earlier, later) -> later)
+        .or(() -> own.stream().findFirst());
   }
 
   private int member(String table, int named) {
     int id =
-        rowsOf("aliases").filter(alias -> table.equals("people") && alias.id() == named).map(Row::a).findFirst().orElse(named);
+        rowsOf("aliases")
+            .filter(alias -> table.equals("people") && alias.id() == named)
+            .map(Row::a)
+            .findFirst()
+            .orElse(named);
     return id == 0 ? NONE : infers || at(table, id, 0).isPresent() ? id : UNKNOWN;
   }
 
   private int follow(String table, int id, int day, ToIntFunction<Row> by, String target) {
-    return id < 0 ? id : at(table, id, day).map(row -> member(target, by.applyAsInt(row))).orElse(UNKNOWN);
+    return id < 0
+        ? id
+        : at(table, id, day).map(row -> member(target, by.applyAsInt(row))).orElse(UNKNOWN);
   }
 
   private String valueOf(int site, int day) {
@@ -238,13 +283,20 @@ class RelationsOrderTest {
 
   /** Zero at the top. */
   private int namedParent(int person, int day) {
-    int boss = at("people", person, bossHasHistory ? day : DAYS).map(row -> member("people", row.b())).orElse(NONE);
+    int boss =
+        at("people", person, bossHasHistory ? day : DAYS)
+            .map(row -> member("people", row.b()))
+            .orElse(NONE);
     return boss == NONE || boss == person ? 0 : boss;
   }
 
   private int parent(int person, int day) {
     int boss = namedParent(person, day);
-    return IntStream.iterate(boss, up -> namedParent(up, day)).limit(PEOPLE).anyMatch(up -> up == person) ? UNKNOWN : boss;
+    return IntStream.iterate(boss, up -> namedParent(up, day))
+            .limit(PEOPLE)
+            .anyMatch(up -> up == person)
+        ? UNKNOWN
+        : boss;
   }
 
   private Map<Integer, Integer> weights(int person, int day) {

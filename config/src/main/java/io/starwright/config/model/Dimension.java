@@ -149,10 +149,14 @@ public record Dimension(
 
   /** Whether a column is there only to hold the day of a reference to the calendar. */
   public boolean isCalendarDay(Column column) {
-    return outriggers.stream().anyMatch(one -> one.reference() instanceof Reference.ToDay && one.added().contains(column));
+    return outriggers.stream()
+        .anyMatch(
+            one -> one.reference() instanceof Reference.ToDay && one.added().contains(column));
   }
 
-  /** The columns that a forgotten member keeps, because totals rest on them: its key and parents. */
+  /**
+   * The columns that a forgotten member keeps, because totals rest on them: its key and parents.
+   */
   public List<Column> lastingColumns() {
     return Stream.concat(key.stream(), hierarchies.stream().flatMap(tree -> tree.parent().stream()))
         .distinct()

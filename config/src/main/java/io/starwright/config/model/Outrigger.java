@@ -65,7 +65,9 @@ public record Outrigger(Reference reference, List<Column> added, Version version
   public List<Object> substance() {
     return List.of(
         targetTable(),
-        by().stream().map(origin -> origin instanceof Origin.Declared own ? own.column().name() : origin).toList(),
+        by().stream()
+            .map(origin -> origin instanceof Origin.Declared own ? own.column().name() : origin)
+            .toList(),
         startsVersions(),
         reference instanceof Reference.ToMember role
             ? List.of(role.match().stream().map(Column::name).toList(), role.missing())

@@ -21,9 +21,6 @@ import io.starwright.config.syntax.Problems;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Reads one entry of {@code bridges}. */
@@ -77,7 +74,8 @@ final class BridgeReader {
     Optional<Column> weight =
         source(entry.get("weight")).map(origin -> column(Bridge.WEIGHT, SOURCE_WEIGHT, origin));
     List<Column> key =
-        Stream.concat(ends.stream().flatMap(role -> Fact.partsOf(role).stream()), start.stream()).toList();
+        Stream.concat(ends.stream().flatMap(role -> Fact.partsOf(role).stream()), start.stream())
+            .toList();
 
     Fact.Mode mode =
         times == Bridge.Times.SNAPSHOTS
@@ -116,7 +114,11 @@ final class BridgeReader {
             new RowRules(
                 List.copyOf(screens), rules.duplicates(), rules.unreadable(), rules.newMembers()),
             null,
-            List.of(), null, null, List.of(), List.of());
+            List.of(),
+            null,
+            null,
+            List.of(),
+            List.of());
     Bridge bridge =
         new Bridge(
             pairs,
@@ -180,8 +182,6 @@ final class BridgeReader {
   private static Column column(String name, ColumnType type, Origin origin) {
     return new Column(name, type, origin, Scd.OVERWRITTEN, List.of());
   }
-
-  
 
   private static Screen rejecting(String name, String check, Entry bridge) {
     return new Screen(

@@ -1,12 +1,13 @@
 package io.starwright.warehouse.bridge;
 
+import static io.starwright.warehouse.sql.Sql.sql;
+
 import io.starwright.config.model.Project;
-import java.util.List;
-import java.util.function.Function;
-import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.dimension.SpecialMembers;
 import io.starwright.warehouse.sql.Database;
-import static io.starwright.warehouse.sql.Sql.sql;
+import io.starwright.warehouse.sql.Rows;
+import java.util.List;
+import java.util.function.Function;
 
 /**
  * Follows every member's parents to the top, in as many rounds as the greatest depth has binary
@@ -29,20 +30,24 @@ final class Ascent {
     Rows rows =
         database.work(
             "jumps",
-            "select _member_id, _since, _until, _parent_id as _reached, cast(1 as bigint) as _steps from " + links);
+            "select _member_id, _since, _until, _parent_id as _reached, cast(1 as bigint) as _steps"
+                + " from "
+                + links);
     // A path that is longer than there are parents has met one of them twice.
     long parents = database.number("select count(distinct _parent_id) from " + links);
-    for (long steps = 1; steps <= parents && database.hasRows(rows, "_reached is not null"); steps *= 2) {
+    for (long steps = 1;
+        steps <= parents && database.hasRows(rows, "_reached is not null");
+        steps *= 2) {
       Rows shorter = rows;
       rows =
           database.work(
               "jumps",
               sql("""
-                  select * from {jumps} j where _reached is null
-                  union all
-                  select a._member_id, {common}, b._reached, a._steps + b._steps
-                  from {jumps} a join {jumps} b on b._member_id = a._reached and {overlap}
-                  """)
+              select * from {jumps} j where _reached is null
+              union all
+              select a._member_id, {common}, b._reached, a._steps + b._steps
+              from {jumps} a join {jumps} b on b._member_id = a._reached and {overlap}
+              """)
                   .with("jumps", shorter)
                   .with("common", Spans.common("a", "b"))
                   .with("overlap", Spans.overlap("a", "b"))
@@ -57,9 +62,9 @@ final class Ascent {
     return database.work(
         "cycles",
         sql("""
-            select _member_id, _since, _until from {jumps} a
-            where _reached is not null and exists (select 1 from {jumps} b where b._reached = a._member_id and {overlap})
-            """)
+        select _member_id, _since, _until from {jumps} a
+        where _reached is not null and exists (select 1 from {jumps} b where b._reached = a._member_id and {overlap})
+        """)
             .with("jumps", jumps)
             .with("overlap", Spans.overlap("a", "b"))
             .text());
@@ -71,10 +76,10 @@ final class Ascent {
         "links",
         Spans.of(
             sql("""
-                (select j._member_id, j._since, case when c._member_id is null then l._parent_id else {unknown} end as _parent_id
-                 from {jumps} j join {links} l on l._member_id = j._member_id and {overlap}
-                 left join {cycles} c on c._member_id = j._member_id and c._since = j._since)
-                """)
+            (select j._member_id, j._since, case when c._member_id is null then l._parent_id else {unknown} end as _parent_id
+             from {jumps} j join {links} l on l._member_id = j._member_id and {overlap}
+             left join {cycles} c on c._member_id = j._member_id and c._since = j._since)
+            """)
                 .with("unknown", SpecialMembers.UNKNOWN)
                 .with("jumps", jumps)
                 .with("links", links)
@@ -93,7 +98,8 @@ final class Ascent {
     Rows latest =
         database.work(
             "cycle",
-            sql("select c.*, n._name from {cycles} c join {names} n using (_member_id) order by _since desc, _name limit 1")
+            sql("select c.*, n._name from {cycles} c join {names} n using (_member_id) order by"
+                    + " _since desc, _name limit 1")
                 .with("cycles", cycles)
                 .with("names", database.fetch(names.apply(cycles)))
                 .text());
@@ -101,25 +107,31 @@ final class Ascent {
         database.work(
             "cycle",
             sql("""
-                with recursive walk as (
-                  select _member_id, _member_id as _start, _since, 0 as _step from {latest} c
-                  union all
-                  select l._parent_id, w._start, w._since, w._step + 1
-                  from walk w join {links} l on l._member_id = w._member_id and l._since <= w._since and w._since < l._until
-                  where w._step < {most} and (w._step = 0 or w._member_id <> w._start))
-                select * from walk
-                """)
+            with recursive walk as (
+              select _member_id, _member_id as _start, _since, 0 as _step from {latest} c
+              union all
+              select l._parent_id, w._start, w._since, w._step + 1
+              from walk w join {links} l on l._member_id = w._member_id and l._since <= w._since and w._since < l._until
+              where w._step < {most} and (w._step = 0 or w._member_id <> w._start))
+            select * from walk
+            """)
                 .with("latest", latest)
                 .with("links", links)
                 .with("most", NAMED)
                 .text());
     List<String> members =
         database.texts(
-            "select _name from " + path + " p join " + database.fetch(names.apply(path)) + " n using (_member_id) order by _step");
+            "select _name from "
+                + path
+                + " p join "
+                + database.fetch(names.apply(path))
+                + " n using (_member_id) order by _step");
     long all = database.number("select count(distinct _member_id) from " + cycles);
     return String.join(" -> ", members)
         + (database.hasRows(path, "_step > 0 and _member_id = _start") ? "" : " -> ...")
-        + database.list("select *, " + Spans.EDGES + " from " + latest, span -> Spans.when(span, project)).get(0)
+        + database
+            .list("select *, " + Spans.EDGES + " from " + latest, span -> Spans.when(span, project))
+            .get(0)
         + (all >= members.size() ? "; " + all + " members are in cycles" : "");
   }
 
@@ -129,7 +141,8 @@ final class Ascent {
   Size sizeFor(Rows versions) {
     return database
         .list(
-            sql("select cast(sum(_steps) as bigint), max(_steps) - 1 from {jumps} j join {versions} v on v._member_id = j._member_id and {overlap}")
+            sql("select cast(sum(_steps) as bigint), max(_steps) - 1 from {jumps} j join {versions}"
+                    + " v on v._member_id = j._member_id and {overlap}")
                 .with("jumps", jumps)
                 .with("versions", versions)
                 .with("overlap", Spans.overlap("j", "v"))

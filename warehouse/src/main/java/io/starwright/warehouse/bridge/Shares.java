@@ -1,13 +1,14 @@
 package io.starwright.warehouse.bridge;
 
-import io.starwright.warehouse.sql.Database;
-import io.starwright.config.model.Bridge;
-import io.starwright.warehouse.sql.Rows;
-import io.starwright.warehouse.dimension.SpecialMembers;
-import io.starwright.warehouse.sql.SqlColumn;
 import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
-import static io.starwright.warehouse.sql.Sql.sql;
 import static io.starwright.warehouse.sql.Sql.LAST_MOMENT;
+import static io.starwright.warehouse.sql.Sql.sql;
+
+import io.starwright.config.model.Bridge;
+import io.starwright.warehouse.dimension.SpecialMembers;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.SqlColumn;
 
 /** Shares owners out among the members that they are paired with, so that each adds up to 1. */
 final class Shares {
@@ -33,18 +34,18 @@ final class Shares {
         database.work(
             "parts",
             sql("""
-                with moments as (
-                  select _member_id, {first} as _since from {owners} o
-                  union select _member_id, _since from {pairs} p
-                  union select _member_id, _until from {pairs} p where _until < {last}),
-                stretches as (
-                  select *, coalesce(lead(_since) over (partition by _member_id order by _since), {last}) as _until from moments)
-                select s._member_id, s._since, s._until, min(p._name) as _name,
-                  coalesce(p._far_id, case when s._member_id = {unknown} then {unknown} else {none} end) as _far_id,
-                  sum(p._weight) as _weight, greatest(count(distinct p._named_id), 1) as _heads
-                from stretches s left join {pairs} p on p._member_id = s._member_id and {overlap}
-                group by s._member_id, s._since, s._until, p._far_id
-                """)
+            with moments as (
+              select _member_id, {first} as _since from {owners} o
+              union select _member_id, _since from {pairs} p
+              union select _member_id, _until from {pairs} p where _until < {last}),
+            stretches as (
+              select *, coalesce(lead(_since) over (partition by _member_id order by _since), {last}) as _until from moments)
+            select s._member_id, s._since, s._until, min(p._name) as _name,
+              coalesce(p._far_id, case when s._member_id = {unknown} then {unknown} else {none} end) as _far_id,
+              sum(p._weight) as _weight, greatest(count(distinct p._named_id), 1) as _heads
+            from stretches s left join {pairs} p on p._member_id = s._member_id and {overlap}
+            group by s._member_id, s._since, s._until, p._far_id
+            """)
                 .with("first", FIRST_MOMENT)
                 .with("last", LAST_MOMENT)
                 .with("unknown", SpecialMembers.UNKNOWN)
@@ -59,7 +60,8 @@ final class Shares {
   Rows unbalanced() {
     return database.work(
         "unbalanced",
-        sql("select _member_id, _since, _until, sum(_weight) as _total from {parts} p group by all having abs(_total - 1) > {tolerance}")
+        sql("select _member_id, _since, _until, sum(_weight) as _total from {parts} p group by all"
+                + " having abs(_total - 1) > {tolerance}")
             .with("parts", parts)
             .with("tolerance", TOLERANCE)
             .text());
@@ -73,19 +75,19 @@ final class Shares {
     return database.work(
         "weights",
         sql("""
-            with sized as (
-              select *, case when sum(_weight) over (partition by _member_id, _since) > 0 then coalesce(_weight, 0) else _heads end as _size from {parts} p),
-            running as (
-              select *, sum(_size) over (partition by _member_id, _since order by _name, _far_id) as _so_far, sum(_size) over (partition by _member_id, _since) as _total from sized),
-            weighed as (
-              select _member_id, _far_id, _since, _until, cast(_so_far / _total as {type}) - cast((_so_far - _size) / _total as {type}) as weight from running),
-            marked as (
-              select *, case when lag(_until) over alike = _since then null else _since end as _start
-              from weighed window alike as (partition by _member_id, _far_id, weight order by _since))
-            select _member_id, _far_id, weight, min(_since) as _since, max(_until) as _until
-            from (select *, max(_start) over (partition by _member_id, _far_id, weight order by _since) as _run from marked) r
-            group by _member_id, _far_id, weight, _run
-            """)
+        with sized as (
+          select *, case when sum(_weight) over (partition by _member_id, _since) > 0 then coalesce(_weight, 0) else _heads end as _size from {parts} p),
+        running as (
+          select *, sum(_size) over (partition by _member_id, _since order by _name, _far_id) as _so_far, sum(_size) over (partition by _member_id, _since) as _total from sized),
+        weighed as (
+          select _member_id, _far_id, _since, _until, cast(_so_far / _total as {type}) - cast((_so_far - _size) / _total as {type}) as weight from running),
+        marked as (
+          select *, case when lag(_until) over alike = _since then null else _since end as _start
+          from weighed window alike as (partition by _member_id, _far_id, weight order by _since))
+        select _member_id, _far_id, weight, min(_since) as _since, max(_until) as _until
+        from (select *, max(_start) over (partition by _member_id, _far_id, weight order by _since) as _run from marked) r
+        group by _member_id, _far_id, weight, _run
+        """)
             .with("parts", parts)
             .with("type", SqlColumn.typeName(Bridge.WEIGHT_TYPE))
             .text());

@@ -1,14 +1,15 @@
 package io.starwright.warehouse.bridge;
 
-import java.time.Instant;
-import io.starwright.config.model.Project;
-import java.sql.SQLException;
-import java.util.List;
-import java.sql.ResultSet;
-import io.starwright.warehouse.sql.Database;
 import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
-import static io.starwright.warehouse.sql.Sql.sql;
 import static io.starwright.warehouse.sql.Sql.LAST_MOMENT;
+import static io.starwright.warehouse.sql.Sql.sql;
+
+import io.starwright.config.model.Project;
+import io.starwright.warehouse.sql.Database;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
 
 /**
  * SQL over <em>spans</em>: rows that say what holds of a {@code _member_id} from {@code _since}
@@ -18,17 +19,18 @@ final class Spans {
 
   static final List<String> MEMBER = List.of("_member_id");
 
-  static final String EDGES = "_since = " + FIRST_MOMENT + " as _is_first, _until = " + LAST_MOMENT + " as _is_last";
+  static final String EDGES =
+      "_since = " + FIRST_MOMENT + " as _is_first, _until = " + LAST_MOMENT + " as _is_last";
 
   private Spans() {}
 
   /** The query of the longest spans with one value, from rows that say since when each holds. */
   static String of(Object starts, String value) {
     return sql("""
-        select _member_id, _since, coalesce(lead(_since) over (partition by _member_id order by _since), {last}) as _until, {value}
-        from (select * from {starts} s
-              qualify _since = {first} or {value} is distinct from lag({value}) over (partition by _member_id order by _since)) c
-        """)
+    select _member_id, _since, coalesce(lead(_since) over (partition by _member_id order by _since), {last}) as _until, {value}
+    from (select * from {starts} s
+          qualify _since = {first} or {value} is distinct from lag({value}) over (partition by _member_id order by _since)) c
+    """)
         .with("starts", starts)
         .with("value", value)
         .with("first", FIRST_MOMENT)
@@ -43,7 +45,8 @@ final class Spans {
 
   /** The select list of the time that two rows have in common. */
   static String common(String left, String right) {
-    return sql("greatest({a}._since, {b}._since) as _since, least({a}._until, {b}._until) as _until")
+    return sql("greatest({a}._since, {b}._since) as _since, least({a}._until, {b}._until) as"
+            + " _until")
         .with("a", left)
         .with("b", right)
         .text();

@@ -1,19 +1,19 @@
 package io.starwright.warehouse.dictionary;
 
 import io.starwright.config.model.Bridge;
+import io.starwright.config.model.BridgeTable;
 import io.starwright.config.model.Column;
-import java.util.stream.Collectors;
-import io.starwright.config.model.Glossary;
-import java.util.Map;
-import io.starwright.config.model.Hierarchy;
-import java.util.List;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Fact;
-import io.starwright.config.model.BridgeTable;
-import java.util.function.Function;
-import io.starwright.config.model.Reference;
+import io.starwright.config.model.Glossary;
+import io.starwright.config.model.Hierarchy;
 import io.starwright.config.model.Origin;
+import io.starwright.config.model.Reference;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Describes the table of a many-to-many bridge or of a hierarchy. */
@@ -38,10 +38,18 @@ record BridgeEntry(BridgeTable shape, Glossary glossary) {
             : ColumnRule.of("Equal shares."));
     Stream.of(Bridge.START, Bridge.END)
         .filter(bridge::has)
-        .forEach(column -> derived.put(column, rules.over(source.apply(column), "Where a pair or a version starts or ends.")));
+        .forEach(
+            column ->
+                derived.put(
+                    column,
+                    rules.over(source.apply(column), "Where a pair or a version starts or ends.")));
     return table(
         glossary.description("bridges", bridge.name()),
-        "One row for each " + bridge.member().name() + " of each " + owner + ", for as long as its weight stays the same.",
+        "One row for each "
+            + bridge.member().name()
+            + " of each "
+            + owner
+            + ", for as long as its weight stays the same.",
         derived);
   }
 
@@ -67,8 +75,9 @@ record BridgeEntry(BridgeTable shape, Glossary glossary) {
         shape.name(),
         StarTable.Kind.BRIDGE,
         description,
-        grain, shape.near().dimension().table(),
-shape.columns().stream()
+        grain,
+        shape.near().dimension().table(),
+        shape.columns().stream()
             .map(
                 column ->
                     new StarColumn(
@@ -76,13 +85,21 @@ shape.columns().stream()
                         column.type(),
                         keys.contains(column.name())
                             ? StarColumn.Role.FOREIGN_KEY
-                            : shape.values().contains(column) ? StarColumn.Role.ATTRIBUTE : StarColumn.Role.HOUSEKEEPING,
+                            : shape.values().contains(column)
+                                ? StarColumn.Role.ATTRIBUTE
+                                : StarColumn.Role.HOUSEKEEPING,
                         null,
                         meaningOf(column.name()),
                         List.of(rules.getOrDefault(column.name(), ColumnRule.GENERATED))))
             .toList(),
         shape.ends().stream()
-            .map(end -> new StarTable.Join(end.role(), end.keyColumn(), end.dimension().table(), end.dimension().keyColumn()))
+            .map(
+                end ->
+                    new StarTable.Join(
+                        end.role(),
+                        end.keyColumn(),
+                        end.dimension().table(),
+                        end.dimension().keyColumn()))
             .toList());
   }
 
@@ -98,8 +115,12 @@ shape.columns().stream()
       }
     }
     return switch (column) {
-      case Bridge.WEIGHT -> "What to multiply a fact's measures by. At any moment, those of one " + shape.near().role() + " add up to 1.";
-      case Hierarchy.DEPTH -> "How many levels the descendant is below the ancestor; 0 if they are one.";
+      case Bridge.WEIGHT ->
+          "What to multiply a fact's measures by. At any moment, those of one "
+              + shape.near().role()
+              + " add up to 1.";
+      case Hierarchy.DEPTH ->
+          "How many levels the descendant is below the ancestor; 0 if they are one.";
       case Hierarchy.IS_TOP -> "Whether the ancestor has no parent.";
       case Hierarchy.IS_LEAF -> "Whether the descendant has no child.";
       case "valid_from" -> "From when the row holds, in UTC.";

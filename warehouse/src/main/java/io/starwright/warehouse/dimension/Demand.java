@@ -1,7 +1,6 @@
 package io.starwright.warehouse.dimension;
 
 import io.starwright.warehouse.sql.SqlColumn;
-
 import org.jspecify.annotations.Nullable;
 
 /**

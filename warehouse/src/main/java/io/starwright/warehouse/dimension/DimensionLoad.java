@@ -1,14 +1,10 @@
 package io.starwright.warehouse.dimension;
 
-import io.starwright.config.model.Hierarchy;
-import java.util.function.Function;
-import io.starwright.config.model.Origin;
+import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
+import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.joined;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.names;
-
-import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
-import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.sql;
 import static io.starwright.warehouse.sql.Sql.unionAll;
 import static io.starwright.warehouse.sql.Sql.within;
@@ -17,6 +13,8 @@ import static io.starwright.warehouse.sql.Sql.without;
 import io.starwright.config.model.Column;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.DimensionInput;
+import io.starwright.config.model.Hierarchy;
+import io.starwright.config.model.Origin;
 import io.starwright.config.model.Reference;
 import io.starwright.config.model.RowRules;
 import io.starwright.warehouse.change.Draft;
@@ -35,12 +33,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One dimension's part in a load. It first {@linkplain #observe observes}; then facts say what they
- * need of it; then it {@linkplain #survey says} what it needs of other dimensions; then it {@linkplain #version derives versions}, which facts look up.
+ * need of it; then it {@linkplain #survey says} what it needs of other dimensions; then it
+ * {@linkplain #version derives versions}, which facts look up.
  */
 public final class DimensionLoad {
 
@@ -82,7 +82,11 @@ public final class DimensionLoad {
 
   /** Takes the loads of the dimensions that it refers to. */
   public DimensionLoad(
-Workspace workspace, Target target, Dimension dimension, Map<String, Long> systemIds, Function<Dimension, DimensionLoad> others) {
+      Workspace workspace,
+      Target target,
+      Dimension dimension,
+      Map<String, Long> systemIds,
+      Function<Dimension, DimensionLoad> others) {
     this.workspace = workspace;
     this.database = workspace.database();
     this.target = target;
@@ -110,11 +114,18 @@ Workspace workspace, Target target, Dimension dimension, Map<String, Long> syste
     this.firstFacts =
         dimension.tracking() == Dimension.Tracking.AFTER_FIRST_FACT ? new FirstFacts(target) : null;
     this.outriggers = new Outriggers(workspace, dimension, others);
-    this.referrals = concat(outriggers.referrals(), dimension.hierarchies().stream().map(this::toParent).toList());
+    this.referrals =
+        concat(
+            outriggers.referrals(), dimension.hierarchies().stream().map(this::toParent).toList());
   }
 
   private Referral toParent(Hierarchy hierarchy) {
-    return new Referral(database, this, naturalKeys, hierarchy.parent().stream().<Origin>map(Origin.Declared::new).toList(), hierarchy.missing());
+    return new Referral(
+        database,
+        this,
+        naturalKeys,
+        hierarchy.parent().stream().<Origin>map(Origin.Declared::new).toList(),
+        hierarchy.missing());
   }
 
   public Dimension dimension() {
@@ -182,31 +193,42 @@ Workspace workspace, Target target, Dimension dimension, Map<String, Long> syste
   public String spans(MemberKeys memberKeys, String owners, Reference.Missing missing) {
     // A placeholder counts only for the references that would make one.
     return sql("""
-        select o._key_id, {parts}, coalesce(v._key, {unknown}) as _surrogate,
-          greatest(o._since, coalesce(v.valid_from, o._since)) as _from, least(o._until, coalesce(v.valid_to, o._until)) as _to
-        from {owners} o
-        left join (select * from {versions} d where {counts}) v
-          on v._member_id = o._member_id and {overlaps}
-        """)
+    select o._key_id, {parts}, coalesce(v._key, {unknown}) as _surrogate,
+      greatest(o._since, coalesce(v.valid_from, o._since)) as _from, least(o._until, coalesce(v.valid_to, o._until)) as _to
+    from {owners} o
+    left join (select * from {versions} d where {counts}) v
+      on v._member_id = o._member_id and {overlaps}
+    """)
         .with("parts", names("o", memberKeys.parts()))
         .with("unknown", SpecialMembers.UNKNOWN)
         .with("owners", owners)
         .with("versions", versionKeys())
         .with("counts", missing == Reference.Missing.INFER ? "true" : "not is_inferred")
-        .with("overlaps", memberKeys.changesHands() ? "v.valid_from < o._until and o._since < v.valid_to" : "true")
+        .with(
+            "overlaps",
+            memberKeys.changesHands()
+                ? "v.valid_from < o._until and o._since < v.valid_to"
+                : "true")
         .text();
   }
 
   /** The expression of why a row waits in quarantine, over the parts of the key that it names. */
   public String waitsFor(MemberKeys memberKeys) {
-    return literal("waits for " + dimension.name() + " '") + " || " + joined(memberKeys.parts(), ", ")
-        + " || " + literal("', which " + dimension.table() + " does not have");
+    return literal("waits for " + dimension.name() + " '")
+        + " || "
+        + joined(memberKeys.parts(), ", ")
+        + " || "
+        + literal("', which " + dimension.table() + " does not have");
   }
 
   /** The relation of the {@code _name} that people know each of some {@code _member_id} by. */
   public String namesOf(Rows memberIds) {
     return within(
-        "(select _key_id as _member_id, " + joined(naturalKeys.parts(), ", ") + " as _name from " + naturalKeys.all() + " k)",
+        "(select _key_id as _member_id, "
+            + joined(naturalKeys.parts(), ", ")
+            + " as _name from "
+            + naturalKeys.all()
+            + " k)",
         memberIds,
         MEMBER);
   }
@@ -366,16 +388,21 @@ Workspace workspace, Target target, Dimension dimension, Map<String, Long> syste
       }
       List<Observations> readers = inputs.stream().filter(referral::isReadBy).toList();
       referral
-          .survey(unionAll(all), keys.withMembers(Observations.union(readers.containsAll(mains) ? mains : readers)))
+          .survey(
+              unionAll(all),
+              keys.withMembers(Observations.union(readers.containsAll(mains) ? mains : readers)))
           .ifPresent(lacks::add);
     }
-    lacks.forEach(lack -> Stream.ofNullable(lack.placeholders()).forEach(lack.dimension().referredTo::add));
+    lacks.forEach(
+        lack -> Stream.ofNullable(lack.placeholders()).forEach(lack.dimension().referredTo::add));
     new MissingList(workspace, target.id(), "rows").update(lacks);
   }
 
   /** The members that some queries give; null if all are to be derived. */
   private @Nullable Rows scope(List<String> queries) {
-    return isDerivedWhole() ? null : database.work("touched", "select distinct _member_id from " + unionAll(queries) + " t");
+    return isDerivedWhole()
+        ? null
+        : database.work("touched", "select distinct _member_id from " + unionAll(queries) + " t");
   }
 
   /** The relation of the versions of the real members in a scope. */
@@ -394,10 +421,14 @@ Workspace workspace, Target target, Dimension dimension, Map<String, Long> syste
       return surveyed.versions().relation();
     }
     Rows rest = database.work("touched", "select * from " + without(scope, done, MEMBER) + " t");
-    return unionAll(List.of("select * from " + surveyed.versions() + " s", "select * from " + derive(rest) + " r"));
+    return unionAll(
+        List.of(
+            "select * from " + surveyed.versions() + " s", "select * from " + derive(rest) + " r"));
   }
 
-  /** Derives the versions of the members that the load has touched, after those of its outriggers. */
+  /**
+   * Derives the versions of the members that the load has touched, after those of its outriggers.
+   */
   public void version(List<Demand> demands) {
     Rows placeholders =
         database.work(
@@ -407,7 +438,9 @@ Workspace workspace, Target target, Dimension dimension, Map<String, Long> syste
                     concat(
                         List.of(NO_MEMBERS),
                         referredTo,
-                        demands.stream().flatMap(demand -> Stream.ofNullable(demand.placeholders())).toList()))
+                        demands.stream()
+                            .flatMap(demand -> Stream.ofNullable(demand.placeholders()))
+                            .toList()))
                 + " p");
     String inferred = "(select _member_id from " + versions.stored() + " v where is_inferred)";
     Rows scope =
@@ -415,10 +448,14 @@ Workspace workspace, Target target, Dimension dimension, Map<String, Long> syste
             concat(
                 List.of(
                     "select _member_id from " + without(inferred, placeholders, MEMBER) + " unused",
-                    "select _member_id from " + without(placeholders, inferred, MEMBER) + " wanted"),
+                    "select _member_id from "
+                        + without(placeholders, inferred, MEMBER)
+                        + " wanted"),
                 surveyed == null
                     ? touched(demands)
-                    : Stream.ofNullable(surveyed.scope()).map(done -> "select _member_id from " + done + " s").toList(),
+                    : Stream.ofNullable(surveyed.scope())
+                        .map(done -> "select _member_id from " + done + " s")
+                        .toList(),
                 isDerivedWhole() ? List.of() : outriggers.unsettled(versions.stored())));
     if (target.isRedefined()) {
       versions.addSpecialMembers();
@@ -467,12 +504,15 @@ Workspace workspace, Target target, Dimension dimension, Map<String, Long> syste
    * columns, or that a natural key has come or ceased to stand for.
    */
   public String membersChangedIn(List<String> columns) {
-    return "select distinct _member_id from " + unionAll(concat(redirectedMembers(), versions.changedIn(columns))) + " m";
+    return "select distinct _member_id from "
+        + unionAll(concat(redirectedMembers(), versions.changedIn(columns)))
+        + " m";
   }
 
   private List<String> redirectedMembers() {
     Rows redirected = naturalKeys.settle();
-    return List.of("select _member_id from " + redirected + " r", "select _key_id from " + redirected + " r");
+    return List.of(
+        "select _member_id from " + redirected + " r", "select _key_id from " + redirected + " r");
   }
 
   /** Queries of the members whose versions may change by what is known of themselves. */
@@ -529,6 +569,8 @@ Workspace workspace, Target target, Dimension dimension, Map<String, Long> syste
 
   /** What must agree once the load's rows are written. */
   public List<Balance> balances() {
-    return concat(inputs.stream().flatMap(input -> input.balance().stream()).toList(), outriggers.balances(draft()));
+    return concat(
+        inputs.stream().flatMap(input -> input.balance().stream()).toList(),
+        outriggers.balances(draft()));
   }
 }

@@ -1,11 +1,10 @@
 package io.starwright.warehouse.dimension;
 
-import static io.starwright.warehouse.sql.Sql.within;
-
 import static io.starwright.warehouse.sql.Sql.joined;
 import static io.starwright.warehouse.sql.Sql.numbered;
 import static io.starwright.warehouse.sql.Sql.sql;
 import static io.starwright.warehouse.sql.Sql.unionAll;
+import static io.starwright.warehouse.sql.Sql.within;
 import static java.util.stream.Collectors.joining;
 
 import io.starwright.config.model.Dimension;
@@ -62,7 +61,10 @@ final class KeyMap {
       redirects = null;
       // A parent's key is met after the redirects are recorded. A new key moves no other.
       if (isSettled && !isIdentity()) {
-        storedRedirects.add(database.work("redirects", "select * from " + within(redirects(), added, List.of("_key_id")) + " r"));
+        storedRedirects.add(
+            database.work(
+                "redirects",
+                "select * from " + within(redirects(), added, List.of("_key_id")) + " r"));
       }
     }
     return added;

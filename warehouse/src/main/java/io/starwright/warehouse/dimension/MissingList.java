@@ -1,30 +1,31 @@
 package io.starwright.warehouse.dimension;
 
-import io.starwright.warehouse.sql.Database;
-import java.util.stream.Collectors;
-import io.starwright.warehouse.ledger.Workspace;
-import java.util.Collection;
-import io.starwright.warehouse.change.Draft;
-import java.util.List;
-import java.util.function.Function;
-import io.starwright.config.model.Reference;
-import org.jspecify.annotations.Nullable;
-import io.starwright.warehouse.ledger.Ledger;
-import io.starwright.warehouse.quality.Batch;
-import io.starwright.config.model.Origin;
-import io.starwright.warehouse.sql.Rows;
-import io.starwright.config.model.DimensionInput;
-import java.util.Locale;
-import java.util.LinkedHashMap;
-import io.starwright.warehouse.sql.SqlColumn;
-import static java.util.stream.Collectors.joining;
-import static io.starwright.warehouse.sql.Sql.joined;
-import static io.starwright.warehouse.sql.Sql.matching;
 import static io.starwright.warehouse.sql.Sql.asText;
-import static io.starwright.warehouse.sql.Sql.sql;
+import static io.starwright.warehouse.sql.Sql.joined;
 import static io.starwright.warehouse.sql.Sql.literal;
-import static java.util.stream.Collectors.groupingBy;
+import static io.starwright.warehouse.sql.Sql.matching;
+import static io.starwright.warehouse.sql.Sql.sql;
 import static io.starwright.warehouse.sql.Sql.unionAll;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
+import io.starwright.config.model.DimensionInput;
+import io.starwright.config.model.Origin;
+import io.starwright.config.model.Reference;
+import io.starwright.warehouse.change.Draft;
+import io.starwright.warehouse.ledger.Ledger;
+import io.starwright.warehouse.ledger.Workspace;
+import io.starwright.warehouse.quality.Batch;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.SqlColumn;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps one table's part of {@code etl.missing_members} true. */
 public final class MissingList {
@@ -37,7 +38,11 @@ public final class MissingList {
    *     _amount}, and the {@code _listed_id} of the key
    */
   public record Lack(
-      DimensionLoad dimension, MemberKeys keys, List<Origin> by, Reference.Missing policy, Rows rows) {
+      DimensionLoad dimension,
+      MemberKeys keys,
+      List<Origin> by,
+      Reference.Missing policy,
+      Rows rows) {
 
     /** The query of each {@code _member_id} that needs a placeholder; null if none does. */
     public @Nullable String placeholders() {
@@ -89,30 +94,36 @@ public final class MissingList {
         database.work(
             "missing",
             sql("""
-                select {target} as target_id, coalesce(n.dimension_id, o.dimension_id) as dimension_id, coalesce(n.key_set, o.key_set) as key_set,
-                  coalesce(n.key_id, o.key_id) as key_id, coalesce(n.natural_key, o.natural_key) as natural_key, coalesce(n.row_count, 0) as row_count,
-                  coalesce(n.policy, o.policy) as policy, coalesce(o.found_in, n.found_in) as found_in, coalesce(n.missing_from, o.missing_from) as missing_from,
-                  coalesce(n.remedy, 'Nothing: no row lacks this member any more.') as remedy,
-                  case when n.key_id is null then 'resolved' else 'open' end as status, coalesce(o.first_load_id, {load}) as first_load_id,
-                  case when o.status = 'open' or n.key_id is null then o.opened_load_id else {load} end as opened_load_id,
-                  coalesce(n.key_text, o.key_text) as key_text, cast(n.amount as decimal(38,4)) as amount
-                from (select * from {entries} e where {ours}) o
-                full join {now} n on n.dimension_id = o.dimension_id and n.key_set = o.key_set and n.key_id = o.key_id
-                """)
+            select {target} as target_id, coalesce(n.dimension_id, o.dimension_id) as dimension_id, coalesce(n.key_set, o.key_set) as key_set,
+              coalesce(n.key_id, o.key_id) as key_id, coalesce(n.natural_key, o.natural_key) as natural_key, coalesce(n.row_count, 0) as row_count,
+              coalesce(n.policy, o.policy) as policy, coalesce(o.found_in, n.found_in) as found_in, coalesce(n.missing_from, o.missing_from) as missing_from,
+              coalesce(n.remedy, 'Nothing: no row lacks this member any more.') as remedy,
+              case when n.key_id is null then 'resolved' else 'open' end as status, coalesce(o.first_load_id, {load}) as first_load_id,
+              case when o.status = 'open' or n.key_id is null then o.opened_load_id else {load} end as opened_load_id,
+              coalesce(n.key_text, o.key_text) as key_text, cast(n.amount as decimal(38,4)) as amount
+            from (select * from {entries} e where {ours}) o
+            full join {now} n on n.dimension_id = o.dimension_id and n.key_set = o.key_set and n.key_id = o.key_id
+            """)
                 .with("target", literal(targetId))
                 .with("load", workspace.load().id())
                 .with("entries", entries.stored())
                 .with("ours", ours)
-                .with("now", groups.isEmpty() ? SqlColumn.noRows(Ledger.MISSING_KEYS.columns()) : unionAll(groups))
+                .with(
+                    "now",
+                    groups.isEmpty()
+                        ? SqlColumn.noRows(Ledger.MISSING_KEYS.columns())
+                        : unionAll(groups))
                 .text()));
   }
 
-  /** The incoming rows that wait for members, given where each is, once for each {@code _reason}. */
+  /**
+   * The incoming rows that wait for members, given where each is, once for each {@code _reason}.
+   */
   public static String withReasons(String rows, String reasons) {
     return sql("""
-        (select r.*, o._reason from {rows} r
-         join (select _read, _file, _line, string_agg(distinct _reason, '; ' order by _reason) as _reason from {reasons} o group by _read, _file, _line) o on {match})
-        """)
+    (select r.*, o._reason from {rows} r
+     join (select _read, _file, _line, string_agg(distinct _reason, '; ' order by _reason) as _reason from {reasons} o group by _read, _file, _line) o on {match})
+    """)
         .with("rows", rows)
         .with("reasons", reasons)
         .with("match", matching("r", "o", Batch.ROW))
@@ -130,15 +141,15 @@ public final class MissingList {
             .map(table -> table.qualifiedName() + " (" + table.file() + ")")
             .collect(joining(", "));
     return sql("""
-        select {dimension} as dimension_id, {keySet} as key_set, u._listed_id as key_id, {key} as natural_key, {keyText} as key_text, u.row_count, u.amount,
-          case u.policy {words} end as policy, coalesce(f._source || ' line ' || (u.first_place % {span}), 'the model or a decision') as found_in, {source} as missing_from,
-          case u.policy {remedies} end as remedy
-        from (select _listed_id, count(*) as row_count, sum(_amount) as amount, max(policy) as policy, min(cast(_file as bigint) * {span} + _line) as first_place
-              from (select _read, _file, _line, _listed_id, max(_amount) as _amount, max(policy) as policy from {rows} r group by _read, _file, _line, _listed_id) once
-              group by _listed_id) u
-        join {keys} k on k._key_id = u._listed_id
-        left join {files} f on cast(f._file as bigint) * {span} = u.first_place - u.first_place % {span}
-        """)
+    select {dimension} as dimension_id, {keySet} as key_set, u._listed_id as key_id, {key} as natural_key, {keyText} as key_text, u.row_count, u.amount,
+      case u.policy {words} end as policy, coalesce(f._source || ' line ' || (u.first_place % {span}), 'the model or a decision') as found_in, {source} as missing_from,
+      case u.policy {remedies} end as remedy
+    from (select _listed_id, count(*) as row_count, sum(_amount) as amount, max(policy) as policy, min(cast(_file as bigint) * {span} + _line) as first_place
+          from (select _read, _file, _line, _listed_id, max(_amount) as _amount, max(policy) as policy from {rows} r group by _read, _file, _line, _listed_id) once
+          group by _listed_id) u
+    join {keys} k on k._key_id = u._listed_id
+    left join {files} f on cast(f._file as bigint) * {span} = u.first_place - u.first_place % {span}
+    """)
         .with("dimension", literal(dimension.target().id()))
         .with("keySet", literal(keys.name()))
         .with("key", joined(keys.parts(), ", "))
@@ -153,14 +164,21 @@ public final class MissingList {
             "rows",
             unionAll(
                 lacks.stream()
-                    .map(lack -> "select *, " + MILDEST_FIRST.indexOf(lack.policy()) + " as policy from " + lack.rows())
+                    .map(
+                        lack ->
+                            "select *, "
+                                + MILDEST_FIRST.indexOf(lack.policy())
+                                + " as policy from "
+                                + lack.rows())
                     .toList()))
         .text();
   }
 
   private static String byPolicy(Function<Reference.Missing, String> text) {
     return MILDEST_FIRST.stream()
-        .map(policy -> "when " + MILDEST_FIRST.indexOf(policy) + " then " + literal(text.apply(policy)))
+        .map(
+            policy ->
+                "when " + MILDEST_FIRST.indexOf(policy) + " then " + literal(text.apply(policy)))
         .collect(joining(" "));
   }
 

@@ -67,10 +67,16 @@ final class ObservationMerge {
       // A row that waits is not overtaken by time, but it is corrected like any other.
       batch.setAside(
           Batch.Outcome.SUPERSEDED,
-          sql("(select * from {rows} w where not {fresh} and exists (select 1 from {rows} r where r._read > w._read and r._file >= w._file and {match}))")
+          sql("(select * from {rows} w where not {fresh} and exists (select 1 from {rows} r where"
+                  + " r._read > w._read and r._file >= w._file and {match}))")
               .with("rows", batch.remaining())
               .with("fresh", batch.isFresh())
-              .with("match", matching("r", "w", concat(batch.identity(), isDated ? List.of(Field.CHANGED_AT) : List.of())))
+              .with(
+                  "match",
+                  matching(
+                      "r",
+                      "w",
+                      concat(batch.identity(), isDated ? List.of(Field.CHANGED_AT) : List.of())))
               .text());
     }
     if (isDated) {

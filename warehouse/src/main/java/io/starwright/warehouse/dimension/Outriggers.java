@@ -1,32 +1,33 @@
 package io.starwright.warehouse.dimension;
 
+import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
+import static io.starwright.warehouse.sql.Sql.LAST_MOMENT;
+import static io.starwright.warehouse.sql.Sql.allOf;
+import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
+import static io.starwright.warehouse.sql.Sql.sql;
+import static io.starwright.warehouse.sql.Sql.unionAll;
+import static io.starwright.warehouse.sql.Sql.within;
+
 import io.starwright.config.model.Column;
-import io.starwright.warehouse.change.Draft;
+import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.Dimension;
-import java.util.function.Function;
-import io.starwright.warehouse.sql.Database;
-import java.util.Map;
 import io.starwright.config.model.Outrigger;
+import io.starwright.config.model.Reference;
+import io.starwright.warehouse.change.Draft;
+import io.starwright.warehouse.ledger.Balance;
+import io.starwright.warehouse.ledger.Workspace;
+import io.starwright.warehouse.quality.Batch;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.Zones;
 import java.util.ArrayList;
-import io.starwright.warehouse.ledger.Workspace;
 import java.util.Collection;
-import io.starwright.warehouse.ledger.Balance;
-import java.util.List;
-import io.starwright.config.model.Reference;
-import io.starwright.warehouse.quality.Batch;
-import io.starwright.config.model.ColumnType;
-import org.jspecify.annotations.Nullable;
-import io.starwright.warehouse.sql.Rows;
 import java.util.LinkedHashMap;
-import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
-import static io.starwright.warehouse.sql.Sql.names;
-import static io.starwright.warehouse.sql.Sql.unionAll;
-import static io.starwright.warehouse.sql.Sql.sql;
-import static io.starwright.warehouse.sql.Sql.LAST_MOMENT;
-import static io.starwright.warehouse.sql.Sql.within;
-import static io.starwright.warehouse.sql.Sql.allOf;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Gives a dimension's versions the key of each of its outriggers. */
 final class Outriggers {
@@ -44,7 +45,8 @@ final class Outriggers {
       if (outrigger.reference() instanceof Reference.ToMember role) {
         DimensionLoad target = others.apply(role.dimension());
         referrals.put(
-            outrigger, new Referral(database, target, target.keysFor(role), role.by(), role.missing()));
+            outrigger,
+            new Referral(database, target, target.keysFor(role), role.by(), role.missing()));
       }
     }
   }
@@ -63,11 +65,15 @@ final class Outriggers {
   void holdOrphans(Observations input, Batch batch) {
     List<String> orphans =
         referrals().stream()
-            .filter(referral -> referral.policy() == Reference.Missing.REJECT && referral.isReadBy(input))
+            .filter(
+                referral ->
+                    referral.policy() == Reference.Missing.REJECT && referral.isReadBy(input))
             .map(referral -> referral.orphansIn(batch))
             .toList();
     if (!orphans.isEmpty()) {
-      batch.quarantine(Batch.Cause.MISSING_MEMBER, MissingList.withReasons(batch.remaining(), unionAll(orphans)));
+      batch.quarantine(
+          Batch.Cause.MISSING_MEMBER,
+          MissingList.withReasons(batch.remaining(), unionAll(orphans)));
     }
   }
 
@@ -78,7 +84,9 @@ final class Outriggers {
       Rows keys =
           database.work(
               "unsettled",
-              "select distinct _key_id from " + referral.target().unsettledKeys(referral.keys()) + " u");
+              "select distinct _key_id from "
+                  + referral.target().unsettledKeys(referral.keys())
+                  + " u");
       if (!keys.isEmpty()) {
         queries.add("select * from " + referral.naming(stored, "r._member_id", keys) + " m");
       }
@@ -101,7 +109,8 @@ final class Outriggers {
       Referral referral = referrals.get(outrigger);
       rows =
           database.work(
-              "derived", referral == null ? withDay(rows, outrigger) : withMember(rows, outrigger, referral));
+              "derived",
+              referral == null ? withDay(rows, outrigger) : withMember(rows, outrigger, referral));
     }
     return firstFacts == null ? rows.relation() : sinceFirstFacts(rows, firstFacts);
   }
@@ -112,7 +121,8 @@ final class Outriggers {
         column.type().equals(ColumnType.DATE)
             ? quote(column.name())
             : Zones.IN_WORK_AREA.toLocal(quote(column.name()), workspace.project().timezone());
-    return sql("select *, case when is_inferred then {unknown} else {day} end as {key} from {versions} r")
+    return sql("select *, case when is_inferred then {unknown} else {day} end as {key} from"
+            + " {versions} r")
         .with("unknown", SpecialMembers.UNKNOWN)
         .with("day", Calendar.keyOf(day))
         .with("key", quote(outrigger.keyColumn()))
@@ -123,26 +133,34 @@ final class Outriggers {
   private String withMember(Rows versions, Outrigger outrigger, Referral referral) {
     // A placeholder's N/A is no key, even if a member has it.
     List<String> parts =
-        referral.parts().stream().map(part -> "case when not r.is_inferred then " + part + " end").toList();
+        referral.parts().stream()
+            .map(part -> "case when not r.is_inferred then " + part + " end")
+            .toList();
     Rows named =
-        database.work("named", "select distinct " + KeyTable.asParts(parts) + " from " + versions + " r");
+        database.work(
+            "named", "select distinct " + KeyTable.asParts(parts) + " from " + versions + " r");
     MemberKeys keys = referral.keys();
     Rows spans =
         database.work(
             "spans",
             sql(outrigger.startsVersions()
                     ? "select * from ({spans}) s"
-                    : "select {parts}, _surrogate, {first} as _from, _to from ({spans}) s where _to = {last}")
-                .with("spans", referral.target().spans(keys, within(keys.owners(), named, keys.parts()), referral.policy()))
+                    : "select {parts}, _surrogate, {first} as _from, _to from ({spans}) s where _to"
+                        + " = {last}")
+                .with(
+                    "spans",
+                    referral
+                        .target()
+                        .spans(keys, within(keys.owners(), named, keys.parts()), referral.policy()))
                 .with("parts", names(keys.parts()))
                 .with("first", FIRST_MOMENT)
                 .with("last", LAST_MOMENT)
                 .text());
     return sql("""
-        select r.* replace (greatest(r.valid_from, k._from) as valid_from, least(r.valid_to, k._to) as valid_to),
-          coalesce(k._surrogate, case when {empty} and not r.is_inferred then {none} else {unknown} end) as {key}
-        from {versions} r left join {spans} k on {match} and k._from < r.valid_to and r.valid_from < k._to
-        """)
+    select r.* replace (greatest(r.valid_from, k._from) as valid_from, least(r.valid_to, k._to) as valid_to),
+      coalesce(k._surrogate, case when {empty} and not r.is_inferred then {none} else {unknown} end) as {key}
+    from {versions} r left join {spans} k on {match} and k._from < r.valid_to and r.valid_from < k._to
+    """)
         .with("empty", allOf(referral.columns(), column -> "r." + quote(column) + " is null"))
         .with("none", SpecialMembers.NONE)
         .with("unknown", SpecialMembers.UNKNOWN)
@@ -156,10 +174,10 @@ final class Outriggers {
   /** Before a member's first fact, an outrigger's changes overwrite, as its own do. */
   private String sinceFirstFacts(Rows versions, String firstFacts) {
     return sql("""
-        (select r.* replace (case when r.valid_from > f._at then r.valid_from else {first} end as valid_from)
-         from {versions} r left join {firstFacts} f on f._member_id = r._member_id
-         where r.valid_to = {last} or r.valid_to > f._at)
-        """)
+    (select r.* replace (case when r.valid_from > f._at then r.valid_from else {first} end as valid_from)
+     from {versions} r left join {firstFacts} f on f._member_id = r._member_id
+     where r.valid_to = {last} or r.valid_to > f._at)
+    """)
         .with("first", FIRST_MOMENT)
         .with("last", LAST_MOMENT)
         .with("versions", versions)
@@ -186,7 +204,8 @@ final class Outriggers {
                 "rows whose " + outrigger.keyColumn() + " points at no row",
                 0,
                 database.number(
-                    sql("select count(*) from {own} r where not exists (select 1 from {target} t where t.{key} = r.{column})")
+                    sql("select count(*) from {own} r where not exists (select 1 from {target} t"
+                            + " where t.{key} = r.{column})")
                         .with("own", own.place())
                         .with("target", workspace.draftOf(outrigger.targetTable()).place())
                         .with("key", quote(outrigger.targetKeyColumn()))

@@ -1,23 +1,24 @@
 package io.starwright.warehouse.dimension;
 
-import static io.starwright.warehouse.sql.Sql.literal;
-import java.util.List;
-import io.starwright.config.model.Reference;
-import io.starwright.config.model.Origin;
-import java.util.ArrayList;
-import io.starwright.warehouse.quality.Batch;
-import java.util.stream.Stream;
-import io.starwright.warehouse.sql.Rows;
-import java.util.Optional;
-import io.starwright.warehouse.sql.Database;
-import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.allOf;
-import static io.starwright.warehouse.sql.Sql.unionAll;
-import static io.starwright.warehouse.sql.Sql.quote;
-import static java.util.Objects.requireNonNull;
-import static io.starwright.warehouse.sql.Sql.sql;
 import static io.starwright.warehouse.sql.Sql.concat;
+import static io.starwright.warehouse.sql.Sql.literal;
+import static io.starwright.warehouse.sql.Sql.names;
+import static io.starwright.warehouse.sql.Sql.quote;
+import static io.starwright.warehouse.sql.Sql.sql;
+import static io.starwright.warehouse.sql.Sql.unionAll;
 import static io.starwright.warehouse.sql.Sql.within;
+import static java.util.Objects.requireNonNull;
+
+import io.starwright.config.model.Origin;
+import io.starwright.config.model.Reference;
+import io.starwright.warehouse.quality.Batch;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.Rows;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Some columns of a dimension that name members, of another dimension or of its own: an outrigger,
@@ -34,7 +35,11 @@ final class Referral {
 
   /** Takes, for each part of the key, a constant or a declared column. */
   Referral(
-      Database database, DimensionLoad target, MemberKeys keys, List<Origin> by, Reference.Missing policy) {
+      Database database,
+      DimensionLoad target,
+      MemberKeys keys,
+      List<Origin> by,
+      Reference.Missing policy) {
     this.database = database;
     this.target = target;
     this.keys = keys;
@@ -94,7 +99,8 @@ final class Referral {
 
   /** The rows that name one of a relation of {@code _key_id}, each with more of its columns. */
   String naming(Object rows, String columns, Object keyIds) {
-    return sql("(select {columns} from {rows} r join {keys} k on {match} join {ids} a on a._key_id = k._key_id)")
+    return sql("(select {columns} from {rows} r join {keys} k on {match} join {ids} a on a._key_id"
+            + " = k._key_id)")
         .with("columns", columns)
         .with("rows", rows)
         .with("keys", keys.all())
@@ -113,7 +119,10 @@ final class Referral {
         database.work(
             "orphans",
             "select * from "
-                + naming(batch.remaining(), "r._read, r._file, r._line, a._listed_id, " + names("k", keys.parts()), keys.absent())
+                + naming(
+                    batch.remaining(),
+                    "r._read, r._file, r._line, a._listed_id, " + names("k", keys.parts()),
+                    keys.absent())
                 + " o");
     held.add("select _read, _file, _line, _listed_id from " + orphans + " o");
     return sql("select _read, _file, _line, {reason} as _reason from {orphans} o")
@@ -135,15 +144,18 @@ final class Referral {
     Rows members =
         database.work(
             "lacking",
-            "select distinct * from " + naming(versions, "r._member_id, a._listed_id", keys.absent()) + " m");
-    // A member counts once, at its first row with the key. No load's id is negative, as _read is here.
+            "select distinct * from "
+                + naming(versions, "r._member_id, a._listed_id", keys.absent())
+                + " m");
+    // A member counts once, at its first row with the key. No load's id is negative, as _read is
+    // here.
     String stored =
         sql("""
-            select -m._member_id as _read, o._file, o._line, m._listed_id
-            from {members} m left join (
-              select *, row_number() over (partition by _member_id, _listed_id order by _at) as _nth from {seen} s) o
-            on o._member_id = m._member_id and o._listed_id = m._listed_id and o._nth = 1
-            """)
+        select -m._member_id as _read, o._file, o._line, m._listed_id
+        from {members} m left join (
+          select *, row_number() over (partition by _member_id, _listed_id order by _at) as _nth from {seen} s) o
+        on o._member_id = m._member_id and o._listed_id = m._listed_id and o._nth = 1
+        """)
             .with("members", members)
             .with(
                 "seen",
@@ -160,6 +172,8 @@ final class Referral {
             policy,
             database.work(
                 "orphans",
-                "select *, cast(null as decimal(30,4)) as _amount from " + unionAll(concat(List.of(stored), held)) + " u")));
+                "select *, cast(null as decimal(30,4)) as _amount from "
+                    + unionAll(concat(List.of(stored), held))
+                    + " u")));
   }
 }

@@ -1,10 +1,5 @@
 package io.starwright.warehouse.dimension;
 
-import io.starwright.config.model.Outrigger;
-import org.jspecify.annotations.Nullable;
-import io.starwright.warehouse.sql.TableName;
-import java.util.Optional;
-
 import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.LAST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.allOf;
@@ -21,6 +16,7 @@ import static java.util.stream.Collectors.joining;
 import io.starwright.config.model.Column;
 import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.Dimension;
+import io.starwright.config.model.Outrigger;
 import io.starwright.config.model.Scd;
 import io.starwright.warehouse.change.Draft;
 import io.starwright.warehouse.change.Table;
@@ -33,7 +29,10 @@ import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Layout;
 import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.TableName;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The dimension's table in the star: gives derived versions their surrogate keys, and finds what
@@ -51,7 +50,7 @@ final class Versions {
   private final String member;
   private String reversioned =
       SqlColumn.noRows(SqlColumn.parse("_member_id bigint, _since timestamp"));
-  
+
   private @Nullable Replaced replaced;
 
   /** The versions that a load writes, and all that their members had before. */
@@ -71,17 +70,15 @@ final class Versions {
             dimension.columnsWith(Scd.WITH_PREVIOUS).stream()
                 .map(column -> SqlColumn.of(column.previousName(), column.type()))
                 .toList(),
-            dimension.outriggers().stream().map(one -> SqlColumn.of(one.keyColumn(), ColumnType.INTEGER)).toList(),
+            dimension.outriggers().stream()
+                .map(one -> SqlColumn.of(one.keyColumn(), ColumnType.INTEGER))
+                .toList(),
             SpecialMembers.SYSTEM_COLUMNS,
             List.of(SqlColumn.of(dimension.durableKeyColumn(), ColumnType.INTEGER)));
     this.draft =
         target.draft(
             new Table(
-                target.table(),
-                columns,
-                List.of(dimension.keyColumn()),
-                "load_id",
-                layout()));
+                target.table(), columns, List.of(dimension.keyColumn()), "load_id", layout()));
     this.keysByStart =
         target.draft(
             "versions",
@@ -97,7 +94,10 @@ final class Versions {
         dimension.indexes(),
         List.of(new Layout.Aid(List.of(dimension.durableKeyColumn()), false)),
         dimension.outriggers().stream()
-            .map(one -> new Layout.ForeignKey(one.keyColumn(), new TableName(target.table().schema(), one.targetTable())))
+            .map(
+                one ->
+                    new Layout.ForeignKey(
+                        one.keyColumn(), new TableName(target.table().schema(), one.targetTable())))
             .toList(),
         null);
   }
@@ -342,7 +342,11 @@ final class Versions {
     draft.synchronize(
         key + " < 0",
         SpecialMembers.of(
-            draft.table(), concat(List.of(dimension.keyColumn(), dimension.durableKeyColumn()), dimension.outriggers().stream().map(Outrigger::keyColumn).toList()), labelled));
+            draft.table(),
+            concat(
+                List.of(dimension.keyColumn(), dimension.durableKeyColumn()),
+                dimension.outriggers().stream().map(Outrigger::keyColumn).toList()),
+            labelled));
   }
 
   /**
@@ -363,16 +367,22 @@ final class Versions {
     return Optional.ofNullable(replaced).map(Replaced::changed);
   }
 
-  /** Queries of each {@code _member_id} whose versions have other keys, times or values in some columns. */
+  /**
+   * Queries of each {@code _member_id} whose versions have other keys, times or values in some
+   * columns.
+   */
   List<String> changedIn(List<String> columns) {
     if (replaced == null) {
       return List.of();
     }
     return List.of(
-        sql("select _member_id from {changed} n where not exists (select 1 from {old} o where o._key = n._key and {same})")
+        sql("select _member_id from {changed} n where not exists (select 1 from {old} o where"
+                + " o._key = n._key and {same})")
             .with("changed", replaced.changed())
             .with("old", replaced.old())
-            .with("same", same("o", "n", concat(columns, List.of("valid_from", "valid_to", "is_inferred"))))
+            .with(
+                "same",
+                same("o", "n", concat(columns, List.of("valid_from", "valid_to", "is_inferred"))))
             .text(),
         "select _member_id from " + replaced.gone() + " g");
   }
