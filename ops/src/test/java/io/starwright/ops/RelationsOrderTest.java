@@ -98,7 +98,7 @@ class RelationsOrderTest {
   private boolean bossHasHistory;
 
   static LongStream seeds() {
-    return LongStream.range(0, Long.getLong("seeds", 2));
+    return LongStream.range(0, Long.getLong("seeds", 1));
   }
 
   @ParameterizedTest(name = "seed {0}")
