@@ -1,20 +1,19 @@
 package io.starwright.ops;
 
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import java.util.Map;
-import java.sql.ResultSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.Statement;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.HashMap;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Descriptions as a BI tool sees them. */
 @OnEveryWarehouse
@@ -62,7 +61,8 @@ class CommentsTest {
         .containsEntry("dim_customer", "Who buys.")
         .containsEntry("dim_customer.name", AWKWARD)
         .containsEntry("agg_totals.revenue", "What we took.")
-        .containsKeys("dim_customer.valid_from", "fact_sales.customer_key", "dim_date.iso_week", "dim_audit")
+        .containsKeys(
+            "dim_customer.valid_from", "fact_sales.customer_key", "dim_date.iso_week", "dim_audit")
         .doesNotContainKey("dim_customer.city");
 
     project.sql(
@@ -71,12 +71,14 @@ class CommentsTest {
         create view cities as select city from dim_customer;
         create index by_city on dim_customer (city)
         """);
-    assertThat(project.expect(0, "run", "--as-of", "2024-01-02", "--debug")).doesNotContain("comment on");
+    assertThat(project.expect(0, "run", "--as-of", "2024-01-02", "--debug"))
+        .doesNotContain("comment on");
 
     Map<String, List<String>> rows = project.snapshot();
     String second = "{ type: text, description: Reworded. }";
     String shout = " shout: { type: text, sql: upper(name), description: In capitals. },";
-    assertThat(project.model(model(second, "")).expect(0, "run", "--as-of", "2024-01-03", "--debug"))
+    assertThat(
+            project.model(model(second, "")).expect(0, "run", "--as-of", "2024-01-03", "--debug"))
         .contains("comment on");
     assertThat(project.snapshot()).isEqualTo(rows);
     assertThat(project.rowsRead("dim_customer")).isEqualTo("0");

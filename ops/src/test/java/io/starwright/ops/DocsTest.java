@@ -1,20 +1,19 @@
 package io.starwright.ops;
 
-import io.starwright.routes.files.Disk;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import org.junit.jupiter.api.io.TempDir;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import java.awt.Rectangle;
-import javax.xml.parsers.DocumentBuilderFactory;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
-
-import static org.assertj.core.api.Assertions.assertThat;
+import io.starwright.routes.files.Disk;
+import java.awt.Rectangle;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import javax.xml.parsers.DocumentBuilderFactory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The site that {@code starwright docs} writes. */
 class DocsTest {
@@ -142,12 +141,19 @@ class DocsTest {
             "fact_sales|550|10|2380|roughly, from 5 days of loads",
             "Vevők & <co>|4|0.2|41|roughly, from 5 days of loads",
             "agg_daily|3|0.05|13|in step with fact_sales");
-    assertThat(csv("sizing.csv", 0, 2, 4)).anyMatch(line -> line.matches("fact_sales\\|1\\d\\d\\|[1-9]\\d{4,}"));
-    assertThat(csv("sources.csv", 0, 2, 5)).containsExactly("crm|Web service|high", "shop|Files|low");
+    assertThat(csv("sizing.csv", 0, 2, 4))
+        .anyMatch(line -> line.matches("fact_sales\\|1\\d\\d\\|[1-9]\\d{4,}"));
+    assertThat(csv("sources.csv", 0, 2, 5))
+        .containsExactly("crm|Web service|high", "shop|Files|low");
     assertThat(csv("source-tables.csv", 0, 4, 7, 9, 11))
-        .contains("shop.customers|Marketing|1|0.2|2024-01-06", "shop.sales|'=cmd|' /C calc'!A0|550|10|2024-01-06");
+        .contains(
+            "shop.customers|Marketing|1|0.2|2024-01-06",
+            "shop.sales|'=cmd|' /C calc'!A0|550|10|2024-01-06");
     assertThat(read("bus-matrix.csv"))
-        .contains("Grain,date,customer,terms\r\n", ",sold_on,\"customer, payer\",terms\r\n", ",counted_on,,\r\n");
+        .contains(
+            "Grain,date,customer,terms\r\n",
+            ",sold_on,\"customer, payer\",terms\r\n",
+            ",counted_on,,\r\n");
     assertThat(csv("dictionary.csv", 0, 1, 2, 4))
         .contains(
             "Vevők & <co>|city|'@home|attribute",
@@ -161,7 +167,9 @@ class DocsTest {
                     + " table_schema in ('main', 'public') and left(column_name, 1) <> '_'"));
     assertThat(read("data-map.html")).contains("${SECRET}");
     assertThat(read("index.html")).contains("&lt;script&gt;", "What lies in store.");
-    assertThat(read("diagram-stock.svg")).contains("fact_stock", "dim_date").doesNotContain("fact_sales");
+    assertThat(read("diagram-stock.svg"))
+        .contains("fact_stock", "dim_date")
+        .doesNotContain("fact_sales");
 
     for (Path file : Disk.list(folder.resolve("site"))) {
       String text = Disk.text(file);
@@ -191,7 +199,10 @@ class DocsTest {
 
     Disk.delete(folder.resolve("site/index.html"));
     project.file("site/notes.txt", "Mine.").expect(0, "docs");
-    project.file("site/table-agg_b.html", "Edited.").model(Sandbox.RETAIL).expect(0, "docs", "--model-only");
+    project
+        .file("site/table-agg_b.html", "Edited.")
+        .model(Sandbox.RETAIL)
+        .expect(0, "docs", "--model-only");
     assertThat(folder.resolve("site/table-agg_a.html")).doesNotExist();
     assertThat(read("table-agg_b.html") + read("notes.txt")).isEqualTo("Edited.Mine.");
     assertThat(read("sizing.html")).contains("was not read");
@@ -199,13 +210,16 @@ class DocsTest {
     assertThat(project.file("site/sizing.csv", "Edited.").expect(1, "docs")).contains("sizing.csv");
     assertThat(project.expect(1, "docs", "--out", "data/sales.csv")).contains("is a file");
     project.model(Sandbox.RETAIL.replace("sales.csv", "\"**/s*.csv\""));
-    assertThat(project.expect(1, "docs", "--out", "data/site")).contains("would read", "shop.sales");
+    assertThat(project.expect(1, "docs", "--out", "data/site"))
+        .contains("would read", "shop.sales");
     assertThat(folder.resolve("data/site")).doesNotExist();
   }
 
   @Test
   void noTablesOverlapInALargeDiagram() {
-    StringBuilder model = new StringBuilder("name: large\nsources: { s: { folder: d, tables: { t: t.csv } } }\ndimensions:\n");
+    StringBuilder model =
+        new StringBuilder(
+            "name: large\nsources: { s: { folder: d, tables: { t: t.csv } } }\ndimensions:\n");
     for (int i = 0; i < 40; i++) {
       model.append("  d" + i + ": { from: s.t, key: [k], columns: { k: text } }\n");
     }
@@ -215,7 +229,9 @@ class DocsTest {
           IntStream.of(0, i + 1, i + 20)
               .distinct()
               .mapToObj(dimension -> "d" + dimension + ": { by: [k] }")
-              .collect(joining(", ", "  f" + i + ": { from: s.t, mode: replace, references: { ", " } }\n")));
+              .collect(
+                  joining(
+                      ", ", "  f" + i + ": { from: s.t, mode: replace, references: { ", " } }\n")));
     }
     new Sandbox(folder).model(model.toString()).expect(0, "docs", "--model-only");
 
@@ -223,7 +239,9 @@ class DocsTest {
         Pattern.compile("(?s)translate\\((\\d+) (\\d+)\\).*?width=\"(\\d+)\" height=\"(\\d+)\"")
             .matcher(read("diagram-large.svg"))
             .results()
-            .map(box -> IntStream.rangeClosed(1, 4).map(i -> Integer.parseInt(box.group(i))).toArray())
+            .map(
+                box ->
+                    IntStream.rangeClosed(1, 4).map(i -> Integer.parseInt(box.group(i))).toArray())
             .map(box -> new Rectangle(box[0], box[1], box[2], box[3]))
             .toList();
     assertThat(boxes)
@@ -231,7 +249,9 @@ class DocsTest {
         .allSatisfy(
             box -> {
               assertThat(boxes).filteredOn(box::intersects).hasSize(1);
-              assertThat(new Rectangle(1200, 1400).contains(box)).as("%s fits a page", box).isTrue();
+              assertThat(new Rectangle(1200, 1400).contains(box))
+                  .as("%s fits a page", box)
+                  .isTrue();
             });
   }
 }

@@ -1,9 +1,8 @@
 package io.starwright.config.model;
 
-import java.util.stream.Stream;
-
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +41,9 @@ public record Glossary(
     return descriptions.getOrDefault(List.of(path), "");
   }
 
-  /** The description of an entry in a section, or else that of the conformed measure of its name. */
+  /**
+   * The description of an entry in a section, or else that of the conformed measure of its name.
+   */
   public String measure(String name, String... section) {
     return descriptions.getOrDefault(
         Stream.concat(Stream.of(section), Stream.of(name)).toList(), description("measures", name));

@@ -1,18 +1,17 @@
 package io.starwright.ops.cli;
 
+import io.starwright.config.model.Project;
+import io.starwright.ops.docs.Site;
+import io.starwright.ops.docs.SiteFolder;
+import io.starwright.warehouse.Warehouse;
+import io.starwright.warehouse.overview.Words;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import io.starwright.ops.docs.Site;
-import java.nio.file.Path;
-import io.starwright.config.model.Project;
-import java.util.Map;
-import io.starwright.warehouse.overview.Words;
-import io.starwright.warehouse.Warehouse;
-import io.starwright.ops.docs.SiteFolder;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Function;
-import java.util.Optional;
-
 
 @Command(
     description =
@@ -53,7 +52,8 @@ final class DocsCommand extends ProjectCommand {
             ? out
             : project
                 .folder()
-                .resolve("site" + (project.environment().isEmpty() ? "" : "-" + project.environment()));
+                .resolve(
+                    "site" + (project.environment().isEmpty() ? "" : "-" + project.environment()));
     Map<String, String> files =
         isModelOnly
             ? new Site(project, Site.Probe.NONE).files()

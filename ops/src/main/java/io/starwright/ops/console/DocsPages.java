@@ -1,15 +1,15 @@
 package io.starwright.ops.console;
 
-import io.starwright.ops.docs.Site;
-import io.starwright.workflows.server.Station;
-import io.javalin.http.Context;
-import java.util.Map;
-import io.starwright.warehouse.Warehouse;
-import java.util.function.Function;
-import io.starwright.warehouse.sql.LoadFailure;
-import java.util.Optional;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.javalin.http.Context;
+import io.starwright.ops.docs.Site;
+import io.starwright.warehouse.Warehouse;
+import io.starwright.warehouse.sql.LoadFailure;
+import io.starwright.workflows.server.Station;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** The project's documentation, made from the model and the warehouse as they are now. */
 record DocsPages(Station station, Pages pages) implements Site.Probe {

@@ -1,15 +1,15 @@
 package io.starwright.ops.docs;
 
-import java.util.HashMap;
-import java.util.List;
-import io.starwright.warehouse.dictionary.StarTable;
-import java.util.Comparator;
-import java.util.Map;
-import io.starwright.warehouse.dictionary.Dictionary;
-import java.util.ArrayList;
-import io.starwright.config.model.Audit;
 import static io.starwright.warehouse.sql.Sql.concat;
 
+import io.starwright.config.model.Audit;
+import io.starwright.warehouse.dictionary.Dictionary;
+import io.starwright.warehouse.dictionary.StarTable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /**
  * Which facts can be analysed by which dimensions.

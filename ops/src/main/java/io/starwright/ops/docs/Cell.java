@@ -1,14 +1,13 @@
 package io.starwright.ops.docs;
 
+import io.starwright.warehouse.overview.Words;
 import io.starwright.warehouse.sizing.Rate;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.List;
-import java.math.MathContext;
 import java.util.Optional;
-import io.starwright.warehouse.overview.Words;
-import java.math.BigDecimal;
 import java.util.function.Function;
-
 
 /**
  * A value in one of the site's tables.

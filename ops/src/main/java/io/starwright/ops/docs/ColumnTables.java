@@ -1,24 +1,22 @@
 package io.starwright.ops.docs;
 
-import io.starwright.warehouse.dictionary.ColumnRule;
-
-import java.util.List;
-import io.starwright.config.model.ColumnType;
-import io.starwright.warehouse.dictionary.StarTable;
-import io.starwright.warehouse.sql.SqlColumn;
-import io.starwright.config.model.Scd;
-import java.util.stream.Stream;
-import io.starwright.warehouse.dictionary.DataMap;
-import java.util.Map;
-import io.starwright.config.model.Screen;
-import java.util.Locale;
-import java.util.ArrayList;
-import io.starwright.warehouse.dictionary.StarColumn;
 import static java.util.stream.Collectors.joining;
 
-
+import io.starwright.config.model.ColumnType;
+import io.starwright.config.model.Scd;
+import io.starwright.config.model.Screen;
 import io.starwright.ops.docs.Cell.Style;
 import io.starwright.ops.docs.Tabular.Field;
+import io.starwright.warehouse.dictionary.ColumnRule;
+import io.starwright.warehouse.dictionary.DataMap;
+import io.starwright.warehouse.dictionary.StarColumn;
+import io.starwright.warehouse.dictionary.StarTable;
+import io.starwright.warehouse.sql.SqlColumn;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * The data dictionary and the logical data map of some tables.
@@ -72,7 +70,12 @@ public record ColumnTables(DataMap map, Map<String, List<SqlColumn>> stored) {
                     Cell.of(
                         Style.NAMES,
                         line.sources().stream().map(String::valueOf).collect(joining("\n")))),
-            new Field<>("Rule", line -> Cell.of(line.rule().equals(ColumnRule.GENERATED.text()) ? Style.QUIET : Style.RULE, line.rule()))));
+            new Field<>(
+                "Rule",
+                line ->
+                    Cell.of(
+                        line.rule().equals(ColumnRule.GENERATED.text()) ? Style.QUIET : Style.RULE,
+                        line.rule()))));
   }
 
   private static Cell name(StarTable table, StarColumn column) {

@@ -1,20 +1,20 @@
 package io.starwright.ops.docs;
 
-import java.util.LinkedHashMap;
-import java.util.List;
-import io.starwright.warehouse.dictionary.StarTable;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import java.util.Map;
-import io.starwright.config.model.Screen;
-import java.util.Locale;
-import io.starwright.ops.report.Assets;
-import java.util.ArrayList;
-import io.starwright.warehouse.dictionary.StarColumn;
-import io.starwright.config.model.Audit;
-import java.util.Optional;
 import static java.util.stream.Collectors.joining;
 
+import io.starwright.config.model.Audit;
+import io.starwright.config.model.Screen;
+import io.starwright.ops.report.Assets;
+import io.starwright.warehouse.dictionary.StarColumn;
+import io.starwright.warehouse.dictionary.StarTable;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** An entity-relationship diagram, laid out and ready to be drawn. */
 public record Diagram(int width, int height, List<Box> boxes, List<Line> lines, boolean isOutline) {
@@ -75,7 +75,8 @@ public record Diagram(int width, int height, List<Box> boxes, List<Line> lines, 
     /** A curve, with a crow's foot where many rows can meet and a bar where one does. */
     public String path(int middle) {
       boolean isLoop = from.x == to.x;
-      int way = isLoop ? (from.x + from.width / 2 < middle ? -1 : 1) : Integer.signum(to.x - from.x);
+      int way =
+          isLoop ? (from.x + from.width / 2 < middle ? -1 : 1) : Integer.signum(to.x - from.x);
       int back = isLoop ? way : -way;
       int x1 = from.x + (way > 0 ? from.width : 0);
       int x2 = to.x + (back > 0 ? to.width : 0);
@@ -85,7 +86,16 @@ public record Diagram(int width, int height, List<Box> boxes, List<Line> lines, 
       return String.format(
               Locale.ROOT,
               "M%d %dh%dC%d %d %d %d %d %dH%d",
-              x1, y1, way * STUB, x1 + way * pull, y1, x2 + back * pull, y2, x2 + back * STUB, y2, x2)
+              x1,
+              y1,
+              way * STUB,
+              x1 + way * pull,
+              y1,
+              x2 + back * pull,
+              y2,
+              x2 + back * STUB,
+              y2,
+              x2)
           + foot(x1, y1, way)
           + (to.table.kind() == StarTable.Kind.BRIDGE
               ? foot(x2, y2, back)
@@ -126,7 +136,9 @@ public record Diagram(int width, int height, List<Box> boxes, List<Line> lines, 
     }
     List<Box> placed = List.copyOf(boxes.values());
     new DiagramLayout(placed, lines, isOutline).place();
-    int slack = MARGIN + (lines.stream().anyMatch(line -> line.from.x == line.to.x) ? DiagramLayout.LOOP : 0);
+    int slack =
+        MARGIN
+            + (lines.stream().anyMatch(line -> line.from.x == line.to.x) ? DiagramLayout.LOOP : 0);
     placed.forEach(box -> box.x += slack);
     return new Diagram(
         placed.stream().mapToInt(box -> box.x + box.width).max().orElse(0) + slack,
@@ -144,7 +156,8 @@ public record Diagram(int width, int height, List<Box> boxes, List<Line> lines, 
             .toList();
     List<StarColumn> shown =
         IntStream.range(0, visible.size())
-            .filter(i -> i < room || visible.size() == room + 1 || !markOf(visible.get(i)).isEmpty())
+            .filter(
+                i -> i < room || visible.size() == room + 1 || !markOf(visible.get(i)).isEmpty())
             .mapToObj(visible::get)
             .toList();
     return new Box(id, table, shown, visible.size() - shown.size());
@@ -187,8 +200,9 @@ public record Diagram(int width, int height, List<Box> boxes, List<Line> lines, 
             box ->
                 String.format(
                     Locale.ROOT,
-                    ".er:has(.box%1$d:is(:hover,:focus-visible)) .part:not(.near%1$d){opacity:.12}"
-                        + ".er:has(.box%1$d:is(:hover,:focus-visible)) path.near%1$d{stroke:var(--link,#4338ca)}",
+                    ".er:has(.box%1$d:is(:hover,:focus-visible))"
+                        + " .part:not(.near%1$d){opacity:.12}.er:has(.box%1$d:is(:hover,:focus-visible))"
+                        + " path.near%1$d{stroke:var(--link,#4338ca)}",
                     box.id))
         .collect(joining("\n", "<style>" + Assets.text("diagram.css"), "</style>"));
   }

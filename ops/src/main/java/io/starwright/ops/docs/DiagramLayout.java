@@ -1,28 +1,27 @@
 package io.starwright.ops.docs;
 
-import io.starwright.warehouse.dictionary.StarTable;
-import java.util.LinkedHashSet;
-import java.util.ArrayList;
-import java.util.Iterator;
-import java.util.NavigableMap;
-import java.util.TreeMap;
-import java.util.function.ToDoubleFunction;
-import java.util.ArrayDeque;
-import java.util.HashSet;
-import java.util.Map;
-import java.util.Set;
-import java.util.List;
-import java.util.Comparator;
-import java.util.stream.Stream;
-import java.util.DoubleSummaryStatistics;
-import java.util.HashMap;
-import java.util.Deque;
-import static java.util.Objects.requireNonNull;
 import static io.starwright.warehouse.sql.Sql.concat;
-
+import static java.util.Objects.requireNonNull;
 
 import io.starwright.ops.docs.Diagram.Box;
 import io.starwright.ops.docs.Diagram.Line;
+import io.starwright.warehouse.dictionary.StarTable;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.DoubleSummaryStatistics;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 
 /**
  * Places a star's tables in stacks: facts in the middle, and the others to the left and right, one
@@ -147,7 +146,8 @@ final class DiagramLayout {
       for (Line line : lines) {
         Box other = line.from() == box ? line.to() : line.to() == box ? line.from() : box;
         if (leaders.contains(other)) {
-          ends.accept(other.heightOf(other == line.to() ? line.join().key() : line.join().column()));
+          ends.accept(
+              other.heightOf(other == line.to() ? line.join().key() : line.join().column()));
           middles.accept(other.y + other.height() / 2.0);
         }
       }

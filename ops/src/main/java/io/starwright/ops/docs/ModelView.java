@@ -1,12 +1,10 @@
 package io.starwright.ops.docs;
 
 import io.starwright.config.model.Model;
-
-import java.util.List;
-import io.starwright.warehouse.dictionary.StarTable;
 import io.starwright.config.model.Project;
 import io.starwright.warehouse.dictionary.Dictionary;
-
+import io.starwright.warehouse.dictionary.StarTable;
+import java.util.List;
 
 /**
  * One model of a project.
@@ -24,9 +22,13 @@ public record ModelView(String name, String description, List<StarTable> tables)
             model ->
                 new ModelView(
                     model.name(),
-                    model.description().equals(project.glossary().description()) ? "" : model.description(),
+                    model.description().equals(project.glossary().description())
+                        ? ""
+                        : model.description(),
                     dictionary.around(
-                        dictionary.tables().stream().filter(table -> declares(model, table)).toList())))
+                        dictionary.tables().stream()
+                            .filter(table -> declares(model, table))
+                            .toList())))
         .filter(view -> !view.tables().isEmpty())
         .toList();
   }

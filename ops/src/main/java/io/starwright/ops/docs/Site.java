@@ -3,30 +3,29 @@ package io.starwright.ops.docs;
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
-import io.starwright.warehouse.sizing.SourceVolume;
-import io.starwright.warehouse.dictionary.StarTable;
 import io.starwright.config.model.Project;
-import java.util.LinkedHashSet;
-import io.starwright.warehouse.dictionary.DataMap;
-import java.util.ArrayList;
-import java.util.Optional;
-import java.util.LinkedHashMap;
-import java.util.TreeMap;
-import java.util.Map;
-import java.util.Locale;
-import io.starwright.warehouse.dictionary.Dictionary;
-import java.util.function.Function;
-import java.util.Set;
-import io.starwright.warehouse.sql.TableName;
-import java.util.List;
-import java.util.stream.Stream;
-import java.util.HashMap;
-import java.util.function.Supplier;
 import io.starwright.ops.report.Assets;
 import io.starwright.warehouse.Warehouse;
+import io.starwright.warehouse.dictionary.DataMap;
+import io.starwright.warehouse.dictionary.Dictionary;
+import io.starwright.warehouse.dictionary.StarTable;
 import io.starwright.warehouse.ledger.Checksums;
 import io.starwright.warehouse.sizing.Sizing;
-
+import io.starwright.warehouse.sizing.SourceVolume;
+import io.starwright.warehouse.sql.TableName;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * A project's documentation. Its files link to each other by their bare names, so they work from a
@@ -176,7 +175,8 @@ public final class Site {
   public Map<String, String> files() {
     Map<String, String> files = new TreeMap<>();
     pages.forEach(
-        (name, page) -> files.put(name, render("file", Map.of("project", project, "body", page.get()))));
+        (name, page) ->
+            files.put(name, render("file", Map.of("project", project, "body", page.get()))));
     downloads.forEach((name, text) -> files.put(name, text.get()));
     Stream.of("base.css", "parts.css", "docs.css", "docs.js", "star.svg")
         .forEach(name -> files.put(name, Assets.text(name)));

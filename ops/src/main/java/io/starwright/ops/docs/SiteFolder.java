@@ -1,25 +1,25 @@
 package io.starwright.ops.docs;
 
-import io.starwright.warehouse.sql.LoadFailure;
-import io.starwright.config.model.Place;
-import io.starwright.routes.files.FileFinder;
-import java.util.List;
-import java.nio.file.LinkOption;
-import java.io.UncheckedIOException;
-import java.util.Set;
-import io.starwright.config.model.SourceTable;
-import java.io.IOException;
-import java.util.Map;
-import java.io.File;
-import java.nio.file.Files;
-import io.starwright.warehouse.ledger.Checksums;
-import io.starwright.routes.files.FilePattern;
-import io.starwright.routes.files.Disk;
-import java.util.TreeSet;
-import java.nio.file.Path;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static io.starwright.warehouse.sql.Sql.concat;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.starwright.config.model.Place;
+import io.starwright.config.model.SourceTable;
+import io.starwright.routes.files.Disk;
+import io.starwright.routes.files.FileFinder;
+import io.starwright.routes.files.FilePattern;
+import io.starwright.warehouse.ledger.Checksums;
+import io.starwright.warehouse.sql.LoadFailure;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * A folder that a site is written to. It may hold other files too, so a list names those that are

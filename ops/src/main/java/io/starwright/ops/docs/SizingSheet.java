@@ -1,16 +1,14 @@
 package io.starwright.ops.docs;
 
-import io.starwright.warehouse.sizing.TableSize;
-import java.util.List;
-import io.starwright.warehouse.overview.Words;
-import io.starwright.warehouse.sizing.Sizing;
-import java.util.function.Function;
-import java.util.Optional;
-
-import java.util.function.LongFunction;
-
 import io.starwright.ops.docs.Cell.Style;
 import io.starwright.ops.docs.Tabular.Field;
+import io.starwright.warehouse.overview.Words;
+import io.starwright.warehouse.sizing.Sizing;
+import io.starwright.warehouse.sizing.TableSize;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.LongFunction;
 
 /** The sizing of the star, as a table. */
 public record SizingSheet(Sizing sizing) {
@@ -46,14 +44,18 @@ public record SizingSheet(Sizing sizing) {
                           + Words.counted(growth.rows().days(), "day")
                           + " of loads";
                   case IN_STEP -> "in step with " + size.table().madeFrom();
-                  case BUILT_IN -> growth.rows().perDay() > 0 ? "by the calendar" : "as none: its rows are combinations";
+                  case BUILT_IN ->
+                      growth.rows().perDay() > 0
+                          ? "by the calendar"
+                          : "as none: its rows are combinations";
                 })
         .orElse("not yet: too few loads");
   }
 
   /** The sum over all tables; a dash if one of them has no figure. */
   public String total(Function<TableSize, Optional<Long>> figure, LongFunction<String> words) {
-    List<Long> known = sizing.tables().stream().flatMap(size -> figure.apply(size).stream()).toList();
+    List<Long> known =
+        sizing.tables().stream().flatMap(size -> figure.apply(size).stream()).toList();
     return known.size() < sizing.tables().size()
         ? "–"
         : words.apply(known.stream().mapToLong(Long::longValue).sum());

@@ -1,30 +1,28 @@
 package io.starwright.ops.docs;
 
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-
-import io.starwright.warehouse.sizing.SourceVolume;
-import io.starwright.config.model.Project;
-import java.util.Optional;
-import io.starwright.config.model.Glossary;
-import java.util.Map;
-import io.starwright.config.model.Origin;
-import java.util.function.Function;
-import java.util.Set;
-import io.starwright.warehouse.sizing.Rate;
-import java.util.List;
-import io.starwright.warehouse.input.Feeds;
-import io.starwright.config.model.SourceTable;
-import java.util.Comparator;
-import java.util.stream.Stream;
-import io.starwright.config.model.Screen;
-import io.starwright.config.model.Place;
-import static java.util.stream.Collectors.joining;
 import static io.starwright.warehouse.sql.Sql.concat;
+import static java.util.stream.Collectors.joining;
 
-
+import io.starwright.config.model.Glossary;
+import io.starwright.config.model.Origin;
+import io.starwright.config.model.Place;
+import io.starwright.config.model.Project;
+import io.starwright.config.model.Screen;
+import io.starwright.config.model.SourceTable;
 import io.starwright.ops.docs.Cell.Style;
 import io.starwright.ops.docs.Tabular.Field;
+import io.starwright.warehouse.input.Feeds;
+import io.starwright.warehouse.sizing.Rate;
+import io.starwright.warehouse.sizing.SourceVolume;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The source systems. It names the kind of each and never its address, which can hold a secret.
@@ -32,9 +30,7 @@ import io.starwright.ops.docs.Tabular.Field;
  * @param volumes by a table's qualified name; none for a table that no load has read
  */
 public record SourceReport(
-    Project project,
-    Map<SourceTable, Set<String>> targets,
-    Map<String, SourceVolume> volumes) {
+    Project project, Map<SourceTable, Set<String>> targets, Map<String, SourceVolume> volumes) {
 
   private static final Map<String, String> PRODUCTS =
       Map.of(
@@ -165,12 +161,14 @@ public record SourceReport(
     Function<T, Stream<SourceVolume>> of = tables.andThen(this::volumesOf);
     return List.of(
         new Field<>(
-            "Rows", subject -> Cell.number(of.apply(subject).map(SourceVolume::rows).reduce(Long::sum))),
+            "Rows",
+            subject -> Cell.number(of.apply(subject).map(SourceVolume::rows).reduce(Long::sum))),
         new Field<>(
             "Size (bytes)",
             subject -> Cell.size(of.apply(subject).map(SourceVolume::bytes).reduce(Long::sum))),
         new Field<>(
-            "Rows a day", subject -> Cell.rate(total(of.apply(subject).map(SourceVolume::dailyRows)))),
+            "Rows a day",
+            subject -> Cell.rate(total(of.apply(subject).map(SourceVolume::dailyRows)))),
         new Field<>(
             "Volume a day (bytes)",
             subject ->

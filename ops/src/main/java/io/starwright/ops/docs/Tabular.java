@@ -1,13 +1,12 @@
 package io.starwright.ops.docs;
 
-import io.starwright.routes.csv.SpreadsheetCsv;
-import java.util.List;
 import io.starwright.config.model.ColumnType;
+import io.starwright.routes.csv.SpreadsheetCsv;
 import io.starwright.warehouse.sql.SqlColumn;
+import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import java.util.function.Function;
-
 
 /** A table that a page shows and a CSV file holds, so that the two cannot disagree. */
 public record Tabular(List<String> headings, List<List<Cell>> rows) {

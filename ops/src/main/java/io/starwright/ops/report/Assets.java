@@ -1,11 +1,11 @@
 package io.starwright.ops.report;
 
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 
 /** The console's styles, scripts and pictures, for pages that are kept as files. */
 public final class Assets {

@@ -1,18 +1,18 @@
 package io.starwright.warehouse.dictionary;
 
-import java.util.TreeSet;
-import java.util.Set;
-import io.starwright.warehouse.sql.Comments;
-import io.starwright.warehouse.sql.TableName;
-import io.starwright.warehouse.sql.Database;
-import java.util.HashMap;
-import java.util.Map;
-import io.starwright.warehouse.sql.SqlColumn;
-import io.starwright.warehouse.change.Journal;
-import io.starwright.config.model.Project;
-import java.util.List;
 import static java.util.Objects.requireNonNull;
 
+import io.starwright.config.model.Project;
+import io.starwright.warehouse.change.Journal;
+import io.starwright.warehouse.sql.Comments;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.TableName;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** Makes the comments in the warehouse follow the {@link Dictionary}. */
 public record Annotator(Database database, Project project) {
@@ -56,7 +56,8 @@ public record Annotator(Database database, Project project) {
               .entrySet()
               .removeIf(
                   comment ->
-                      comment.getValue().isEmpty() && !known.contains(present.get(comment.getKey())));
+                      comment.getValue().isEmpty()
+                          && !known.contains(present.get(comment.getKey())));
           // After a decision, the model can be ahead of the warehouse and name another's table.
           if (owned.contains(table.folded())) {
             database.catalog().comment(table, new Comments(wanted));

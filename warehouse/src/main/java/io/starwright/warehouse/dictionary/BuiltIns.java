@@ -1,19 +1,18 @@
 package io.starwright.warehouse.dictionary;
 
-import io.starwright.config.model.FiscalCalendar;
-import java.util.Locale;
-import java.time.Month;
-import static java.util.stream.Collectors.joining;
-
-import java.time.format.TextStyle;
 import static io.starwright.warehouse.sql.Sql.concat;
+import static java.util.stream.Collectors.joining;
 
 import io.starwright.config.model.Audit;
 import io.starwright.config.model.CalendarColumn;
 import io.starwright.config.model.ColumnType;
+import io.starwright.config.model.FiscalCalendar;
 import io.starwright.config.model.Screen;
 import io.starwright.warehouse.dictionary.StarColumn.Role;
+import java.time.Month;
+import java.time.format.TextStyle;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 
 /** Descriptions of the tables and columns that Starwright adds to every star. */
@@ -86,14 +85,18 @@ final class BuiltIns {
       case ISO_YEAR -> "The year that the ISO week belongs to.";
       case ISO_WEEK -> "The ISO 8601 week, from 1 to 53.";
       case IS_WEEKEND -> "Whether it is a Saturday or a Sunday.";
-      case FISCAL_YEAR -> "The fiscal year. It starts "
+      case FISCAL_YEAR ->
+          "The fiscal year. It starts "
               + (weeks == null ? "on 1 " : "with a whole week, about 1 ")
               + fiscal.start().getDisplayName(TextStyle.FULL, Locale.ENGLISH)
               + (fiscal.start() == Month.JANUARY
                   ? "."
-                  : ", and has the number of the calendar year of its " + Screen.word(fiscal.naming()) + ".");
+                  : ", and has the number of the calendar year of its "
+                      + Screen.word(fiscal.naming())
+                      + ".");
       case FISCAL_QUARTER -> "The quarter of the fiscal year, from 1 to 4.";
-      case FISCAL_PERIOD -> "The period of the fiscal year, from 1 to 12. "
+      case FISCAL_PERIOD ->
+          "The period of the fiscal year, from 1 to 12. "
               + (weeks == null
                   ? "Each is a calendar month."
                   : weeks.pattern().stream()

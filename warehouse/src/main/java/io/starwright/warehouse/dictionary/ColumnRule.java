@@ -1,10 +1,9 @@
 package io.starwright.warehouse.dictionary;
 
-import io.starwright.config.model.Fact;
-import io.starwright.config.model.Join;
 import io.starwright.config.model.Attribute;
-
+import io.starwright.config.model.Fact;
 import io.starwright.config.model.Input;
+import io.starwright.config.model.Join;
 import java.util.List;
 
 /**

@@ -1,19 +1,17 @@
 package io.starwright.warehouse.dictionary;
 
-import java.util.LinkedHashMap;
-
-import io.starwright.config.model.SourceTable;
-import java.util.stream.Stream;
-import java.util.TreeSet;
-
 import io.starwright.config.model.Glossary;
 import io.starwright.config.model.Input;
+import io.starwright.config.model.SourceTable;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** The logical data map: for each column of the star, its source columns and its rule. */
 public final class DataMap {
@@ -43,7 +41,8 @@ public final class DataMap {
   public List<Line> lines(StarTable table, StarColumn column) {
     Map<String, Set<SourceColumn>> byRule = new LinkedHashMap<>();
     for (ColumnRule rule : column.rules()) {
-      follow(rule, new HashSet<>(), byRule.computeIfAbsent(text(rule), text -> new LinkedHashSet<>()));
+      follow(
+          rule, new HashSet<>(), byRule.computeIfAbsent(text(rule), text -> new LinkedHashSet<>()));
     }
     return byRule.entrySet().stream()
         .map(line -> new Line(table, column, List.copyOf(line.getValue()), line.getKey()))
@@ -64,7 +63,8 @@ public final class DataMap {
     for (StarTable table : dictionary.tables()) {
       inputsOf(table)
           .flatMap(input -> input.tables().stream())
-          .forEach(source -> targets.computeIfAbsent(source, none -> new TreeSet<>()).add(table.name()));
+          .forEach(
+              source -> targets.computeIfAbsent(source, none -> new TreeSet<>()).add(table.name()));
     }
     return targets;
   }
@@ -74,7 +74,8 @@ public final class DataMap {
         .flatMap(column -> column.rules().stream())
         .flatMap(rule -> rule.operands().stream())
         .flatMap(
-            operand -> operand instanceof ColumnRule.Read read ? Stream.of(read.input()) : Stream.empty())
+            operand ->
+                operand instanceof ColumnRule.Read read ? Stream.of(read.input()) : Stream.empty())
         .distinct();
   }
 

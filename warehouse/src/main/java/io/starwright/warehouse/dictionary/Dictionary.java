@@ -1,17 +1,15 @@
 package io.starwright.warehouse.dictionary;
 
-import java.util.Collection;
-import java.util.Deque;
-import java.util.ArrayDeque;
-import java.util.HashSet;
-import java.util.Set;
-
-import io.starwright.config.model.Fact;
 import io.starwright.config.model.Glossary;
 import io.starwright.config.model.Project;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** The tables of the star, as the model describes them. It needs no warehouse. */
 public record Dictionary(List<StarTable> tables) {
@@ -20,7 +18,8 @@ public record Dictionary(List<StarTable> tables) {
   public static Dictionary of(Project project) {
     Glossary glossary = project.glossary();
     List<StarTable> tables = new ArrayList<>();
-    List<FactEntry> facts = project.facts().stream().map(fact -> new FactEntry(fact, glossary)).toList();
+    List<FactEntry> facts =
+        project.facts().stream().map(fact -> new FactEntry(fact, glossary)).toList();
     facts.forEach(fact -> tables.add(fact.table()));
     project
         .dimensions()
@@ -65,7 +64,8 @@ public record Dictionary(List<StarTable> tables) {
 
   public List<StarTable> pointingTo(StarTable target) {
     return tables.stream()
-        .filter(table -> table.joins().stream().anyMatch(join -> join.table().equals(target.name())))
+        .filter(
+            table -> table.joins().stream().anyMatch(join -> join.table().equals(target.name())))
         .toList();
   }
 

@@ -37,8 +37,7 @@ record DimensionEntry(Dimension dimension, Glossary glossary) {
             + (dimension.isMatched() ? ", however many records it has in the sources." : "."),
         "",
         concat(
-            List.of(
-                key()),
+            List.of(key()),
             dimension.columns().stream().map(this::declared).toList(),
             dimension.columnsWith(Scd.WITH_PREVIOUS).stream().map(this::previous).toList(),
             BuiltIns.VERSION_COLUMNS.stream().map(this::timed).toList(),
@@ -60,11 +59,13 @@ record DimensionEntry(Dimension dimension, Glossary glossary) {
             ColumnType.INTEGER,
             Role.SURROGATE_KEY,
             "Identifies the row, for facts to join on. " + BuiltIns.SPECIAL_KEYS)
-        .madeBy(List.of(ColumnRule.GENERATED.then(dimension.matchRules().isEmpty() ? "" : matching)));
+        .madeBy(
+            List.of(ColumnRule.GENERATED.then(dimension.matchRules().isEmpty() ? "" : matching)));
   }
 
   private OriginRules rulesOf(DimensionInput input) {
-    return new OriginRules(input.input(), OriginRules.scopeOf(dimension.table(), dimension.columns()), glossary);
+    return new OriginRules(
+        input.input(), OriginRules.scopeOf(dimension.table(), dimension.columns()), glossary);
   }
 
   private StarColumn declared(Column column) {
@@ -119,7 +120,8 @@ record DimensionEntry(Dimension dimension, Glossary glossary) {
     boolean hasChoice =
         dimension.hasSystems()
             ? suppliers > 1
-                || dimension.survival().stream().anyMatch(rule -> rule.columns().contains(column.name()))
+                || dimension.survival().stream()
+                    .anyMatch(rule -> rule.columns().contains(column.name()))
             : dimension.isMatched();
     return new Survivorship(dimension)
         .ruleOf(column.name())

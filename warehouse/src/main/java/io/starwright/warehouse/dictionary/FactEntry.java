@@ -1,20 +1,19 @@
 package io.starwright.warehouse.dictionary;
 
-import io.starwright.config.model.Fact;
-import io.starwright.config.model.ColumnType;
-import io.starwright.config.model.Column;
-import java.util.Map;
-import io.starwright.config.model.Origin;
-import io.starwright.config.model.Reference;
-import java.util.List;
-import io.starwright.config.model.Snapshot;
-import io.starwright.config.model.Glossary;
-import io.starwright.config.model.Audit;
-import io.starwright.config.model.Dimension;
 import static io.starwright.warehouse.sql.Sql.concat;
 
-
+import io.starwright.config.model.Audit;
+import io.starwright.config.model.Column;
+import io.starwright.config.model.ColumnType;
+import io.starwright.config.model.Dimension;
+import io.starwright.config.model.Fact;
+import io.starwright.config.model.Glossary;
+import io.starwright.config.model.Origin;
+import io.starwright.config.model.Reference;
+import io.starwright.config.model.Snapshot;
 import io.starwright.warehouse.dictionary.StarColumn.Role;
+import java.util.List;
+import java.util.Map;
 
 /** Describes a fact's table, and those of its junk dimensions. */
 final class FactEntry {
@@ -28,7 +27,8 @@ final class FactEntry {
     this.glossary = glossary;
     Map<String, ColumnRule.Stored> scope = OriginRules.scopeOf(fact.table(), fact.columns());
     fact.junk()
-        .forEach(junk -> scope.putAll(OriginRules.scopeOf(junk.table(), junk.dimension().columns())));
+        .forEach(
+            junk -> scope.putAll(OriginRules.scopeOf(junk.table(), junk.dimension().columns())));
     fact.attributeColumns()
         .attributes()
         .forEach(attribute -> scope.put(attribute.path(), ColumnRule.Stored.of(fact, attribute)));
@@ -78,7 +78,8 @@ final class FactEntry {
         List.of(
             reference instanceof Reference.ToMember role && fact.junk().contains(role)
                 ? rules.over(
-                    role.by(), "The key of this combination of " + OriginRules.namesOf(role.match()) + ".")
+                    role.by(),
+                    "The key of this combination of " + OriginRules.namesOf(role.match()) + ".")
                 : rules
                     .keyOf(
                         reference,
@@ -93,7 +94,12 @@ final class FactEntry {
 
   private StarColumn declared(Column column) {
     return new StarColumn(
-        column.name(), column.type(), roleOf(column), null, describe(column), List.of(ruleOf(column)));
+        column.name(),
+        column.type(),
+        roleOf(column),
+        null,
+        describe(column),
+        List.of(ruleOf(column)));
   }
 
   private String describe(Column column) {
@@ -103,7 +109,8 @@ final class FactEntry {
   private ColumnRule ruleOf(Column column) {
     boolean accumulates =
         !fact.key().contains(column)
-            && (fact.milestones().contains(column) || !(column.origin() instanceof Origin.Computed));
+            && (fact.milestones().contains(column)
+                || !(column.origin() instanceof Origin.Computed));
     return rules.of(column).then(accumulates ? accumulation() : "");
   }
 
@@ -144,7 +151,12 @@ final class FactEntry {
                 .map(
                     flag ->
                         new StarColumn(
-                            flag.name(), flag.type(), Role.ATTRIBUTE, null, describe(flag), List.of(ruleOf(flag))))
+                            flag.name(),
+                            flag.type(),
+                            Role.ATTRIBUTE,
+                            null,
+                            describe(flag),
+                            List.of(ruleOf(flag))))
                 .toList(),
             BuiltIns.VERSION_COLUMNS,
             List.of(

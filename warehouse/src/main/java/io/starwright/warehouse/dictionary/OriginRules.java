@@ -1,25 +1,24 @@
 package io.starwright.warehouse.dictionary;
 
-import io.starwright.config.model.ColumnType;
-import java.util.Map;
-import java.time.ZoneOffset;
-import io.starwright.config.model.Reference;
-import java.util.TreeMap;
-import java.util.stream.Stream;
-
 import static io.starwright.warehouse.sql.Sql.concat;
 import static java.util.stream.Collectors.joining;
 
 import io.starwright.config.model.Cleansing;
 import io.starwright.config.model.Column;
+import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.Glossary;
 import io.starwright.config.model.Input;
 import io.starwright.config.model.Lookup;
 import io.starwright.config.model.Origin;
+import io.starwright.config.model.Reference;
 import io.starwright.config.model.SqlWords;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * Puts the origins of one input's values into words. Names and SQL stand between backquotes.
@@ -31,7 +30,8 @@ record OriginRules(Input input, Map<String, ColumnRule.Stored> scope, Glossary g
   /** A scope, which can be added to, with a table's declared columns. */
   static Map<String, ColumnRule.Stored> scopeOf(String table, List<Column> columns) {
     Map<String, ColumnRule.Stored> scope = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    columns.forEach(column -> scope.put(column.name(), new ColumnRule.Stored(table, column.name())));
+    columns.forEach(
+        column -> scope.put(column.name(), new ColumnRule.Stored(table, column.name())));
     return scope;
   }
 
@@ -178,7 +178,9 @@ record OriginRules(Input input, Map<String, ColumnRule.Stored> scope, Glossary g
 
   /** As a sentence has them: {@code `a`, `b` and `c`}. */
   static String listed(List<String> names) {
-    return names.stream().collect(joining("`, `", "`", "`")).replaceFirst("`, `([^`]*`)$", "` and `$1");
+    return names.stream()
+        .collect(joining("`, `", "`", "`"))
+        .replaceFirst("`, `([^`]*`)$", "` and `$1");
   }
 
   static String namesOf(List<Column> columns) {

@@ -1,8 +1,7 @@
 package io.starwright.warehouse.dictionary;
 
-import io.starwright.config.model.Reference;
-
 import io.starwright.config.model.ColumnType;
+import io.starwright.config.model.Reference;
 import io.starwright.config.model.Scd;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

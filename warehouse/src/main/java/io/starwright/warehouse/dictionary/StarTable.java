@@ -2,7 +2,6 @@ package io.starwright.warehouse.dictionary;
 
 import io.starwright.config.model.CalendarColumn;
 import io.starwright.config.model.Reference;
-
 import java.util.List;
 import java.util.Optional;
 

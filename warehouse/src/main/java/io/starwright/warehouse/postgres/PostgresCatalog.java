@@ -1,7 +1,5 @@
 package io.starwright.warehouse.postgres;
 
-import io.starwright.warehouse.sql.Comments;
-
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.quote;
@@ -12,6 +10,7 @@ import io.starwright.config.model.Partitioning;
 import io.starwright.config.model.WarehouseSettings;
 import io.starwright.config.syntax.Entry;
 import io.starwright.warehouse.sql.Catalog;
+import io.starwright.warehouse.sql.Comments;
 import io.starwright.warehouse.sql.Layout;
 import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.SqlColumn;

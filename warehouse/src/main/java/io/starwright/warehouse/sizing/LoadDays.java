@@ -1,19 +1,18 @@
 package io.starwright.warehouse.sizing;
 
-import java.time.temporal.ChronoUnit;
-import java.util.Optional;
-import java.util.TreeSet;
-import java.util.NavigableMap;
+import io.starwright.config.model.Project;
 import io.starwright.warehouse.ledger.Load;
-import java.util.TreeMap;
-import java.time.LocalDate;
+import io.starwright.warehouse.ledger.LoadLog;
 import io.starwright.warehouse.sql.Database;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.Map;
-import io.starwright.warehouse.ledger.LoadLog;
-import io.starwright.config.model.Project;
-
+import java.util.NavigableMap;
 import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** The days on which the published loads ran, by their as-of in the project's zone. */
 final class LoadDays {
@@ -33,8 +32,6 @@ final class LoadDays {
       }
     }
   }
-
-  
 
   Optional<LocalDate> first() {
     return runDays.stream().findFirst();

@@ -1,6 +1,5 @@
 package io.starwright.warehouse.sizing;
 
-
 /**
  * A measured amount for each day.
  *

@@ -1,37 +1,36 @@
 package io.starwright.warehouse.sizing;
 
-import io.starwright.warehouse.ledger.Load;
-
-import io.starwright.warehouse.sql.Catalog;
-import java.util.NavigableMap;
-import io.starwright.warehouse.ledger.Count;
-import io.starwright.config.model.DimensionInput;
-import java.util.LinkedHashMap;
-import java.util.List;
-import io.starwright.config.model.Audit;
-import java.util.Set;
-import io.starwright.warehouse.change.Journal;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import io.starwright.config.model.Project;
-import io.starwright.config.model.ColumnType;
-import java.time.LocalDate;
-import io.starwright.warehouse.dictionary.Dictionary;
-import io.starwright.warehouse.dictionary.StarTable;
-import io.starwright.config.model.CalendarColumn;
-import io.starwright.warehouse.sql.TableName;
-import io.starwright.warehouse.sql.Database;
-import java.util.Map;
-import io.starwright.warehouse.ledger.LoadLog;
-import io.starwright.warehouse.sql.SqlColumn;
-import static io.starwright.warehouse.sql.Sql.literal;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toMap;
 import static io.starwright.warehouse.sql.Sql.concat;
+import static io.starwright.warehouse.sql.Sql.each;
+import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
-import static io.starwright.warehouse.sql.Sql.each;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toMap;
 
+import io.starwright.config.model.Audit;
+import io.starwright.config.model.CalendarColumn;
+import io.starwright.config.model.ColumnType;
+import io.starwright.config.model.DimensionInput;
+import io.starwright.config.model.Project;
+import io.starwright.warehouse.change.Journal;
+import io.starwright.warehouse.dictionary.Dictionary;
+import io.starwright.warehouse.dictionary.StarTable;
+import io.starwright.warehouse.ledger.Count;
+import io.starwright.warehouse.ledger.Load;
+import io.starwright.warehouse.ledger.LoadLog;
+import io.starwright.warehouse.sql.Catalog;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.TableName;
+import java.time.LocalDate;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The size of the star.
@@ -48,7 +47,8 @@ public record Sizing(@Nullable Load newest, List<TableSize> tables, long ledgerB
   public static final int SAMPLE = 10_000;
 
   private static final Map<String, Integer> FIXED_LENGTHS =
-      Map.of("BOOLEAN", 1, "INTEGER", 4, "DATE", 4, "BIGINT", 8, "TIMESTAMP", 8, SqlColumn.DOUBLE, 8);
+      Map.of(
+          "BOOLEAN", 1, "INTEGER", 4, "DATE", 4, "BIGINT", 8, "TIMESTAMP", 8, SqlColumn.DOUBLE, 8);
 
   public static Sizing measure(Database database, Project project, Dictionary dictionary) {
     Optional<Load> newest = new LoadLog(database).newestPublished();
@@ -95,11 +95,11 @@ public record Sizing(@Nullable Load newest, List<TableSize> tables, long ledgerB
     return database
         .list(
             sql("""
-                select c.target, c.load_id, cast(sum(case when measure in ({gone}) then -rows else rows end) as bigint)
-                from etl.load_counts c join etl.targets t on t.table_name = c.target
-                where (t.kind = 'fact' and measure in ({ofFacts}) and c.input = {main}) or (t.kind = 'dimension' and measure in ({ofVersions}))
-                group by c.target, c.load_id
-                """)
+            select c.target, c.load_id, cast(sum(case when measure in ({gone}) then -rows else rows end) as bigint)
+            from etl.load_counts c join etl.targets t on t.table_name = c.target
+            where (t.kind = 'fact' and measure in ({ofFacts}) and c.input = {main}) or (t.kind = 'dimension' and measure in ({ofVersions}))
+            group by c.target, c.load_id
+            """)
                 .with("main", literal(DimensionInput.MAIN))
                 .with("gone", words(Count.DELETED, Count.VERSIONS_REMOVED))
                 .with("ofFacts", words(Count.ADDED, Count.DELETED))
@@ -154,7 +154,9 @@ public record Sizing(@Nullable Load newest, List<TableSize> tables, long ledgerB
             size ->
                 size.growth()
                     .map(TableSize.Growth::rows)
-                    .map(rate -> new Rate(rate.perDay() * rows / Math.max(1, size.rows()), rate.days())))
+                    .map(
+                        rate ->
+                            new Rate(rate.perDay() * rows / Math.max(1, size.rows()), rate.days())))
         .map(rate -> new TableSize.Growth(rate, TableSize.Basis.IN_STEP));
   }
 

@@ -1,19 +1,19 @@
 package io.starwright.warehouse.sizing;
 
-import java.util.Optional;
-import java.util.NavigableMap;
-import java.util.Collection;
-import java.time.LocalDate;
-import io.starwright.config.model.SourceTable;
-import io.starwright.warehouse.sql.Database;
-import java.util.HashMap;
-import java.util.Map;
-import io.starwright.config.model.Project;
-import java.util.List;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.summingLong;
 import static java.util.stream.Collectors.toMap;
 
-import static java.util.stream.Collectors.summingLong;
+import io.starwright.config.model.Project;
+import io.starwright.config.model.SourceTable;
+import io.starwright.warehouse.sql.Database;
+import java.time.LocalDate;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.function.ToLongFunction;
 
 /**

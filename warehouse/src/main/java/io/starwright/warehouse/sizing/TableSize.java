@@ -1,8 +1,7 @@
 package io.starwright.warehouse.sizing;
 
-import java.util.Optional;
 import io.starwright.warehouse.dictionary.StarTable;
-
+import java.util.Optional;
 
 /**
  * A table of the star as it is, and as it will be if it grows on.

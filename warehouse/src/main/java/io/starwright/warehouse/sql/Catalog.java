@@ -1,12 +1,11 @@
 package io.starwright.warehouse.sql;
 
-import java.util.Set;
-
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The stored tables themselves, as opposed to their rows. Here warehouses differ most. */
 public interface Catalog {

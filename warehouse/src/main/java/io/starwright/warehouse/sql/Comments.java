@@ -1,14 +1,14 @@
 package io.starwright.warehouse.sql;
 
-import java.sql.SQLException;
-import java.util.Objects;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.List;
-import java.sql.ResultSet;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.quote;
 
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /**
  * The comments of one table. A missing comment is an empty text.

@@ -1,17 +1,15 @@
 package io.starwright.warehouse.sql;
 
-import java.util.Set;
-
-import java.util.Collection;
-import static io.starwright.warehouse.sql.Sql.unionAll;
-import static io.starwright.warehouse.sql.Sql.sql;
-
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.quote;
+import static io.starwright.warehouse.sql.Sql.sql;
+import static io.starwright.warehouse.sql.Sql.unionAll;
 
 import io.starwright.config.syntax.Entry;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The tables of a DuckDB file. Indexes and constraints would only slow it down, so it has none. */
 record DuckDbCatalog(Database database) implements Catalog {
@@ -54,9 +52,9 @@ record DuckDbCatalog(Database database) implements Catalog {
   public Map<String, Comments> comments(String schema) {
     return database.query(
         sql("""
-            select table_name, '', comment from duckdb_tables() where {here}
-            union all select table_name, column_name, comment from duckdb_columns() where {here}
-            """)
+        select table_name, '', comment from duckdb_tables() where {here}
+        union all select table_name, column_name, comment from duckdb_columns() where {here}
+        """)
             .with(
                 "here",
                 "database_name = current_database() and lower(schema_name) = lower("
@@ -86,17 +84,17 @@ record DuckDbCatalog(Database database) implements Catalog {
     }
     return database.number(
         sql("""
-            select count(distinct block) * (select block_size from pragma_database_size() where database_name = current_database())
-            from {blocks} b where block >= 0
-            """)
+        select count(distinct block) * (select block_size from pragma_database_size() where database_name = current_database())
+        from {blocks} b where block >= 0
+        """)
             .with(
                 "blocks",
                 unionAll(
                     tables.stream()
                         .map(
                             table ->
-                                "select unnest(list_append(additional_block_ids, block_id)) as block"
-                                    + " from pragma_storage_info("
+                                "select unnest(list_append(additional_block_ids, block_id)) as"
+                                    + " block from pragma_storage_info("
                                     + literal(table.toString())
                                     + ")")
                         .toList()))

@@ -1,16 +1,15 @@
 package io.starwright.warehouse.dictionary;
 
-import org.junit.jupiter.api.Test;
-import java.util.Map;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Path;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.starwright.config.reading.ProjectReader;
-import io.starwright.config.model.Project;
 import static java.util.stream.Collectors.toMap;
-
-
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.starwright.config.model.Project;
+import io.starwright.config.reading.ProjectReader;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DataMapTest {
 
@@ -65,7 +64,8 @@ class DataMapTest {
     assertThat(
             mapOf(
                 "fact_f",
-                "facts:\n  f:\n    mode: replace\n    columns: { x: text }\n    sql: |\n      " + query))
+                "facts:\n  f:\n    mode: replace\n    columns: { x: text }\n    sql: |\n      "
+                    + query))
         .containsEntry("x", expected);
   }
 
@@ -107,12 +107,15 @@ class DataMapTest {
         """;
     assertThat(mapOf("dim_shop", model))
         .containsEntry("town", "[s.a.Home Town] | Empty becomes `none`.")
-        .containsEntry("county", "[ref.towns.county, s.a.Home Town] | Looked up in `towns` by `town`.")
-        .containsEntry("valid_from", "[s.a.updated] | The time of the change that began the version.");
+        .containsEntry(
+            "county", "[ref.towns.county, s.a.Home Town] | Looked up in `towns` by `town`.")
+        .containsEntry(
+            "valid_from", "[s.a.updated] | The time of the change that began the version.");
     assertThat(mapOf("fact_f", model))
         .containsEntry("sold_at", "[s.b.sold_at] | Copied. Converted from Europe/Budapest to UTC.")
         .containsEntry(
-            "fee", "[s.b.qty, s.b.paid_by] | Computed as `abs(qty) + length(paid_by || '${SALT}')`.")
+            "fee",
+            "[s.b.qty, s.b.paid_by] | Computed as `abs(qty) + length(paid_by || '${SALT}')`.")
         .containsEntry(
             "shop_key",
             "[s.b.shop_code] | The key in `dim_shop` with this `code`, in the version valid at"
