@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Project;
+import io.starwright.routes.downstream.Occasion;
 import io.starwright.routes.extract.FileErasure;
 import io.starwright.routes.files.Disk;
 import io.starwright.routes.files.KeptFiles;
@@ -59,8 +60,9 @@ public final class Forgetting {
         Stream.concat(Disk.lines(journal).stream(), Stream.of(entry))
             .distinct()
             .collect(joining("\n", "", "\n")));
-    List<String> remarks = erase(dimension, key);
+    List<String> remarks = new ArrayList<>(erase(dimension, key));
     session.compact();
+    remarks.addAll(Publisher.afterChange(session, Occasion.of(Occasion.Event.FORGET)).remarks());
     return remarks;
   }
 

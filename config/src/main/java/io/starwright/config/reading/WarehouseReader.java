@@ -1,5 +1,7 @@
 package io.starwright.config.reading;
 
+import io.starwright.config.model.Fact;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.starwright.config.model.Aggregate;
@@ -29,6 +31,10 @@ final class WarehouseReader {
   }
 
   WarehouseSettings read(Path folder, String environment) {
+    return read(folder, environment, Duration.ofSeconds(30));
+  }
+
+  WarehouseSettings read(Path folder, String environment, Duration usualPatience) {
     String url =
         entry
             .get("url")
@@ -38,7 +44,7 @@ final class WarehouseReader {
                     + "warehouse"
                     + (environment.isEmpty() ? "" : "-" + environment)
                     + ".duckdb");
-    Duration patience = entry.get("wait").duration().orElse(Duration.ofSeconds(30));
+    Duration patience = entry.get("wait").duration().orElse(usualPatience);
     boolean isServer = url.startsWith("jdbc:postgresql:");
     String schema = entry.get("schema").text().orElse(isServer ? "public" : "main");
     if (schema.matches("(?i)etl(_undo|_workflows)?|information_schema|pg_.*|")) {
@@ -103,6 +109,9 @@ final class WarehouseReader {
             fact ->
                 requireShort(
                     root.get("facts").get(fact.name()), fact.table(), fact.tableColumns()));
+    for (Fact fact : project.facts()) {
+      fact.junk().forEach(junk -> requireShort(root.get("facts").get(fact.name()), junk.table(), junk.dimension().tableColumns()));
+    }
     project
         .aggregates()
         .forEach(
