@@ -1,9 +1,11 @@
 @import io.starwright.ops.docs.BusMatrix
+@import io.starwright.ops.docs.SharedDimensions
 @import io.starwright.ops.docs.Site
 @import io.starwright.warehouse.dictionary.StarTable
 @import java.util.List
 @param Site site
 @param BusMatrix matrix
+@param SharedDimensions shared
 !{boolean isDense = matrix.dimensions().size() > 9;}
 <div class="title">
   <h1>Bus matrix</h1>
@@ -61,7 +63,12 @@
     <ul class="footnote legend">
       <li><span class="dot"></span> joined directly</li>
       <li><span class="dot indirect"></span> through another dimension or a bridge</li>
-      <li><span class="dot">2</span> in two roles</li>
+      <li><span class="dot">2</span> in two ways</li>
     </ul>
   @endif
+</section>
+<section class="card">
+  <header><h2>Dimensions</h2>@template.docs.download("dimensions.csv")</header>
+  @template.docs.tabular(shared.shown())
+  <p class="footnote">A dimension's version rises whenever its rows or columns change.</p>
 </section>

@@ -48,7 +48,7 @@
     <dt>On disk</dt>
     <dd>What the database reports, with indexes. It gives out whole blocks, so a small table takes more than its data.</dd>
     <dt>New rows a day</dt>
-    <dd>The rows that published loads have added, less those that they have removed, divided by the days that have passed. It covers about the last ${Rate.WINDOW_DAYS} days of loads, by their as-of. The day that filled the table is left out, as it brings the past. An aggregate or a hierarchy is taken to grow by the same share as the table that it is made from. That is too much for an aggregate that does not group by time.</dd>
+    <dd>The rows that published loads have added, less those that they have removed, divided by the days that have passed. It covers about the last ${Rate.WINDOW_DAYS} days of loads, by their as-of. The day that filled the table is left out, as it brings the past. An aggregate or a bridge is taken to grow by the same share as the table that it belongs to. That is too much for an aggregate that does not group by time.</dd>
     <dt>In 6 months</dt>
     <dd>A straight line over ${TableSize.SIX_MONTHS_IN_DAYS} days, with no seasons. On disk, a new row takes what the present ones do or, in a table of under ${Words.number(TableSize.ROWS_TO_TRUST_DISK)} rows, its length.</dd>
   </dl>

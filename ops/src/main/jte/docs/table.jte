@@ -9,7 +9,7 @@
   @if(!table.description().isEmpty())<p class="lines lead">${table.description()}</p>@endif
   <p>
     @template.docs.rule(table.grain())
-    @if(!table.madeFrom().isEmpty())It is made from <a href="${Site.pageOf(table.madeFrom())}">${table.madeFrom()}</a>.@endif
+    @if(!table.belongsTo().isEmpty())It belongs to <a href="${Site.pageOf(table.belongsTo())}">${table.belongsTo()}</a>.@endif
   </p>
 </div>
 !{Diagram diagram = site.diagramOf(table);}
@@ -27,10 +27,10 @@
   <header><h2>Where they come from</h2></header>
   @template.docs.mapping(site, table)
 </section>
-!{List<StarTable> derived = site.dictionary().madeFrom(table);}
+!{List<StarTable> derived = site.dictionary().belongingTo(table);}
 @if(!derived.isEmpty())
   <section class="card">
-    <header><h2>Made from it</h2></header>
+    <header><h2>Tables that belong to it</h2></header>
     @template.docs.tableList(derived)
   </section>
 @endif

@@ -61,12 +61,19 @@ public record BusMatrix(List<Row> rows, List<StarTable> dimensions) {
   }
 
   private static void follow(Dictionary dictionary, Row row, List<String> passed, String path) {
-    for (StarTable.Join join : dictionary.table(passed.get(passed.size() - 1)).joins()) {
+    StarTable here = dictionary.table(passed.get(passed.size() - 1));
+    for (StarTable.Join join : here.joins()) {
       if (!passed.contains(join.table())) {
         (path.isEmpty() ? row.roles() : row.paths())
             .computeIfAbsent(join.table(), table -> new ArrayList<>())
             .add(path + join.role());
         follow(dictionary, row, concat(passed, List.of(join.table())), path + join.role() + ".");
+      }
+    }
+    // Facts are shared out only from the end that a bridge belongs to.
+    for (StarTable bridge : dictionary.belongingTo(here)) {
+      if (bridge.kind() == StarTable.Kind.BRIDGE) {
+        follow(dictionary, row, concat(passed, List.of(bridge.name())), path);
       }
     }
   }

@@ -96,14 +96,8 @@ public record Diagram(int width, int height, List<Box> boxes, List<Line> lines, 
               x2 + back * STUB,
               y2,
               x2)
-          + foot(x1, y1, way)
-          + (to.table.kind() == StarTable.Kind.BRIDGE
-              ? foot(x2, y2, back)
-              : String.format(Locale.ROOT, "M%d %dv10", x2 + back * 8, y2 - 5));
-    }
-
-    private static String foot(int x, int y, int way) {
-      return String.format(Locale.ROOT, "M%d %dl%d 5l%d 5", x, y - 5, way * 10, -way * 10);
+          + String.format(Locale.ROOT, "M%d %dl%d 5l%d 5", x1, y1 - 5, way * 10, -way * 10)
+          + String.format(Locale.ROOT, "M%d %dv10", x2 + back * 8, y2 - 5);
     }
   }
 

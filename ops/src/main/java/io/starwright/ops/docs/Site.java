@@ -1,5 +1,7 @@
 package io.starwright.ops.docs;
 
+import java.util.HashSet;
+
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
@@ -90,17 +92,18 @@ public final class Site {
     this.columns =
         once(() -> new ColumnTables(map, probe.read(Warehouse::starColumns).orElse(Map.of())));
     addModel();
+    addBusMatrix(probe);
     addFigures(probe);
   }
 
   private void addModel() {
     List<StarTable> tables = dictionary.tables();
-    Supplier<BusMatrix> matrix = () -> BusMatrix.of(dictionary, models);
+    
     add(Section.OVERVIEW, "overview", Map::of);
-    add(Section.BUS_MATRIX, "busMatrix", () -> Map.of("matrix", matrix.get()));
+    
     add(Section.DICTIONARY, "dictionary", Map::of);
     add(Section.DATA_MAP, "dataMap", Map::of);
-    downloads.put("bus-matrix.csv", () -> matrix.get().tabular().csv());
+    
     downloads.put("dictionary.csv", () -> columns().wholeDictionary(tables).csv());
     downloads.put("data-map.csv", () -> columns().dataMap(tables).csv());
     for (ModelView model : models) {
@@ -113,6 +116,20 @@ public final class Site {
           pageOf(table.name()),
           () -> body(table.name(), Section.DICTIONARY, "table", Map.of("table", table)));
     }
+  }
+
+  private void addBusMatrix(Probe probe) {
+    Supplier<BusMatrix> matrix = once(() -> BusMatrix.of(dictionary, models));
+    Supplier<SharedDimensions> shared =
+        once(
+            () ->
+                new SharedDimensions(
+                    project,
+                    matrix.get(),
+                    probe.read(warehouse -> warehouse.versions().current()).orElse(List.of())));
+    add(Section.BUS_MATRIX, "busMatrix", () -> Map.of("matrix", matrix.get(), "shared", shared.get()));
+    downloads.put("bus-matrix.csv", () -> matrix.get().tabular().csv());
+    downloads.put("dimensions.csv", () -> shared.get().tabular().csv());
   }
 
   private void addFigures(Probe probe) {
@@ -217,8 +234,8 @@ public final class Site {
 
   /** A table with those that it leads to, and those that point to it. */
   public Diagram diagramOf(StarTable table) {
-    Set<StarTable> tables = new LinkedHashSet<>(dictionary.around(List.of(table)));
+    Set<StarTable> tables = new HashSet<>(dictionary.around(List.of(table)));
     tables.addAll(dictionary.pointingTo(table));
-    return Diagram.of(List.copyOf(tables));
+    return Diagram.of(dictionary.tables().stream().filter(tables::contains).toList());
   }
 }

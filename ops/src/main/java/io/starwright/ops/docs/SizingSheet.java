@@ -43,7 +43,7 @@ public record SizingSheet(Sizing sizing) {
                       (growth.rows().isRough() ? "roughly, from " : "from ")
                           + Words.counted(growth.rows().days(), "day")
                           + " of loads";
-                  case IN_STEP -> "in step with " + size.table().madeFrom();
+                  case IN_STEP -> "in step with " + size.table().belongsTo();
                   case BUILT_IN ->
                       growth.rows().perDay() > 0
                           ? "by the calendar"

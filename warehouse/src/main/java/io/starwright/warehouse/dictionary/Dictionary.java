@@ -52,14 +52,14 @@ public record Dictionary(List<StarTable> tables) {
       StarTable table = open.remove();
       if (found.add(table.name())) {
         table.joins().forEach(join -> open.add(table(join.table())));
-        open.addAll(madeFrom(table));
+        open.addAll(belongingTo(table));
       }
     }
     return tables.stream().filter(table -> found.contains(table.name())).toList();
   }
 
-  public List<StarTable> madeFrom(StarTable base) {
-    return tables.stream().filter(table -> table.madeFrom().equals(base.name())).toList();
+  public List<StarTable> belongingTo(StarTable base) {
+    return tables.stream().filter(table -> table.belongsTo().equals(base.name())).toList();
   }
 
   public List<StarTable> pointingTo(StarTable target) {

@@ -12,8 +12,8 @@ import java.util.Optional;
  * @param subject what the model calls it
  * @param description empty if it has none
  * @param grain what one row stands for, as a sentence
- * @param madeFrom the table whose rows its own follow from, such as an aggregate's fact; empty if
- *     there is none
+ * @param belongsTo the fact of an aggregate or a junk dimension, or the dimension by which facts
+ *     reach a bridge; empty for any other table
  */
 public record StarTable(
     String name,
@@ -21,7 +21,7 @@ public record StarTable(
     Kind kind,
     String description,
     String grain,
-    String madeFrom,
+    String belongsTo,
     List<StarColumn> columns,
     List<Join> joins) {
 

@@ -73,9 +73,9 @@ public record Sizing(@Nullable Load newest, List<TableSize> tables, long ledgerB
                 rows,
                 rowLength(database, entry),
                 catalog.bytesOnDisk(List.of(entry.name())),
-                table.madeFrom().isEmpty() || table.kind() == StarTable.Kind.DIMENSION
+                table.belongsTo().isEmpty() || table.kind() == StarTable.Kind.DIMENSION
                     ? growth(table, rows, days, gains.getOrDefault(table.name(), Map.of()))
-                    : inStep(rows, sizes.get(table.madeFrom()))));
+                    : inStep(rows, sizes.get(table.belongsTo()))));
       }
     }
     return new Sizing(
@@ -122,7 +122,7 @@ public record Sizing(@Nullable Load newest, List<TableSize> tables, long ledgerB
   private static Optional<TableSize.Growth> growth(
       StarTable table, long rows, LoadDays days, Map<Integer, Long> gains) {
     boolean isCalendar = table.name().equals(CalendarColumn.TABLE);
-    if (isCalendar || table.name().equals(Audit.TABLE) || !table.madeFrom().isEmpty()) {
+    if (isCalendar || table.name().equals(Audit.TABLE) || !table.belongsTo().isEmpty()) {
       return Optional.of(
           new TableSize.Growth(new Rate(isCalendar ? 1 : 0, 0), TableSize.Basis.BUILT_IN));
     }

@@ -24,7 +24,7 @@ public record TableSize(
   public enum Basis {
     /** The rows that loads have added, less those that they have removed. */
     MEASURED,
-    /** It grows by the same share as the table that it is made from. */
+    /** It grows by the same share as the table that it belongs to. */
     IN_STEP,
     /** A calendar gains a row a day, and a table of combinations soon has all that occur. */
     BUILT_IN
