@@ -1,5 +1,7 @@
 package io.starwright.ops.docs;
 
+import io.starwright.warehouse.input.Feeds;
+
 import java.util.HashSet;
 
 import gg.jte.ContentType;
@@ -136,7 +138,7 @@ public final class Site {
     Supplier<Optional<Map<String, SourceVolume>>> volumes =
         once(() -> probe.read(Warehouse::sourceVolumes));
     Supplier<SourceReport> sources =
-        once(() -> new SourceReport(project, map.targets(), volumes.get().orElse(Map.of())));
+        once(() -> new SourceReport(project, Feeds.allOf(project), volumes.get().orElse(Map.of())));
     Supplier<Optional<Sizing>> sizing =
         once(() -> probe.read(warehouse -> warehouse.sizing(dictionary)));
     Supplier<SizingSheet> sheet = () -> new SizingSheet(sizing.get().orElse(Sizing.NONE));

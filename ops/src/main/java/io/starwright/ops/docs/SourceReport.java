@@ -1,5 +1,7 @@
 package io.starwright.ops.docs;
 
+import io.starwright.warehouse.input.Feed;
+
 import static io.starwright.warehouse.sql.Sql.concat;
 import static java.util.stream.Collectors.joining;
 
@@ -30,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param volumes by a table's qualified name; none for a table that no load has read
  */
 public record SourceReport(
-    Project project, Map<SourceTable, Set<String>> targets, Map<String, SourceVolume> volumes) {
+    Project project, List<Feed> feeds, Map<String, SourceVolume> volumes) {
 
   private static final Map<String, String> PRODUCTS =
       Map.of(
@@ -102,7 +104,7 @@ public record SourceReport(
                     table ->
                         Cell.of(
                             Style.NAMES,
-                            String.join("\n", targets.getOrDefault(table, Set.of()))))),
+                            targetsOf(table)))),
             stewardship(SourceTable::qualifiedName),
             figures(List::of),
             List.of(
@@ -214,12 +216,19 @@ public record SourceReport(
                 capture instanceof Place.Watermark mark
                     ? "Changes, by `" + mark.column() + "`"
                     : "Changes, from the log")
-        .orElse(isLookedUp(table) ? "Looked up" : "Whole");
+        .orElse(feeds.stream().anyMatch(feed -> looksUp(feed, table)) ? "Looked up" : "Whole");
   }
 
-  private boolean isLookedUp(SourceTable table) {
-    return Feeds.allOf(project).stream()
-        .flatMap(feed -> feed.fields().stream())
+  private String targetsOf(SourceTable table) {
+    return feeds.stream()
+        .filter(feed -> feed.input().tables().contains(table) || looksUp(feed, table))
+        .map(Feed::table)
+        .distinct()
+        .collect(joining("\n"));
+  }
+
+  private static boolean looksUp(Feed feed, SourceTable table) {
+    return feed.fields().stream()
         .anyMatch(
             field ->
                 field.origin() instanceof Origin.LookedUp asked

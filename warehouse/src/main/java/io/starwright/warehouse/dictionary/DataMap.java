@@ -51,32 +51,16 @@ public final class DataMap {
 
   /** The queries that a table reads, as the model spells them. They may join and filter rows. */
   public List<String> queriesOf(StarTable table) {
-    return inputsOf(table)
-        .flatMap(input -> input instanceof Input.Query query ? Stream.of(query) : Stream.empty())
-        .map(query -> glossary.asWritten(query.query().sql()))
-        .toList();
-  }
-
-  /** The names of the tables that read each source table themselves. */
-  public Map<SourceTable, Set<String>> targets() {
-    Map<SourceTable, Set<String>> targets = new HashMap<>();
-    for (StarTable table : dictionary.tables()) {
-      inputsOf(table)
-          .flatMap(input -> input.tables().stream())
-          .forEach(
-              source -> targets.computeIfAbsent(source, none -> new TreeSet<>()).add(table.name()));
-    }
-    return targets;
-  }
-
-  private static Stream<Input> inputsOf(StarTable table) {
     return table.columns().stream()
         .flatMap(column -> column.rules().stream())
         .flatMap(rule -> rule.operands().stream())
         .flatMap(
             operand ->
-                operand instanceof ColumnRule.Read read ? Stream.of(read.input()) : Stream.empty())
-        .distinct();
+                operand instanceof ColumnRule.Read read && read.input() instanceof Input.Query query
+                    ? Stream.of(glossary.asWritten(query.query().sql()))
+                    : Stream.empty())
+        .distinct()
+        .toList();
   }
 
   private void follow(ColumnRule rule, Set<ColumnRule.Stored> seen, Set<SourceColumn> sources) {
