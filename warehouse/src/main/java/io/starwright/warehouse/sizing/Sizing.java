@@ -90,7 +90,10 @@ public record Sizing(@Nullable Load newest, List<TableSize> tables, long ledgerB
                 .toList()));
   }
 
-  /** The rows that each table gained in each load. A dimension's rows are its versions. */
+  /**
+   * The rows that each table gained in each load, from the one that gave it its name. A dimension's
+   * rows are its versions.
+   */
   private static Map<String, Map<Integer, Long>> gains(Database database) {
     return database
         .list(
@@ -99,6 +102,8 @@ public record Sizing(@Nullable Load newest, List<TableSize> tables, long ledgerB
             from etl.load_counts c join etl.targets t on t.table_name = c.target
             where (t.kind = 'fact' and measure in ({ofFacts}) and c.input = {main}) or (t.kind = 'dimension' and measure in ({ofVersions}))
             group by c.target, c.load_id
+                union all select t.table_name, min(v.load_id), 0
+                from etl.table_versions v join etl.targets t on lower(t.table_name) = v.table_name group by t.table_name
             """)
                 .with("main", literal(DimensionInput.MAIN))
                 .with("gone", words(Count.DELETED, Count.VERSIONS_REMOVED))
@@ -112,7 +117,7 @@ public record Sizing(@Nullable Load newest, List<TableSize> tables, long ledgerB
         .collect(
             groupingBy(
                 Map.Entry::getKey,
-                toMap(gain -> gain.getValue().getKey(), gain -> gain.getValue().getValue())));
+                toMap(gain -> gain.getValue().getKey(), gain -> gain.getValue().getValue(), Long::sum)));
   }
 
   private static String words(Count... counts) {
@@ -127,7 +132,8 @@ public record Sizing(@Nullable Load newest, List<TableSize> tables, long ledgerB
           new TableSize.Growth(new Rate(isCalendar ? 1 : 0, 0), TableSize.Basis.BUILT_IN));
     }
     NavigableMap<LocalDate, Long> byDay = days.byDay(gains);
-    return filledOn(byDay, rows)
+    // No load counts the two special members.
+    return filledOn(byDay, table.kind() == StarTable.Kind.DIMENSION ? rows - 2 : rows)
         .or(days::first)
         .flatMap(first -> days.rateAfter(first, byDay))
         .map(rate -> new TableSize.Growth(rate, TableSize.Basis.MEASURED));
