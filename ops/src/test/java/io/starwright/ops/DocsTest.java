@@ -33,6 +33,7 @@ class DocsTest {
             customers: { file: customers.csv, owner: Marketing, description: The list. }
             sales: "sales*.csv"
             stock: stock.csv
+            tags: tags.csv
         crm:
           url: https://crm.example/${SECRET}/
           password: ${SECRET}
@@ -44,11 +45,17 @@ class DocsTest {
           table: Vevők & <co>
           from: shop.customers
           key: [code]
+          references: { joined: { dimension: date, by: [joined] } }
+          hierarchies: { referrals: { parent: [referrer] } }
           columns:
+            referrer: text
             code: text
             name: { type: text, scd: 3 }
             city: { type: text, scd: 2, description: "@home" }
             alias: { type: text, sql: "md5(name || '${SECRET}')" }
+        tag: { from: shop.tags, key: [tag], columns: { tag: text } }
+      bridges:
+        tagged: { from: shop.tags, references: { customer: { by: [code] }, tag: { by: [tag] } }, per: customer }
       facts:
         sales:
           sql: select * from shop.sales where customer <> '${SECRET}'
@@ -117,7 +124,8 @@ class DocsTest {
         new Sandbox(folder)
             .model(EVERY_KIND)
             .file("stock.yaml", STOCK)
-            .file("data/customers.csv", "code,name,city\nC1,Adalbert,Gyor\n")
+            .file("data/customers.csv", "code,name,city,joined,referrer\nC1,Adalbert,Gyor,,\n")
+            .file("data/tags.csv", "code,tag\nC1,loyal\n")
             .file("data/stock.csv", "day,on_hand\n2024-01-01,5\n");
     project.environment.put("SECRET", "hunter2");
     project.expect(0, "docs");
@@ -131,7 +139,7 @@ class DocsTest {
     assertThat(csv("sizing.csv", 0, 1, 5, 6)).contains("fact_sales|520||");
 
     // Neither the first day nor an undone load is growth: 50 rows in 5 days are.
-    project.file("data/customers.csv", "code,name,city\nC1,Adalbert,Pecs\n");
+    project.file("data/customers.csv", "code,name,city,joined,referrer\nC1,Adalbert,Pecs,,\n");
     sell(project, "2024-01-06", 520, 30);
     sell(project, "2024-01-07", 550, 400);
     project.expect(0, "undo");
@@ -151,9 +159,10 @@ class DocsTest {
             "shop.sales|'=cmd|' /C calc'!A0|550|10|2024-01-06");
     assertThat(read("bus-matrix.csv"))
         .contains(
-            "Grain,date,customer,terms\r\n",
-            ",sold_on,\"customer, payer\",terms\r\n",
-            ",counted_on,,\r\n");
+            "Grain,date,customer,terms,tag\r\n",
+            "\"sold_on, customer.joined, payer.joined\",\"customer, payer\",terms,\"customer.tag, payer.tag\"\r\n",
+            ",counted_on,,,\r\n");
+    assertThat(csv("dimensions.csv", 0, 2, 3, 5)).contains("customer|shop|shop|2", "date||shop, stock|1");
     assertThat(csv("dictionary.csv", 0, 1, 2, 4))
         .contains(
             "Vevők & <co>|city|'@home|attribute",

@@ -14,7 +14,7 @@ import java.util.Map;
 /**
  * Which facts can be analysed by which dimensions.
  *
- * @param dimensions the most widely shared first
+ * @param dimensions those that the most facts join first
  */
 public record BusMatrix(List<Row> rows, List<StarTable> dimensions) {
 
@@ -56,7 +56,9 @@ public record BusMatrix(List<Row> rows, List<StarTable> dimensions) {
         rows,
         dictionary.tables(StarTable.Kind.DIMENSION).stream()
             .filter(dimension -> !dimension.name().equals(Audit.TABLE))
-            .sorted(Comparator.comparingLong(dimension -> -usersOf(rows, dimension)))
+            .sorted(
+                Comparator.comparingLong(
+                    dimension -> -rows.stream().filter(row -> !row.rolesOf(dimension).isEmpty()).count()))
             .toList());
   }
 
@@ -78,13 +80,11 @@ public record BusMatrix(List<Row> rows, List<StarTable> dimensions) {
     }
   }
 
-  private static long usersOf(List<Row> rows, StarTable dimension) {
+  public long usersOf(StarTable dimension) {
     return rows.stream().filter(row -> !row.waysTo(dimension).isEmpty()).count();
   }
 
-  public long usersOf(StarTable dimension) {
-    return usersOf(rows, dimension);
-  }
+  
 
   Tabular tabular() {
     return Tabular.of(

@@ -1,5 +1,7 @@
 package io.starwright.ops.docs;
 
+import java.util.Optional;
+
 import static io.starwright.warehouse.sql.Sql.concat;
 import static java.util.Objects.requireNonNull;
 
@@ -24,9 +26,9 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /**
- * Places a star's tables in stacks: facts in the middle, and the others to the left and right, one
- * stack further out for each join that leads to them. So a line only ever crosses the gap between
- * two stacks, and never a box.
+ * Places a star's tables in stacks: facts in the middle, their dimensions to the left and right,
+ * and outriggers and bridges outside those. So a line only ever runs in the gap beside a stack, and
+ * never crosses a box.
  */
 final class DiagramLayout {
 
@@ -38,14 +40,14 @@ final class DiagramLayout {
   private final List<Box> boxes;
   private final List<Line> lines;
   private final int gap;
-  private final int alley;
+  private final int alleys;
   private final NavigableMap<Integer, List<Box>> stacks = new TreeMap<>();
 
   DiagramLayout(List<Box> boxes, List<Line> lines, boolean isOutline) {
     this.boxes = boxes;
     this.lines = lines;
     this.gap = isOutline ? 12 : 22;
-    this.alley = isOutline ? 280 : 150;
+    this.alleys = isOutline ? 560 : 300;
   }
 
   /** Sets the place of each box, and gives those of a stack one width. */
@@ -54,14 +56,15 @@ final class DiagramLayout {
     stacks.values().forEach(stack -> settle(stack, box -> 0));
     for (int sweep = 0; sweep < SWEEPS; sweep++) {
       // From the facts outwards, each stack follows the one before; then the facts follow theirs.
-      stacks.keySet().stream()
-          .filter(side -> side != 0)
-          .sorted(Comparator.comparingInt(Math::abs))
-          .forEach(side -> follow(stack(side), stack(side - Integer.signum(side))));
+      for (int side : List.of(-1, 1)) {
+        follow(stack(side), stack(0));
+        follow(stack(2 * side), stack(side));
+      }
       follow(stack(0), concat(stack(-1), stack(1)));
     }
     int top = boxes.stream().mapToInt(box -> box.y).min().orElse(0);
     int x = 0;
+    int alley = alleys / (stacks.size() > 3 ? 3 : 2);
     for (Map.Entry<Integer, List<Box>> stack : stacks.entrySet()) {
       int width = stack.getValue().stream().mapToInt(box -> box.width).max().orElseThrow();
       for (Box box : stack.getValue()) {
@@ -86,16 +89,9 @@ final class DiagramLayout {
     for (Box start : concat(inner, boxes)) {
       if (!done.contains(start)) {
         int side = heightOf(stack(-1)) <= heightOf(stack(1)) ? -1 : 1;
-        List<Box> group = rings(List.of(start)).stream().flatMap(List::stream).toList();
-        List<List<Box>> rings =
-            rings(
-                inner.contains(start)
-                    ? group.stream().filter(inner::contains).toList()
-                    : List.of(start));
-        for (int depth = 0; depth < rings.size(); depth++) {
-          for (Box box : rings.get(depth)) {
-            add(side * (depth + 1), box);
-          }
+        List<Box> group = groupOf(start);
+        for (Box box : group) {
+          add(inner.contains(box) || box == start ? side : 2 * side, box);
         }
         done.addAll(group);
       }
@@ -106,16 +102,17 @@ final class DiagramLayout {
     stacks.computeIfAbsent(side, unused -> new ArrayList<>()).add(box);
   }
 
-  /** Some boxes, then those that they join, and so on, without passing through a fact. */
-  private List<List<Box>> rings(List<Box> first) {
-    List<List<Box>> rings = new ArrayList<>();
-    Set<Box> seen = new HashSet<>(first);
-    for (List<Box> ring = first;
-        !ring.isEmpty();
-        ring = neighbours(ring).stream().filter(box -> !isFact(box) && seen.add(box)).toList()) {
-      rings.add(ring);
+  /** A box, then those that it joins, and so on, without passing through a fact. */
+  private List<Box> groupOf(Box first) {
+    List<Box> group = new ArrayList<>(List.of(first));
+    for (int i = 0; i < group.size(); i++) {
+      for (Box box : neighbours(List.of(group.get(i)))) {
+        if (!isFact(box) && !group.contains(box)) {
+          group.add(box);
+        }
+      }
     }
-    return rings;
+    return group;
   }
 
   private List<Box> neighbours(List<Box> some) {
@@ -151,9 +148,15 @@ final class DiagramLayout {
           middles.accept(other.y + other.height() / 2.0);
         }
       }
-      double here = box.y + box.height() / 2.0;
-      order.put(box, ends.getCount() == 0 ? here : ends.getAverage());
-      wanted.put(box, ends.getCount() == 0 ? here : middles.getAverage());
+      if (ends.getCount() > 0) {
+        order.put(box, ends.getAverage());
+        wanted.put(box, middles.getAverage());
+      } else {
+        // The next link of a chain goes just below the one before, and a loner goes last.
+        Optional<Box> before = neighbours(List.of(box)).stream().filter(order::containsKey).findFirst();
+        order.put(box, before.map(order::get).orElse(Double.MAX_VALUE));
+        wanted.put(box, before.map(wanted::get).orElse(box.y + box.height() / 2.0));
+      }
     }
     stack.sort(Comparator.comparing(box -> requireNonNull(order.get(box))));
     settle(stack, box -> requireNonNull(wanted.get(box)));

@@ -1,5 +1,7 @@
 package io.starwright.warehouse.dictionary;
 
+import java.util.Comparator;
+
 import io.starwright.config.model.Glossary;
 import io.starwright.config.model.Project;
 import java.util.ArrayDeque;
@@ -14,7 +16,7 @@ import java.util.Set;
 /** The tables of the star, as the model describes them. It needs no warehouse. */
 public record Dictionary(List<StarTable> tables) {
 
-  /** Lists the facts, then the dimensions, then the aggregates. */
+  /** Lists the tables in the order of their kinds. */
   public static Dictionary of(Project project) {
     Glossary glossary = project.glossary();
     List<StarTable> tables = new ArrayList<>();
@@ -33,7 +35,7 @@ public record Dictionary(List<StarTable> tables) {
     project
         .aggregates()
         .forEach(aggregate -> tables.add(new AggregateEntry(aggregate, glossary, base).table()));
-    return new Dictionary(List.copyOf(tables));
+    return new Dictionary(tables.stream().sorted(Comparator.comparing(StarTable::kind)).toList());
   }
 
   public List<StarTable> tables(StarTable.Kind kind) {
