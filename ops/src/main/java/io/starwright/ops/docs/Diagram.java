@@ -1,5 +1,7 @@
 package io.starwright.ops.docs;
 
+import io.starwright.config.model.CalendarColumn;
+
 import static java.util.stream.Collectors.joining;
 
 import io.starwright.config.model.Audit;
@@ -116,7 +118,8 @@ public record Diagram(int width, int height, List<Box> boxes, List<Line> lines, 
         facts > MOST_FACTS_IN_DETAIL || (facts > 1 && tables.size() > MOST_TABLES_IN_DETAIL);
     Map<String, Box> boxes = new LinkedHashMap<>();
     for (StarTable table : tables) {
-      int room = table.kind() == StarTable.Kind.FACT ? 24 : tables.size() > 9 ? 6 : 12;
+      boolean isBrief = tables.size() > 9 || table.name().equals(CalendarColumn.TABLE);
+      int room = table.kind() == StarTable.Kind.FACT ? 24 : isBrief ? 6 : 12;
       boxes.put(
           table.name(),
           isOutline ? new Box(boxes.size(), table, List.of(), 0) : box(boxes.size(), table, room));

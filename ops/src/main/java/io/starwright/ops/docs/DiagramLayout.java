@@ -129,8 +129,8 @@ final class DiagramLayout {
     return box.table.kind() == StarTable.Kind.FACT;
   }
 
-  private int heightOf(List<Box> stack) {
-    return stack.stream().mapToInt(box -> box.height() + gap).sum();
+  private static int heightOf(List<Box> stack) {
+    return stack.stream().mapToInt(Box::height).sum();
   }
 
   /** Orders a stack by where its lines come from, so that few cross, and moves it near them. */

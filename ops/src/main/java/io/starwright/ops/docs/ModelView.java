@@ -9,6 +9,7 @@ import java.util.List;
 /**
  * One model of a project.
  *
+ * @param description empty for the main file's, which is the project's
  * @param tables those that it declares, and those that they lead to
  */
 public record ModelView(String name, String description, List<StarTable> tables) {
@@ -22,7 +23,7 @@ public record ModelView(String name, String description, List<StarTable> tables)
             model ->
                 new ModelView(
                     model.name(),
-                    model.description().equals(project.glossary().description())
+                    model.file().equals(Project.FILE_NAME)
                         ? ""
                         : model.description(),
                     dictionary.around(
