@@ -134,7 +134,7 @@ final class Accumulation {
                 + new Expressions(workspace, feed.workingOut(table::isWorkedOutOfFact))
                     .addWorkedOut(folded)
                 + " a");
-    Failed.warn(workspace, table.fact(), accumulated.relation());
+    FailedExpressions.warn(workspace, table.fact(), accumulated.relation());
     batch.amend(accumulated);
   }
 

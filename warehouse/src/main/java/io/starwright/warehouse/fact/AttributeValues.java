@@ -47,7 +47,7 @@ final class AttributeValues {
   Rows addTo(String rows) {
     Rows keyed = database.work("keyed", "select * from " + database.fetch(rows) + " r");
     String computed = computed(keyed);
-    Failed.warn(workspace, fact, computed);
+    FailedExpressions.warn(workspace, fact, computed);
     return new Rows(computed, keyed.count());
   }
 

@@ -23,6 +23,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -97,13 +98,17 @@ public record Feed(
    * the source has no way to send them under a new name.
    */
   public boolean isReadDaily() {
-    return fields.stream().anyMatch(field -> field.origin() instanceof Origin.AsOf)
+    return dayOfAsOf().isPresent()
         && input.tables().stream()
             .allMatch(
                 table ->
                     table.place() instanceof Place.Database
                         || table.place() instanceof Place.Web
                         || !table.file().matches(".*[*?\\[{].*"));
+  }
+
+  Optional<Field> dayOfAsOf() {
+    return fields.stream().filter(field -> field.origin() instanceof Origin.AsOf).findFirst();
   }
 
   /** The fields that come straight from a source column. */

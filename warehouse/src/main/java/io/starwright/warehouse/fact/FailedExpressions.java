@@ -12,9 +12,9 @@ import java.util.List;
  * Tells of expressions that fail on values from several rows. No one row is at fault, and to
  * quarantine the last to arrive would make the order matter, so the column is left empty.
  */
-final class Failed {
+final class FailedExpressions {
 
-  private Failed() {}
+  private FailedExpressions() {}
 
   /** Takes rows with the {@code _problem} that {@link Expressions} gives them. */
   static void warn(Workspace workspace, Fact fact, String rows) {
