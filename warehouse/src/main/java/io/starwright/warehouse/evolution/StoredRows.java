@@ -27,9 +27,11 @@ public record StoredRows(String relation, List<String> columns) {
   static StoredRows of(ChangeSet changes, Definition stored) {
     List<String> own = SqlColumn.namesOf(changes.columnsOf(stored.table()));
     TableName combinations = TableName.etl(stored.id(), FLAGS);
+    // An undone load leaves the tables that it made, so the fact's column says whether it has
+    // flags.
     List<String> flags =
         SqlColumn.namesOf(changes.columnsOf(combinations)).stream()
-            .filter(column -> !column.startsWith("_"))
+            .filter(column -> own.contains(FLAGS_ID) && !column.startsWith("_"))
             .toList();
     return new StoredRows(
         withFlags(stored.table().toString(), combinations, flags), concat(own, flags));

@@ -51,6 +51,10 @@ final class Flags {
       // Other columns, or other types, make other combinations.
       combinations.clear();
     }
+    if (combinations.storedAs() == null) {
+      // Even while the fact has no rows, a change of the model looks there for its flags.
+      combinations.add(SqlColumn.noRows(combinations.table().columns()));
+    }
     for (Reference.ToMember junk : fact.junk()) {
       dimensions.put(
           junk, new JunkDimension(database, targets.apply(junk.table()), junk.dimension()));
