@@ -18,6 +18,7 @@ import io.starwright.warehouse.input.Expressions;
 import io.starwright.warehouse.input.Extract;
 import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.input.Field;
+import io.starwright.warehouse.input.FirstReading;
 import io.starwright.warehouse.input.Staging;
 import io.starwright.warehouse.ledger.Count;
 import io.starwright.warehouse.ledger.Ledger;
@@ -189,7 +190,7 @@ public final class Intake {
               "(select * from " + typed + " t where _line > " + read.deletions() + ")",
               typed.count() - deletedKeys.count());
     }
-    addFresh(
+    Rows corrected =
         decisions.correct(
             new Rows(
                 expressions()
@@ -199,7 +200,9 @@ public final class Intake {
                             target.id(),
                             feed,
                             expressions().withPlainFields(typed.relation()))),
-                typed.count())),
+                typed.count()));
+    addFresh(
+        new FirstReading(workspace, target.id(), feed).redate(corrected, read.files()),
         workspace.asOf());
   }
 
