@@ -1,6 +1,7 @@
 package io.starwright.ops.docs;
 
-import static io.starwright.warehouse.sql.Sql.concat;
+import java.util.stream.Stream;
+
 
 import io.starwright.config.model.Audit;
 import io.starwright.warehouse.dictionary.Dictionary;
@@ -39,7 +40,7 @@ public record BusMatrix(List<Row> rows, List<StarTable> dimensions) {
     }
 
     public List<String> waysTo(StarTable dimension) {
-      return concat(rolesOf(dimension), pathsTo(dimension));
+      return Stream.concat(rolesOf(dimension).stream(), pathsTo(dimension).stream()).toList();
     }
   }
 
@@ -69,13 +70,13 @@ public record BusMatrix(List<Row> rows, List<StarTable> dimensions) {
         (path.isEmpty() ? row.roles() : row.paths())
             .computeIfAbsent(join.table(), table -> new ArrayList<>())
             .add(path + join.role());
-        follow(dictionary, row, concat(passed, List.of(join.table())), path + join.role() + ".");
+        follow(dictionary, row, Stream.concat(passed.stream(), Stream.of(join.table())).toList(), path + join.role() + ".");
       }
     }
     // Facts are shared out only from the end that a bridge belongs to.
     for (StarTable bridge : dictionary.belongingTo(here)) {
       if (bridge.kind() == StarTable.Kind.BRIDGE) {
-        follow(dictionary, row, concat(passed, List.of(bridge.name())), path);
+        follow(dictionary, row, Stream.concat(passed.stream(), Stream.of(bridge.name())).toList(), path);
       }
     }
   }
@@ -89,17 +90,14 @@ public record BusMatrix(List<Row> rows, List<StarTable> dimensions) {
   Tabular tabular() {
     return Tabular.of(
         rows,
-        concat(
-            List.of(
+        Stream.concat(Stream.of(
                 new Tabular.Field<Row>("Model", row -> Cell.text(row.model())),
                 new Tabular.Field<Row>("Fact", row -> Cell.text(row.fact().subject())),
-                new Tabular.Field<Row>("Grain", row -> Cell.text(row.fact().grain()))),
-            dimensions.stream()
+                new Tabular.Field<Row>("Grain", row -> Cell.text(row.fact().grain()))), dimensions.stream()
                 .map(
                     dimension ->
                         new Tabular.Field<Row>(
                             dimension.subject(),
-                            row -> Cell.text(String.join(", ", row.waysTo(dimension)))))
-                .toList()));
+                            row -> Cell.text(String.join(", ", row.waysTo(dimension)))))).toList());
   }
 }

@@ -2,7 +2,6 @@ package io.starwright.ops.docs;
 
 import java.util.Optional;
 
-import static io.starwright.warehouse.sql.Sql.concat;
 import static java.util.Objects.requireNonNull;
 
 import io.starwright.ops.docs.Diagram.Box;
@@ -60,7 +59,7 @@ final class DiagramLayout {
         follow(stack(side), stack(0));
         follow(stack(2 * side), stack(side));
       }
-      follow(stack(0), concat(stack(-1), stack(1)));
+      follow(stack(0), Stream.concat(stack(-1).stream(), stack(1).stream()).toList());
     }
     int top = boxes.stream().mapToInt(box -> box.y).min().orElse(0);
     int x = 0;
@@ -86,7 +85,7 @@ final class DiagramLayout {
     facts.forEach(fact -> add(0, fact));
     Set<Box> inner = new LinkedHashSet<>(neighbours(facts));
     Set<Box> done = new HashSet<>(facts);
-    for (Box start : concat(inner, boxes)) {
+    for (Box start : Stream.concat(inner.stream(), boxes.stream()).toList()) {
       if (!done.contains(start)) {
         int side = heightOf(stack(-1)) <= heightOf(stack(1)) ? -1 : 1;
         List<Box> group = groupOf(start);

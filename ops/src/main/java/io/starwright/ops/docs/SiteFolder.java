@@ -1,6 +1,7 @@
 package io.starwright.ops.docs;
 
-import static io.starwright.warehouse.sql.Sql.concat;
+import java.util.stream.Stream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.starwright.config.model.Place;
@@ -58,7 +59,7 @@ public record SiteFolder(Path folder) {
     List<String> present =
         files.entrySet().stream().map(file -> entry(file.getKey(), file.getValue())).toList();
     // Both sites are listed meanwhile, so that a kill leaves no file that looks like a stranger's.
-    Disk.write(list, String.join("\n", concat(earlier, present)));
+    Disk.write(list, String.join("\n", Stream.concat(earlier.stream(), present.stream()).toList()));
     files.forEach((name, text) -> Disk.write(folder.resolve(name), text));
     Disk.list(folder).stream()
         .filter(file -> !files.containsKey(file.getFileName().toString()))

@@ -2,7 +2,6 @@ package io.starwright.ops.docs;
 
 import io.starwright.warehouse.input.Feed;
 
-import static io.starwright.warehouse.sql.Sql.concat;
 import static java.util.stream.Collectors.joining;
 
 import io.starwright.config.model.Glossary;
@@ -67,8 +66,7 @@ public record SourceReport(
   public Tabular systems() {
     return Tabular.of(
         sources(),
-        concat(
-            List.of(
+        Stream.<List<Field<String>>>of(List.of(
                 new Field<>("Source", source -> Cell.of(Style.SUBJECT, source)),
                 new Field<>(
                     "Description",
@@ -80,16 +78,13 @@ public record SourceReport(
                             tablesOf(source).stream()
                                 .map(table -> kind(table.place()))
                                 .distinct()
-                                .collect(joining(", "))))),
-            stewardship(Function.identity()),
-            figures(this::tablesOf)));
+                                .collect(joining(", "))))), stewardship(Function.identity()), figures(this::tablesOf)).flatMap(List::stream).toList());
   }
 
   public Tabular tables() {
     return Tabular.of(
         sources().stream().flatMap(source -> tablesOf(source).stream()).toList(),
-        concat(
-            List.of(
+        Stream.<List<Field<SourceTable>>>of(List.of(
                 new Field<>("Table", table -> Cell.of(Style.SUBJECT, table.qualifiedName())),
                 new Field<>(
                     "Description",
@@ -104,10 +99,7 @@ public record SourceReport(
                     table ->
                         Cell.of(
                             Style.NAMES,
-                            targetsOf(table)))),
-            stewardship(SourceTable::qualifiedName),
-            figures(List::of),
-            List.of(
+                            targetsOf(table)))), stewardship(SourceTable::qualifiedName), figures(List::of), List.of(
                 new Field<>(
                     "Last new data",
                     table ->
@@ -116,7 +108,7 @@ public record SourceReport(
                             volumesOf(List.of(table))
                                 .map(volume -> volume.lastNews().toString())
                                 .findFirst()
-                                .orElse(""))))));
+                                .orElse(""))))).flatMap(List::stream).toList());
   }
 
   /** The same for a page, which leaves out what every table takes from its source. */
