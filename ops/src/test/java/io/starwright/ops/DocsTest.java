@@ -160,9 +160,11 @@ class DocsTest {
     assertThat(read("bus-matrix.csv"))
         .contains(
             "Grain,date,customer,terms,tag\r\n",
-            "\"sold_on, customer.joined, payer.joined\",\"customer, payer\",terms,\"customer.tag, payer.tag\"\r\n",
+            "\"sold_on, customer.joined, payer.joined\",\"customer, payer\",terms,\"customer.tag,"
+                + " payer.tag\"\r\n",
             ",counted_on,,,\r\n");
-    assertThat(csv("dimensions.csv", 0, 2, 3, 5)).contains("customer|shop|shop|2", "date||shop, stock|1");
+    assertThat(csv("dimensions.csv", 0, 2, 3, 5))
+        .contains("customer|shop|shop|2", "date||shop, stock|1");
     assertThat(csv("dictionary.csv", 0, 1, 2, 4))
         .contains(
             "Vevők & <co>|city|'@home|attribute",

@@ -1,8 +1,5 @@
 package io.starwright.ops.docs;
 
-import java.util.stream.Stream;
-
-
 import io.starwright.config.model.Audit;
 import io.starwright.warehouse.dictionary.Dictionary;
 import io.starwright.warehouse.dictionary.StarTable;
@@ -11,6 +8,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Which facts can be analysed by which dimensions.
@@ -59,7 +57,8 @@ public record BusMatrix(List<Row> rows, List<StarTable> dimensions) {
             .filter(dimension -> !dimension.name().equals(Audit.TABLE))
             .sorted(
                 Comparator.comparingLong(
-                    dimension -> -rows.stream().filter(row -> !row.rolesOf(dimension).isEmpty()).count()))
+                    dimension ->
+                        -rows.stream().filter(row -> !row.rolesOf(dimension).isEmpty()).count()))
             .toList());
   }
 
@@ -70,13 +69,21 @@ public record BusMatrix(List<Row> rows, List<StarTable> dimensions) {
         (path.isEmpty() ? row.roles() : row.paths())
             .computeIfAbsent(join.table(), table -> new ArrayList<>())
             .add(path + join.role());
-        follow(dictionary, row, Stream.concat(passed.stream(), Stream.of(join.table())).toList(), path + join.role() + ".");
+        follow(
+            dictionary,
+            row,
+            Stream.concat(passed.stream(), Stream.of(join.table())).toList(),
+            path + join.role() + ".");
       }
     }
     // Facts are shared out only from the end that a bridge belongs to.
     for (StarTable bridge : dictionary.belongingTo(here)) {
       if (bridge.kind() == StarTable.Kind.BRIDGE) {
-        follow(dictionary, row, Stream.concat(passed.stream(), Stream.of(bridge.name())).toList(), path);
+        follow(
+            dictionary,
+            row,
+            Stream.concat(passed.stream(), Stream.of(bridge.name())).toList(),
+            path);
       }
     }
   }
@@ -85,19 +92,20 @@ public record BusMatrix(List<Row> rows, List<StarTable> dimensions) {
     return rows.stream().filter(row -> !row.waysTo(dimension).isEmpty()).count();
   }
 
-  
-
   Tabular tabular() {
     return Tabular.of(
         rows,
-        Stream.concat(Stream.of(
-                new Tabular.Field<Row>("Model", row -> Cell.text(row.model())),
-                new Tabular.Field<Row>("Fact", row -> Cell.text(row.fact().subject())),
-                new Tabular.Field<Row>("Grain", row -> Cell.text(row.fact().grain()))), dimensions.stream()
-                .map(
-                    dimension ->
-                        new Tabular.Field<Row>(
-                            dimension.subject(),
-                            row -> Cell.text(String.join(", ", row.waysTo(dimension)))))).toList());
+        Stream.concat(
+                Stream.of(
+                    new Tabular.Field<Row>("Model", row -> Cell.text(row.model())),
+                    new Tabular.Field<Row>("Fact", row -> Cell.text(row.fact().subject())),
+                    new Tabular.Field<Row>("Grain", row -> Cell.text(row.fact().grain()))),
+                dimensions.stream()
+                    .map(
+                        dimension ->
+                            new Tabular.Field<Row>(
+                                dimension.subject(),
+                                row -> Cell.text(String.join(", ", row.waysTo(dimension))))))
+            .toList());
   }
 }

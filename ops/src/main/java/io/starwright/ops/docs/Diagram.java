@@ -1,10 +1,9 @@
 package io.starwright.ops.docs;
 
-import io.starwright.config.model.CalendarColumn;
-
 import static java.util.stream.Collectors.joining;
 
 import io.starwright.config.model.Audit;
+import io.starwright.config.model.CalendarColumn;
 import io.starwright.config.model.Screen;
 import io.starwright.ops.report.Assets;
 import io.starwright.warehouse.dictionary.StarColumn;

@@ -1,7 +1,5 @@
 package io.starwright.ops.docs;
 
-import java.util.Optional;
-
 import static java.util.Objects.requireNonNull;
 
 import io.starwright.ops.docs.Diagram.Box;
@@ -19,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
@@ -152,7 +151,8 @@ final class DiagramLayout {
         wanted.put(box, middles.getAverage());
       } else {
         // The next link of a chain goes just below the one before, and a loner goes last.
-        Optional<Box> before = neighbours(List.of(box)).stream().filter(order::containsKey).findFirst();
+        Optional<Box> before =
+            neighbours(List.of(box)).stream().filter(order::containsKey).findFirst();
         order.put(box, before.map(order::get).orElse(Double.MAX_VALUE));
         wanted.put(box, before.map(wanted::get).orElse(box.y + box.height() / 2.0));
       }

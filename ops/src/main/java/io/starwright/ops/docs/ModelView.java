@@ -23,9 +23,7 @@ public record ModelView(String name, String description, List<StarTable> tables)
             model ->
                 new ModelView(
                     model.name(),
-                    model.file().equals(Project.FILE_NAME)
-                        ? ""
-                        : model.description(),
+                    model.file().equals(Project.FILE_NAME) ? "" : model.description(),
                     dictionary.around(
                         dictionary.tables().stream()
                             .filter(table -> declares(model, table))

@@ -1,17 +1,16 @@
 package io.starwright.ops.docs;
 
-import io.starwright.config.model.Model;
-import io.starwright.warehouse.dictionary.StarTable;
-import java.util.List;
-import io.starwright.warehouse.change.TableVersion;
-import io.starwright.config.model.Project;
-import io.starwright.config.model.Downstream;
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 
-
+import io.starwright.config.model.Downstream;
+import io.starwright.config.model.Model;
+import io.starwright.config.model.Project;
 import io.starwright.ops.docs.Cell.Style;
 import io.starwright.ops.docs.Tabular.Field;
+import io.starwright.warehouse.change.TableVersion;
+import io.starwright.warehouse.dictionary.StarTable;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Who declares each dimension, who else relies on it, and which version it is at.
@@ -26,13 +25,18 @@ public record SharedDimensions(Project project, BusMatrix matrix, List<TableVers
         List.of(
             new Field<>(
                 "Dimension",
-                table -> Cell.of(Style.SUBJECT, table.subject()).linkedTo(Site.pageOf(table.name()))),
+                table ->
+                    Cell.of(Style.SUBJECT, table.subject()).linkedTo(Site.pageOf(table.name()))),
             new Field<>("Description", table -> Cell.text(table.description())),
             new Field<>(
                 "Declared in",
                 table ->
                     Cell.text(
-                        project.dimension(table.subject()).map(project::modelOf).map(Model::name).orElse(""))),
+                        project
+                            .dimension(table.subject())
+                            .map(project::modelOf)
+                            .map(Model::name)
+                            .orElse(""))),
             new Field<>("Used in", table -> Cell.text(modelsUsing(table))),
             new Field<>("Published to", table -> Cell.text(martsOf(table))),
             new Field<>(
@@ -40,14 +44,16 @@ public record SharedDimensions(Project project, BusMatrix matrix, List<TableVers
                 table ->
                     Cell.number(
                         versions.stream()
-                            .filter(version -> version.table().name().equalsIgnoreCase(table.name()))
+                            .filter(
+                                version -> version.table().name().equalsIgnoreCase(table.name()))
                             .map(TableVersion::number)
                             .findFirst()))));
   }
 
   /** The same for a page, which leaves out what the project does not use. */
   public Tabular shown() {
-    Tabular table = project.models().size() > 1 ? tabular() : tabular().without("Declared in", "Used in");
+    Tabular table =
+        project.models().size() > 1 ? tabular() : tabular().without("Declared in", "Used in");
     return marts().findAny().isPresent() ? table : table.without("Published to");
   }
 
@@ -61,12 +67,15 @@ public record SharedDimensions(Project project, BusMatrix matrix, List<TableVers
 
   private Stream<Downstream.Mart> marts() {
     return project.downstream().receivers().stream()
-        .flatMap(receiver -> receiver instanceof Downstream.Mart mart ? Stream.of(mart) : Stream.empty());
+        .flatMap(
+            receiver ->
+                receiver instanceof Downstream.Mart mart ? Stream.of(mart) : Stream.empty());
   }
 
   private String martsOf(StarTable dimension) {
     return marts()
-        .filter(mart -> mart.dimensions().isEmpty() || mart.dimensions().contains(dimension.subject()))
+        .filter(
+            mart -> mart.dimensions().isEmpty() || mart.dimensions().contains(dimension.subject()))
         .map(Downstream.Mart::name)
         .collect(joining(", "));
   }

@@ -1,9 +1,5 @@
 package io.starwright.ops.docs;
 
-import io.starwright.warehouse.input.Feeds;
-
-import java.util.HashSet;
-
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
@@ -13,14 +9,15 @@ import io.starwright.warehouse.Warehouse;
 import io.starwright.warehouse.dictionary.DataMap;
 import io.starwright.warehouse.dictionary.Dictionary;
 import io.starwright.warehouse.dictionary.StarTable;
+import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.ledger.Checksums;
 import io.starwright.warehouse.sizing.Sizing;
 import io.starwright.warehouse.sizing.SourceVolume;
 import io.starwright.warehouse.sql.TableName;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -100,12 +97,12 @@ public final class Site {
 
   private void addModel() {
     List<StarTable> tables = dictionary.tables();
-    
+
     add(Section.OVERVIEW, "overview", Map::of);
-    
+
     add(Section.DICTIONARY, "dictionary", Map::of);
     add(Section.DATA_MAP, "dataMap", Map::of);
-    
+
     downloads.put("dictionary.csv", () -> columns().wholeDictionary(tables).csv());
     downloads.put("data-map.csv", () -> columns().dataMap(tables).csv());
     for (ModelView model : models) {
@@ -129,7 +126,10 @@ public final class Site {
                     project,
                     matrix.get(),
                     probe.read(warehouse -> warehouse.versions().current()).orElse(List.of())));
-    add(Section.BUS_MATRIX, "busMatrix", () -> Map.of("matrix", matrix.get(), "shared", shared.get()));
+    add(
+        Section.BUS_MATRIX,
+        "busMatrix",
+        () -> Map.of("matrix", matrix.get(), "shared", shared.get()));
     downloads.put("bus-matrix.csv", () -> matrix.get().tabular().csv());
     downloads.put("dimensions.csv", () -> shared.get().tabular().csv());
   }

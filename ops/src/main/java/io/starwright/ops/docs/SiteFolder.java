@@ -1,7 +1,5 @@
 package io.starwright.ops.docs;
 
-import java.util.stream.Stream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.starwright.config.model.Place;
@@ -21,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * A folder that a site is written to. It may hold other files too, so a list names those that are

@@ -1,7 +1,5 @@
 package io.starwright.ops.docs;
 
-import io.starwright.warehouse.input.Feed;
-
 import static java.util.stream.Collectors.joining;
 
 import io.starwright.config.model.Glossary;
@@ -12,7 +10,7 @@ import io.starwright.config.model.Screen;
 import io.starwright.config.model.SourceTable;
 import io.starwright.ops.docs.Cell.Style;
 import io.starwright.ops.docs.Tabular.Field;
-import io.starwright.warehouse.input.Feeds;
+import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.sizing.Rate;
 import io.starwright.warehouse.sizing.SourceVolume;
 import java.util.Comparator;
@@ -20,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param volumes by a table's qualified name; none for a table that no load has read
  */
-public record SourceReport(
-    Project project, List<Feed> feeds, Map<String, SourceVolume> volumes) {
+public record SourceReport(Project project, List<Feed> feeds, Map<String, SourceVolume> volumes) {
 
   private static final Map<String, String> PRODUCTS =
       Map.of(
@@ -66,49 +62,56 @@ public record SourceReport(
   public Tabular systems() {
     return Tabular.of(
         sources(),
-        Stream.<List<Field<String>>>of(List.of(
-                new Field<>("Source", source -> Cell.of(Style.SUBJECT, source)),
-                new Field<>(
-                    "Description",
-                    source -> Cell.text(project.glossary().description("sources", source))),
-                new Field<>(
-                    "Kind",
-                    source ->
-                        Cell.text(
-                            tablesOf(source).stream()
-                                .map(table -> kind(table.place()))
-                                .distinct()
-                                .collect(joining(", "))))), stewardship(Function.identity()), figures(this::tablesOf)).flatMap(List::stream).toList());
+        Stream.<List<Field<String>>>of(
+                List.of(
+                    new Field<>("Source", source -> Cell.of(Style.SUBJECT, source)),
+                    new Field<>(
+                        "Description",
+                        source -> Cell.text(project.glossary().description("sources", source))),
+                    new Field<>(
+                        "Kind",
+                        source ->
+                            Cell.text(
+                                tablesOf(source).stream()
+                                    .map(table -> kind(table.place()))
+                                    .distinct()
+                                    .collect(joining(", "))))),
+                stewardship(Function.identity()),
+                figures(this::tablesOf))
+            .flatMap(List::stream)
+            .toList());
   }
 
   public Tabular tables() {
     return Tabular.of(
         sources().stream().flatMap(source -> tablesOf(source).stream()).toList(),
-        Stream.<List<Field<SourceTable>>>of(List.of(
-                new Field<>("Table", table -> Cell.of(Style.SUBJECT, table.qualifiedName())),
-                new Field<>(
-                    "Description",
-                    table ->
-                        Cell.text(
-                            project
-                                .glossary()
-                                .description("sources", table.source(), "tables", table.name()))),
-                new Field<>("Read", table -> Cell.of(Style.RULE, reading(table))),
-                new Field<>(
-                    "Feeds",
-                    table ->
-                        Cell.of(
-                            Style.NAMES,
-                            targetsOf(table)))), stewardship(SourceTable::qualifiedName), figures(List::of), List.of(
-                new Field<>(
-                    "Last new data",
-                    table ->
-                        Cell.of(
-                            Style.NAMES,
-                            volumesOf(List.of(table))
-                                .map(volume -> volume.lastNews().toString())
-                                .findFirst()
-                                .orElse(""))))).flatMap(List::stream).toList());
+        Stream.<List<Field<SourceTable>>>of(
+                List.of(
+                    new Field<>("Table", table -> Cell.of(Style.SUBJECT, table.qualifiedName())),
+                    new Field<>(
+                        "Description",
+                        table ->
+                            Cell.text(
+                                project
+                                    .glossary()
+                                    .description(
+                                        "sources", table.source(), "tables", table.name()))),
+                    new Field<>("Read", table -> Cell.of(Style.RULE, reading(table))),
+                    new Field<>("Feeds", table -> Cell.of(Style.NAMES, targetsOf(table)))),
+                stewardship(SourceTable::qualifiedName),
+                figures(List::of),
+                List.of(
+                    new Field<>(
+                        "Last new data",
+                        table ->
+                            Cell.of(
+                                Style.NAMES,
+                                volumesOf(List.of(table))
+                                    .map(volume -> volume.lastNews().toString())
+                                    .findFirst()
+                                    .orElse("")))))
+            .flatMap(List::stream)
+            .toList());
   }
 
   /** The same for a page, which leaves out what every table takes from its source. */

@@ -2,7 +2,6 @@ package io.starwright.warehouse.dictionary;
 
 import io.starwright.config.model.Glossary;
 import io.starwright.config.model.Input;
-import io.starwright.config.model.SourceTable;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -10,7 +9,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** The logical data map: for each column of the star, its source columns and its rule. */

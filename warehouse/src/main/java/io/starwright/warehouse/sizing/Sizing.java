@@ -117,7 +117,10 @@ public record Sizing(@Nullable Load newest, List<TableSize> tables, long ledgerB
         .collect(
             groupingBy(
                 Map.Entry::getKey,
-                toMap(gain -> gain.getValue().getKey(), gain -> gain.getValue().getValue(), Long::sum)));
+                toMap(
+                    gain -> gain.getValue().getKey(),
+                    gain -> gain.getValue().getValue(),
+                    Long::sum)));
   }
 
   private static String words(Count... counts) {
