@@ -79,7 +79,8 @@ final class DownstreamReader {
   }
 
   private Optional<Receiver> mart(Entry entry, WarehouseSettings main) {
-    List<String> known = dimensionNames();
+    List<String> known = new ArrayList<>(Models.dimensionsIn(root));
+known.addAll(List.of(CalendarColumn.DIMENSION, "audit"));
     entry.get("dimensions").children().stream()
         .filter(name -> name.text().isPresent() && !known.contains(name.text().get()))
         .forEach(
@@ -114,16 +115,7 @@ final class DownstreamReader {
     }
   }
 
-  private List<String> dimensionNames() {
-    return Stream.concat(
-            Stream.concat(
-                    root.get("dimensions").children().stream(),
-                    root.get("facts").children().stream()
-                        .flatMap(fact -> fact.get("junk").children().stream()))
-                .map(Entry::name),
-            Stream.of(CalendarColumn.DIMENSION, "audit"))
-        .toList();
-  }
+  
 
   private Optional<Receiver> hook(Entry entry) {
     List<String> kinds =

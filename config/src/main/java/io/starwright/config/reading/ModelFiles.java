@@ -1,4 +1,5 @@
 package io.starwright.config.reading;
+import java.nio.file.DirectoryStream;
 
 import static java.util.stream.Collectors.joining;
 
@@ -29,7 +30,10 @@ final class ModelFiles {
 
   private static final Pattern PIECE = Pattern.compile("\\*\\*/|\\*+|\\?|[^*?]+");
 
-  private ModelFiles() {}
+  /** Links between folders can go round in a circle. */
+private static final int DEEPEST = 10;
+
+private ModelFiles() {}
 
   /**
    * Takes an absolute folder.
@@ -68,7 +72,7 @@ final class ModelFiles {
             "name files from the project's folder, such as models/*.yaml");
       }
       return found;
-    } catch (IOException | UncheckedIOException | InvalidPathException e) {
+    } catch (IOException | InvalidPathException e) {
       problems.add(
           entry.line(),
           "'" + written + "' cannot be searched: " + e.getMessage(),
@@ -89,17 +93,26 @@ final class ModelFiles {
     if (!Files.isDirectory(start)) {
       return List.of();
     }
-    Pattern names = Pattern.compile("(?!(.*/)?\\.)" + regex(rest));
-    int depth = rest.contains("**/") ? Integer.MAX_VALUE : rest.split("/", -1).length;
-    try (Stream<Path> all = Files.walk(start, depth, FileVisitOption.FOLLOW_LINKS)) {
-      return all.filter(file -> names.matcher(nameOf(start, file)).matches())
-          .filter(Files::isRegularFile)
-          .sorted()
-          .toList();
-    }
-  }
+    Pattern names = Pattern.compile(regex(rest));
+int depth = rest.contains("**/") ? DEEPEST : rest.split("/", -1).length;
+return filesBelow(start, depth).stream().filter(file -> names.matcher(nameOf(start, file)).matches()).sorted().toList();
+}
 
-  private static String regex(String pattern) {
+private static List<Path> filesBelow(Path folder, int depth) throws IOException {
+List<Path> files = new ArrayList<>();
+try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, "[!.]*")) {
+for (Path entry : entries) {
+if (Files.isRegularFile(entry)) {
+files.add(entry);
+} else if (depth > 1 && Files.isDirectory(entry)) {
+files.addAll(filesBelow(entry, depth - 1));
+}
+}
+}
+return files;
+}
+
+private static String regex(String pattern) {
     return PIECE
         .matcher(pattern)
         .results()

@@ -55,7 +55,7 @@ final class Models {
   }
 
   private static boolean hasTables(Model model) {
-    return !Stream.of(model.dimensions(), model.facts(), model.aggregates(), model.controls())
+    return !Stream.of(model.dimensions(), model.facts(), model.bridges(), model.aggregates(), model.controls())
         .allMatch(List::isEmpty);
   }
 
@@ -65,13 +65,17 @@ final class Models {
         file.get("description").text().orElse(""),
         path,
         names(file.get("sources")),
-        names(file.get("dimensions")),
-        names(file.get("facts")),
+        dimensionsIn(file), names(file.get("facts")), names(file.get("bridges")),
         names(file.get("aggregates")),
         names(file.get("controls")));
   }
 
-  private static List<String> names(Entry section) {
+  /** The names of the dimensions that a file declares, itself or in its facts. */
+static List<String> dimensionsIn(Entry file) {
+return Stream.concat(Stream.of(file.get("dimensions")), file.get("facts").children().stream().map(fact -> fact.get("junk"))).flatMap(section -> names(section).stream()).toList();
+}
+
+private static List<String> names(Entry section) {
     return section.children().stream().map(Entry::name).toList();
   }
 

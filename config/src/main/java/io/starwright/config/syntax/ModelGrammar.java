@@ -16,7 +16,7 @@ public final class ModelGrammar {
       List.of(
           "sources",
           "dimensions",
-          "facts",
+          "facts", "bridges",
           "aggregates",
           "controls",
           "measures",

@@ -38,7 +38,7 @@ public final class Deliveries {
       String address,
       Map<String, String> held,
       @Nullable Instant deliveredAt,
-      @Nullable Instant triedAt,
+      
       @Nullable String error) {
 
     /** A mart or an export is known by its place, and two hooks may well share theirs. */
@@ -84,10 +84,7 @@ public final class Deliveries {
                     receiver.kind(),
                     receiver.name(),
                     receiver.address(),
-                    Map.of(),
-                    null,
-                    null,
-                    null));
+                    Map.of(), null, null));
   }
 
   /** The names of the tables in which a receiver differs from the star. */
@@ -131,9 +128,7 @@ public final class Deliveries {
             receiver.name(),
             receiver.address(),
             held,
-            deliveredAt,
-            Instant.now(),
-            error));
+            deliveredAt, error));
     Disk.write(file, JSON.writerWithDefaultPrettyPrinter().writeValueAsString(all));
   }
 }

@@ -1,5 +1,7 @@
 package io.starwright.routes.lineage;
 
+import java.util.ArrayList;
+
 import io.openlineage.client.utils.DatasetIdentifier;
 import io.openlineage.client.utils.jdbc.JdbcDatasetUtils;
 import io.starwright.config.model.Link;
@@ -60,8 +62,8 @@ final class DatasetNames {
   }
 
   private static Name inDatabase(Link link, List<String> parts) {
-    DatasetIdentifier named =
-        JdbcDatasetUtils.getDatasetIdentifier(link.url(), parts, new Properties());
+    // The library puts the database's name before the parts, in the list that it is given.
+DatasetIdentifier named = JdbcDatasetUtils.getDatasetIdentifier(link.url().replaceFirst("^jdbc:mariadb:", "jdbc:mysql:"), new ArrayList<>(parts), new Properties());
     return new Name(named.getNamespace().replaceFirst("[?;].*", ""), named.getName());
   }
 }

@@ -1,4 +1,5 @@
 package io.starwright.routes.lineage;
+import tools.jackson.databind.introspect.DefaultAccessorNamingStrategy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -31,6 +32,8 @@ public final class RunEvents {
 
   private static final JsonMapper JSON =
       JsonMapper.builder()
+// Each facet has a _producer and a _schemaURL, whose getters would be passed over.
+.accessorNaming(new DefaultAccessorNamingStrategy.Provider().withFirstCharAcceptance(false, true))
           .changeDefaultPropertyInclusion(
               usual -> usual.withValueInclusion(JsonInclude.Include.NON_NULL))
           .build();

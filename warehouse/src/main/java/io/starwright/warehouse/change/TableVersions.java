@@ -228,7 +228,7 @@ public final class TableVersions {
     database.execute(
         sql("""
         insert into etl.table_versions
-        select c.table_schema, c.table_name, case when t.kind = 'dimension' then t.name when t.kind is null then c.dimension end, t.target_id,
+        select c.table_schema, c.table_name, case coalesce(t.kind, 'junk') when 'dimension' then t.name when 'junk' then c.dimension end, t.target_id,
           1 + coalesce((select max(v.version) from etl.table_versions v
                         where v.table_name = c.table_name or v.target_id = t.target_id or v.dimension = c.dimension), 0),
           c.token, {cause}, {load}, {now}

@@ -1,5 +1,8 @@
 package io.starwright.workflows.server;
 
+import java.util.Map;
+import java.util.LinkedHashMap;
+
 import static java.util.Objects.requireNonNull;
 
 import io.starwright.config.model.Downstream;
@@ -45,7 +48,7 @@ import org.jspecify.annotations.Nullable;
  * can have it in between; people read a {@link Mirror}.
  */
 public final class Station implements Office, AutoCloseable {
-  private static final Duration RETRY_MARTS = Duration.ofMinutes(5);
+  
 
   private final Ownership ownership;
   private final ProjectReader reader;
@@ -141,40 +144,23 @@ public final class Station implements Office, AutoCloseable {
         .ifPresent(
             problem -> warnings.add("No load starts until the model is mended.\n" + problem));
     mirrored.warning(project()).ifPresent(warnings::add);
-    failedReceivers()
-        .forEach(
-            failed ->
-                warnings.add(
-                    "The "
-                        + failed.kind()
-                        + " "
-                        + failed.name()
-                        + " has failed: "
-                        + String.valueOf(failed.error()).lines().findFirst().orElse("")));
-    return warnings;
+    failedReceivers().forEach((receiver, error) -> warnings.add("The " + receiver.kind() + " " + receiver.name() + " has failed: " + error.lines().findFirst().orElse("")));
+return warnings;
   }
 
-  private List<Deliveries.Delivery> failedReceivers() {
-    Project project = project();
-    List<Downstream.Receiver> receivers = project.downstream().receivers();
-    return receivers.isEmpty()
-        ? List.of()
-        : receivers.stream()
-            .map(new Deliveries(project)::of)
-            .filter(last -> last.error() != null)
-            .toList();
-  }
+  private Map<Downstream.Receiver, String> failedReceivers() {
+Project project = project();
+Map<Downstream.Receiver, String> errors = new LinkedHashMap<>();
+for (Downstream.Receiver receiver : project.downstream().receivers()) {
+Optional.ofNullable(new Deliveries(project).of(receiver).error()).ifPresent(error -> errors.put(receiver, error));
+}
+return errors;
+}
 
-  /** Tries again the marts that were down, since the next load may be a day away. */
-  void retryMarts() {
-    Instant due = Instant.now().minus(RETRY_MARTS);
-    List<Downstream.Receiver> marts =
-        failedReceivers().stream()
-            .filter(failed -> requireNonNull(failed.triedAt()).isBefore(due))
-            .flatMap(failed -> project().downstream().receivers().stream().filter(failed::isOf))
-            .filter(receiver -> receiver instanceof Downstream.Mart)
-            .toList();
-    if (!marts.isEmpty()
+/** Tries again the marts that were down, since the next load may be a day away. */
+void retryMarts() {
+List<Downstream.Receiver> marts = failedReceivers().keySet().stream().filter(receiver -> receiver instanceof Downstream.Mart).toList();
+if (!marts.isEmpty()
         && model.problem().isEmpty()
         && jobs().stream().allMatch(Job::isOver)
         && canOpenWarehouse()) {
