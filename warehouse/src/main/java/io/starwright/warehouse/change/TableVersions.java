@@ -33,13 +33,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TableVersions {
 
-  /** The newest row of each table that is there. */
+  /**
+ * The newest row of each table that is there. An undone move to another schema leaves an empty
+ * table of the same name behind, which has the lower number.
+ */
   public static final String CURRENT =
       """
-      select v.* from etl.table_versions v
-      join (select table_schema, table_name, max(version) as version from etl.table_versions group by 1, 2) n
-        on n.table_schema = v.table_schema and n.table_name = v.table_name and n.version = v.version
-      join etl.owned_tables o on o.table_schema = v.table_schema and o.table_name = v.table_name
+      select * from (
+        select v.*, row_number() over (partition by v.table_name order by v.version desc) as recency
+        from etl.table_versions v join etl.owned_tables o on o.table_schema = v.table_schema and o.table_name = v.table_name) v
+      where recency = 1
       """;
 
   /** A whole row, to carry it past a restore. */
@@ -126,10 +129,13 @@ public final class TableVersions {
     return columns.stream().filter(column -> !column.name().startsWith("_")).toList();
   }
 
-  /** What a load has changed, its undo changes again. */
-  void noteUndo(int loadId) {
-    raise(where("cause = 'load' and load_id = " + loadId), "undo", loadId);
-  }
+  /** What a load has changed, its undo changes again. The tables that return are numbered last. */
+void noteUndo(int loadId, Collection<TableName> returning) {
+Set<TableName> back = returning.stream().map(TableName::folded).collect(toSet());
+List<Changed> changed = where("cause = 'load' and load_id = " + loadId + " and (table_schema, table_name) in (select table_schema, table_name from etl.owned_tables)");
+raise(changed.stream().filter(table -> !back.contains(table.table())).toList(), "undo", loadId);
+raise(changed.stream().filter(table -> back.contains(table.table())).toList(), "undo", loadId);
+}
 
   /**
    * Erases a member, and notes the dimensions that this has changed. Any other table counts as
