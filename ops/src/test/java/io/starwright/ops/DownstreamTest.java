@@ -228,8 +228,8 @@ class DownstreamTest {
       project.expect(0, "publish");
       project.expect(0, "publish");
       // The decision must now read the stored model, in which the hooks are masked.
-project.model(Disk.text(folder.resolve("starwright.yaml")) + "# changed\n");
-project.expect(0, "missing", "customer", "map", "C9", "--to", "C1");
+      project.model(Disk.text(folder.resolve("starwright.yaml")) + "# changed\n");
+      project.expect(0, "missing", "customer", "map", "C9", "--to", "C1");
       project.expect(0, "undo");
       project.expect(0, "run", "--env", "test");
       assertThat(Disk.lines(folder.resolve("calls")))

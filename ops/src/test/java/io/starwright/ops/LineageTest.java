@@ -44,7 +44,7 @@ class LineageTest {
                 .formatted(catalog.getAddress().getPort()));
     try {
       project.file("data/customers.csv", "code,name,city\nC1,Ada,Gyor\nC2,Bo,Eger\n");
-assertThat(project.run("2024-01-01")).doesNotContain("is lost");
+      assertThat(project.run("2024-01-01")).doesNotContain("is lost");
       assertThat(posted).isEqualTo(Disk.lines(folder.resolve("out/events.jsonl")));
     } finally {
       catalog.stop(0);
@@ -69,9 +69,18 @@ assertThat(project.run("2024-01-01")).doesNotContain("is lost");
     assertThat(events.toString()).doesNotContain(ThrowawayDatabase.PASSWORD, ":null");
 
     JsonNode complete = events.get(1);
-assertThat(Stream.of("facets", "inputFacets", "outputFacets").flatMap(kind -> complete.findValues(kind).stream()).flatMap(JsonNode::valueStream))
-.hasSizeGreaterThan(10)
-.allMatch(facet -> facet.has("_producer") && facet.path("_schemaURL").asString().startsWith("https://openlineage.io/spec/"));
+    assertThat(
+            Stream.of("facets", "inputFacets", "outputFacets")
+                .flatMap(kind -> complete.findValues(kind).stream())
+                .flatMap(JsonNode::valueStream))
+        .hasSizeGreaterThan(10)
+        .allMatch(
+            facet ->
+                facet.has("_producer")
+                    && facet
+                        .path("_schemaURL")
+                        .asString()
+                        .startsWith("https://openlineage.io/spec/"));
     assertThat(complete.at("/job/namespace").asString() + " " + complete.at("/job/name").asString())
         .isEqualTo("dw retail.run");
     JsonNode customers = named(complete.path("inputs"), folder + "/data/customers.csv");

@@ -117,7 +117,6 @@ public final class Publisher {
       if (earlier.kind().equals("export") && ParquetExport.isIn(Path.of(earlier.address()))) {
         all.add(0, new Downstream.Export(earlier.name(), Path.of(earlier.address())));
       } else {
-        isComplete = false;
         findings.warn(
             "the "
                 + earlier.kind()
@@ -193,7 +192,7 @@ public final class Publisher {
         new MartLoad(star, mart, publisher(), session.scratch())
             .run(table -> extent == Extent.EVERYTHING);
     noteSent(mart, outcome.sent());
-    if (isErasure()) {
+    if (isErasure() && !outcome.sent().isEmpty()) {
       findings.note(
           "The free space of the mart "
               + mart.name()
@@ -201,7 +200,7 @@ public final class Publisher {
     }
     if (!outcome.leftovers().isEmpty()
         && (isErasure() || occasion.event() == Occasion.Event.PUBLISH)) {
-      isComplete &= !isErasure();
+
       findings.warn(
           "the mart "
               + mart.name()

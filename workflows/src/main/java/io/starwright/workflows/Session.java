@@ -316,9 +316,7 @@ public final class Session implements AutoCloseable {
   }
 
   void send(Letter letter, Consumer<String> remarks) {
-    // A load has started routes of its own.
-    (engines == null ? Ownership.await(ownership.routes(Map.of())) : routes())
-        .send(project(), List.of(letter), remarks);
+    Ownership.await(ownership.routes(Map.of())).send(project(), List.of(letter), remarks);
   }
 
   @Override

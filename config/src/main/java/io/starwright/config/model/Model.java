@@ -8,7 +8,8 @@ import java.util.List;
  *
  * @param description empty if it has none
  * @param file its path from the project's folder, with {@code /} between the parts
- * @param dimensions the names of those that it declares, which need not be all that its facts use. Its facts' junk dimensions are among them
+ * @param dimensions the names of those that it declares, which need not be all that its facts use.
+ *     Its facts' junk dimensions are among them
  */
 public record Model(
     String name,
@@ -17,6 +18,6 @@ public record Model(
     List<String> sources,
     List<String> dimensions,
     List<String> facts,
-List<String> bridges,
+    List<String> bridges,
     List<String> aggregates,
     List<String> controls) {}

@@ -98,6 +98,7 @@ final class ConformedMeasures {
         });
   }
 
+  /** A column that is read from a source has no formula to compare. */
   private static boolean isComputedNumber(Definition found) {
     return !found.isColumn()
         || (found.formula().computed().containsKey(lower(found.name()))

@@ -80,7 +80,7 @@ final class DownstreamReader {
 
   private Optional<Receiver> mart(Entry entry, WarehouseSettings main) {
     List<String> known = new ArrayList<>(Models.dimensionsIn(root));
-known.addAll(List.of(CalendarColumn.DIMENSION, "audit"));
+    known.addAll(List.of(CalendarColumn.DIMENSION, "audit"));
     entry.get("dimensions").children().stream()
         .filter(name -> name.text().isPresent() && !known.contains(name.text().get()))
         .forEach(
@@ -114,8 +114,6 @@ known.addAll(List.of(CalendarColumn.DIMENSION, "audit"));
       return false;
     }
   }
-
-  
 
   private Optional<Receiver> hook(Entry entry) {
     List<String> kinds =

@@ -1,5 +1,4 @@
 package io.starwright.config.reading;
-import java.nio.file.DirectoryStream;
 
 import static java.util.stream.Collectors.joining;
 
@@ -10,9 +9,8 @@ import io.starwright.config.syntax.Problems;
 import io.starwright.config.syntax.Variables;
 import io.starwright.config.syntax.YamlReader;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
-import java.nio.file.FileVisitOption;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
@@ -31,9 +29,9 @@ final class ModelFiles {
   private static final Pattern PIECE = Pattern.compile("\\*\\*/|\\*+|\\?|[^*?]+");
 
   /** Links between folders can go round in a circle. */
-private static final int DEEPEST = 10;
+  private static final int DEEPEST = 10;
 
-private ModelFiles() {}
+  private ModelFiles() {}
 
   /**
    * Takes an absolute folder.
@@ -94,25 +92,28 @@ private ModelFiles() {}
       return List.of();
     }
     Pattern names = Pattern.compile(regex(rest));
-int depth = rest.contains("**/") ? DEEPEST : rest.split("/", -1).length;
-return filesBelow(start, depth).stream().filter(file -> names.matcher(nameOf(start, file)).matches()).sorted().toList();
-}
+    int depth = rest.contains("**/") ? DEEPEST : rest.split("/", -1).length;
+    return filesBelow(start, depth).stream()
+        .filter(file -> names.matcher(nameOf(start, file)).matches())
+        .sorted()
+        .toList();
+  }
 
-private static List<Path> filesBelow(Path folder, int depth) throws IOException {
-List<Path> files = new ArrayList<>();
-try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, "[!.]*")) {
-for (Path entry : entries) {
-if (Files.isRegularFile(entry)) {
-files.add(entry);
-} else if (depth > 1 && Files.isDirectory(entry)) {
-files.addAll(filesBelow(entry, depth - 1));
-}
-}
-}
-return files;
-}
+  private static List<Path> filesBelow(Path folder, int depth) throws IOException {
+    List<Path> files = new ArrayList<>();
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, "[!.]*")) {
+      for (Path entry : entries) {
+        if (Files.isRegularFile(entry)) {
+          files.add(entry);
+        } else if (depth > 1 && Files.isDirectory(entry)) {
+          files.addAll(filesBelow(entry, depth - 1));
+        }
+      }
+    }
+    return files;
+  }
 
-private static String regex(String pattern) {
+  private static String regex(String pattern) {
     return PIECE
         .matcher(pattern)
         .results()

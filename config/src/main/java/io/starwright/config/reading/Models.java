@@ -55,7 +55,12 @@ final class Models {
   }
 
   private static boolean hasTables(Model model) {
-    return !Stream.of(model.dimensions(), model.facts(), model.bridges(), model.aggregates(), model.controls())
+    return !Stream.of(
+            model.dimensions(),
+            model.facts(),
+            model.bridges(),
+            model.aggregates(),
+            model.controls())
         .allMatch(List::isEmpty);
   }
 
@@ -65,17 +70,23 @@ final class Models {
         file.get("description").text().orElse(""),
         path,
         names(file.get("sources")),
-        dimensionsIn(file), names(file.get("facts")), names(file.get("bridges")),
+        dimensionsIn(file),
+        names(file.get("facts")),
+        names(file.get("bridges")),
         names(file.get("aggregates")),
         names(file.get("controls")));
   }
 
   /** The names of the dimensions that a file declares, itself or in its facts. */
-static List<String> dimensionsIn(Entry file) {
-return Stream.concat(Stream.of(file.get("dimensions")), file.get("facts").children().stream().map(fact -> fact.get("junk"))).flatMap(section -> names(section).stream()).toList();
-}
+  static List<String> dimensionsIn(Entry file) {
+    return Stream.concat(
+            Stream.of(file.get("dimensions")),
+            file.get("facts").children().stream().map(fact -> fact.get("junk")))
+        .flatMap(section -> names(section).stream())
+        .toList();
+  }
 
-private static List<String> names(Entry section) {
+  private static List<String> names(Entry section) {
     return section.children().stream().map(Entry::name).toList();
   }
 

@@ -16,7 +16,8 @@ public final class ModelGrammar {
       List.of(
           "sources",
           "dimensions",
-          "facts", "bridges",
+          "facts",
+          "bridges",
           "aggregates",
           "controls",
           "measures",

@@ -38,7 +38,6 @@ public final class Deliveries {
       String address,
       Map<String, String> held,
       @Nullable Instant deliveredAt,
-      
       @Nullable String error) {
 
     /** A mart or an export is known by its place, and two hooks may well share theirs. */
@@ -81,10 +80,7 @@ public final class Deliveries {
         .orElseGet(
             () ->
                 new Delivery(
-                    receiver.kind(),
-                    receiver.name(),
-                    receiver.address(),
-                    Map.of(), null, null));
+                    receiver.kind(), receiver.name(), receiver.address(), Map.of(), null, null));
   }
 
   /** The names of the tables in which a receiver differs from the star. */
@@ -124,11 +120,7 @@ public final class Deliveries {
     all.removeIf(delivery -> delivery.isOf(receiver));
     all.add(
         new Delivery(
-            receiver.kind(),
-            receiver.name(),
-            receiver.address(),
-            held,
-            deliveredAt, error));
+            receiver.kind(), receiver.name(), receiver.address(), held, deliveredAt, error));
     Disk.write(file, JSON.writerWithDefaultPrettyPrinter().writeValueAsString(all));
   }
 }

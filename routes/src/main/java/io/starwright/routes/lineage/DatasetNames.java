@@ -1,7 +1,5 @@
 package io.starwright.routes.lineage;
 
-import java.util.ArrayList;
-
 import io.openlineage.client.utils.DatasetIdentifier;
 import io.openlineage.client.utils.jdbc.JdbcDatasetUtils;
 import io.starwright.config.model.Link;
@@ -9,6 +7,7 @@ import io.starwright.config.model.Place;
 import io.starwright.config.model.SourceTable;
 import io.starwright.config.model.WarehouseSettings;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 
@@ -63,7 +62,11 @@ final class DatasetNames {
 
   private static Name inDatabase(Link link, List<String> parts) {
     // The library puts the database's name before the parts, in the list that it is given.
-DatasetIdentifier named = JdbcDatasetUtils.getDatasetIdentifier(link.url().replaceFirst("^jdbc:mariadb:", "jdbc:mysql:"), new ArrayList<>(parts), new Properties());
+    DatasetIdentifier named =
+        JdbcDatasetUtils.getDatasetIdentifier(
+            link.url().replaceFirst("^jdbc:mariadb:", "jdbc:mysql:"),
+            new ArrayList<>(parts),
+            new Properties());
     return new Name(named.getNamespace().replaceFirst("[?;].*", ""), named.getName());
   }
 }

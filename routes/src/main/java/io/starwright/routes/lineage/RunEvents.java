@@ -1,5 +1,4 @@
 package io.starwright.routes.lineage;
-import tools.jackson.databind.introspect.DefaultAccessorNamingStrategy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -25,6 +24,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import tools.jackson.databind.introspect.DefaultAccessorNamingStrategy;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Writes the OpenLineage events of loads. Each attempt at a load is a run. */
@@ -32,8 +32,9 @@ public final class RunEvents {
 
   private static final JsonMapper JSON =
       JsonMapper.builder()
-// Each facet has a _producer and a _schemaURL, whose getters would be passed over.
-.accessorNaming(new DefaultAccessorNamingStrategy.Provider().withFirstCharAcceptance(false, true))
+          // Each facet has a _producer and a _schemaURL, whose getters would be passed over.
+          .accessorNaming(
+              new DefaultAccessorNamingStrategy.Provider().withFirstCharAcceptance(false, true))
           .changeDefaultPropertyInclusion(
               usual -> usual.withValueInclusion(JsonInclude.Include.NON_NULL))
           .build();

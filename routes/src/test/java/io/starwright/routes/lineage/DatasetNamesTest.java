@@ -1,12 +1,11 @@
 package io.starwright.routes.lineage;
 
-import java.util.Map;
-import io.starwright.config.reading.ProjectReader;
-import io.starwright.config.model.Project;
-import java.nio.file.Path;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.starwright.config.model.Project;
+import io.starwright.config.reading.ProjectReader;
+import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -26,8 +25,11 @@ class DatasetNamesTest {
           folder: /srv/in, tables: { t: "a*.csv" }                                         | file                 | /srv/in/a*.csv
           """)
   void namesASourceTable(String source, String namespace, String name) {
-    Project project = new ProjectReader(Map.of(), (model, problems) -> {}).read(Path.of(""), "name: t\nsources: { s: { " + source + " } }");
+    Project project =
+        new ProjectReader(Map.of(), (model, problems) -> {})
+            .read(Path.of(""), "name: t\nsources: { s: { " + source + " } }");
 
-    assertThat(DatasetNames.of(project.tables().get(0))).isEqualTo(new DatasetNames.Name(namespace, name));
+    assertThat(DatasetNames.of(project.tables().get(0)))
+        .isEqualTo(new DatasetNames.Name(namespace, name));
   }
 }

@@ -34,9 +34,9 @@ import org.jspecify.annotations.Nullable;
 public final class TableVersions {
 
   /**
- * The newest row of each table that is there. An undone move to another schema leaves an empty
- * table of the same name behind, which has the lower number.
- */
+   * The newest row of each table that is there. An undone move to another schema leaves an empty
+   * table of the same name behind, which has the lower number.
+   */
   public static final String CURRENT =
       """
       select * from (
@@ -130,12 +130,17 @@ public final class TableVersions {
   }
 
   /** What a load has changed, its undo changes again. The tables that return are numbered last. */
-void noteUndo(int loadId, Collection<TableName> returning) {
-Set<TableName> back = returning.stream().map(TableName::folded).collect(toSet());
-List<Changed> changed = where("cause = 'load' and load_id = " + loadId + " and (table_schema, table_name) in (select table_schema, table_name from etl.owned_tables)");
-raise(changed.stream().filter(table -> !back.contains(table.table())).toList(), "undo", loadId);
-raise(changed.stream().filter(table -> back.contains(table.table())).toList(), "undo", loadId);
-}
+  void noteUndo(int loadId, Collection<TableName> returning) {
+    Set<TableName> back = returning.stream().map(TableName::folded).collect(toSet());
+    List<Changed> changed =
+        where(
+            "cause = 'load' and load_id = "
+                + loadId
+                + " and (table_schema, table_name) in (select table_schema, table_name from"
+                + " etl.owned_tables)");
+    raise(changed.stream().filter(table -> !back.contains(table.table())).toList(), "undo", loadId);
+    raise(changed.stream().filter(table -> back.contains(table.table())).toList(), "undo", loadId);
+  }
 
   /**
    * Erases a member, and notes the dimensions that this has changed. Any other table counts as

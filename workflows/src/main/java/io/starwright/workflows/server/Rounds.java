@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class Rounds implements AutoCloseable {
   private static final int TICKS_IN_A_ROUND = 3;
   private static final Duration RETRY_MAIL = Duration.ofMinutes(5);
-private static final Duration RETRY_MARTS = Duration.ofMinutes(5);
+  private static final Duration RETRY_MARTS = Duration.ofMinutes(5);
 
   private final ScheduledExecutorService thread =
       Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "rounds"));
@@ -34,7 +34,7 @@ private static final Duration RETRY_MARTS = Duration.ofMinutes(5);
   private @Nullable Routes routes;
   private long ticks;
   private Instant nextMail = Instant.MIN;
-private Instant nextMarts = Instant.MIN;
+  private Instant nextMarts = Instant.MIN;
   private String lastFailure = "";
 
   Rounds(Station station, ScheduleLog log, Consumer<String> notices) {
@@ -65,9 +65,9 @@ private Instant nextMarts = Instant.MIN;
       guarded(() -> timetable.checkDeadlines(station.project()));
       guarded(() -> station.tasks().fireTimers(station.project(), letter -> send(List.of(letter))));
       if (nextMarts.isBefore(Instant.now())) {
-nextMarts = Instant.now().plus(RETRY_MARTS);
-guarded(station::retryMarts);
-}
+        nextMarts = Instant.now().plus(RETRY_MARTS);
+        guarded(station::retryMarts);
+      }
       if (nextMail.isBefore(Instant.now())) {
         send(List.of());
       }

@@ -1,10 +1,5 @@
 package io.starwright.workflows.server;
 
-import java.util.Map;
-import java.util.LinkedHashMap;
-
-import static java.util.Objects.requireNonNull;
-
 import io.starwright.config.model.Downstream;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.Schedule;
@@ -32,10 +27,11 @@ import io.starwright.workflows.Publisher;
 import io.starwright.workflows.ScheduleLog;
 import io.starwright.workflows.Session;
 import io.starwright.workflows.TaskBoard;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -48,7 +44,6 @@ import org.jspecify.annotations.Nullable;
  * can have it in between; people read a {@link Mirror}.
  */
 public final class Station implements Office, AutoCloseable {
-  
 
   private final Ownership ownership;
   private final ProjectReader reader;
@@ -144,23 +139,36 @@ public final class Station implements Office, AutoCloseable {
         .ifPresent(
             problem -> warnings.add("No load starts until the model is mended.\n" + problem));
     mirrored.warning(project()).ifPresent(warnings::add);
-    failedReceivers().forEach((receiver, error) -> warnings.add("The " + receiver.kind() + " " + receiver.name() + " has failed: " + error.lines().findFirst().orElse("")));
-return warnings;
+    failedReceivers()
+        .forEach(
+            (receiver, error) ->
+                warnings.add(
+                    "The "
+                        + receiver.kind()
+                        + " "
+                        + receiver.name()
+                        + " has failed: "
+                        + error.lines().findFirst().orElse("")));
+    return warnings;
   }
 
   private Map<Downstream.Receiver, String> failedReceivers() {
-Project project = project();
-Map<Downstream.Receiver, String> errors = new LinkedHashMap<>();
-for (Downstream.Receiver receiver : project.downstream().receivers()) {
-Optional.ofNullable(new Deliveries(project).of(receiver).error()).ifPresent(error -> errors.put(receiver, error));
-}
-return errors;
-}
+    Project project = project();
+    Map<Downstream.Receiver, String> errors = new LinkedHashMap<>();
+    for (Downstream.Receiver receiver : project.downstream().receivers()) {
+      Optional.ofNullable(new Deliveries(project).of(receiver).error())
+          .ifPresent(error -> errors.put(receiver, error));
+    }
+    return errors;
+  }
 
-/** Tries again the marts that were down, since the next load may be a day away. */
-void retryMarts() {
-List<Downstream.Receiver> marts = failedReceivers().keySet().stream().filter(receiver -> receiver instanceof Downstream.Mart).toList();
-if (!marts.isEmpty()
+  /** Tries again the marts that were down, since the next load may be a day away. */
+  void retryMarts() {
+    List<Downstream.Receiver> marts =
+        failedReceivers().keySet().stream()
+            .filter(receiver -> receiver instanceof Downstream.Mart)
+            .toList();
+    if (!marts.isEmpty()
         && model.problem().isEmpty()
         && jobs().stream().allMatch(Job::isOver)
         && canOpenWarehouse()) {
