@@ -243,7 +243,7 @@ public final class Journal {
     outgoing.values().forEach(table -> database.execute("drop table " + table));
     disown(outgoing.keySet().stream().map(TableName::folded).toList());
     own(tables(Action.DROPPED));
-    new TableVersions(database).noteUndo(loadId);
+    new TableVersions(database).noteUndo(loadId, incoming.values());
     forget();
     database.catalog().seal();
   }
