@@ -10,11 +10,14 @@ import io.starwright.config.model.Project;
 import io.starwright.config.model.Screen;
 import io.starwright.config.model.SourceTable;
 import io.starwright.warehouse.aggregate.AggregateLoad;
+import io.starwright.warehouse.bridge.BridgeLoad;
+import io.starwright.warehouse.bridge.HierarchyLoad;
 import io.starwright.warehouse.control.ControlLoad;
 import io.starwright.warehouse.decision.Decisions;
 import io.starwright.warehouse.dimension.Adoption;
 import io.starwright.warehouse.dimension.AuditDimension;
 import io.starwright.warehouse.dimension.Calendar;
+import io.starwright.warehouse.dimension.Demand;
 import io.starwright.warehouse.dimension.DimensionLoad;
 import io.starwright.warehouse.dimension.SourceSystems;
 import io.starwright.warehouse.evolution.Evolution;
@@ -38,6 +41,7 @@ import io.starwright.warehouse.sql.Listing;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +60,8 @@ public final class StarLoad implements Decisions.Pass {
   private final Workspace workspace;
   private final Map<String, DimensionLoad> dimensions = new LinkedHashMap<>();
   private final Map<String, FactLoad> facts = new LinkedHashMap<>();
+  private final List<BridgeLoad> bridges = new ArrayList<>();
+  private final List<HierarchyLoad> hierarchies = new ArrayList<>();
   private final List<AggregateLoad> aggregates = new ArrayList<>();
   private final List<ControlLoad> controls = new ArrayList<>();
   private final Map<SourceTable, StagingTable> stagingTables = new LinkedHashMap<>();
@@ -70,16 +76,33 @@ public final class StarLoad implements Decisions.Pass {
 
     this.calendar = new Calendar(workspace);
     this.audit =
-        project.facts().isEmpty() ? Optional.empty() : Optional.of(new AuditDimension(workspace));
+        project.factsAndPairs().isEmpty()
+            ? Optional.empty()
+            : Optional.of(new AuditDimension(workspace));
     Map<String, Long> systemIds = SourceSystems.idsOf(workspace);
     for (Dimension dimension : project.dimensions()) {
       dimensions.put(
           dimension.name(),
-          new DimensionLoad(workspace, evolution.target(dimension.table()), dimension, systemIds));
+          new DimensionLoad(
+              workspace, evolution.target(dimension.table()), dimension, systemIds, this::loadOf));
+      dimension
+          .hierarchies()
+          .forEach(
+              tree ->
+                  hierarchies.add(
+                      new HierarchyLoad(
+                          workspace, evolution.target(tree.table()), tree, loadOf(dimension))));
     }
     for (Fact fact : project.facts()) {
       facts.put(fact.name(), new FactLoad(workspace, evolution::target, fact, this::loadOf));
     }
+    project
+        .bridges()
+        .forEach(
+            bridge ->
+                bridges.add(
+                    new BridgeLoad(
+                        workspace, evolution.target(bridge.table()), bridge, this::loadOf)));
     project
         .aggregates()
         .forEach(
@@ -131,7 +154,7 @@ public final class StarLoad implements Decisions.Pass {
   public List<Intake> allIntakes() {
     return Stream.of(
             dimensions.values().stream().flatMap(dimension -> dimension.intakes().stream()),
-            facts.values().stream().map(FactLoad::intake),
+            factsAndPairs().map(FactLoad::intake),
             controls.stream().map(ControlLoad::intake))
         .flatMap(Function.identity())
         .toList();
@@ -156,7 +179,7 @@ public final class StarLoad implements Decisions.Pass {
   public List<String> validate() {
     dimensions.values().forEach(DimensionLoad::validate);
     dimensions.values().forEach(dimension -> dimension.screen(this::lacks));
-    facts.values().forEach(FactLoad::validate);
+    factsAndPairs().forEach(FactLoad::validate);
     stopIfScreened();
     return newQuestions();
   }
@@ -186,23 +209,37 @@ public final class StarLoad implements Decisions.Pass {
   @Override
   public void merge() {
     dimensions.values().forEach(DimensionLoad::observe);
-    facts.values().forEach(fact -> fact.merge(this::lacks));
+    factsAndPairs().forEach(fact -> fact.merge(this::lacks));
     stopIfScreened();
-    dimensions
-        .values()
-        .forEach(
-            dimension ->
-                dimension.version(
-                    facts.values().stream()
-                        .flatMap(fact -> fact.demandsOn(dimension).stream())
-                        .toList()));
-    facts.values().forEach(fact -> fact.key(calendar, audit.orElseThrow()));
+    // The model lists a dimension after those that it refers to. Needs go up that order, and keys
+    // down.
+    List<DimensionLoad> referrersFirst = new ArrayList<>(dimensions.values());
+    Collections.reverse(referrersFirst);
+    referrersFirst.forEach(dimension -> dimension.survey(demandsOn(dimension)));
+    for (DimensionLoad dimension : dimensions.values()) {
+      dimension.version(demandsOn(dimension));
+      dimension.cover(calendar);
+    }
+    factsAndPairs().forEach(fact -> fact.key(calendar, audit.orElseThrow()));
+    hierarchies.forEach(HierarchyLoad::refresh);
+    bridges.forEach(BridgeLoad::refresh);
     audit.ifPresent(AuditDimension::extend);
     if (!findings().screens().isEmpty()) {
       calendar.cover(ErrorEvents.dateKey(workspace), "(select 1 as event)");
     }
     calendar.extend();
     workspace.reportKeyMaps();
+  }
+
+  private Stream<FactLoad> factsAndPairs() {
+    return Stream.concat(facts.values().stream(), bridges.stream().map(BridgeLoad::pairs));
+  }
+
+  private List<Demand> demandsOn(DimensionLoad dimension) {
+    return Stream.concat(
+            facts.values().stream().flatMap(fact -> fact.demandsOn(dimension).stream()),
+            bridges.stream().flatMap(bridge -> bridge.demandsOn(dimension).stream()))
+        .toList();
   }
 
   @Override
@@ -300,10 +337,13 @@ public final class StarLoad implements Decisions.Pass {
         .apply(
             () -> {
               List<Balance> balances =
-                  Stream.concat(
-                          dimensions.values().stream()
-                              .flatMap(dimension -> dimension.balances().stream()),
-                          facts.values().stream().flatMap(fact -> fact.balances().stream()))
+                  Stream.of(
+                          dimensions.values().stream().map(DimensionLoad::balances),
+                          factsAndPairs().map(fact -> fact.balances()),
+                          hierarchies.stream().map(HierarchyLoad::balances),
+                          bridges.stream().map(BridgeLoad::balances))
+                      .flatMap(Function.identity())
+                      .flatMap(List::stream)
                       .toList();
               findings().add(balances);
               String broken =

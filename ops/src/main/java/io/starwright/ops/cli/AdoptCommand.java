@@ -96,8 +96,8 @@ final class AdoptCommand extends LoadCommand {
                 place.length == 2 ? place[0] : project.warehouse().schema(),
                 place[place.length - 1]),
             requireNonNullElse(key, dimension.keyColumn()),
-            validFrom == null && dimension.isVersioned() ? "valid_from" : validFrom,
-            validTo == null && dimension.isVersioned() ? "valid_to" : validTo,
+            validFrom == null && dimension.hasVersionedColumns() ? "valid_from" : validFrom,
+            validTo == null && dimension.hasVersionedColumns() ? "valid_to" : validTo,
             columns);
     List<Adoption.Flaw> flaws = reading(project, warehouse -> warehouse.inspect(adoption));
     Consumer<String> say = json ? terminal::tell : terminal::print;

@@ -14,6 +14,7 @@ import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.SourceSystem;
 import io.starwright.warehouse.change.Journal;
+import io.starwright.warehouse.dimension.SpecialMembers;
 import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.ledger.Ledger;
 import io.starwright.warehouse.sql.Database;
@@ -64,7 +65,12 @@ public final class Erasure {
     }
     concat(List.of(dimension.name()), dimension.was())
         .forEach(name -> kept.addAll(List.of(name + "_key", name + "_durable_key")));
-    dimension.key().forEach(part -> kept.addAll(concat(List.of(part.name()), part.was())));
+    dimension
+        .lastingColumns()
+        .forEach(part -> kept.addAll(concat(List.of(part.name()), part.was())));
+    dimension.outriggers().stream()
+        .filter(outrigger -> dimension.lastingColumns().containsAll(outrigger.columns()))
+        .forEach(outrigger -> kept.add(outrigger.keyColumn()));
     // A key column has had other names, and a before-image may have it under any of them.
     for (TableName definitions : Journal.copiesOf(database, Ledger.TARGETS.name())) {
       database
@@ -259,6 +265,15 @@ public final class Erasure {
     blank(table, attributes, isMember.apply(names));
   }
 
+  /** An outrigger's key stays valid, also in a before-image from when the model had other ones. */
+  private String erased(SqlColumn column) {
+    boolean isKey =
+        column.name().endsWith("_key")
+            && column.type().equals("BIGINT")
+            && Column.find(dimension.columns(), column.name()).isEmpty();
+    return isKey ? String.valueOf(SpecialMembers.NONE) : "null";
+  }
+
   private void blank(TableName table, List<SqlColumn> columns, String condition) {
     for (SqlColumn column : columns) {
       if (column.type().equals("VARCHAR")) {
@@ -277,7 +292,7 @@ public final class Erasure {
           "update "
               + table
               + " set "
-              + each(columns, column -> quote(column.name()) + " = null")
+              + each(columns, column -> quote(column.name()) + " = " + erased(column))
               + " where "
               + condition);
     }

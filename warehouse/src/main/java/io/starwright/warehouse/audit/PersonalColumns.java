@@ -4,6 +4,7 @@ import static io.starwright.warehouse.sql.Sql.literal;
 import static java.util.stream.Collectors.toSet;
 
 import io.starwright.config.model.Cleansing;
+import io.starwright.config.model.Column;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.DimensionInput;
 import io.starwright.config.model.Input;
@@ -67,7 +68,10 @@ public record PersonalColumns(
         Set<String> needed = new HashSet<>();
         key.forEach(part -> needed.addAll(namesOf(part)));
         own.sourceFields().stream()
-            .filter(field -> !field.isDeclared())
+            .filter(
+                field ->
+                    !field.isDeclared()
+                        || Column.find(dimension.lastingColumns(), field.name()).isPresent())
             .forEach(
                 field ->
                     field.source().names().forEach(name -> needed.add(ColumnNames.fold(name))));

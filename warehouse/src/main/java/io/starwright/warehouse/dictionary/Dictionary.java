@@ -27,8 +27,21 @@ public record Dictionary(List<StarTable> tables) {
         .dimensions()
         .forEach(dimension -> tables.add(new DimensionEntry(dimension, glossary).table()));
     facts.forEach(fact -> tables.addAll(fact.junkTables()));
+    project
+        .bridges()
+        .forEach(bridge -> tables.add(new BridgeEntry(bridge.bridgeTable(), glossary).of(bridge)));
+    project
+        .dimensions()
+        .forEach(
+            dimension ->
+                dimension
+                    .hierarchies()
+                    .forEach(
+                        tree ->
+                            tables.add(
+                                new BridgeEntry(tree.bridgeTable(dimension), glossary).of(tree))));
     tables.add(BuiltIns.calendar(project.fiscalCalendar()));
-    if (!project.facts().isEmpty()) {
+    if (!project.factsAndPairs().isEmpty()) {
       tables.add(BuiltIns.audit());
     }
     Dictionary base = new Dictionary(List.copyOf(tables));

@@ -9,6 +9,7 @@ import io.starwright.config.model.Dimension;
 import io.starwright.config.model.DimensionInput;
 import io.starwright.config.model.Glossary;
 import io.starwright.config.model.Origin;
+import io.starwright.config.model.Outrigger;
 import io.starwright.config.model.Scd;
 import io.starwright.config.model.Screen;
 import io.starwright.config.model.SourceSystem;
@@ -40,13 +41,27 @@ record DimensionEntry(Dimension dimension, Glossary glossary) {
             List.of(key()),
             dimension.columns().stream().map(this::declared).toList(),
             dimension.columnsWith(Scd.WITH_PREVIOUS).stream().map(this::previous).toList(),
+            dimension.outriggers().stream().map(this::key).toList(),
             BuiltIns.VERSION_COLUMNS.stream().map(this::timed).toList(),
             List.of(
                 BuiltIns.housekeeping(
                     dimension.durableKeyColumn(),
                     ColumnType.INTEGER,
                     "The same in all versions of a member. Count this to count members."))),
-        List.of());
+        dimension.outriggers().stream().map(Outrigger::reference).map(StarTable.Join::of).toList());
+  }
+
+  private StarColumn key(Outrigger outrigger) {
+    return StarColumn.pointing(
+        outrigger.reference(),
+        glossary.description("dimensions", dimension.name(), "references", outrigger.name()),
+        List.of(
+            rulesOf(dimension.mainInput())
+                .keyOf(
+                    outrigger.reference(),
+                    outrigger.startsVersions()
+                        ? "the version of the row's time"
+                        : "the current version")));
   }
 
   private StarColumn key() {

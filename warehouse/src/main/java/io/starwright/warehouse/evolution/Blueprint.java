@@ -4,14 +4,17 @@ import static io.starwright.warehouse.sql.Sql.anyOf;
 import static io.starwright.warehouse.sql.Sql.each;
 
 import io.starwright.config.model.Aggregate;
+import io.starwright.config.model.Bridge;
 import io.starwright.config.model.CalendarColumn;
 import io.starwright.config.model.Cleansing;
 import io.starwright.config.model.Column;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.DimensionInput;
 import io.starwright.config.model.Fact;
+import io.starwright.config.model.Hierarchy;
 import io.starwright.config.model.Input;
 import io.starwright.config.model.Origin;
+import io.starwright.config.model.Outrigger;
 import io.starwright.config.model.Reference;
 import io.starwright.config.model.Scd;
 import io.starwright.config.model.SourceTable;
@@ -53,7 +56,7 @@ record Blueprint(
   private static final List<String> APPENDED = List.of("_file", "_line");
 
   static Blueprint of(Dimension dimension) {
-    List<Migration.Wanted> wanted =
+    List<Migration.Wanted> columns =
         dimension.columns().stream()
             .map(
                 column ->
@@ -74,6 +77,16 @@ record Blueprint(
                     .map(input -> List.of(input.name(), input.isDated(), input.until() != null))
                     .toList())
             .toString();
+    List<Migration.Wanted> wanted = new ArrayList<>(columns);
+    // An outrigger's key is derived from columns, so nothing is lost if it comes to point
+    // elsewhere.
+    for (Outrigger outrigger : dimension.outriggers()) {
+      wanted.add(wanted(outrigger.reference(), "outrigger", 0));
+      rules += outrigger.substance();
+    }
+    for (Hierarchy hierarchy : dimension.hierarchies()) {
+      rules += hierarchy.substance();
+    }
     Input input = dimension.mainInput().input();
     return new Blueprint(
         Definition.Kind.DIMENSION,
@@ -117,19 +130,7 @@ record Blueprint(
         keyParts = role.by().size();
         rules.add(role.missing());
       }
-      wanted.add(
-          new Migration.Wanted(
-              new Definition.Part(
-                  reference.name(),
-                  true,
-                  pointsTo,
-                  Scd.OVERWRITTEN,
-                  DimensionInput.MAIN,
-                  "",
-                  0,
-                  reference.name()),
-              reference.was(),
-              keyParts));
+      wanted.add(wanted(reference, pointsTo, keyParts));
     }
     List<String> key =
         fact.mode() == Fact.Mode.APPEND ? APPENDED : fact.key().stream().map(Column::name).toList();
@@ -183,6 +184,48 @@ record Blueprint(
         List.of(),
         ZoneOffset.UTC,
         new Definition.Remarks("", "", null, ""));
+  }
+
+  static Blueprint of(Bridge bridge, Function<String, Target> targets) {
+    Blueprint pairs = of(bridge.pairs(), targets);
+    return new Blueprint(
+        Definition.Kind.BRIDGE,
+        pairs.name,
+        pairs.was,
+        pairs.table,
+        pairs.identity,
+        pairs.rules + List.of(bridge.owner().name(), bridge.weights(), bridge.times()),
+        pairs.wanted,
+        pairs.zone,
+        pairs.remarks);
+  }
+
+  static Blueprint of(Hierarchy hierarchy, Target dimension) {
+    return new Blueprint(
+        Definition.Kind.HIERARCHY,
+        hierarchy.name(),
+        List.of(),
+        hierarchy.table(),
+        List.of(),
+        dimension.id() + hierarchy.substance(),
+        List.of(),
+        ZoneOffset.UTC,
+        new Definition.Remarks("", "", null, ""));
+  }
+
+  private static Migration.Wanted wanted(Reference reference, String pointsTo, int keyParts) {
+    return new Migration.Wanted(
+        new Definition.Part(
+            reference.name(),
+            true,
+            pointsTo,
+            Scd.OVERWRITTEN,
+            DimensionInput.MAIN,
+            "",
+            0,
+            reference.name()),
+        reference.was(),
+        keyParts);
   }
 
   private static Migration.Wanted wanted(Column column, String input) {
@@ -244,6 +287,8 @@ record Blueprint(
     return switch (kind) {
           case DIMENSION -> "dim_";
           case FACT -> "fact_";
+          case BRIDGE -> "bridge_";
+          case HIERARCHY -> "tree_";
           case JUNK -> "junk_";
           case AGGREGATE -> "agg_";
         }

@@ -63,12 +63,14 @@ record Definition(
   enum Kind {
     DIMENSION,
     FACT,
+    BRIDGE,
+    HIERARCHY,
     JUNK,
     AGGREGATE;
 
-    /** Whether its rows can always be worked out again from those of a fact. */
+    /** Whether its rows can always be worked out again from those of another table. */
     boolean isDerived() {
-      return this == JUNK || this == AGGREGATE;
+      return this == HIERARCHY || this == JUNK || this == AGGREGATE;
     }
 
     String word() {
@@ -117,6 +119,14 @@ record Definition(
   /** This definition, as the next stage of a stored one. */
   Definition continuing(String storedId, List<Part> carriedParts) {
     return new Definition(storedId, kind, name, table, identity, digest, carriedParts, remarks);
+  }
+
+  /** The same for the table that its source's rows go to: in {@code etl}, if it is a bridge. */
+  Definition ofSourceRows() {
+    return kind == Kind.BRIDGE
+        ? new Definition(
+            id, kind, name, TableName.etl(id, "pairs"), identity, digest, parts, remarks)
+        : this;
   }
 
   Definition identifiedBy(List<String> columns) {

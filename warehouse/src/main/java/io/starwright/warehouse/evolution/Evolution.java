@@ -47,6 +47,14 @@ public final class Evolution {
     project
         .facts()
         .forEach(fact -> fact.junk().forEach(junk -> evolve(Blueprint.ofJunk(fact, junk))));
+    project.bridges().forEach(bridge -> evolve(Blueprint.of(bridge, this::target)));
+    project
+        .dimensions()
+        .forEach(
+            dimension ->
+                dimension
+                    .hierarchies()
+                    .forEach(tree -> evolve(Blueprint.of(tree, target(dimension.table())))));
     project
         .aggregates()
         .forEach(aggregate -> evolve(Blueprint.of(aggregate, target(aggregate.fact().table()))));
@@ -82,7 +90,9 @@ public final class Evolution {
         name ->
             current.kind() == Definition.Kind.FACT
                 ? project.fact(name).isPresent()
-                : project.dimension(name).isPresent();
+                : current.kind() == Definition.Kind.BRIDGE
+                    ? project.bridges().stream().anyMatch(bridge -> bridge.name().equals(name))
+                    : project.dimension(name).isPresent();
     Optional<Definition> found =
         Stream.concat(Stream.of(current.name()), was.stream().filter(stillInUse.negate()))
             .flatMap(
@@ -115,7 +125,8 @@ public final class Evolution {
       return;
     }
     String table = current.table().name();
-    Migration migration = new Migration(workspace, before, blueprint.wanted(), blueprint.zone());
+    Migration migration =
+        new Migration(workspace, before.ofSourceRows(), blueprint.wanted(), blueprint.zone());
     boolean isRespelled =
         before.identity().size() == current.identity().size()
             && before.remarks().readsKeysUnlike(current.remarks());

@@ -45,6 +45,16 @@ public final class Target {
     return current.table();
   }
 
+  /** A bridge as the pairs that it keeps see it. */
+  public Target ofPairs() {
+    return new Target(
+        changes,
+        current.ofSourceRows(),
+        stored == null ? null : stored.ofSourceRows(),
+        carried,
+        rebuilt);
+  }
+
   Definition definition() {
     return current;
   }

@@ -23,6 +23,7 @@ import io.starwright.warehouse.dimension.Demand;
 import io.starwright.warehouse.dimension.DimensionLoad;
 import io.starwright.warehouse.evolution.Target;
 import io.starwright.warehouse.input.Expressions;
+import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.input.Field;
 import io.starwright.warehouse.ledger.Balance;
@@ -69,12 +70,22 @@ public final class FactLoad {
       Function<String, Target> targets,
       Fact fact,
       Function<Dimension, DimensionLoad> dimensions) {
+    this(workspace, targets, fact, Feeds.of(fact), dimensions);
+  }
+
+  /** For rows that are read in a way of their own, as a bridge's pairs are. */
+  public FactLoad(
+      Workspace workspace,
+      Function<String, Target> targets,
+      Fact fact,
+      Feed feed,
+      Function<Dimension, DimensionLoad> dimensions) {
     this.workspace = workspace;
     this.database = workspace.database();
     this.targets = targets;
     this.target = targets.apply(fact.table());
     this.fact = fact;
-    this.table = new FactTable(fact, Feeds.of(fact));
+    this.table = new FactTable(fact, feed);
     this.draft =
         target.draft(table.table(target.table()).with(table.layout(target.table().schema())));
     this.roles =
@@ -148,6 +159,11 @@ public final class FactLoad {
 
   public Fact fact() {
     return fact;
+  }
+
+  /** The column in which a row keeps the id of the natural key that it named. */
+  public static String idColumn(Reference role) {
+    return FactTable.idColumn(role);
   }
 
   public Intake intake() {

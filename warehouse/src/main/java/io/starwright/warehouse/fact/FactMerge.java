@@ -1,8 +1,6 @@
 package io.starwright.warehouse.fact;
 
 import static io.starwright.warehouse.sql.Sql.concat;
-import static io.starwright.warehouse.sql.Sql.joined;
-import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.matching;
 import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.sql;
@@ -14,6 +12,7 @@ import static java.util.Objects.requireNonNull;
 import io.starwright.config.model.Fact;
 import io.starwright.config.model.Reference;
 import io.starwright.warehouse.change.Draft;
+import io.starwright.warehouse.dimension.MissingList;
 import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.input.Field;
 import io.starwright.warehouse.ledger.Count;
@@ -250,21 +249,8 @@ final class FactMerge {
                         .orphans()
                         .map(
                             rows ->
-                                sql("select _read, _file, _line, {before} || {key} || {after} as"
-                                        + " _reason from {rows} o")
-                                    .with(
-                                        "before",
-                                        literal(
-                                            "waits for "
-                                                + role.reference().dimension().name()
-                                                + " '"))
-                                    .with("key", joined(role.keys().parts(), ", "))
-                                    .with(
-                                        "after",
-                                        literal(
-                                            "', which "
-                                                + role.reference().dimension().table()
-                                                + " does not have"))
+                                sql("select _read, _file, _line, {reason} as _reason from {rows} o")
+                                    .with("reason", role.dimension().waitsFor(role.keys()))
                                     .with("rows", rows)
                                     .text())
                         .stream())
@@ -277,15 +263,7 @@ final class FactMerge {
         .ifPresent(
             rows ->
                 batch.quarantine(
-                    Batch.Cause.MISSING_MEMBER,
-                    sql("""
-                    (select r.*, o._reason from {remaining} r
-                     join (select _read, _file, _line, string_agg(distinct _reason, '; ' order by _reason) as _reason from {rows} o group by _read, _file, _line) o on {match})
-                    """)
-                        .with("remaining", batch.remaining())
-                        .with("rows", rows)
-                        .with("match", matching("r", "o", Batch.ROW))
-                        .text()));
+                    Batch.Cause.MISSING_MEMBER, MissingList.withReasons(batch.remaining(), rows)));
   }
 
   private Result settle(Rows matched) {

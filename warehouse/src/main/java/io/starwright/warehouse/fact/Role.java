@@ -3,7 +3,6 @@ package io.starwright.warehouse.fact;
 import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.allOf;
 import static io.starwright.warehouse.sql.Sql.matching;
-import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
 import static io.starwright.warehouse.sql.Sql.timestamp;
@@ -14,7 +13,6 @@ import static java.util.stream.Collectors.joining;
 import io.starwright.config.model.Reference;
 import io.starwright.warehouse.dimension.DimensionLoad;
 import io.starwright.warehouse.dimension.MemberKeys;
-import io.starwright.warehouse.dimension.SpecialMembers;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.DuckDb;
 import io.starwright.warehouse.sql.Rows;
@@ -191,27 +189,7 @@ final class Role {
   }
 
   private Rows spans(String owners) {
-    return database.work("spans", spansQuery(owners));
-  }
-
-  private String spansQuery(String owners) {
-
-    return sql("""
-    select o._key_id, {parts}, coalesce(v._key, {unknown}) as _surrogate,
-      greatest(o._since, coalesce(v.valid_from, o._since)) as _from, least(o._until, coalesce(v.valid_to, o._until)) as _to
-    from {owners} o
-    left join (select * from {versions} d where {counts}) v
-      on v._member_id = o._member_id and {overlaps}
-    """)
-        .with("parts", names("o", keys.parts()))
-        .with("unknown", SpecialMembers.UNKNOWN)
-        .with("owners", owners)
-        .with("versions", dimension.versionKeys())
-        .with("counts", reference.missing() == Reference.Missing.INFER ? "true" : "not is_inferred")
-        .with(
-            "overlaps",
-            keys.changesHands() ? "v.valid_from < o._until and o._since < v.valid_to" : "true")
-        .text();
+    return database.work("spans", dimension.spans(keys, owners, reference.missing()));
   }
 
   /**

@@ -3,6 +3,7 @@ package io.starwright.warehouse.input;
 import static io.starwright.warehouse.sql.Sql.concat;
 
 import io.starwright.config.model.Attribute;
+import io.starwright.config.model.Bridge;
 import io.starwright.config.model.Column;
 import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.Control;
@@ -33,12 +34,21 @@ public final class Feeds {
       aliasesOf(dimension).ifPresent(feeds::add);
     }
     project.facts().forEach(fact -> feeds.add(of(fact)));
+    project.bridges().forEach(bridge -> feeds.add(of(bridge)));
     project.controls().forEach(control -> feeds.add(of(control)));
     return feeds;
   }
 
   public static Feed of(Project project, Dimension dimension, DimensionInput input) {
-    List<Field> fields = new ArrayList<>(input.columns().stream().map(Field::of).toList());
+    List<Field> fields =
+        new ArrayList<>(
+            input.columns().stream()
+                .map(
+                    column ->
+                        dimension.isCalendarDay(column)
+                            ? Field.of(column).meaning(Field.Meaning.CALENDAR_DAY)
+                            : Field.of(column))
+                .toList());
     changedAt(input.changedAt(), input.input()).ifPresent(fields::add);
     if (input.until() != null) {
       fields.add(new Field(Field.UNTIL, ColumnType.TIMESTAMP, input.until(), Field.Meaning.END));
@@ -49,7 +59,7 @@ public final class Feeds {
             || (input.tracksDeletes() && !input.input().hasFileTimes());
     boolean shared =
         input.input() instanceof Input.From from
-            && project.facts().stream()
+            && project.factsAndPairs().stream()
                 .anyMatch(fact -> fact.input().tables().contains(from.table()));
     return new Feed(
         dimension.table(),
@@ -114,6 +124,19 @@ public final class Feeds {
         Fact.Resent.FAIL,
         false,
         false);
+  }
+
+  public static Feed of(Bridge bridge) {
+    Feed pairs = of(bridge.pairs());
+    return bridge.times() != Bridge.Times.THROUGH_END
+        ? pairs
+        : pairs.reading(
+            pairs.input(),
+            pairs.fields().stream()
+                .map(
+                    field ->
+                        field.name().equals(Bridge.END) ? field.meaning(Field.Meaning.END) : field)
+                .toList());
   }
 
   public static Feed of(Fact fact) {

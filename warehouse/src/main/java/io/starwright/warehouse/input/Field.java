@@ -51,6 +51,10 @@ public record Field(String name, ColumnType type, Origin origin, Meaning meaning
     return new Field(name, type, new Origin.Source(List.of(name), null, null), Meaning.AS_WRITTEN);
   }
 
+  Field meaning(Meaning other) {
+    return new Field(name, type, origin, other);
+  }
+
   public SqlColumn column() {
     return SqlColumn.of(name, type);
   }

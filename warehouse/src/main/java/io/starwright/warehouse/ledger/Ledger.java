@@ -298,7 +298,7 @@ public final class Ledger {
           left join (select target_id, coalesce(max(load_id) filter (where input = 'main'), max(load_id)) as load_id
                      from etl.files where is_new and input not like 'control %' group by target_id) f on f.target_id = t.target_id
           left join etl.loads l on l.load_id = f.load_id
-          where t.kind in ('dimension', 'fact')
+          where t.kind in ('dimension', 'fact', 'bridge')
           """);
 
   private Ledger() {}

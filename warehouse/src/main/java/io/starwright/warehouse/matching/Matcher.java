@@ -104,7 +104,7 @@ public final class Matcher {
    * @param stored a relation of the other prepared records, which may be in the warehouse
    */
   public Rows pairs(Rows fresh, String stored, String learned) {
-    if (fresh.isEmpty()) {
+    if (fresh.isEmpty() || rules.isEmpty()) {
       return work.work("pairs", "select * from " + SqlColumn.noRows(PAIR));
     }
     List<String> lines = List.of(learned.split("\n", -1));

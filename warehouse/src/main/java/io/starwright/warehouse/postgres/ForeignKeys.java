@@ -12,7 +12,7 @@ import java.util.List;
  */
 final class ForeignKeys {
 
-  private record Present(String name, String table, boolean isOwn, String column) {
+  private record Present(String name, String table, boolean isOwn, String column, String target) {
 
     String removal() {
       return "alter table " + table + " drop constraint " + quote(name);
@@ -30,17 +30,34 @@ final class ForeignKeys {
         server
             .list(
                 """
-                select k.conname, cast(k.conrelid as regclass), k.conrelid = t.oid, a.attname
+                select k.conname, cast(k.conrelid as regclass), k.conrelid = t.oid, a.attname, (select relname from pg_class where oid = k.confrelid)
                 from (select cast(? as regclass) as oid) t join pg_constraint k on t.oid in (k.conrelid, k.confrelid)
                 join pg_attribute a on a.attrelid = k.conrelid and a.attnum = k.conkey[1] where k.contype = 'f' and k.conparentid = 0
                 """,
                 row ->
                     new Present(
-                        row.getString(1), row.getString(2), row.getBoolean(3), row.getString(4)),
+                        row.getString(1),
+                        row.getString(2),
+                        row.getBoolean(3),
+                        row.getString(4),
+                        row.getString(5)),
                 table.toString())
             .stream()
             .filter(key -> Indexes.isOurs(key.name()))
             .toList();
+  }
+
+  /** Whether one of its own leads to another table than its column now refers to. */
+  boolean strayFrom(List<Layout.ForeignKey> wanted) {
+    return present.stream()
+        .filter(Present::isOwn)
+        .anyMatch(
+            key ->
+                wanted.stream()
+                    .anyMatch(
+                        other ->
+                            other.column().equals(key.column())
+                                && !other.target().name().equals(key.target())));
   }
 
   List<String> allRemovals() {

@@ -191,7 +191,9 @@ public final class PostgresCatalog implements Catalog {
   public boolean suits(TableName table, Layout layout) {
     return table.isInternal()
         || (Indexes.of(server, table).hasPrimaryKeyOf(layout)
-            && new Partitions(server, table).follow(layout));
+            && new Partitions(server, table).follow(layout)
+            && !(settings.hasForeignKeys()
+                && new ForeignKeys(server, table).strayFrom(layout.foreignKeys())));
   }
 
   @Override

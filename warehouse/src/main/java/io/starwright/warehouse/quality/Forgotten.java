@@ -5,9 +5,11 @@ import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
 
+import io.starwright.config.model.Column;
 import io.starwright.warehouse.input.Expressions;
 import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.input.Field;
+import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.DuckDb;
 import java.util.ArrayList;
@@ -28,11 +30,11 @@ public final class Forgotten {
    * Keeps a forgotten member's source values from being sent to a lookup, unless its key is worked
    * out from them.
    */
-  static String blankBeforeLookups(Database database, String targetId, Feed feed, String rows) {
+  static String blankBeforeLookups(Workspace workspace, String targetId, Feed feed, String rows) {
     boolean canBlank =
         feed.key().stream().allMatch(part -> !Expressions.inOrder(feed).contains(feed.field(part)));
     return canBlank && !feed.lookups().isEmpty()
-        ? blank(database, targetId, feed, feed.sourceFields(), rows)
+        ? blank(workspace, targetId, feed, feed.sourceFields(), rows)
         : rows;
   }
 
@@ -50,13 +52,13 @@ public final class Forgotten {
   }
 
   /** Empties the attributes of staged rows that describe a forgotten member. */
-  static String blank(Database database, String targetId, Feed feed, String rows) {
-    return blank(database, targetId, feed, feed.fields(), rows);
+  static String blank(Workspace workspace, String targetId, Feed feed, String rows) {
+    return blank(workspace, targetId, feed, feed.fields(), rows);
   }
 
   private static String blank(
-      Database database, String targetId, Feed feed, List<Field> fields, String rows) {
-    Optional<String> isForgotten = isOfOne(database, targetId, feed);
+      Workspace workspace, String targetId, Feed feed, List<Field> fields, String rows) {
+    Optional<String> isForgotten = isOfOne(workspace.database(), targetId, feed);
     if (isForgotten.isEmpty()) {
       return rows;
     }
@@ -70,8 +72,13 @@ public final class Forgotten {
                 "case when _forgotten and _record is not null then "
                     + DuckDb.json(key)
                     + " else _record end as _record"));
+    List<Column> lasting =
+        workspace.project().dimensions().stream()
+            .filter(dimension -> dimension.table().equals(feed.table()))
+            .flatMap(dimension -> dimension.lastingColumns().stream())
+            .toList();
     fields.stream()
-        .filter(field -> field.isDeclared() && !feed.key().contains(field.name()))
+        .filter(field -> field.isDeclared() && Column.find(lasting, field.name()).isEmpty())
         .forEach(
             field ->
                 values.add(

@@ -196,7 +196,7 @@ public final class Intake {
                 expressions()
                     .addWorkedOut(
                         Forgotten.blankBeforeLookups(
-                            database,
+                            workspace,
                             target.id(),
                             feed,
                             expressions().withPlainFields(typed.relation()))),
@@ -211,7 +211,7 @@ public final class Intake {
     batch.addFresh(
         new Rows(
             Forgotten.blank(
-                database, target.id(), feed, Nuls.flag(database, feed, rows.relation())),
+                workspace, target.id(), feed, Nuls.flag(database, feed, rows.relation())),
             rows.count()),
         asOf);
   }
