@@ -55,10 +55,12 @@ class ApiTest {
               "notify");
       assertThat(server.each("/tasks", "id"))
           .containsExactly("missing-customer", "quarantine-fact_sales");
-JsonNode answer = server.post(200, "/query", "{\"sql\": \"select sum(amount) as total, null from fact_sales\"}");
-assertThat(answer.get("rows")).hasToString("[[\"10.00\",null]]");
-assertThat(answer.at("/columns/0").asString()).isEqualTo("total");
-server.post(422, "/query", "{\"sql\": \"delete from fact_sales\"}");
+      JsonNode answer =
+          server.post(
+              200, "/query", "{\"sql\": \"select sum(amount) as total, null from fact_sales\"}");
+      assertThat(answer.get("rows")).hasToString("[[\"10.00\",null]]");
+      assertThat(answer.at("/columns/0").asString()).isEqualTo("total");
+      server.post(422, "/query", "{\"sql\": \"delete from fact_sales\"}");
       assertThat(server.each("/missing/customer", "key")).containsExactly("C2", "C3", "Kővári");
       assertThat(server.each("/missing/customer?sort=-amount&limit=2&offset=1", "key"))
           .containsExactly("Kővári", "C2");

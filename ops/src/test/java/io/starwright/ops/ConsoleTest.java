@@ -273,15 +273,25 @@ class ConsoleTest {
   }
 
   @Test
-void answersAQueryAsText() {
-  project.file("data/sales.csv", SALES + "1,2024-01-01 10:00:00,<b>C9,20.00\n").run("2024-01-02");
-  signIn("viewer");
-  browser.click("Query").type("[name=sql]", "select code, sum(amount) from fact_sales join dim_customer using (customer_key) group by 1").click("Run")
-     .sees("<b>C9").sees("20.00").sees("Answered from the facts: fact_sales has no aggregate.")
-     .type("[name=sql]", "select * from read_text('starwright.yaml')").click("Run").sees("It cannot use read_text.");
-}
+  void answersAQueryAsText() {
+    project.file("data/sales.csv", SALES + "1,2024-01-01 10:00:00,<b>C9,20.00\n").run("2024-01-02");
+    signIn("viewer");
+    browser
+        .click("Query")
+        .type(
+            "[name=sql]",
+            "select code, sum(amount) from fact_sales join dim_customer using (customer_key) group"
+                + " by 1")
+        .click("Run")
+        .sees("<b>C9")
+        .sees("20.00")
+        .sees("Answered from the facts: fact_sales has no aggregate.")
+        .type("[name=sql]", "select * from read_text('starwright.yaml')")
+        .click("Run")
+        .sees("It cannot use read_text.");
+  }
 
-@Test
+  @Test
   void takesDecisionsFromASpreadsheet() {
     project.file("data/sales.csv", SALES + "2,2024-01-01 10:00:00,E1,20\n").run("2024-01-02");
     signIn("operator");

@@ -16,15 +16,16 @@ final class Launcher {
   static final Path SCRIPT = Path.of("../starwright").toAbsolutePath().normalize();
 
   // The first command builds the program, which must not count against any test's patience.
-static {
-  try {
-    finish(new ProcessBuilder(SCRIPT.toString(), "--version").redirectErrorStream(true).start(), 0);
-  } catch (IOException | InterruptedException e) {
-    throw new IllegalStateException(e);
+  static {
+    try {
+      finish(
+          new ProcessBuilder(SCRIPT.toString(), "--version").redirectErrorStream(true).start(), 0);
+    } catch (IOException | InterruptedException e) {
+      throw new IllegalStateException(e);
+    }
   }
-}
 
-private Launcher() {}
+  private Launcher() {}
 
   /** Starts a command whose output, progress included, can be read as it comes. */
   static Process start(Sandbox project, String... arguments) throws IOException {

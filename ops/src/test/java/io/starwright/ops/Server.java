@@ -51,9 +51,7 @@ final class Server implements AutoCloseable {
     this.address = awaitOutput("is at (\\S+)\\. ");
   }
 
-  /**
-   * Waits without the test's asserting anything of how long it takes. 
-   */
+  /** Waits without the test's asserting anything of how long it takes. */
   static ConditionFactory soon() {
     return Awaitility.await()
         .atMost(Duration.ofMinutes(3))

@@ -1,7 +1,5 @@
 package io.starwright.ops.console;
 
-import java.time.Duration;
-
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import io.starwright.config.model.ConsoleSettings.Role;
@@ -11,6 +9,7 @@ import io.starwright.warehouse.overview.Words;
 import io.starwright.warehouse.query.Queries;
 import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.workflows.server.Station;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
@@ -21,7 +20,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Read-only SQL on the star, for people and for programs. */
 final class QueryPages {
   private static final Duration PATIENCE = Duration.ofSeconds(15);
-private static final int LONGEST_QUERY = 100_000;
+  private static final int LONGEST_QUERY = 100_000;
 
   private final Station station;
   private final Pages pages;
@@ -77,9 +76,8 @@ private static final int LONGEST_QUERY = 100_000;
           queries ->
               queries.excerpt(
                   sql,
-                  input.flag("as_written")
-                      ? Queries.Reading.AS_WRITTEN
-                      : Queries.Reading.NAVIGATED, PATIENCE));
+                  input.flag("as_written") ? Queries.Reading.AS_WRITTEN : Queries.Reading.NAVIGATED,
+                  PATIENCE));
     } finally {
       running.release();
     }

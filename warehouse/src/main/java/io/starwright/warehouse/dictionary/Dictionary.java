@@ -1,12 +1,11 @@
 package io.starwright.warehouse.dictionary;
 
-import java.util.Comparator;
-
 import io.starwright.config.model.Glossary;
 import io.starwright.config.model.Project;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;

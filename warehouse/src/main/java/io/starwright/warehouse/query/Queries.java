@@ -1,7 +1,5 @@
 package io.starwright.warehouse.query;
 
-import io.starwright.warehouse.overview.Words;
-
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.numbered;
 import static io.starwright.warehouse.sql.Sql.sql;
@@ -10,6 +8,7 @@ import static java.util.stream.Collectors.toSet;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.SqlWords;
 import io.starwright.warehouse.dictionary.Dictionary;
+import io.starwright.warehouse.overview.Words;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.DatabaseFailure;
 import io.starwright.warehouse.sql.Listing;
@@ -31,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class Queries {
 
   public static final int MOST_ROWS = 1000;
-  
+
   private static final int MOST_COLUMNS = 300;
   private static final int MOST_CHARACTERS_A_ROW = 20_000;
 
@@ -106,7 +105,8 @@ public final class Queries {
       throw isLate.isDone()
           ? new LoadFailure(
               "The query was stopped after "
-                  + Words.duration(longest) + ". The command 'starwright query' has no such limit.",
+                  + Words.duration(longest)
+                  + ". The command 'starwright query' has no such limit.",
               e)
           : e;
     } finally {

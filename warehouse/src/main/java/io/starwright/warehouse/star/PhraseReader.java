@@ -138,8 +138,8 @@ public final class PhraseReader {
     if (node instanceof Column column) {
       pieces.add(new Phrase.Name(column.getFullyQualifiedName()));
     } else if (node instanceof DateUnitExpression) {
-  pieces.add(new Phrase.Name(lower(node.toString())));
-} else if (node instanceof StringValue text) {
+      pieces.add(new Phrase.Name(lower(node.toString())));
+    } else if (node instanceof StringValue text) {
       pieces.add(
           CLOCK_TEXTS.contains(lower(text.getValue().strip()))
               ? new Phrase.Outside(text.toString())
