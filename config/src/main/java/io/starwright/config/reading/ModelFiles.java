@@ -9,9 +9,8 @@ import io.starwright.config.syntax.Problems;
 import io.starwright.config.syntax.Variables;
 import io.starwright.config.syntax.YamlReader;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
-import java.nio.file.FileVisitOption;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
@@ -28,6 +27,9 @@ import java.util.stream.Stream;
 final class ModelFiles {
 
   private static final Pattern PIECE = Pattern.compile("\\*\\*/|\\*+|\\?|[^*?]+");
+
+  /** Links between folders can go round in a circle. */
+  private static final int DEEPEST = 10;
 
   private ModelFiles() {}
 
@@ -68,7 +70,7 @@ final class ModelFiles {
             "name files from the project's folder, such as models/*.yaml");
       }
       return found;
-    } catch (IOException | UncheckedIOException | InvalidPathException e) {
+    } catch (IOException | InvalidPathException e) {
       problems.add(
           entry.line(),
           "'" + written + "' cannot be searched: " + e.getMessage(),
@@ -89,14 +91,26 @@ final class ModelFiles {
     if (!Files.isDirectory(start)) {
       return List.of();
     }
-    Pattern names = Pattern.compile("(?!(.*/)?\\.)" + regex(rest));
-    int depth = rest.contains("**/") ? Integer.MAX_VALUE : rest.split("/", -1).length;
-    try (Stream<Path> all = Files.walk(start, depth, FileVisitOption.FOLLOW_LINKS)) {
-      return all.filter(file -> names.matcher(nameOf(start, file)).matches())
-          .filter(Files::isRegularFile)
-          .sorted()
-          .toList();
+    Pattern names = Pattern.compile(regex(rest));
+    int depth = rest.contains("**/") ? DEEPEST : rest.split("/", -1).length;
+    return filesBelow(start, depth).stream()
+        .filter(file -> names.matcher(nameOf(start, file)).matches())
+        .sorted()
+        .toList();
+  }
+
+  private static List<Path> filesBelow(Path folder, int depth) throws IOException {
+    List<Path> files = new ArrayList<>();
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, "[!.]*")) {
+      for (Path entry : entries) {
+        if (Files.isRegularFile(entry)) {
+          files.add(entry);
+        } else if (depth > 1 && Files.isDirectory(entry)) {
+          files.addAll(filesBelow(entry, depth - 1));
+        }
+      }
     }
+    return files;
   }
 
   private static String regex(String pattern) {

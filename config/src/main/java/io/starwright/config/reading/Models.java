@@ -55,7 +55,12 @@ final class Models {
   }
 
   private static boolean hasTables(Model model) {
-    return !Stream.of(model.dimensions(), model.facts(), model.aggregates(), model.controls())
+    return !Stream.of(
+            model.dimensions(),
+            model.facts(),
+            model.bridges(),
+            model.aggregates(),
+            model.controls())
         .allMatch(List::isEmpty);
   }
 
@@ -65,10 +70,20 @@ final class Models {
         file.get("description").text().orElse(""),
         path,
         names(file.get("sources")),
-        names(file.get("dimensions")),
+        dimensionsIn(file),
         names(file.get("facts")),
+        names(file.get("bridges")),
         names(file.get("aggregates")),
         names(file.get("controls")));
+  }
+
+  /** The names of the dimensions that a file declares, itself or in its facts. */
+  static List<String> dimensionsIn(Entry file) {
+    return Stream.concat(
+            Stream.of(file.get("dimensions")),
+            file.get("facts").children().stream().map(fact -> fact.get("junk")))
+        .flatMap(section -> names(section).stream())
+        .toList();
   }
 
   private static List<String> names(Entry section) {

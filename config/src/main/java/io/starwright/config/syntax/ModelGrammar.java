@@ -17,6 +17,7 @@ public final class ModelGrammar {
           "sources",
           "dimensions",
           "facts",
+          "bridges",
           "aggregates",
           "controls",
           "measures",

@@ -1,7 +1,5 @@
 package io.starwright.ops.docs;
 
-import static io.starwright.warehouse.sql.Sql.concat;
-
 import io.starwright.config.model.Audit;
 import io.starwright.warehouse.dictionary.Dictionary;
 import io.starwright.warehouse.dictionary.StarTable;
@@ -10,11 +8,12 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Which facts can be analysed by which dimensions.
  *
- * @param dimensions the most widely shared first
+ * @param dimensions those that the most facts join first
  */
 public record BusMatrix(List<Row> rows, List<StarTable> dimensions) {
 
@@ -39,7 +38,7 @@ public record BusMatrix(List<Row> rows, List<StarTable> dimensions) {
     }
 
     public List<String> waysTo(StarTable dimension) {
-      return concat(rolesOf(dimension), pathsTo(dimension));
+      return Stream.concat(rolesOf(dimension).stream(), pathsTo(dimension).stream()).toList();
     }
   }
 
@@ -56,43 +55,57 @@ public record BusMatrix(List<Row> rows, List<StarTable> dimensions) {
         rows,
         dictionary.tables(StarTable.Kind.DIMENSION).stream()
             .filter(dimension -> !dimension.name().equals(Audit.TABLE))
-            .sorted(Comparator.comparingLong(dimension -> -usersOf(rows, dimension)))
+            .sorted(
+                Comparator.comparingLong(
+                    dimension ->
+                        -rows.stream().filter(row -> !row.rolesOf(dimension).isEmpty()).count()))
             .toList());
   }
 
   private static void follow(Dictionary dictionary, Row row, List<String> passed, String path) {
-    for (StarTable.Join join : dictionary.table(passed.get(passed.size() - 1)).joins()) {
+    StarTable here = dictionary.table(passed.get(passed.size() - 1));
+    for (StarTable.Join join : here.joins()) {
       if (!passed.contains(join.table())) {
         (path.isEmpty() ? row.roles() : row.paths())
             .computeIfAbsent(join.table(), table -> new ArrayList<>())
             .add(path + join.role());
-        follow(dictionary, row, concat(passed, List.of(join.table())), path + join.role() + ".");
+        follow(
+            dictionary,
+            row,
+            Stream.concat(passed.stream(), Stream.of(join.table())).toList(),
+            path + join.role() + ".");
+      }
+    }
+    // Facts are shared out only from the end that a bridge belongs to.
+    for (StarTable bridge : dictionary.belongingTo(here)) {
+      if (bridge.kind() == StarTable.Kind.BRIDGE) {
+        follow(
+            dictionary,
+            row,
+            Stream.concat(passed.stream(), Stream.of(bridge.name())).toList(),
+            path);
       }
     }
   }
 
-  private static long usersOf(List<Row> rows, StarTable dimension) {
-    return rows.stream().filter(row -> !row.waysTo(dimension).isEmpty()).count();
-  }
-
   public long usersOf(StarTable dimension) {
-    return usersOf(rows, dimension);
+    return rows.stream().filter(row -> !row.waysTo(dimension).isEmpty()).count();
   }
 
   Tabular tabular() {
     return Tabular.of(
         rows,
-        concat(
-            List.of(
-                new Tabular.Field<Row>("Model", row -> Cell.text(row.model())),
-                new Tabular.Field<Row>("Fact", row -> Cell.text(row.fact().subject())),
-                new Tabular.Field<Row>("Grain", row -> Cell.text(row.fact().grain()))),
-            dimensions.stream()
-                .map(
-                    dimension ->
-                        new Tabular.Field<Row>(
-                            dimension.subject(),
-                            row -> Cell.text(String.join(", ", row.waysTo(dimension)))))
-                .toList()));
+        Stream.concat(
+                Stream.of(
+                    new Tabular.Field<Row>("Model", row -> Cell.text(row.model())),
+                    new Tabular.Field<Row>("Fact", row -> Cell.text(row.fact().subject())),
+                    new Tabular.Field<Row>("Grain", row -> Cell.text(row.fact().grain()))),
+                dimensions.stream()
+                    .map(
+                        dimension ->
+                            new Tabular.Field<Row>(
+                                dimension.subject(),
+                                row -> Cell.text(String.join(", ", row.waysTo(dimension))))))
+            .toList());
   }
 }

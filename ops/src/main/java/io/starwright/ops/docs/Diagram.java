@@ -3,6 +3,7 @@ package io.starwright.ops.docs;
 import static java.util.stream.Collectors.joining;
 
 import io.starwright.config.model.Audit;
+import io.starwright.config.model.CalendarColumn;
 import io.starwright.config.model.Screen;
 import io.starwright.ops.report.Assets;
 import io.starwright.warehouse.dictionary.StarColumn;
@@ -96,14 +97,8 @@ public record Diagram(int width, int height, List<Box> boxes, List<Line> lines, 
               x2 + back * STUB,
               y2,
               x2)
-          + foot(x1, y1, way)
-          + (to.table.kind() == StarTable.Kind.BRIDGE
-              ? foot(x2, y2, back)
-              : String.format(Locale.ROOT, "M%d %dv10", x2 + back * 8, y2 - 5));
-    }
-
-    private static String foot(int x, int y, int way) {
-      return String.format(Locale.ROOT, "M%d %dl%d 5l%d 5", x, y - 5, way * 10, -way * 10);
+          + String.format(Locale.ROOT, "M%d %dl%d 5l%d 5", x1, y1 - 5, way * 10, -way * 10)
+          + String.format(Locale.ROOT, "M%d %dv10", x2 + back * 8, y2 - 5);
     }
   }
 
@@ -122,7 +117,8 @@ public record Diagram(int width, int height, List<Box> boxes, List<Line> lines, 
         facts > MOST_FACTS_IN_DETAIL || (facts > 1 && tables.size() > MOST_TABLES_IN_DETAIL);
     Map<String, Box> boxes = new LinkedHashMap<>();
     for (StarTable table : tables) {
-      int room = table.kind() == StarTable.Kind.FACT ? 24 : tables.size() > 9 ? 6 : 12;
+      boolean isBrief = tables.size() > 9 || table.name().equals(CalendarColumn.TABLE);
+      int room = table.kind() == StarTable.Kind.FACT ? 24 : isBrief ? 6 : 12;
       boxes.put(
           table.name(),
           isOutline ? new Box(boxes.size(), table, List.of(), 0) : box(boxes.size(), table, room));

@@ -9,14 +9,15 @@ import io.starwright.warehouse.Warehouse;
 import io.starwright.warehouse.dictionary.DataMap;
 import io.starwright.warehouse.dictionary.Dictionary;
 import io.starwright.warehouse.dictionary.StarTable;
+import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.ledger.Checksums;
 import io.starwright.warehouse.sizing.Sizing;
 import io.starwright.warehouse.sizing.SourceVolume;
 import io.starwright.warehouse.sql.TableName;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -90,17 +91,18 @@ public final class Site {
     this.columns =
         once(() -> new ColumnTables(map, probe.read(Warehouse::starColumns).orElse(Map.of())));
     addModel();
+    addBusMatrix(probe);
     addFigures(probe);
   }
 
   private void addModel() {
     List<StarTable> tables = dictionary.tables();
-    Supplier<BusMatrix> matrix = () -> BusMatrix.of(dictionary, models);
+
     add(Section.OVERVIEW, "overview", Map::of);
-    add(Section.BUS_MATRIX, "busMatrix", () -> Map.of("matrix", matrix.get()));
+
     add(Section.DICTIONARY, "dictionary", Map::of);
     add(Section.DATA_MAP, "dataMap", Map::of);
-    downloads.put("bus-matrix.csv", () -> matrix.get().tabular().csv());
+
     downloads.put("dictionary.csv", () -> columns().wholeDictionary(tables).csv());
     downloads.put("data-map.csv", () -> columns().dataMap(tables).csv());
     for (ModelView model : models) {
@@ -115,11 +117,28 @@ public final class Site {
     }
   }
 
+  private void addBusMatrix(Probe probe) {
+    Supplier<BusMatrix> matrix = once(() -> BusMatrix.of(dictionary, models));
+    Supplier<SharedDimensions> shared =
+        once(
+            () ->
+                new SharedDimensions(
+                    project,
+                    matrix.get(),
+                    probe.read(warehouse -> warehouse.versions().current()).orElse(List.of())));
+    add(
+        Section.BUS_MATRIX,
+        "busMatrix",
+        () -> Map.of("matrix", matrix.get(), "shared", shared.get()));
+    downloads.put("bus-matrix.csv", () -> matrix.get().tabular().csv());
+    downloads.put("dimensions.csv", () -> shared.get().tabular().csv());
+  }
+
   private void addFigures(Probe probe) {
     Supplier<Optional<Map<String, SourceVolume>>> volumes =
         once(() -> probe.read(Warehouse::sourceVolumes));
     Supplier<SourceReport> sources =
-        once(() -> new SourceReport(project, map.targets(), volumes.get().orElse(Map.of())));
+        once(() -> new SourceReport(project, Feeds.allOf(project), volumes.get().orElse(Map.of())));
     Supplier<Optional<Sizing>> sizing =
         once(() -> probe.read(warehouse -> warehouse.sizing(dictionary)));
     Supplier<SizingSheet> sheet = () -> new SizingSheet(sizing.get().orElse(Sizing.NONE));
@@ -217,8 +236,8 @@ public final class Site {
 
   /** A table with those that it leads to, and those that point to it. */
   public Diagram diagramOf(StarTable table) {
-    Set<StarTable> tables = new LinkedHashSet<>(dictionary.around(List.of(table)));
+    Set<StarTable> tables = new HashSet<>(dictionary.around(List.of(table)));
     tables.addAll(dictionary.pointingTo(table));
-    return Diagram.of(List.copyOf(tables));
+    return Diagram.of(dictionary.tables().stream().filter(tables::contains).toList());
   }
 }

@@ -1,6 +1,5 @@
 package io.starwright.ops.docs;
 
-import static io.starwright.warehouse.sql.Sql.concat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.starwright.config.model.Place;
@@ -20,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * A folder that a site is written to. It may hold other files too, so a list names those that are
@@ -58,7 +58,7 @@ public record SiteFolder(Path folder) {
     List<String> present =
         files.entrySet().stream().map(file -> entry(file.getKey(), file.getValue())).toList();
     // Both sites are listed meanwhile, so that a kill leaves no file that looks like a stranger's.
-    Disk.write(list, String.join("\n", concat(earlier, present)));
+    Disk.write(list, String.join("\n", Stream.concat(earlier.stream(), present.stream()).toList()));
     files.forEach((name, text) -> Disk.write(folder.resolve(name), text));
     Disk.list(folder).stream()
         .filter(file -> !files.containsKey(file.getFileName().toString()))

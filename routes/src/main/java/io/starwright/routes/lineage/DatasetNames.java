@@ -7,6 +7,7 @@ import io.starwright.config.model.Place;
 import io.starwright.config.model.SourceTable;
 import io.starwright.config.model.WarehouseSettings;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 
@@ -60,8 +61,12 @@ final class DatasetNames {
   }
 
   private static Name inDatabase(Link link, List<String> parts) {
+    // The library puts the database's name before the parts, in the list that it is given.
     DatasetIdentifier named =
-        JdbcDatasetUtils.getDatasetIdentifier(link.url(), parts, new Properties());
+        JdbcDatasetUtils.getDatasetIdentifier(
+            link.url().replaceFirst("^jdbc:mariadb:", "jdbc:mysql:"),
+            new ArrayList<>(parts),
+            new Properties());
     return new Name(named.getNamespace().replaceFirst("[?;].*", ""), named.getName());
   }
 }

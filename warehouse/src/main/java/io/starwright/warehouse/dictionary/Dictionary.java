@@ -5,6 +5,7 @@ import io.starwright.config.model.Project;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
@@ -14,7 +15,7 @@ import java.util.Set;
 /** The tables of the star, as the model describes them. It needs no warehouse. */
 public record Dictionary(List<StarTable> tables) {
 
-  /** Lists the facts, then the dimensions, then the aggregates. */
+  /** Lists the tables in the order of their kinds. */
   public static Dictionary of(Project project) {
     Glossary glossary = project.glossary();
     List<StarTable> tables = new ArrayList<>();
@@ -25,15 +26,28 @@ public record Dictionary(List<StarTable> tables) {
         .dimensions()
         .forEach(dimension -> tables.add(new DimensionEntry(dimension, glossary).table()));
     facts.forEach(fact -> tables.addAll(fact.junkTables()));
+    project
+        .bridges()
+        .forEach(bridge -> tables.add(new BridgeEntry(bridge.bridgeTable(), glossary).of(bridge)));
+    project
+        .dimensions()
+        .forEach(
+            dimension ->
+                dimension
+                    .hierarchies()
+                    .forEach(
+                        tree ->
+                            tables.add(
+                                new BridgeEntry(tree.bridgeTable(dimension), glossary).of(tree))));
     tables.add(BuiltIns.calendar(project.fiscalCalendar()));
-    if (!project.facts().isEmpty()) {
+    if (!project.factsAndPairs().isEmpty()) {
       tables.add(BuiltIns.audit());
     }
     Dictionary base = new Dictionary(List.copyOf(tables));
     project
         .aggregates()
         .forEach(aggregate -> tables.add(new AggregateEntry(aggregate, glossary, base).table()));
-    return new Dictionary(List.copyOf(tables));
+    return new Dictionary(tables.stream().sorted(Comparator.comparing(StarTable::kind)).toList());
   }
 
   public List<StarTable> tables(StarTable.Kind kind) {
@@ -52,14 +66,14 @@ public record Dictionary(List<StarTable> tables) {
       StarTable table = open.remove();
       if (found.add(table.name())) {
         table.joins().forEach(join -> open.add(table(join.table())));
-        open.addAll(madeFrom(table));
+        open.addAll(belongingTo(table));
       }
     }
     return tables.stream().filter(table -> found.contains(table.name())).toList();
   }
 
-  public List<StarTable> madeFrom(StarTable base) {
-    return tables.stream().filter(table -> table.madeFrom().equals(base.name())).toList();
+  public List<StarTable> belongingTo(StarTable base) {
+    return tables.stream().filter(table -> table.belongsTo().equals(base.name())).toList();
   }
 
   public List<StarTable> pointingTo(StarTable target) {

@@ -18,6 +18,7 @@ import io.starwright.warehouse.input.Expressions;
 import io.starwright.warehouse.input.Extract;
 import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.input.Field;
+import io.starwright.warehouse.input.FirstReading;
 import io.starwright.warehouse.input.Staging;
 import io.starwright.warehouse.ledger.Count;
 import io.starwright.warehouse.ledger.Ledger;
@@ -189,17 +190,19 @@ public final class Intake {
               "(select * from " + typed + " t where _line > " + read.deletions() + ")",
               typed.count() - deletedKeys.count());
     }
-    addFresh(
+    Rows corrected =
         decisions.correct(
             new Rows(
                 expressions()
                     .addWorkedOut(
                         Forgotten.blankBeforeLookups(
-                            database,
+                            workspace,
                             target.id(),
                             feed,
                             expressions().withPlainFields(typed.relation()))),
-                typed.count())),
+                typed.count()));
+    addFresh(
+        new FirstReading(workspace, target.id(), feed).redate(corrected, read.files()),
         workspace.asOf());
   }
 
@@ -208,7 +211,7 @@ public final class Intake {
     batch.addFresh(
         new Rows(
             Forgotten.blank(
-                database, target.id(), feed, Nuls.flag(database, feed, rows.relation())),
+                workspace, target.id(), feed, Nuls.flag(database, feed, rows.relation())),
             rows.count()),
         asOf);
   }

@@ -1,7 +1,5 @@
 package io.starwright.workflows.server;
 
-import static java.util.Objects.requireNonNull;
-
 import io.starwright.config.model.Downstream;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.Schedule;
@@ -29,10 +27,11 @@ import io.starwright.workflows.Publisher;
 import io.starwright.workflows.ScheduleLog;
 import io.starwright.workflows.Session;
 import io.starwright.workflows.TaskBoard;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -45,7 +44,6 @@ import org.jspecify.annotations.Nullable;
  * can have it in between; people read a {@link Mirror}.
  */
 public final class Station implements Office, AutoCloseable {
-  private static final Duration RETRY_MARTS = Duration.ofMinutes(5);
 
   private final Ownership ownership;
   private final ProjectReader reader;
@@ -143,35 +141,31 @@ public final class Station implements Office, AutoCloseable {
     mirrored.warning(project()).ifPresent(warnings::add);
     failedReceivers()
         .forEach(
-            failed ->
+            (receiver, error) ->
                 warnings.add(
                     "The "
-                        + failed.kind()
+                        + receiver.kind()
                         + " "
-                        + failed.name()
+                        + receiver.name()
                         + " has failed: "
-                        + String.valueOf(failed.error()).lines().findFirst().orElse("")));
+                        + error.lines().findFirst().orElse("")));
     return warnings;
   }
 
-  private List<Deliveries.Delivery> failedReceivers() {
+  private Map<Downstream.Receiver, String> failedReceivers() {
     Project project = project();
-    List<Downstream.Receiver> receivers = project.downstream().receivers();
-    return receivers.isEmpty()
-        ? List.of()
-        : receivers.stream()
-            .map(new Deliveries(project)::of)
-            .filter(last -> last.error() != null)
-            .toList();
+    Map<Downstream.Receiver, String> errors = new LinkedHashMap<>();
+    for (Downstream.Receiver receiver : project.downstream().receivers()) {
+      Optional.ofNullable(new Deliveries(project).of(receiver).error())
+          .ifPresent(error -> errors.put(receiver, error));
+    }
+    return errors;
   }
 
   /** Tries again the marts that were down, since the next load may be a day away. */
   void retryMarts() {
-    Instant due = Instant.now().minus(RETRY_MARTS);
     List<Downstream.Receiver> marts =
-        failedReceivers().stream()
-            .filter(failed -> requireNonNull(failed.triedAt()).isBefore(due))
-            .flatMap(failed -> project().downstream().receivers().stream().filter(failed::isOf))
+        failedReceivers().keySet().stream()
             .filter(receiver -> receiver instanceof Downstream.Mart)
             .toList();
     if (!marts.isEmpty()
