@@ -182,12 +182,15 @@ final class Navigator {
         columnsOf(text.substring(start, end))
             .orElseThrow(() -> new NotUnderstood("a subquery does not stand by itself"));
 
-    Map<String, List<String>> obstacles = new LinkedHashMap<>();
+    Map<String, String> loaded = new HashMap<>();
+database.list("select definition, target_id from etl.targets where kind = 'aggregate'", row -> Map.entry(row.getString(1), row.getString(2)))
+   .forEach(target -> loaded.put(target.getKey(), target.getValue()));
+Map<String, List<String>> obstacles = new LinkedHashMap<>();
     List<Answer> answers = new ArrayList<>();
     for (Aggregate aggregate : project.aggregates()) {
       if (aggregate.fact().equals(select.fact())) {
         try {
-          answers.add(answer(new Summary(aggregate), select, columns));
+          answers.add(answer(new Summary(aggregate), loaded, select, columns));
         } catch (NotUnderstood e) {
           obstacles.computeIfAbsent(e.reason(), reason -> new ArrayList<>()).add(aggregate.table());
         }
@@ -216,18 +219,11 @@ final class Navigator {
 
   private record Answer(String aggregate, TableName groups, String sql) {}
 
-  private Answer answer(Summary summary, StarSelect select, List<SqlColumn> columns) {
+  /** Takes the id of each aggregate that is loaded, by its signature. */
+private Answer answer(Summary summary, Map<String, String> loaded, StarSelect select, List<SqlColumn> columns) {
     String schema = project.warehouse().schema();
     NotUnderstood unloaded = new NotUnderstood("the model's changes are not yet loaded");
-    TableName groups =
-        database
-            .list(
-                "select target_id from etl.targets where kind = 'aggregate' and definition = ?",
-                row -> TableName.etl(row.getString(1), Summary.PURPOSE),
-                summary.signature(schema))
-            .stream()
-            .findFirst()
-            .orElseThrow(() -> unloaded);
+    TableName groups = TableName.etl(Optional.ofNullable(loaded.get(summary.signature(schema))).orElseThrow(() -> unloaded), Summary.PURPOSE);
     List<SqlColumn> stored = columnsOf("select * from " + groups).orElseThrow(() -> unloaded);
     String sql =
         new Rollup(database, schema, summary, groups, stored, select)

@@ -1,5 +1,7 @@
 package io.starwright.workflows.server;
 
+import io.starwright.warehouse.sql.SpareDuckDb;
+
 import io.starwright.config.model.Downstream;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.Schedule;
@@ -53,7 +55,8 @@ public final class Station implements Office, AutoCloseable {
   private final ScheduleLog schedules;
   private final Rounds rounds;
   private final WarehouseGate gate = new WarehouseGate();
-  private final JobQueue queue = new JobQueue();
+  private final SpareDuckDb spare = new SpareDuckDb();
+private final JobQueue queue = new JobQueue();
   private final Object synchronizing = new Object();
 
   /**
@@ -201,7 +204,7 @@ public final class Station implements Office, AutoCloseable {
    */
   public <T> T query(Function<Queries, T> question) {
     return gate.readAlone(
-        project(), warehouse -> question.apply(warehouse.requireLedger().queries()));
+        project(), warehouse -> question.apply(warehouse.queries()));
   }
 
   /**
@@ -399,7 +402,7 @@ public final class Station implements Office, AutoCloseable {
 
   @Override
   public void close() {
-    try (ownership;
+    try (spare; ownership;
         gate;
         mirrored;
         queue) {
