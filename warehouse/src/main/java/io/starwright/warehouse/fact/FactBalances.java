@@ -204,10 +204,10 @@ final class FactBalances {
         reference,
         database.number(
             // DuckDB takes rows that are not yet committed for few, and would hash them all.
-sql("""
-    select sum(_rows) from (select {column}, count(*) as _rows from {rows} r group by {column}) f
-    where not exists (select 1 from {dimension} d where d.{key} = f.{column})
-    """)
+            sql("""
+            select sum(_rows) from (select {column}, count(*) as _rows from {rows} r group by {column}) f
+            where not exists (select 1 from {dimension} d where d.{key} = f.{column})
+            """)
                 .with("rows", rows)
                 .with("dimension", dimension.place())
                 .with("key", quote(dimension.table().identity().get(0)))

@@ -183,9 +183,12 @@ final class Navigator {
             .orElseThrow(() -> new NotUnderstood("a subquery does not stand by itself"));
 
     Map<String, String> loaded = new HashMap<>();
-database.list("select definition, target_id from etl.targets where kind = 'aggregate'", row -> Map.entry(row.getString(1), row.getString(2)))
-   .forEach(target -> loaded.put(target.getKey(), target.getValue()));
-Map<String, List<String>> obstacles = new LinkedHashMap<>();
+    database
+        .list(
+            "select definition, target_id from etl.targets where kind = 'aggregate'",
+            row -> Map.entry(row.getString(1), row.getString(2)))
+        .forEach(target -> loaded.put(target.getKey(), target.getValue()));
+    Map<String, List<String>> obstacles = new LinkedHashMap<>();
     List<Answer> answers = new ArrayList<>();
     for (Aggregate aggregate : project.aggregates()) {
       if (aggregate.fact().equals(select.fact())) {
@@ -220,10 +223,14 @@ Map<String, List<String>> obstacles = new LinkedHashMap<>();
   private record Answer(String aggregate, TableName groups, String sql) {}
 
   /** Takes the id of each aggregate that is loaded, by its signature. */
-private Answer answer(Summary summary, Map<String, String> loaded, StarSelect select, List<SqlColumn> columns) {
+  private Answer answer(
+      Summary summary, Map<String, String> loaded, StarSelect select, List<SqlColumn> columns) {
     String schema = project.warehouse().schema();
     NotUnderstood unloaded = new NotUnderstood("the model's changes are not yet loaded");
-    TableName groups = TableName.etl(Optional.ofNullable(loaded.get(summary.signature(schema))).orElseThrow(() -> unloaded), Summary.PURPOSE);
+    TableName groups =
+        TableName.etl(
+            Optional.ofNullable(loaded.get(summary.signature(schema))).orElseThrow(() -> unloaded),
+            Summary.PURPOSE);
     List<SqlColumn> stored = columnsOf("select * from " + groups).orElseThrow(() -> unloaded);
     String sql =
         new Rollup(database, schema, summary, groups, stored, select)

@@ -169,6 +169,10 @@ public final class Channel implements AutoCloseable {
     }
   }
 
+  boolean isInTransaction() {
+    return inTransaction;
+  }
+
   /** Makes all that follows one transaction on one snapshot, which is never committed. */
   public void freeze() {
     try {

@@ -1,7 +1,5 @@
 package io.starwright.warehouse.sql;
 
-import java.util.concurrent.CompletableFuture;
-
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.quote;
@@ -13,6 +11,7 @@ import java.sql.SQLException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,10 +28,10 @@ public final class DuckDb {
 
   /** An empty database that is gone when it closes. It never loads or downloads an extension. */
   public static DuckDbDatabase inMemory() {
-  return SpareDuckDb.take().map(CompletableFuture::join).orElseGet(DuckDb::start);
-}
+    return SpareDuckDb.take().map(CompletableFuture::join).orElseGet(DuckDb::start);
+  }
 
-static DuckDbDatabase start() {
+  static DuckDbDatabase start() {
     Properties settings = new Properties();
     settings.setProperty("autoinstall_known_extensions", "false");
     settings.setProperty("autoload_known_extensions", "false");

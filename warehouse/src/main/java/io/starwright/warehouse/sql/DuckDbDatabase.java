@@ -9,7 +9,9 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -30,6 +32,8 @@ public final class DuckDbDatabase implements Database {
   /** What the name of each work table starts with. No table or column of a model can. */
   public static final String WORK_MARK = "#";
 
+  private static final Pattern INSERT = Pattern.compile("insert into ((?:\"[^\"]*+\"|[\\w.])++)");
+
   /** Takes some thousand rows of a result. */
   @FunctionalInterface
   public interface ChunkReader {
@@ -39,6 +43,9 @@ public final class DuckDbDatabase implements Database {
   private final DuckDBConnection connection;
   private final Channel channel;
   private int workTables;
+
+  /** The tables whose last insert in this transaction had no rows. */
+  private final Set<String> hollow = new HashSet<>();
 
   DuckDbDatabase(DuckDBConnection connection) {
     this.connection = connection;
@@ -72,7 +79,24 @@ public final class DuckDbDatabase implements Database {
 
   @Override
   public long execute(String statement, @Nullable Object... parameters) {
-    return channel.execute(statement, parameters);
+    Matcher insert = INSERT.matcher(statement);
+    if (!insert.lookingAt() || !channel.isInTransaction()) {
+      return channel.execute(statement, parameters);
+    }
+    // If a transaction's first insert into a table has no rows and its next has many, DuckDB 2.0
+    // hides
+    // those until the file is opened again. One row in between prevents that.
+    String table = insert.group(1);
+    if (hollow.remove(table.replace("\"", ""))) {
+      channel.execute("insert into " + table + " default values");
+      channel.execute(
+          "delete from " + table + " where rowid = (select max(rowid) from " + table + ")");
+    }
+    long rows = channel.execute(statement, parameters);
+    if (rows == 0) {
+      hollow.add(table.replace("\"", ""));
+    }
+    return rows;
   }
 
   @Override
@@ -251,6 +275,9 @@ public final class DuckDbDatabase implements Database {
 
   @Override
   public <T> T inTransaction(Supplier<T> work) {
+    if (!channel.isInTransaction()) {
+      hollow.clear();
+    }
     return channel.inTransaction(work);
   }
 

@@ -5,8 +5,8 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * While one of these is open, an empty DuckDB is always started ahead of need. Starting one takes as
- * long as a small query, and a server would do it for each.
+ * While one of these is open, an empty DuckDB is always started ahead of need. Starting one takes
+ * as long as a small query, and a server would do it for each.
  */
 public final class SpareDuckDb implements AutoCloseable {
 
@@ -17,10 +17,12 @@ public final class SpareDuckDb implements AutoCloseable {
   }
 
   private static CompletableFuture<DuckDbDatabase> startOne() {
-    return CompletableFuture.supplyAsync(DuckDb::start, task -> new Thread(task, "spare-duckdb").start());
+    return CompletableFuture.supplyAsync(
+        DuckDb::start, task -> new Thread(task, "spare-duckdb").start());
   }
 
-  private static synchronized Optional<CompletableFuture<DuckDbDatabase>> exchange(@Nullable CompletableFuture<DuckDbDatabase> next) {
+  private static synchronized Optional<CompletableFuture<DuckDbDatabase>> exchange(
+      @Nullable CompletableFuture<DuckDbDatabase> next) {
     Optional<CompletableFuture<DuckDbDatabase>> earlier = Optional.ofNullable(spare);
     spare = next;
     return earlier;

@@ -2,11 +2,13 @@ package io.starwright.warehouse.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -48,6 +50,23 @@ class DuckDbTest {
               database.texts(
                   "select value from duckdb_settings() where name like 'auto%_known_extensions'"))
           .containsExactly("false", "false");
+    }
+  }
+
+  @Test
+  void showsTheRowsThatFollowAnEmptyInsert(@TempDir Path folder) {
+    try (Database database = DuckDb.inMemory()) {
+      DuckDb.attach(database, folder.resolve("w.duckdb"), DuckDb.Access.WRITE);
+      database.execute("create table t as select cast(-1 as bigint) as i");
+      Rows many = database.work("many", "select i from range(300000) r(i)");
+      database.transaction(
+          () -> {
+            database.execute("insert into t select * from " + many + " where hash(i) = 7");
+            database.execute("insert into \"t\" select * from " + many);
+            assertThat(database.number("select count(*) from t where i % 2 = 0"))
+                .isEqualTo(150_000);
+          });
+      assertThat(database.number("select count(*) from t where i % 2 = 0")).isEqualTo(150_000);
     }
   }
 }

@@ -1,7 +1,5 @@
 package io.starwright.workflows.server;
 
-import io.starwright.warehouse.sql.SpareDuckDb;
-
 import io.starwright.config.model.Downstream;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.Schedule;
@@ -20,6 +18,7 @@ import io.starwright.warehouse.overview.Mirror;
 import io.starwright.warehouse.overview.Overview;
 import io.starwright.warehouse.query.Queries;
 import io.starwright.warehouse.sql.LoadFailure;
+import io.starwright.warehouse.sql.SpareDuckDb;
 import io.starwright.workflows.LoadResult;
 import io.starwright.workflows.LoadRunner;
 import io.starwright.workflows.Office;
@@ -56,7 +55,7 @@ public final class Station implements Office, AutoCloseable {
   private final Rounds rounds;
   private final WarehouseGate gate = new WarehouseGate();
   private final SpareDuckDb spare = new SpareDuckDb();
-private final JobQueue queue = new JobQueue();
+  private final JobQueue queue = new JobQueue();
   private final Object synchronizing = new Object();
 
   /**
@@ -203,8 +202,7 @@ private final JobQueue queue = new JobQueue();
    * @throws LoadFailure if a load keeps the warehouse's file for long
    */
   public <T> T query(Function<Queries, T> question) {
-    return gate.readAlone(
-        project(), warehouse -> question.apply(warehouse.queries()));
+    return gate.readAlone(project(), warehouse -> question.apply(warehouse.queries()));
   }
 
   /**
@@ -402,7 +400,8 @@ private final JobQueue queue = new JobQueue();
 
   @Override
   public void close() {
-    try (spare; ownership;
+    try (spare;
+        ownership;
         gate;
         mirrored;
         queue) {
