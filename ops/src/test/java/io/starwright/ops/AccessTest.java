@@ -112,6 +112,7 @@ class AccessTest {
             "/loads",
             "/loads/1",
             "/loads/1/sql",
+            "/query",
             "/tasks",
             "/missing/customer",
             "/quarantine/fact_sales",
@@ -143,9 +144,9 @@ class AccessTest {
 
   @Test
   void aViewerReadsTheDocumentation() {
-    String cookie = join("dora", "viewer");
+    String cookie = join("rita", "viewer");
     assertThat(locationOf(get("/docs", cookie))).isEqualTo("/docs/index.html");
-    assertThat(get("/docs/index.html", cookie).body()).contains("<svg", "dim_customer", "dora");
+    assertThat(get("/docs/index.html", cookie).body()).contains("<svg", "dim_customer", "rita");
     assertThat(get("/docs/sizing.html", cookie).body()).contains("How it is estimated");
     assertThat(get("/docs/data-map.csv", cookie).body()).contains("shop.customers.city");
     assertThat(get("/docs/starwright.yaml", cookie).statusCode()).isEqualTo(404);
