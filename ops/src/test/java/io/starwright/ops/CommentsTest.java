@@ -12,11 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Descriptions as a BI tool sees them. */
-@OnEveryWarehouse
 class CommentsTest {
 
   private static final String AWKWARD = "It's \"ő\"; -- {x} \\ ? $1";
@@ -53,6 +51,7 @@ class CommentsTest {
   }
 
   @Test
+  @OnEveryWarehouse
   void commentsFollowTheModelAndOutlastReshapingAndUndo() throws SQLException {
     String first = "{ type: text, description: '" + AWKWARD.replace("'", "''") + "' }";
     Sandbox project = Sandbox.retail(folder, "").model(model(first, ""));
@@ -100,9 +99,8 @@ class CommentsTest {
   }
 
   @Test
-  @EnabledIfSystemProperty(named = "warehouse", matches = "(?i)postgresql")
   void anOpenQueryDoesNotHoldUpANewDescription() throws SQLException {
-    Sandbox project = Sandbox.retail(folder, "");
+    Sandbox project = new Sandbox(folder, TestWarehouse.POSTGRESQL).retail("");
     project.run("2024-01-01");
     try (Connection reader = project.connect();
         Statement statement = reader.createStatement()) {

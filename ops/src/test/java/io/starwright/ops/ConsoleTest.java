@@ -274,7 +274,7 @@ class ConsoleTest {
 
   @Test
   void answersAQueryAsText() {
-    project.file("data/sales.csv", SALES + "1,2024-01-01 10:00:00,<b>C9,20.00\n").run("2024-01-02");
+    project.file("data/sales.csv", SALES + "2,2024-01-01 10:00:00,<b>C9,20.00\n").run("2024-01-02");
     signIn("viewer");
     browser
         .click("Query")

@@ -58,6 +58,9 @@ public final class Station implements Office, AutoCloseable {
   private final JobQueue queue = new JobQueue();
   private final Object synchronizing = new Object();
 
+/** Meanwhile the mirror may be of another warehouse than the tasks are, as during a restore. */
+private boolean isInSession;
+
   /**
    * Takes a project over.
    *
@@ -287,6 +290,7 @@ public final class Station implements Office, AutoCloseable {
 
   private <T> T inSession(Job<?> job, Session.Request request, Function<Session, T> work) {
     Visit visit = new Visit(job);
+setInSession(true);
     try {
       return claimed(
           () -> {
@@ -300,16 +304,20 @@ public final class Station implements Office, AutoCloseable {
               }
             }
           });
-    } finally {
-      try {
-        synchronizeTasks();
+    } finally { setInSession(false); try { synchronizeTasks();
       } catch (RuntimeException e) {
         notices.accept("The tasks could not be brought up to date: " + Failures.describe(e));
       }
     }
   }
 
-  private final class Visit implements Session.Host {
+  private void setInSession(boolean value) {
+  synchronized (synchronizing) {
+    isInSession = value;
+  }
+}
+
+private final class Visit implements Session.Host {
     private final Job<?> job;
     private boolean isMirrored;
 
@@ -375,7 +383,7 @@ public final class Station implements Office, AutoCloseable {
   private void synchronizeTasks() {
     // An older backlog must not overtake a newer one.
     synchronized (synchronizing) {
-      if (mirrored.mirror().taken().isPresent()) {
+      if (!isInSession && mirrored.mirror().taken().isPresent()) {
         List<Backlog> backlog = overview(Overview::backlog);
         if (mirrored.warning(project()).isEmpty()) {
           tasks().synchronize(project(), backlog, letter -> send(List.of(letter)));
