@@ -123,6 +123,8 @@
             <argLine>-Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC</argLine>
             <!-- A load of a few rows uses one core. The other does more as a second fork than for the optimizing compiler. -->
             <forkCount>2</forkCount>
+            <!-- A fork ends by deleting its PostgreSQL server, with a database for each test. -->
+            <forkedProcessExitTimeoutInSeconds>180</forkedProcessExitTimeoutInSeconds>
           </configuration>
         </plugin>
         <plugin>
