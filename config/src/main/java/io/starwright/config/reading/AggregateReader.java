@@ -59,8 +59,25 @@ final class AggregateReader {
                   entry.get("measures"),
                   problems);
               measures.forEach(measure -> checkLevels(fact, by, measure));
+              measures.forEach(this::refuseTables);
               return new Aggregate(entry.name(), table, fact, by, measures);
             });
+  }
+
+  /** A subquery would see a table as it was before the load. */
+  private void refuseTables(Aggregate.Measure measure) {
+    SqlWords words = new SqlWords(measure.expression().sql());
+    if (words.spelling().contains("select")) {
+      words.all().stream()
+          .filter(tables::isTaken)
+          .findFirst()
+          .ifPresent(
+              table ->
+                  problems.add(
+                      measure.expression().line(),
+                      "'" + measure.name() + "' cannot read " + table + " in a subquery",
+                      "for a total of all groups, use a window: sum(sum(amount)) over ()"));
+    }
   }
 
   private void checkLevels(Fact fact, List<Attribute> by, Aggregate.Measure measure) {

@@ -1,5 +1,6 @@
 package io.starwright.warehouse.query;
 
+import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -69,6 +70,7 @@ final class FromClause {
                     tables.values().stream().anyMatch(table -> names(table, candidate.table())))
             .findFirst()
             .orElseThrow(FromClause::noStar);
+    conditions.stream().filter(Phrase::isEquality).forEach(this::equate);
     tables.keySet().stream()
         .filter(
             alias ->
@@ -149,23 +151,48 @@ final class FromClause {
     Phrase whole = PhraseReader.read(expression);
     text.append(' ').append(keyword).append(' ').append(whole.sql());
     List<Phrase> terms = whole.conjuncts();
-    for (Phrase term : terms) {
-      conditions.add(term);
-      List<List<String>> sides =
-          term.all(Phrase.Name.class).stream()
-              .map(Phrase.Name::parts)
-              .filter(parts -> parts.size() == 2)
-              .toList();
-      if (term.isEquality() && sides.size() == 2) {
-        equate(
-            lower(sides.get(0).get(0)),
-            sides.get(0).get(1),
-            lower(sides.get(1).get(0)),
-            sides.get(1).get(1),
-            term);
-      }
-    }
+    conditions.addAll(terms);
     return terms;
+  }
+
+  private void equate(Phrase equality) {
+    List<List<String>> sides =
+        equality.all(Phrase.Name.class).stream()
+            .map(this::partsOf)
+            .map(parts -> parts.size() == 1 ? concat(ownersOf(parts.get(0)), parts) : parts)
+            .filter(parts -> parts.size() == 2)
+            .toList();
+    if (sides.size() == 2) {
+      equate(
+          lower(sides.get(0).get(0)),
+          sides.get(0).get(1),
+          lower(sides.get(1).get(0)),
+          sides.get(1).get(1),
+          equality);
+    }
+  }
+
+  /** The aliases of the tables that have a column. */
+  private List<String> ownersOf(String column) {
+    List<String> owners =
+        Attribute.allOf(fact).stream()
+            .filter(attribute -> attribute.column().equalsIgnoreCase(column))
+            .map(
+                attribute ->
+                    attribute.through() == null ? fact.table() : attribute.through().table())
+            .toList();
+    return tables.entrySet().stream()
+        .filter(table -> owners.stream().anyMatch(owner -> names(table.getValue(), owner)))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  /** The parts of a column's name, less any schema. */
+  private List<String> partsOf(Phrase.Name name) {
+    List<String> parts = name.parts();
+    return parts.size() == 3 && parts.get(0).equalsIgnoreCase(project.warehouse().schema())
+        ? parts.subList(1, 3)
+        : parts;
   }
 
   private void equate(
@@ -239,7 +266,7 @@ final class FromClause {
 
   /** The column that a name stands for, if it is one that aggregates can know. */
   Optional<Attribute> find(Phrase.Name name) {
-    List<String> parts = name.parts();
+    List<String> parts = partsOf(name);
     Collection<Optional<Join>> candidates =
         parts.size() == 1
             ? places.values()

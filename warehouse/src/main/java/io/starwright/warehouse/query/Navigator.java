@@ -72,7 +72,8 @@ final class Navigator {
       if (detour.isPresent()) {
         throw new NotUnderstood(detour.get());
       }
-      for (PlainSelect block : selectsIn(query)) {
+      List<PlainSelect> blocks = selectsIn(query);
+      for (PlainSelect block : blocks) {
         try {
           if (FromClause.tablesOf(block).anyMatch(table -> !factsIn(table.getName()).isEmpty())) {
             StarSelect select = new StarSelect(project, block);
@@ -87,8 +88,12 @@ final class Navigator {
           obstacle = e.reason();
         }
       }
+      // DuckDB names a column after its subquery's text. An error, too, must be of the user's text.
+      if (!used.isEmpty() && blocks.size() > 1 && !hasSameColumns(query, text)) {
+        throw new NotUnderstood("a subquery's column needs a name");
+      }
     } catch (NotUnderstood e) {
-      obstacle = e.reason();
+      return new Route(query, List.of(), e.reason(), caution);
     }
     return new Route(text, List.copyOf(used), factsIn(text).isEmpty() ? "" : obstacle, caution);
   }
@@ -169,10 +174,7 @@ final class Navigator {
     int first =
         IntStream.rangeClosed(0, tokens.size() - understood.size())
             .filter(i -> tokens.subList(i, i + understood.size()).equals(understood))
-            .filter(
-                i ->
-                    i + understood.size() == tokens.size()
-                        || ENDINGS.contains(tokens.get(i + understood.size())))
+            .filter(i -> isWhole(tokens, i, i + understood.size()))
             .findFirst()
             .orElseThrow(
                 () -> new NotUnderstood("the query has a clause that the navigator does not know"));
@@ -220,6 +222,15 @@ final class Navigator {
     return text.substring(0, start) + smallest.sql() + text.substring(end);
   }
 
+  /** An {@code order by} after the last part of a union is not that part's own. */
+  private static boolean isWhole(List<String> tokens, int start, int end) {
+    return end == tokens.size()
+        || ENDINGS.contains(tokens.get(end))
+        || (tokens.get(end).equals("order")
+            && start > 0
+            && tokens.get(start - 1).matches("union|all|except|intersect"));
+  }
+
   private record Answer(String aggregate, TableName groups, String sql) {}
 
   /** Takes the id of each aggregate that is loaded, by its signature. */
@@ -239,6 +250,11 @@ final class Navigator {
       throw new NotUnderstood("the types would be others");
     }
     return new Answer(summary.aggregate().table(), groups, sql);
+  }
+
+  private boolean hasSameColumns(String query, String other) {
+    Optional<List<SqlColumn>> columns = columnsOf(Queries.withoutSemicolon(query));
+    return columns.isPresent() && columns.equals(columnsOf(Queries.withoutSemicolon(other)));
   }
 
   private Optional<List<SqlColumn>> columnsOf(String query) {

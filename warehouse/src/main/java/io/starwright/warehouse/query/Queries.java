@@ -114,7 +114,7 @@ public final class Queries {
     }
   }
 
-  private static String withoutSemicolon(String query) {
+  static String withoutSemicolon(String query) {
     List<SqlWords.Word> tokens = new SqlWords(query).tokens();
     if (tokens.isEmpty()) {
       throw new LoadFailure("There is no query.");

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -203,7 +204,33 @@ final class Rollup {
     if (has(call.filter()) && summary.parts().containsAll(unfiltered.parts())) {
       return summary.valueOf(database, unfiltered, part -> rolledUp(part, onGroups(call.filter())));
     }
-    throw new NotUnderstood("there is no " + describe(whole));
+    return call.arguments()
+        .asChoice()
+        .filter(choice -> call.filter().equals(Phrase.EMPTY) && has(choice.condition()))
+        .flatMap(choice -> pivoted(call, choice))
+        .orElseThrow(() -> new NotUnderstood("there is no " + describe(whole)));
+  }
+
+  /** The total of a {@code case} is a filtered total, which is how a pivot is mostly written. */
+  private Optional<String> pivoted(Phrase.Call call, Phrase.Choice choice) {
+    Function<String, String> filtered =
+        function ->
+            valueOf(
+                new Phrase.Call(function, call.isDistinct(), choice.value(), choice.condition()));
+    if (choice.otherwise().equals("null") && call.function().matches("sum|count|avg|min|max")) {
+      return Optional.of(filtered.apply(call.function()));
+    }
+    if (!choice.otherwise().equals("0") || !call.function().equals("sum") || call.isDistinct()) {
+      return Optional.empty();
+    }
+    // The zeros count only where there are rows to give them.
+    return Optional.of(
+        choice.value().sql().equals("1")
+            ? "(sum(0) + " + filtered.apply("count") + ")"
+            : sql("coalesce({sum}, min(case when {condition} then null else 0 end))")
+                .with("sum", filtered.apply("sum"))
+                .with("condition", onGroups(choice.condition()))
+                .text());
   }
 
   private static String describe(Total total) {

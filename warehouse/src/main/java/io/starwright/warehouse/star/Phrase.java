@@ -7,6 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /**
  * SQL that is understood whole: it has only known syntax, functions that depend on nothing but
@@ -57,6 +59,13 @@ public record Phrase(List<Piece> pieces) {
     }
   }
 
+  /**
+   * A {@code case} with one {@code when}.
+   *
+   * @param otherwise the SQL of its {@code else}, which is "null" if it has none
+   */
+  public record Choice(Phrase condition, Phrase value, String otherwise) {}
+
   public String sql() {
     return sql(Name::sql, Call::sql);
   }
@@ -80,6 +89,30 @@ public record Phrase(List<Piece> pieces) {
   /** The name that is all of it. */
   public Optional<Name> asName() {
     return pieces.size() == 1 ? all(Name.class).stream().findFirst() : Optional.empty();
+  }
+
+  /** The {@code case} that is all of it. */
+  public Optional<Choice> asChoice() {
+    List<Integer> marks =
+        IntStream.range(0, pieces.size())
+            .filter(
+                i ->
+                    pieces.get(i) instanceof Syntax word
+                        && word.sql().matches("case|when|then|else|end"))
+            .boxed()
+            .toList();
+    String shape = marks.stream().map(i -> pieces.get(i).sql()).collect(joining(" "));
+    if (!shape.matches("case when then( else)? end")
+        || marks.get(1) != 1
+        || marks.get(marks.size() - 1) != pieces.size() - 1) {
+      return Optional.empty();
+    }
+    IntFunction<Phrase> after = i -> new Phrase(pieces.subList(marks.get(i) + 1, marks.get(i + 1)));
+    return Optional.of(
+        new Choice(
+            after.apply(1),
+            after.apply(2),
+            shape.contains("else") ? after.apply(3).sql() : "null"));
   }
 
   /** Whether it is one piece, an equals sign and another. */

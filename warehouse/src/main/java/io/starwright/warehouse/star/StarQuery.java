@@ -260,14 +260,24 @@ public final class StarQuery {
   }
 
   /** A measure in the names of the flat star. */
-  String flatten(String expression) {
+  private String flatten(String expression) {
+    return respell(expression, attribute -> quote(attribute.path()));
+  }
+
+  /** A measure in which a dimension's column can be named like a keyword, and is still parsed. */
+  String withQuotedPaths(String expression) {
+    // The parser would take the flat star's names apart at their dots.
+    return respell(expression, attribute -> quote(attribute.path()).replace(".", "\".\""));
+  }
+
+  private String respell(String expression, Function<Attribute, String> spelling) {
     StringBuilder flat = new StringBuilder();
     int copied = 0;
     for (List<SqlWords.Word> path : new SqlWords(expression).paths()) {
       Optional<Named> named = namedBy(path).filter(found -> found.attribute().through() != null);
       if (named.isPresent()) {
         flat.append(expression, copied, named.get().start())
-            .append(quote(named.get().attribute().path()));
+            .append(spelling.apply(named.get().attribute()));
         copied = named.get().end();
       }
     }

@@ -38,7 +38,7 @@ public final class Summary {
     this.query = StarQuery.of(aggregate);
     for (Aggregate.Measure measure : aggregate.measures()) {
       try {
-        Phrase formula = PhraseReader.read(query.flatten(measure.expression().sql()));
+        Phrase formula = PhraseReader.read(query.withQuotedPaths(measure.expression().sql()));
         formula.all(Phrase.Name.class).forEach(this::attribute);
         List<Total> totals = formula.all(Phrase.Call.class).stream().map(this::total).toList();
         if (formula.all(Phrase.Outside.class).isEmpty()) {
