@@ -111,6 +111,11 @@ final class TableReader {
                 system));
   }
 
+  /** Whether a table that has been read so far has a name. */
+  boolean isTaken(String table) {
+    return tableNames.contains(table);
+  }
+
   String tableName(Entry section, String prefix) {
     String name = section.get("table").text().orElse(prefix + section.name());
     if (name.isBlank() || !tableNames.add(name)) {
