@@ -254,6 +254,8 @@ final class RandomShop {
               "sum(distinct amount)",
               "sum(amount) filter (where " + pick(columns) + " is null)",
               "rank() over (order by count(*) desc)",
+"sum(case when " + pick(columns) + " is null then " + pick("amount", "1") + pick("", " else 0") + " end)",
+"max(case when " + pick(columns) + " is not null then amount end)",
               "sum(" + usual + ") over ()"));
     }
     String join = pick("join", "join", "left join", "inner join");
@@ -261,7 +263,7 @@ final class RandomShop {
         random.nextInt(6) > 0
             ? pick(
                 "fact_sales f %1$s dim_customer c on c.customer_key = f.customer_key %1$s dim_item"
-                    + " i using (item_key) %1$s dim_date d on (f.sold_key = d.date_key)",
+                    + " i using (item_key) %1$s dim_date d on (sold_key = date_key)",
                 "dim_customer as c join fact_sales f using (customer_key) %s dim_item i on"
                     + " i.item_key = f.item_key, dim_date d",
                 "fact_sales f join dim_item i using (item_key) %1$s dim_date d on d.date_key ="
