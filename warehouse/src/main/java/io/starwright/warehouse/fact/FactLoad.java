@@ -356,7 +356,11 @@ public final class FactLoad {
 
   /** Counts stored rows that are to be restated, and returns their query if there are any. */
   private List<String> counted(Count count, Rows rows) {
-    intake.tally().add(count, rows.count(), table.shown(within(draft.kept(), rows, Batch.ROW)));
+    // The keys of a bridge's pairs are not shown anywhere. It counts the rows that it makes of
+    // them.
+    if (workspace.project().facts().contains(fact)) {
+      intake.tally().add(count, rows.count(), table.shown(within(draft.kept(), rows, Batch.ROW)));
+    }
     return rows.isEmpty()
         ? List.of()
         : List.of(

@@ -107,6 +107,14 @@ public record Feed(
                         || !table.file().matches(".*[*?\\[{].*"));
   }
 
+  /**
+   * The field of the as-of's day, if each day's rows stay beside those of other days. The same row
+   * on another day is then another row.
+   */
+  public Optional<Field> dayThatTellsRowsApart() {
+    return dayOfAsOf().filter(day -> hasCompleteFiles || reading != Reading.WHOLE);
+  }
+
   Optional<Field> dayOfAsOf() {
     return fields.stream().filter(field -> field.origin() instanceof Origin.AsOf).findFirst();
   }

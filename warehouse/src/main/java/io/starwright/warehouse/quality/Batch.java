@@ -45,6 +45,9 @@ public final class Batch {
   /** What tells rows apart: the load that read a row, its file and its line. */
   public static final List<String> ROW = List.of("_read", "_file", "_line");
 
+  /** Where the values of a quarantined row have its {@link Feed#dayThatTellsRowsApart day}. */
+  static final String DAY = "_day";
+
   /** Why a row is not simply added. */
   public enum Outcome {
     BLANK,
@@ -90,12 +93,12 @@ public final class Batch {
     this.supersedingKey = supersedingKey;
   }
 
-  void addFresh(Rows staged, String asOf) {
+  void addFresh(Rows staged, String readBy, String asOf) {
     read = staged.count();
     queries.add(
         sql("select {load} as _read, _file, _line, {asOf} as _as_of, {fields}, _problem, _record,"
                 + " _is_ragged from {staged} s")
-            .with("load", loadId)
+            .with("load", readBy)
             .with("asOf", asOf)
             .with("fields", names(feed.fieldNames()))
             .with("staged", staged)
@@ -296,6 +299,7 @@ public final class Batch {
                 values.putIfAbsent(
                     field.valueKeys().get(0),
                     "case when not _is_ragged then " + quote(field.name()) + " end"));
+    feed.dayThatTellsRowsApart().ifPresent(day -> values.put(DAY, quote(day.name())));
     return DuckDb.json(values);
   }
 

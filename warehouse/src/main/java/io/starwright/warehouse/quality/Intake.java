@@ -203,16 +203,18 @@ public final class Intake {
                 typed.count()));
     addFresh(
         new FirstReading(workspace, target.id(), feed).redate(corrected, read.files()),
+        String.valueOf(workspace.load().id()),
         workspace.asOf());
   }
 
-  private void addFresh(Rows rows, String asOf) {
+  private void addFresh(Rows rows, String readBy, String asOf) {
     hasRows = true;
     batch.addFresh(
         new Rows(
             Forgotten.blank(
                 workspace, target.id(), feed, Nuls.flag(database, feed, rows.relation())),
             rows.count()),
+        readBy,
         asOf);
   }
 
@@ -222,7 +224,7 @@ public final class Intake {
         waiting.startsEmpty() ? waiting.stored() : database.fetch(waiting.stored());
     corrections = decisions.correctionsOfEntries().orElse(null);
     if (corrections != null) {
-      addFresh(corrections, "_as_of");
+      addFresh(corrections, "_read", "_as_of");
       recordCorrectedFiles(corrections);
     }
     if (extract != null) {

@@ -14,8 +14,10 @@ import io.starwright.warehouse.ledger.Ledger;
 import io.starwright.warehouse.ledger.LoadedFile;
 import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.DuckDb;
 import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.SqlColumn;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -74,7 +76,7 @@ final class Quarantine {
             select c.* exclude (status, superseded_by),
               case when c.kind not in {waiting} and {isLater} and not coalesce(g.changed_at < c.changed_at, false) then g.last_file end as superseded_by_now,
               superseded_by_now as superseded_by,
-              case when superseded_by_now is not null or (not c.seen and (c.kind in {waiting} or k.checksum is not null or {replaced} or {mended} or {corrected} or {deleted} or {outdated}))
+              case when superseded_by_now is not null or (not c.seen and (c.kind in {waiting} or (k.checksum is not null and {sameDay}) or {replaced} or {mended} or {corrected} or {deleted} or {outdated}))
                 then 'resolved' else 'open' end as status
             from {candidates} c
             left join (
@@ -92,6 +94,7 @@ final class Quarantine {
                 .with("time", batch.changedAt())
                 .with("good", batch.except(Batch.Outcome.QUARANTINED, Batch.Outcome.BLANK))
                 .with("checksums", checksums)
+                .with("sameDay", isOfTheDayRead())
                 .with("mended", isMendedInPlace())
                 .with("outdated", isOutdatedProposal(candidates))
                 .with(
@@ -117,6 +120,27 @@ final class Quarantine {
                         file -> "c.last_file_id = " + file))
                 .text());
     entries.synchronize(ours + " and status = 'open'", judged);
+  }
+
+  /** A source that is read daily says nothing today of the rows that it had on other days. */
+  private String isOfTheDayRead() {
+    Feed feed = batch.feed();
+    LocalDate today = LocalDate.ofInstant(workspace.load().asOf(), workspace.project().timezone());
+    return feed.isReadDaily() && feed.dayThatTellsRowsApart().isPresent()
+        ? dayIn("c.row_values") + " in ('', " + literal(today.toString()) + ")"
+        : "true";
+  }
+
+  private static String dayIn(String values) {
+    return "coalesce(" + DuckDb.jsonValue(values, Batch.DAY) + ", '')";
+  }
+
+  /** What tells equal rows apart. Appended rows have no key, so for them that is their file. */
+  private String scope(String file, String values) {
+    if (batch.feed().reading() == Feed.Reading.APPENDED) {
+      return file;
+    }
+    return batch.feed().dayThatTellsRowsApart().isPresent() ? dayIn(values) : "0";
   }
 
   /**
@@ -164,8 +188,7 @@ final class Quarantine {
 
   /** The open entries and the new ones, each with whether this load has {@code seen} its row. */
   private Rows candidates(Rows checksums) {
-    // Appended rows have no key, so an equal row in another file is another row.
-    String scope = batch.feed().reading() == Feed.Reading.APPENDED ? "{file}" : "0";
+
     return database.work(
         "candidates",
         sql("""
@@ -193,8 +216,8 @@ final class Quarantine {
         where o.record is not null or not exists (
           select 1 from {entries} e where {ours} and e.record = m._record and e.superseded_by > m.last_file_id and {ordered})
         """)
-            .with("freshScope", sql(scope).with("file", "_file").text())
-            .with("storedScope", sql(scope).with("file", "file_id").text())
+            .with("freshScope", scope("_file", "_row_values"))
+            .with("storedScope", scope("file_id", "row_values"))
             .with("quarantined", batch.quarantined())
             .with(
                 "entries",

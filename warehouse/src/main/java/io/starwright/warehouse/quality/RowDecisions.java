@@ -78,8 +78,9 @@ final class RowDecisions {
   }
 
   /**
-   * The corrections of rows that sit in quarantine, in the shape of staged rows, with the {@code
-   * _as_of} of the load that brought each and the record that it {@code _corrects}.
+   * The corrections of rows that sit in quarantine, in the shape of staged rows, with their {@code
+   * _read}, the {@code _as_of} of the load that brought each and the record that it {@code
+   * _corrects}.
    */
   Optional<Rows> correctionsOfEntries() {
     if (workspace.load().kind() != Load.Kind.DECISION || standing(Action.CORRECT).isEmpty()) {
@@ -87,7 +88,7 @@ final class RowDecisions {
     }
     String entries =
         sql("""
-        (select q.last_file_id as _file, q.line as _line, q.as_of as _as_of, q.record as _corrects, q.record as _record, q.reason as _problem, false as _is_ragged, {values}
+        (select q.load_id as _read, q.last_file_id as _file, q.line as _line, q.as_of as _as_of, q.record as _corrects, q.record as _record, q.reason as _problem, false as _is_ragged, {values}
          from {open} q)
         """)
             .with(
@@ -111,7 +112,24 @@ final class RowDecisions {
                         .with("input", literal(feed.name()))
                         .text()))
             .text();
-    return corrections(entries, List.of("_file", "_line", "_as_of", "_corrects"));
+    return corrections(entries, concat(Batch.ROW, List.of("_as_of", "_corrects")))
+        .map(this::asReadNow);
+  }
+
+  /**
+   * A file that is overwritten can leave several entries at one line. Rows must differ in {@link
+   * Batch#ROW}, so all but the newest of those keep the load that read them.
+   */
+  private Rows asReadNow(Rows corrected) {
+    return database.work(
+        "corrections",
+        sql("""
+        select * replace (case when _read < max(_read) over (partition by _file, _line) then _read else {load} end as _read)
+        from {corrected} c
+        """)
+            .with("load", workspace.load().id())
+            .with("corrected", corrected)
+            .text());
   }
 
   /**
