@@ -67,8 +67,8 @@ final class ExplainCommand extends ProjectCommand {
                             fact.orElseThrow(
                                 () ->
                                     wrongCall(
-                                        "An aggregate's rows have no story. Name a dimension or"
-                                            + " fact.")),
+                                        "The rows of an aggregate or a bridge have no story. Name a"
+                                            + " dimension or fact.")),
                             key));
     terminal.print(
         explanation.sections().stream()

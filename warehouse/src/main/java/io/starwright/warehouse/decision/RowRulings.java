@@ -24,6 +24,7 @@ import io.starwright.warehouse.overview.Sheet;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.Zones;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -277,7 +278,8 @@ final class RowRulings {
       open(sql("""
       (select * from {rows} q where exists (
          select 1 from etl.files f join etl.loads l on l.load_id = f.load_id
-         where f.target_id = {target} and f.input = q.input and l.kind = 'run' and f.load_id > q.last_load_id and ({whole} or f.name = q.source)))
+         where f.target_id = {target} and f.input = q.input and l.kind = 'run' and f.load_id > q.last_load_id and ({whole} or f.name = q.source)
+                  and {sameDay}))
       """)
               .with(
                   "rows",
@@ -287,6 +289,7 @@ final class RowRulings {
                       List.of("entry")))
               .with("target", literal(target.id()))
               .with("whole", isWhole)
+              .with("sameDay", feed.dayThatTellsRowsApart().isPresent() ? isSameDay() : "true")
               .text())
           .forEach(
               row ->
@@ -295,6 +298,15 @@ final class RowRulings {
                       "the source has since sent an extract without this row, so it can only be"
                           + " discarded"));
     }
+  }
+
+  /** The snapshot of another day takes back no row of this one. */
+  private String isSameDay() {
+    return sql("cast({later} as date) = (select cast({own} as date) from etl.loads o where"
+            + " o.load_id = q.last_load_id)")
+        .with("later", Zones.ANYWHERE.toLocal("l.as_of", model.timezone()))
+        .with("own", Zones.ANYWHERE.toLocal("o.as_of", model.timezone()))
+        .text();
   }
 
   /**
