@@ -254,8 +254,13 @@ final class RandomShop {
               "sum(distinct amount)",
               "sum(amount) filter (where " + pick(columns) + " is null)",
               "rank() over (order by count(*) desc)",
-"sum(case when " + pick(columns) + " is null then " + pick("amount", "1") + pick("", " else 0") + " end)",
-"max(case when " + pick(columns) + " is not null then amount end)",
+              "sum(case when "
+                  + pick(columns)
+                  + " is null then "
+                  + pick("amount", "1")
+                  + pick("", " else 0")
+                  + " end)",
+              "max(case when " + pick(columns) + " is not null then amount end)",
               "sum(" + usual + ") over ()"));
     }
     String join = pick("join", "join", "left join", "inner join");

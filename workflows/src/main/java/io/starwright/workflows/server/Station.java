@@ -58,8 +58,8 @@ public final class Station implements Office, AutoCloseable {
   private final JobQueue queue = new JobQueue();
   private final Object synchronizing = new Object();
 
-/** Meanwhile the mirror may be of another warehouse than the tasks are, as during a restore. */
-private boolean isInSession;
+  /** Meanwhile the mirror may be of another warehouse than the tasks are, as during a restore. */
+  private boolean isInSession;
 
   /**
    * Takes a project over.
@@ -290,7 +290,7 @@ private boolean isInSession;
 
   private <T> T inSession(Job<?> job, Session.Request request, Function<Session, T> work) {
     Visit visit = new Visit(job);
-setInSession(true);
+    setInSession(true);
     try {
       return claimed(
           () -> {
@@ -304,7 +304,10 @@ setInSession(true);
               }
             }
           });
-    } finally { setInSession(false); try { synchronizeTasks();
+    } finally {
+      setInSession(false);
+      try {
+        synchronizeTasks();
       } catch (RuntimeException e) {
         notices.accept("The tasks could not be brought up to date: " + Failures.describe(e));
       }
@@ -312,12 +315,12 @@ setInSession(true);
   }
 
   private void setInSession(boolean value) {
-  synchronized (synchronizing) {
-    isInSession = value;
+    synchronized (synchronizing) {
+      isInSession = value;
+    }
   }
-}
 
-private final class Visit implements Session.Host {
+  private final class Visit implements Session.Host {
     private final Job<?> job;
     private boolean isMirrored;
 
