@@ -120,7 +120,7 @@ public final class StarLoad implements Decisions.Pass {
         .forEach(table -> stagingTables.put(table, new StagingTable(workspace, table)));
     if (load().kind() == Load.Kind.RUN) {
       dimensions.values().stream()
-          .filter(DimensionLoad::takesTimesFromAsOf)
+          .filter(dimension -> dimension.observer().takesTimesFromAsOf())
           .findFirst()
           .ifPresent(
               dimension ->
@@ -177,8 +177,8 @@ public final class StarLoad implements Decisions.Pass {
   /** Sets bad rows aside, and returns what an operator must be asked before the load goes on. */
   @Override
   public List<String> validate() {
-    dimensions.values().forEach(DimensionLoad::validate);
-    dimensions.values().forEach(dimension -> dimension.screen(this::lacks));
+    dimensions.values().forEach(dimension -> dimension.observer().validate());
+    dimensions.values().forEach(dimension -> dimension.observer().screen(this::lacks));
     factsAndPairs().forEach(FactLoad::validate);
     stopIfScreened();
     return newQuestions();

@@ -66,6 +66,7 @@ public final class DimensionLoad {
   private final Optional<Linkage> linkage;
   private final Outriggers outriggers;
   private final List<Referral> referrals;
+  private final Observer observer;
 
   /** Queries of the members that dimensions need placeholders for. */
   private final List<String> referredTo = new ArrayList<>();
@@ -114,6 +115,7 @@ public final class DimensionLoad {
     this.firstFacts =
         dimension.tracking() == Dimension.Tracking.AFTER_FIRST_FACT ? new FirstFacts(target) : null;
     this.outriggers = new Outriggers(workspace, dimension, others);
+    this.observer = new Observer(workspace, dimension, inputs, aliases, keys, knownKeys, outriggers);
     this.referrals =
         concat(
             outriggers.referrals(), dimension.hierarchies().stream().map(this::toParent).toList());
@@ -130,6 +132,10 @@ public final class DimensionLoad {
 
   public Dimension dimension() {
     return dimension;
+  }
+
+  public Observer observer() {
+    return observer;
   }
 
   public Target target() {
@@ -237,48 +243,6 @@ public final class DimensionLoad {
     return members.real();
   }
 
-  /** Whether the as-of can become the time of an observation, whatever the rows say. */
-  public boolean takesTimesFromAsOf() {
-    return inputs.stream().anyMatch(input -> input.deletesAtAsOf() || !input.input().isDated());
-  }
-
-  public void validate() {
-    for (Observations input : inputs) {
-      boolean complete = input.input().history() == DimensionInput.History.COMPLETE;
-      input
-          .intake()
-          .validate(complete ? Intake.Waiting.ENDS_WITH_EXTRACT : Intake.Waiting.OUTLIVES_EXTRACTS);
-      if (input.deletesAtAsOf()) {
-        input.intake().requireKeysInOnePart(List.of());
-      } else if (complete) {
-        input.intake().requireKeysInOnePart(List.of(Field.CHANGED_AT));
-      }
-    }
-    aliases.intake().ifPresent(intake -> intake.validate(Intake.Waiting.ENDS_WITH_EXTRACT));
-  }
-
-  /**
-   * Once all dimensions are validated: runs the screens that compare rows, and holds new members.
-   */
-  public void screen(Peers.Keys members) {
-    for (Observations input : inputs) {
-      input
-          .intake()
-          .batch()
-          .ifPresent(
-              batch -> {
-                input
-                    .intake()
-                    .screening()
-                    .screenGroups(
-                        new MemberPeers(database, input, batch, isWholeList(input)), members);
-                if (input.input().rules().newMembers() == RowRules.NewMembers.APPROVE) {
-                  knownKeys.holdNewMembers(batch);
-                }
-              });
-    }
-  }
-
   /** True where no member has some values as its key. */
   public String lacks(List<String> values) {
     return knownKeys.lacks(values);
@@ -291,11 +255,7 @@ public final class DimensionLoad {
 
   /** Merges the rows that were read into the retained observations. */
   public void observe() {
-
-    for (Observations input : inputs) {
-      input.intake().batch().ifPresent(batch -> observe(input, batch));
-      input.intake().settle();
-    }
+    observer.observe();
     linkage.ifPresent(records -> records.match(mains, keys));
     members.registerDeclared();
     aliases.apply(keys, settlements.aliases(keys, this::realMembers));
@@ -314,48 +274,6 @@ public final class DimensionLoad {
         && adopted == null
         && inputs.get(0).snapshots().isEmpty()
         && keys.isIdentity();
-  }
-
-  /** Whether an input that usually comes in part has come whole, to find what it has deleted. */
-  private static boolean isCompared(Observations input) {
-    return input.intake().extract().filter(Extract::isComplete).isPresent()
-        && !input.draft().startsEmpty();
-  }
-
-  /** Whether the members that an input's extract lacks are deleted now. */
-  private boolean isWholeList(Observations input) {
-    return input.input().isMain()
-        && (isCompared(input) || (input.intake().extract().isPresent() && input.deletesAtAsOf()));
-  }
-
-  private void observe(Observations input, Batch batch) {
-    if (!keys.table().outnumbers(batch.size())) {
-      workspace.keepNear(keys.table().draft());
-      input.expect(batch);
-    }
-    ObservationMerge merge = new ObservationMerge(workspace, input, batch, keys);
-    Absences absences = new Absences(workspace, dimension, input, batch, merge);
-    boolean fresh = input.intake().extract().isPresent();
-    if (isCompared(input)) {
-      workspace.requireForwardTime(dimension.table() + " is being compared with its whole source");
-    }
-    boolean isWholeList = isWholeList(input);
-    if (isWholeList) {
-      absences.dismissUnlistedWaitingRows();
-    }
-    merge.holdBack();
-    outriggers.holdOrphans(input, batch);
-    Rows listed = merge.merge();
-    if (fresh && input.input().history() == DimensionInput.History.COMPLETE) {
-      absences.withdraw(listed);
-    }
-    if (input.snapshots().isPresent()) {
-      absences.deleteAtSnapshots(listed, input.snapshots().get());
-    } else if (isWholeList) {
-      absences.deleteAtAsOf(listed);
-    } else if (input.input().isMain()) {
-      input.intake().deletedKeys().ifPresent(absences::deleteKeys);
-    }
   }
 
   /** Whether the load derives all members again, as opposed to those that it has touched. */
