@@ -61,6 +61,8 @@ class ApiTest {
       assertThat(answer.get("rows")).hasToString("[[\"10.00\",null]]");
       assertThat(answer.at("/columns/0").asString()).isEqualTo("total");
       server.post(422, "/query", "{\"sql\": \"delete from fact_sales\"}");
+      // What follows must get the warehouse from a query that still has it open.
+      server.post(200, "/query", "{\"sql\": \"select 1\"}");
       assertThat(server.each("/missing/customer", "key")).containsExactly("C2", "C3", "Kővári");
       assertThat(server.each("/missing/customer?sort=-amount&limit=2&offset=1", "key"))
           .containsExactly("Kővári", "C2");

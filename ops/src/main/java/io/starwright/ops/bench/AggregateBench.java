@@ -148,7 +148,7 @@ record AggregateBench(Terminal terminal, Trial trial, int runs) {
   }
 
   /** On the warehouse that the last variant has left. */
-  private String timeQuery() throws IOException {
+  private String timeQuery() throws IOException, InterruptedException {
     String navigated = JSON.createObjectNode().put("sql", REVENUE).toString();
     String written = JSON.createObjectNode().put("sql", REVENUE).put("as_written", true).toString();
     try (BenchServer server = new BenchServer(trial.project())) {
@@ -167,14 +167,34 @@ record AggregateBench(Terminal terminal, Trial trial, int runs) {
         quick.add(server.millisOf("/api/query", navigated));
         slow.add(server.millisOf("/api/query", written));
       }
-      return String.format(
-          Locale.ROOT,
-          "Revenue by month and city, through the API: %.0f ms from the facts, and %.1f ms through"
-              + " the navigator, which is %.1f times as fast. Medians of %d.",
-          BenchServer.rank(slow, 0.5),
-          BenchServer.rank(quick, 0.5),
-          BenchServer.rank(slow, 0.5) / BenchServer.rank(quick, 0.5),
-          REQUESTS);
+      return "Revenue by month and city, through the API, from the facts and through the"
+          + " navigator:\n"
+          + compare("one after another", slow, quick)
+          + compare("after a pause", afterPauses(server, written), afterPauses(server, navigated));
     }
+  }
+
+  /** By then the server has let go of a DuckDB file. */
+  private static List<Double> afterPauses(BenchServer server, String query)
+      throws InterruptedException {
+    List<Double> times = new ArrayList<>();
+    for (int i = 0; i < 5; i++) {
+      Thread.sleep(2500);
+      times.add(server.millisOf("/api/query", query));
+    }
+    return times;
+  }
+
+  private static String compare(String how, List<Double> slow, List<Double> quick) {
+    double facts = BenchServer.rank(slow, 0.5);
+    double navigator = BenchServer.rank(quick, 0.5);
+    return String.format(
+        Locale.ROOT,
+        "  %s: %.0f and %.1f ms, or %.1f times as fast (medians of %d)%n",
+        how,
+        facts,
+        navigator,
+        facts / navigator,
+        slow.size());
   }
 }

@@ -12,20 +12,14 @@ import static io.starwright.warehouse.sql.Sql.without;
 
 import io.starwright.config.model.Column;
 import io.starwright.config.model.Dimension;
-import io.starwright.config.model.DimensionInput;
 import io.starwright.config.model.Hierarchy;
 import io.starwright.config.model.Origin;
 import io.starwright.config.model.Reference;
-import io.starwright.config.model.RowRules;
 import io.starwright.warehouse.change.Draft;
 import io.starwright.warehouse.evolution.Target;
-import io.starwright.warehouse.input.Extract;
-import io.starwright.warehouse.input.Field;
 import io.starwright.warehouse.ledger.Balance;
 import io.starwright.warehouse.ledger.Workspace;
-import io.starwright.warehouse.quality.Batch;
 import io.starwright.warehouse.quality.Intake;
-import io.starwright.warehouse.quality.Peers;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Rows;
 import java.util.ArrayList;
@@ -115,7 +109,8 @@ public final class DimensionLoad {
     this.firstFacts =
         dimension.tracking() == Dimension.Tracking.AFTER_FIRST_FACT ? new FirstFacts(target) : null;
     this.outriggers = new Outriggers(workspace, dimension, others);
-    this.observer = new Observer(workspace, dimension, inputs, aliases, keys, knownKeys, outriggers);
+    this.observer =
+        new Observer(workspace, dimension, inputs, aliases, keys, knownKeys, outriggers);
     this.referrals =
         concat(
             outriggers.referrals(), dimension.hierarchies().stream().map(this::toParent).toList());

@@ -1,41 +1,17 @@
 package io.starwright.warehouse.dimension;
 
-import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
-import static io.starwright.warehouse.sql.Sql.concat;
-import static io.starwright.warehouse.sql.Sql.joined;
-import static io.starwright.warehouse.sql.Sql.literal;
-import static io.starwright.warehouse.sql.Sql.names;
-import static io.starwright.warehouse.sql.Sql.sql;
-import static io.starwright.warehouse.sql.Sql.unionAll;
-import static io.starwright.warehouse.sql.Sql.within;
-import static io.starwright.warehouse.sql.Sql.without;
-
-import io.starwright.config.model.Column;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.DimensionInput;
-import io.starwright.config.model.Hierarchy;
-import io.starwright.config.model.Origin;
-import io.starwright.config.model.Reference;
 import io.starwright.config.model.RowRules;
-import io.starwright.warehouse.change.Draft;
-import io.starwright.warehouse.evolution.Target;
 import io.starwright.warehouse.input.Extract;
 import io.starwright.warehouse.input.Field;
-import io.starwright.warehouse.ledger.Balance;
 import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.quality.Batch;
 import io.starwright.warehouse.quality.Intake;
 import io.starwright.warehouse.quality.Peers;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Rows;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.function.Function;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Takes the rows of a dimension's inputs through validation and screens, into its observations. */
 public final class Observer {
@@ -49,7 +25,14 @@ public final class Observer {
   private final KnownKeys knownKeys;
   private final Outriggers outriggers;
 
-  Observer(Workspace workspace, Dimension dimension, List<Observations> inputs, AliasList aliases, KeyMap keys, KnownKeys knownKeys, Outriggers outriggers) {
+  Observer(
+      Workspace workspace,
+      Dimension dimension,
+      List<Observations> inputs,
+      AliasList aliases,
+      KeyMap keys,
+      KnownKeys knownKeys,
+      Outriggers outriggers) {
     this.workspace = workspace;
     this.dimension = dimension;
     this.inputs = inputs;

@@ -43,6 +43,7 @@ final class FromClause {
   private record Equality(
       String table, String column, String otherTable, String otherColumn, Object condition) {}
 
+  private final Atlas atlas;
   private final Project project;
   private final Map<String, Table> tables = new LinkedHashMap<>();
   private final Map<String, Optional<Join>> places = new LinkedHashMap<>();
@@ -56,8 +57,9 @@ final class FromClause {
   private final StringBuilder text = new StringBuilder();
   private final Fact fact;
 
-  FromClause(Project project, PlainSelect select) {
-    this.project = project;
+  FromClause(Atlas atlas, PlainSelect select) {
+    this.atlas = atlas;
+    this.project = atlas.project();
     add("from", select.getFromItem());
     joinClauses(select).forEach(this::add);
     if (select.getWhere() != null) {
@@ -77,18 +79,11 @@ final class FromClause {
                 names(requireNonNull(tables.get(alias)), fact.table()) && !outer.containsKey(alias))
         .findFirst()
         .ifPresent(alias -> places.put(alias, Optional.empty()));
-    List<Join> joins = joinsOf(fact);
+    List<Join> joins = atlas.joinsOf(fact);
     tables.keySet().forEach(round -> equalities.forEach(equality -> follow(equality, joins)));
     if (places.size() < tables.size() || !mustJoin.isEmpty()) {
       throw noStar();
     }
-  }
-
-  static List<Join> joinsOf(Fact fact) {
-    return Attribute.allOf(fact).stream()
-        .flatMap(attribute -> Stream.ofNullable(attribute.through()))
-        .distinct()
-        .toList();
   }
 
   private static List<net.sf.jsqlparser.statement.select.Join> joinClauses(PlainSelect select) {
@@ -175,7 +170,7 @@ final class FromClause {
   /** The aliases of the tables that have a column. */
   private List<String> ownersOf(String column) {
     List<String> owners =
-        Attribute.allOf(fact).stream()
+        atlas.attributesOf(fact).stream()
             .filter(attribute -> attribute.column().equalsIgnoreCase(column))
             .map(
                 attribute ->
@@ -273,7 +268,7 @@ final class FromClause {
             : Stream.ofNullable(parts.size() == 2 ? places.get(lower(parts.get(0))) : null)
                 .toList();
     List<Attribute> found =
-        Attribute.allOf(fact).stream()
+        atlas.attributesOf(fact).stream()
             .filter(
                 attribute ->
                     attribute.column().equalsIgnoreCase(parts.get(parts.size() - 1))

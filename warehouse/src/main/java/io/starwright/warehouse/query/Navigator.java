@@ -3,7 +3,6 @@ package io.starwright.warehouse.query;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import io.starwright.config.model.Aggregate;
 import io.starwright.config.model.Fact;
 import io.starwright.config.model.Join;
 import io.starwright.config.model.Project;
@@ -25,6 +24,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.JSQLParserException;
@@ -51,12 +51,14 @@ final class Navigator {
 
   private final Database database;
   private final UserQueries queries;
+  private final Atlas atlas;
   private final Project project;
 
-  Navigator(Database database, UserQueries queries, Project project) {
+  Navigator(Database database, UserQueries queries, Atlas atlas) {
     this.database = database;
     this.queries = queries;
-    this.project = project;
+    this.atlas = atlas;
+    this.project = atlas.project();
   }
 
   /** The route of a query, which goes to the facts for a reason if one is given. */
@@ -76,7 +78,7 @@ final class Navigator {
       for (PlainSelect block : blocks) {
         try {
           if (FromClause.tablesOf(block).anyMatch(table -> !factsIn(table.getName()).isEmpty())) {
-            StarSelect select = new StarSelect(project, block);
+            StarSelect select = new StarSelect(atlas, block);
             caution =
                 select
                     .levelSummedOverTime()
@@ -151,7 +153,7 @@ final class Navigator {
                 aggregate ->
                     Stream.concat(
                         Stream.of(aggregate.fact().table()),
-                        FromClause.joinsOf(aggregate.fact()).stream().map(Join::table)))
+                        atlas.joinsOf(aggregate.fact()).stream().map(Join::table)))
             .map(table -> table.toLowerCase(Locale.ROOT))
             .collect(toSet());
     List<String> tokens = query.spelling();
@@ -192,13 +194,13 @@ final class Navigator {
         .forEach(target -> loaded.put(target.getKey(), target.getValue()));
     Map<String, List<String>> obstacles = new LinkedHashMap<>();
     List<Answer> answers = new ArrayList<>();
-    for (Aggregate aggregate : project.aggregates()) {
-      if (aggregate.fact().equals(select.fact())) {
-        try {
-          answers.add(answer(new Summary(aggregate), loaded, select, columns));
-        } catch (NotUnderstood e) {
-          obstacles.computeIfAbsent(e.reason(), reason -> new ArrayList<>()).add(aggregate.table());
-        }
+    for (Atlas.Entry entry : atlas.aggregatesOf(select.fact())) {
+      try {
+        answers.add(answer(entry, loaded, select, columns));
+      } catch (NotUnderstood e) {
+        obstacles
+            .computeIfAbsent(e.reason(), reason -> new ArrayList<>())
+            .add(entry.summary().aggregate().table());
       }
     }
     Map<Answer, Long> sizes = new HashMap<>();
@@ -235,14 +237,16 @@ final class Navigator {
 
   /** Takes the id of each aggregate that is loaded, by its signature. */
   private Answer answer(
-      Summary summary, Map<String, String> loaded, StarSelect select, List<SqlColumn> columns) {
+      Atlas.Entry entry, Map<String, String> loaded, StarSelect select, List<SqlColumn> columns) {
     String schema = project.warehouse().schema();
+    Summary summary = entry.summary();
     NotUnderstood unloaded = new NotUnderstood("the model's changes are not yet loaded");
     TableName groups =
         TableName.etl(
-            Optional.ofNullable(loaded.get(summary.signature(schema))).orElseThrow(() -> unloaded),
+            Optional.ofNullable(loaded.get(entry.signature())).orElseThrow(() -> unloaded),
             Summary.PURPOSE);
-    List<SqlColumn> stored = columnsOf("select * from " + groups).orElseThrow(() -> unloaded);
+    Supplier<List<SqlColumn>> stored =
+        () -> columnsOf("select * from " + groups).orElseThrow(() -> unloaded);
     String sql =
         new Rollup(database, schema, summary, groups, stored, select)
             .query(SqlColumn.namesOf(columns));

@@ -3,11 +3,9 @@ package io.starwright.warehouse.query;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.numbered;
 import static io.starwright.warehouse.sql.Sql.sql;
-import static java.util.stream.Collectors.toSet;
 
 import io.starwright.config.model.Project;
 import io.starwright.config.model.SqlWords;
-import io.starwright.warehouse.dictionary.Dictionary;
 import io.starwright.warehouse.overview.Words;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.DatabaseFailure;
@@ -15,7 +13,6 @@ import io.starwright.warehouse.sql.Listing;
 import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.Sql;
 import io.starwright.warehouse.sql.SqlColumn;
-import io.starwright.warehouse.sql.TableName;
 import io.starwright.warehouse.sql.UserQueries;
 import java.time.Duration;
 import java.util.List;
@@ -26,7 +23,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Answers a user's query. The connection is fit for nothing else afterwards. */
+/** Answers users' queries, on a connection that is fit for nothing else. */
 public final class Queries {
 
   public static final int MOST_ROWS = 1000;
@@ -58,12 +55,12 @@ public final class Queries {
 
   private final Database database;
   private final UserQueries queries;
-  private final Project project;
+  private final Atlas atlas;
 
   public Queries(Database database, UserQueries queries, Project project) {
     this.database = database;
     this.queries = queries;
-    this.project = project;
+    this.atlas = Atlas.of(project);
   }
 
   /** For whoever has the project's files, and so its account. */
@@ -80,13 +77,14 @@ public final class Queries {
   }
 
   private Route route(String query, Reading reading) {
-    return new Navigator(database, queries, project)
+    return new Navigator(database, queries, atlas)
         .route(query, Optional.of("as was asked").filter(reason -> reading == Reading.AS_WRITTEN));
   }
 
   /** For anybody else: reaches only the star, and is bounded in time and size. */
   public Excerpt excerpt(String query, Reading reading, Duration longest) {
     long start = System.nanoTime();
+    database.resume();
     CompletableFuture<Boolean> isLate =
         new CompletableFuture<Boolean>()
             .completeOnTimeout(true, longest.toMillis(), TimeUnit.MILLISECONDS);
@@ -94,12 +92,7 @@ public final class Queries {
     try {
       String statement = withoutSemicolon(query);
       queries.requireHarmless(statement);
-      String schema = project.warehouse().schema();
-      queries.requireConfined(
-          statement,
-          Dictionary.of(project).tables().stream()
-              .map(table -> new TableName(schema, table.name()))
-              .collect(toSet()));
+      queries.requireConfined(statement, atlas.starTables());
       return excerpt(route(statement, reading), start);
     } catch (LoadFailure e) {
       throw isLate.isDone()

@@ -5,7 +5,6 @@ import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import io.starwright.config.model.Attribute;
@@ -20,12 +19,14 @@ import io.starwright.warehouse.star.Phrase;
 import io.starwright.warehouse.star.Summary;
 import io.starwright.warehouse.star.Total;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -38,7 +39,8 @@ final class Rollup {
   private final String schema;
   private final Summary summary;
   private final TableName groups;
-  private final Map<String, String> types;
+  private final Supplier<List<SqlColumn>> columns;
+  private final Map<String, String> types = new HashMap<>();
   private final StarSelect select;
   private final List<Attribute> by;
 
@@ -52,13 +54,13 @@ final class Rollup {
       String schema,
       Summary summary,
       TableName groups,
-      List<SqlColumn> columns,
+      Supplier<List<SqlColumn>> columns,
       StarSelect select) {
     this.database = database;
     this.schema = schema;
     this.summary = summary;
     this.groups = groups;
-    this.types = columns.stream().collect(toMap(SqlColumn::name, SqlColumn::type));
+    this.columns = columns;
     this.select = select;
     this.by = summary.aggregate().by();
   }
@@ -238,6 +240,10 @@ final class Rollup {
   }
 
   private String rolledUp(Total part, String filter) {
+    // Most aggregates are ruled out before it comes to this.
+    if (types.isEmpty()) {
+      columns.get().forEach(column -> types.put(column.name(), column.type()));
+    }
     String type = requireNonNull(types.get(part.column()));
     Total.Merging merging = part.merging(type);
     if (merging == Total.Merging.NONE

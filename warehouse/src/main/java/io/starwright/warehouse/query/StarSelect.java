@@ -13,7 +13,6 @@ import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Fact;
 import io.starwright.config.model.Levels;
-import io.starwright.config.model.Project;
 import io.starwright.warehouse.star.NotUnderstood;
 import io.starwright.warehouse.star.Phrase;
 import io.starwright.warehouse.star.PhraseReader;
@@ -54,7 +53,7 @@ final class StarSelect {
   private final Phrase having;
   private final List<Item> order = new ArrayList<>();
 
-  StarSelect(Project project, PlainSelect select) {
+  StarSelect(Atlas atlas, PlainSelect select) {
     this.isDistinct = select.getDistinct() != null;
     if (select.getSelectItems().stream()
         .anyMatch(item -> item.getExpression() instanceof AllColumns)) {
@@ -85,7 +84,7 @@ final class StarSelect {
     if (!hasTotals && (hasWindow || (groups.isEmpty() && !isDistinct))) {
       throw singleFacts();
     }
-    this.from = new FromClause(project, select);
+    this.from = new FromClause(atlas, select);
   }
 
   private static NotUnderstood singleFacts() {

@@ -205,7 +205,7 @@ public final class Station implements Office, AutoCloseable {
    * @throws LoadFailure if a load keeps the warehouse's file for long
    */
   public <T> T query(Function<Queries, T> question) {
-    return gate.readAlone(project(), warehouse -> question.apply(warehouse.queries()));
+    return gate.query(project(), question);
   }
 
   /**
