@@ -106,7 +106,7 @@ final class PostgresQueries implements UserQueries {
     if (query.toLowerCase(Locale.ROOT).contains("etl.")) {
       standInLedger.run();
     }
-    server.script("set transaction read only");
+    server.script("set transaction read only; reset statement_timeout");
     return server
         .channel()
         .plain(
