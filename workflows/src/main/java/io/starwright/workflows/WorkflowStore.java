@@ -42,10 +42,7 @@ record WorkflowStore(DataSource source, @Nullable String schema, Runnable create
   }
 
   private static Optional<WarehouseSettings.PostgreSql> server(Project project) {
-    return project.warehouse().engine() instanceof WarehouseSettings.PostgreSql server
-            && server.holdsWorkflows()
-        ? Optional.of(server)
-        : Optional.empty();
+    return project.warehouse().ledgerServer().filter(WarehouseSettings.PostgreSql::holdsWorkflows);
   }
 
   private static WorkflowStore inWarehouse(Link link) {

@@ -1,5 +1,7 @@
 package io.starwright.config.model;
 
+import java.util.Optional;
+
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -14,9 +16,16 @@ public record WarehouseSettings(Engine engine, String schema, String memory, Dur
 
   /** Where its tables are, with no secret. */
   public String address() {
-    return engine instanceof PostgreSql server
-        ? server.link() + ", schema " + schema
-        : ((DuckDbFile) engine).file() + (schema.equals("main") ? "" : ", schema " + schema);
+    return engine instanceof DuckDbFile local
+        ? local.file() + (schema.equals("main") ? "" : ", schema " + schema)
+        : (engine instanceof Trino trino ? trino.link() : ((PostgreSql) engine).link()) + ", schema " + schema;
+  }
+
+  /** The PostgreSQL database that holds the ledger and admits one writer, if there is one. */
+  public Optional<PostgreSql> ledgerServer() {
+    return engine instanceof Trino trino
+        ? Optional.of(trino.ledger())
+        : Optional.of(engine).filter(PostgreSql.class::isInstance).map(PostgreSql.class::cast);
   }
 
   /** The database that holds the tables. */
@@ -37,5 +46,22 @@ public record WarehouseSettings(Engine engine, String schema, String memory, Dur
 
     /** The server cuts a longer name short without a word. */
     public static final int LONGEST_NAME_IN_BYTES = 63;
+  }
+
+  /**
+   * Iceberg tables that Trino works on.
+   *
+   * @param catalog Trino's name for the Iceberg catalog
+   * @param ledger where the small tables of {@code etl} are, and where commits are decided
+   * @param ledgerCatalog Trino's name for that database
+   * @param staging where rows are left as Parquet for Trino to take
+   */
+  public record Trino(Link link, String catalog, PostgreSql ledger, String ledgerCatalog, Staging staging) implements Engine {}
+
+  /** A place that both Starwright and all of Trino's nodes can reach. */
+  public sealed interface Staging {
+
+    /** A folder that has the same path on every machine. */
+    record Folder(Path path) implements Staging {}
   }
 }

@@ -46,14 +46,16 @@ final class WarehouseReader {
     Duration patience = entry.get("wait").duration().orElse(usualPatience);
     boolean isServer = url.startsWith("jdbc:postgresql:");
     String schema = entry.get("schema").text().orElse(isServer ? "public" : "main");
-    if (schema.matches("(?i)etl(_undo|_workflows)?|information_schema|pg_.*|")) {
+    if (schema.matches("(?i)etl(_undo|_workflows|_rows|_work)?|information_schema|pg_.*|")) {
       problems.add(
           entry.get("schema").line(),
           "the schema '" + schema + "' is reserved",
           "choose another name");
     }
     return new WarehouseSettings(
-        isServer ? server(url, patience) : file(url, folder),
+        url.startsWith(TrinoReader.PREFIX)
+            ? new TrinoReader(entry, problems, url).read(folder, patience)
+            : isServer ? server(url, patience) : file(url, folder),
         schema,
         entry.get("memory").text().orElse("1600MB"),
         patience);
@@ -61,13 +63,7 @@ final class WarehouseReader {
 
   private WarehouseSettings.Engine server(String url, Duration patience) {
     return new WarehouseSettings.PostgreSql(
-        new Link(
-            url,
-            entry.get("user").text().orElse(null),
-            entry.get("password").text().orElse(null),
-            Map.of(),
-            patience,
-            0),
+        TrinoReader.link(url, entry, patience),
         entry.get("readers").texts(),
         entry.get("foreign_keys").isTrue(),
         entry.get("workflow_store").isTrue());
@@ -79,10 +75,10 @@ final class WarehouseReader {
     if (file.isBlank() || file.matches("(\\w{2,})?:.*|.*[;?].*")) {
       problems.add(
           entry.get("url").line(),
-          "the warehouse must be a DuckDB file or a PostgreSQL database",
+          "the warehouse must be a DuckDB file, a PostgreSQL database or a catalog of Trino",
           "write "
               + DUCKDB
-              + "warehouse.duckdb, with no options, or jdbc:postgresql://host/database");
+              + "warehouse.duckdb, with no options, jdbc:postgresql://host/database or jdbc:trino://host:port/catalog");
       file = "";
     }
     return new WarehouseSettings.DuckDbFile(folder.resolve(file).normalize());

@@ -46,7 +46,7 @@ public final class Grammar {
           optional(
               "url",
               TEXT,
-              "jdbc:duckdb: and a file, or jdbc:postgresql://host/database. Default:"
+              "jdbc:duckdb: and a file, jdbc:postgresql://host/database or jdbc:trino://host:port/catalog. Default:"
                   + " warehouse.duckdb in the project folder."),
           optional("user", TEXT, "The database user. A DuckDB file needs none."),
           optional("password", TEXT, "The user's password. Give it as ${NAME}."),
@@ -69,7 +69,20 @@ public final class Grammar {
           optional(
               "workflow_store",
               new Shape.Flag(),
-              "On PostgreSQL: whether the workflow store is there too. Default: false."),
+              "Whether the workflow store is in PostgreSQL too. Default: false."),
+          optional(
+              "ledger",
+              section(
+                  "ledger",
+                  required("url", TEXT, "jdbc:postgresql://host/database."),
+                  optional("user", TEXT, "The database user."),
+                  optional("password", TEXT, "The user's password. Give it as ${NAME}."),
+                  optional("catalog", TEXT, "Trino's name for this database. Default: that of the Iceberg catalog and _ledger.")),
+              "On Trino: the PostgreSQL database that holds the ledger and decides commits."),
+          optional(
+              "staging",
+              section("staging", required("folder", TEXT, "A folder that has the same path on all of Trino's nodes.")),
+              "On Trino: where rows are left as Parquet for it to take."),
           optional(
               "memory",
               new Formatted("[1-9][0-9]* ?[MG]B", "a size such as 800MB or 4GB"),

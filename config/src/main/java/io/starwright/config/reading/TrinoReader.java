@@ -1,0 +1,95 @@
+package io.starwright.config.reading;
+
+import java.net.URLDecoder;
+import java.util.regex.Matcher;
+import java.util.List;
+import java.util.stream.Stream;
+import io.starwright.config.syntax.Entry;
+import java.util.regex.Pattern;
+import java.time.Duration;
+import java.util.Map;
+import io.starwright.config.syntax.Problems;
+import io.starwright.config.model.WarehouseSettings;
+import io.starwright.config.model.Link;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/**
+ * Reads the settings of a warehouse on Trino. Its URL may have the options {@code ledger} and {@code
+ * staging}, so that one line can say it all. The driver never sees those.
+ */
+final class TrinoReader {
+
+  static final String PREFIX = "jdbc:trino:";
+
+  private static final Pattern ADDRESS = Pattern.compile("jdbc:trino://[^/]+/([a-z0-9_-]+)/?");
+
+  private final Entry entry;
+  private final Problems problems;
+  private final String address;
+  private final List<String> options;
+
+  TrinoReader(Entry entry, Problems problems, String url) {
+    this.entry = entry;
+    this.problems = problems;
+    String[] parts = url.split("\\?", 2);
+    this.address = parts[0];
+    this.options = new ArrayList<>(parts.length == 1 ? List.of() : List.of(parts[1].split("&")));
+  }
+
+  WarehouseSettings.Trino read(Path folder, Duration patience) {
+    Matcher parts = ADDRESS.matcher(address);
+    if (!parts.matches()) {
+      complain("the url must name Trino's Iceberg catalog, and no schema", "write jdbc:trino://host:port/catalog");
+    }
+    String catalog = parts.matches() ? parts.group(1) : "";
+    Stream.of("readers", "foreign_keys")
+        .map(entry::get)
+        .filter(Entry::isWritten)
+        .forEach(setting -> problems.add(setting.line(), "Trino cannot run '" + setting.name() + "' yet", "remove it"));
+    Entry ledger = entry.get("ledger");
+    String ledgerUrl = take("ledger", ledger.get("url")).orElse("");
+    if (!ledgerUrl.startsWith("jdbc:postgresql:")) {
+      complain(
+          "Trino has no transactions, so it needs a PostgreSQL database to decide what is published",
+          "add ledger: { url: jdbc:postgresql://host/database }");
+    }
+    WarehouseSettings.Staging staging = staging(folder);
+    return new WarehouseSettings.Trino(
+        link(options.isEmpty() ? address : address + "?" + String.join("&", options), entry, patience),
+        catalog,
+        new WarehouseSettings.PostgreSql(link(ledgerUrl, ledger, patience), List.of(), false, entry.get("workflow_store").isTrue()),
+        ledger.get("catalog").text().orElse(catalog + "_ledger"),
+        staging);
+  }
+
+  private WarehouseSettings.Staging staging(Path folder) {
+    Optional<String> place = take("staging", entry.get("staging").get("folder"));
+    if (place.isEmpty()) {
+      complain("Trino needs a place from which to take rows", "add staging: { folder: a folder that all its nodes have }");
+    }
+    return new WarehouseSettings.Staging.Folder(folder.resolve(place.orElse("")).normalize());
+  }
+
+  /** Takes an option out of the URL. A setting goes before it. */
+  private Optional<String> take(String option, Entry setting) {
+    Optional<String> written = options.stream().filter(pair -> pair.startsWith(option + "=")).findFirst();
+    written.ifPresent(options::remove);
+    try {
+      return setting.text().or(() -> written.map(pair -> URLDecoder.decode(pair.substring(option.length() + 1), UTF_8)));
+    } catch (IllegalArgumentException e) {
+      complain("the url's option '" + option + "' is not encoded as in a URL", "write each % as %25");
+      return Optional.empty();
+    }
+  }
+
+  static Link link(String url, Entry account, Duration patience) {
+    return new Link(url, account.get("user").text().orElse(null), account.get("password").text().orElse(null), Map.of(), patience, 0);
+  }
+
+  private void complain(String problem, String fix) {
+    problems.add(entry.get("url").line(), problem, fix);
+  }
+}
