@@ -1,5 +1,7 @@
 package io.starwright.warehouse;
 
+import io.starwright.warehouse.trino.TrinoHome;
+
 import static java.util.stream.Collectors.toMap;
 
 import io.starwright.config.model.Dimension;
@@ -70,6 +72,9 @@ public final class Warehouse implements AutoCloseable {
 
   public static Home homeOf(Project project) {
     WarehouseSettings settings = project.warehouse();
+    if (settings.engine() instanceof WarehouseSettings.Trino trino) {
+      return new TrinoHome(settings, trino, new PostgresHome(settings, trino.ledger()));
+    }
     return settings.engine() instanceof WarehouseSettings.PostgreSql server
         ? new PostgresHome(settings, server)
         : new DuckDbHome(settings, ((WarehouseSettings.DuckDbFile) settings.engine()).file());
@@ -244,6 +249,7 @@ public final class Warehouse implements AutoCloseable {
     model.hooks().after().forEach(hook -> chores.add(() -> runHook(hook)));
     chores.addAll(others);
     chores.add(upkeep()::prune);
+    chores.add(() -> database.catalog().expireSnapshots(Duration.ofDays(7)));
     int notes = findings.notes().size();
     for (Runnable chore : chores) {
       try {

@@ -94,6 +94,10 @@ final class DownstreamReader {
     if (entry.get("url").text().isEmpty()) {
       return Optional.empty();
     }
+    if (entry.get("url").text().orElseThrow().startsWith(TrinoReader.PREFIX)) {
+      problems.add(entry.get("url").line(), "Trino cannot be a mart yet", "use a DuckDB file or a PostgreSQL database");
+      return Optional.empty();
+    }
     WarehouseSettings mart =
         new WarehouseReader(entry, problems).read(folder, "", Duration.ofSeconds(10));
     if (mart.engine() instanceof WarehouseSettings.DuckDbFile file && isFileOf(main, file.file())) {

@@ -26,6 +26,9 @@ final class DatasetNames {
     if (warehouse.engine() instanceof WarehouseSettings.PostgreSql server) {
       return inDatabase(server.link(), List.of(warehouse.schema(), table));
     }
+    if (warehouse.engine() instanceof WarehouseSettings.Trino trino) {
+      return inDatabase(trino.link(), List.of(warehouse.schema(), table));
+    }
     Path file = ((WarehouseSettings.DuckDbFile) warehouse.engine()).file();
     String database = file.getFileName().toString().replaceFirst("\\..*", "");
     return new Name("duckdb://" + file, String.join(".", database, warehouse.schema(), table));

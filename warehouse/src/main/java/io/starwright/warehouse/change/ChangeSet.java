@@ -176,7 +176,7 @@ public final class ChangeSet {
             "create or replace table " + table.name() + " as select * from " + draft.future());
       } else {
         if (draft.hasRemovals()) {
-          statements.add(table.delete(database, draft.removed()));
+          statements.add(table.removal(database, draft.removed()).statement());
         }
         draft.additions().forEach(rows -> statements.add(table.insert(rows)));
       }

@@ -1,5 +1,7 @@
 package io.starwright.warehouse.change;
 
+import io.starwright.warehouse.sql.Sql;
+
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.literal;
@@ -91,9 +93,9 @@ public final class Journal {
 
   /** Removes all rows, in a way that lets readers go on seeing them until the commit. */
   void empty(Table table) {
-    steps.add(
-        new Step(Action.EMPTIED, table.name(), null, keep(table.name(), table.name().toString())));
-    database.execute("delete from " + table.name());
+    String image = nextImage(table.name());
+    steps.add(new Step(Action.EMPTIED, table.name(), null, image));
+    database.empty(table.name(), image(image));
   }
 
   /**
@@ -101,29 +103,20 @@ public final class Journal {
    * how many.
    */
   long edit(Table table, @Nullable String removed) {
+    if (removed == null) {
+      steps.add(new Step(Action.EDITED, table.name(), requireNonNull(table.stamp()), null));
+      return 0;
+    }
+    String image = nextImage(table.name());
     if (table.stamp() == null) {
-      String groups = requireNonNull(removed);
-      steps.add(
-          new Step(
-              Action.UNGROUPED,
-              table.name(),
-              null,
-              keep(table.name(), database.withinGroups(table.name(), groups, table.identity()))));
-      steps.add(new Step(Action.REGROUPED, table.name(), null, keep(table.name(), groups)));
+      steps.add(new Step(Action.UNGROUPED, table.name(), null, image));
+      String groups = nextImage(table.name());
+      steps.add(new Step(Action.REGROUPED, table.name(), null, groups));
+      database.execute(Sql.createTableFrom(image(groups), removed));
     } else {
-      String image =
-          removed == null
-              ? null
-              : keep(table.name(), within(table.name(), removed, table.identity()));
       steps.add(new Step(Action.EDITED, table.name(), table.stamp(), image));
     }
-    return removed == null ? 0 : database.execute(table.delete(database, removed));
-  }
-
-  private String keep(TableName table, String rows) {
-    String image = nextImage(table);
-    database.execute("create table " + image(image) + " as select * from " + rows + " kept");
-    return image;
+    return database.remove(table.removal(database, removed), image(image));
   }
 
   private String nextImage(TableName table) {
@@ -250,7 +243,7 @@ public final class Journal {
 
   private void deleteGroups(TableName table, TableName groups) {
     List<SqlColumn> by = database.describe("select * from " + groups);
-    database.execute(Table.grouped(table, by, SqlColumn.namesOf(by)).delete(database, groups));
+    database.remove(Table.grouped(table, by, SqlColumn.namesOf(by)).removal(database, groups), null);
   }
 
   private void restore(Step step, String written) {

@@ -1,5 +1,7 @@
 package io.starwright.warehouse.change;
 
+import io.starwright.warehouse.sql.Removal;
+
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.matching;
 import static io.starwright.warehouse.sql.Sql.sql;
@@ -73,14 +75,11 @@ public record Table(
     return "insert into " + name + "\n" + query;
   }
 
-  /** The statement that deletes the rows with the identities in a relation. */
-  String delete(Database database, Object identities) {
-    return sql("delete from {table} x where exists (select 1 from {identities} y where {match})")
-        .with("table", name)
-        .with("identities", identities)
-        .with(
-            "match",
-            stamp == null ? database.joinOnSame("x", "y", identity) : matching("x", "y", identity))
-        .text();
+  /** The rows with the identities in a relation. */
+  Removal removal(Database database, Object identities) {
+    return new Removal(
+        name,
+        identities.toString(),
+        stamp == null ? database.joinOnSame("x", "y", identity) : matching("x", "y", identity));
   }
 }

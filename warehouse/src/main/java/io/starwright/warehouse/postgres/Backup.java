@@ -1,5 +1,7 @@
 package io.starwright.warehouse.postgres;
 
+import io.starwright.warehouse.ledger.OwnTables;
+
 import static io.starwright.warehouse.sql.Sql.concat;
 
 import io.starwright.warehouse.change.Journal;
@@ -21,52 +23,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/**
- * Copies Starwright's tables to a DuckDB file and back. The file is a warehouse in its own right.
- */
+/** Puts the tables of a DuckDB file in the place of Starwright's own. */
 record Backup(PostgresDatabase database) {
-
-  /** They describe one server, not the data. */
-  private static final Set<TableName> OF_THE_SERVER =
-      Set.of(TableName.etl("cache_tokens"), TableName.etl("readers"));
-
-  /** The ledger, the tables that it says are Starwright's, and the before-images. */
-  static List<Catalog.Entry> ownTables(Database warehouse) {
-    Set<TableName> own = new HashSet<>(Journal.ownedTables(warehouse));
-    own.addAll(Ledger.tables());
-    return concat(
-        warehouse.catalog().tables().values().stream()
-            .filter(table -> own.contains(table.name().folded()))
-            .toList(),
-        warehouse.catalog().beforeImages().values());
-  }
-
-  private static List<Catalog.Entry> saved(Database warehouse) {
-    return ownTables(warehouse).stream()
-        .filter(table -> !OF_THE_SERVER.contains(table.name()))
-        .toList();
-  }
-
-  void write(Path file) {
-    DuckDbDatabase workArea = database.workArea();
-    DuckDb.writeBeside(
-        workArea,
-        file,
-        copy -> {
-          workArea.execute("use " + copy);
-          try {
-            Ledger.format().establish(workArea);
-            for (Catalog.Entry table : saved(database)) {
-              String rows = database.fetch(table.name());
-              workArea.catalog().createSchema(table.name().schema());
-              workArea.execute("create or replace table " + table.name() + " as from " + rows);
-              workArea.execute("drop table " + rows);
-            }
-          } finally {
-            workArea.execute("use " + DuckDb.CATALOG);
-          }
-        });
-  }
 
   private static List<List<String>> keysIn(Database warehouse) {
     return warehouse.list(
@@ -91,15 +49,13 @@ record Backup(PostgresDatabase database) {
    */
   void restore(Path file) {
     DuckDbDatabase workArea = database.workArea();
-    DuckDb.detach(workArea);
-    DuckDb.attach(workArea, file, DuckDb.Access.WRITE);
-    Ledger.format().establish(workArea);
+    OwnTables.attach(workArea, file);
     Ledger.format().establish(database);
     PostgresCatalog catalog = database.catalog();
     Map<TableName, List<SqlColumn>> present = new HashMap<>();
-    saved(database).forEach(table -> present.put(table.name(), table.columns()));
+    OwnTables.saved(database).forEach(table -> present.put(table.name(), table.columns()));
     catalog.loosen(present.keySet());
-    List<Catalog.Entry> tables = saved(workArea);
+    List<Catalog.Entry> tables = OwnTables.saved(workArea);
     Set<List<String>> keys = Set.copyOf(keysIn(workArea));
     List<TableName> rekeyed =
         keysIn(database).stream()
@@ -112,12 +68,9 @@ record Backup(PostgresDatabase database) {
           for (Catalog.Entry table : tables) {
             TableName place = table.name();
             if (!present.containsKey(place) && catalog.has(place)) {
-              throw new LoadFailure(
-                  "The warehouse has a table "
-                      + place.name()
-                      + " that Starwright did not make, and the backup needs that name.");
+              throw OwnTables.nameIsTaken(place);
             }
-            List<SqlColumn> columns = table.columns().stream().map(Types::shared).toList();
+            List<SqlColumn> columns = table.columns().stream().map(SqlColumn::shared).toList();
             if (fits(columns, present.getOrDefault(place, List.of()))
                 && !rekeyed.contains(place)
                 && new Partitions(database.server(), place).follow(Layout.NONE)) {

@@ -1,5 +1,7 @@
 package io.starwright.warehouse.postgres;
 
+import java.util.function.Function;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -32,16 +34,25 @@ final class Chores implements AutoCloseable {
   void add(Consumer<Server> chore) {
     started.add(
         CompletableFuture.runAsync(
-            () -> {
-              Server server = Objects.requireNonNullElseGet(idle.poll(), connect);
-              try {
-                chore.accept(server);
-                server.settle();
-              } finally {
-                idle.add(server);
-              }
-            },
+            () ->
+                now(
+                    server -> {
+                      chore.accept(server);
+                      return server;
+                    }),
             threads));
+  }
+
+  /** Does something at once, on one of those connections. */
+  <T> T now(Function<Server, T> work) {
+    Server server = Objects.requireNonNullElseGet(idle.poll(), connect);
+    try {
+      T result = work.apply(server);
+      server.settle();
+      return result;
+    } finally {
+      idle.add(server);
+    }
   }
 
   /** What has failed is made up for by autovacuum, or by the next load. */

@@ -34,7 +34,7 @@ record Download(Server server, DuckDbDatabase workArea, Path scratch) {
                 + " as "
                 + (longest == 0
                     ? "select * from "
-                        + SqlColumn.noRows(columns.stream().map(Types::shared).toList())
+                        + SqlColumn.noRows(columns.stream().map(SqlColumn::shared).toList())
                     : read(file, columns, longest)));
       } finally {
         Files.delete(file);
@@ -56,7 +56,7 @@ record Download(Server server, DuckDbDatabase workArea, Path scratch) {
         .with(
             "names",
             IntStream.range(0, names.size())
-                .mapToObj(i -> valueOf(names.get(i), Types.shared(columns.get(i))))
+                .mapToObj(i -> valueOf(names.get(i), columns.get(i).shared()))
                 .collect(joining(", ")))
         .with(
             "types",
@@ -68,7 +68,7 @@ record Download(Server server, DuckDbDatabase workArea, Path scratch) {
                             + literal(
                                 isTime(columns.get(i))
                                     ? "VARCHAR"
-                                    : Types.shared(columns.get(i)).type()))
+                                    : columns.get(i).shared().type()))
                 .collect(joining(", ")))
         .with("file", DuckDb.onlyFile(file))
         .with("longest", Math.max(longest + 1024, 1 << 16))
@@ -76,7 +76,7 @@ record Download(Server server, DuckDbDatabase workArea, Path scratch) {
   }
 
   private static boolean isTime(SqlColumn column) {
-    return Types.shared(column).type().matches("DATE|TIMESTAMP");
+    return column.shared().type().matches("DATE|TIMESTAMP");
   }
 
   /**

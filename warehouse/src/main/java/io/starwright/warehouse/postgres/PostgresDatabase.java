@@ -1,5 +1,7 @@
 package io.starwright.warehouse.postgres;
 
+import io.starwright.warehouse.sql.Outline;
+
 import static io.starwright.warehouse.sql.Sql.allOf;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.quote;
@@ -181,7 +183,7 @@ public final class PostgresDatabase implements Database {
       Outline rows = new Outline("select * from " + relation + " sent");
       String query = forWorkArea(rows);
       String name = quote(workArea.nextName("sent"));
-      List<SqlColumn> columns = workArea.describe(query).stream().map(Types::shared).toList();
+      List<SqlColumn> columns = workArea.describe(query).stream().map(SqlColumn::shared).toList();
       server.execute(
           "create temporary table " + name + " (" + each(columns, SqlColumn::definition) + ")");
       table = analyzed(name, server.copyIn(name, columns, workArea, query), rows.whole().work());
@@ -262,6 +264,11 @@ public final class PostgresDatabase implements Database {
           alter.accept(column -> "drop default");
           return rows;
         });
+  }
+
+  /** Runs a statement with a result, whose effect stays whatever becomes of the transaction. */
+  public List<String> commitAside(String statement) {
+    return chores.now(other -> other.texts(statement));
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.starwright.warehouse.postgres;
 
+import io.starwright.warehouse.ledger.OwnTables;
+
 import static io.starwright.warehouse.sql.Sql.concat;
 
 import io.starwright.config.model.WarehouseSettings;
@@ -228,12 +230,12 @@ public final class PostgresHome implements Home {
 
     @Override
     public void copyTo(Path file) {
-      new Backup(database).write(file);
+      OwnTables.write(database, file);
     }
 
     @Override
     public void compact() {
-      for (Catalog.Entry table : Backup.ownTables(database)) {
+      for (Catalog.Entry table : OwnTables.all(database)) {
         database.server().execute("vacuum (truncate false) " + table.name());
         database.catalog().forgetSamples(table.name());
       }

@@ -11,9 +11,6 @@ final class Types {
   /** A number with no fixed scale, such as a sum. DuckDB has no such type. */
   static final String ANY_NUMBER = "NUMERIC";
 
-  private static final String SHARED =
-      "VARCHAR|BIGINT|INTEGER|BOOLEAN|DATE|TIMESTAMP|DOUBLE PRECISION|DECIMAL\\(\\d+,\\d+\\)";
-
   private Types() {}
 
   /** A column whose type is spelled as the server's {@code format_type} spells it. */
@@ -45,20 +42,5 @@ final class Types {
                   : "numeric(" + result.getPrecision(index) + "," + result.getScale(index) + ")";
           default -> type.startsWith("_") ? type.substring(1) + "[]" : type;
         });
-  }
-
-  /** The column in a type that both databases have. */
-  static SqlColumn shared(SqlColumn column) {
-    return column.type().matches(SHARED)
-        ? column
-        : new SqlColumn(
-            column.name(),
-            switch (column.type()) {
-              case "HUGEINT", "UBIGINT" -> "DECIMAL(38,0)";
-              case "TINYINT", "SMALLINT", "\"NULL\"" -> "INTEGER";
-              case "FLOAT" -> SqlColumn.DOUBLE;
-              case "TIMESTAMP WITH TIME ZONE" -> "TIMESTAMP";
-              default -> "VARCHAR";
-            });
   }
 }

@@ -231,9 +231,9 @@ final class FromClause {
 
   /** PostgreSQL tells apart names that differ in letter case. */
   private boolean isSame(String written, String name) {
-    return project.warehouse().engine() instanceof WarehouseSettings.DuckDbFile
-        ? folded(written).equals(lower(name))
-        : written.equals(quote(name)) || lower(written).equals(name);
+    return project.warehouse().engine() instanceof WarehouseSettings.PostgreSql
+        ? written.equals(quote(name)) || lower(written).equals(name)
+        : folded(written).equals(lower(name));
   }
 
   /** A name without its quotes and its letter case. */

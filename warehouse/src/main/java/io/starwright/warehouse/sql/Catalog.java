@@ -1,5 +1,7 @@
 package io.starwright.warehouse.sql;
 
+import java.time.Duration;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -106,4 +108,7 @@ public interface Catalog {
 
   /** After the commit: brings up to date whatever need not change together with a table's rows. */
   default void tidy(TableName table, Layout layout, long changedRows) {}
+
+  /** Gives up the earlier states of tables that the warehouse keeps for itself, past an age. */
+  default void expireSnapshots(Duration retention) {}
 }

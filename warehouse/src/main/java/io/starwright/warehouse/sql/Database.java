@@ -144,6 +144,24 @@ public interface Database extends AutoCloseable {
   long insert(TableName table, List<SqlColumn> columns, String query);
 
   /**
+   * Deletes rows, and returns how many.
+   *
+   * @param image a new table that keeps them, or null
+   */
+  default long remove(Removal removal, @Nullable TableName image) {
+    if (image != null) {
+      execute(Sql.createTableFrom(image, removal.rows()));
+    }
+    return execute(removal.statement());
+  }
+
+  /** Moves all of a table's rows to a new one. Readers go on seeing them until the commit. */
+  default void empty(TableName table, TableName image) {
+    execute(Sql.createTableFrom(image, table));
+    execute("delete from " + table);
+  }
+
+  /**
    * Whether the rows of a relation are in DuckDB, so that its own kinds of join can be used on
    * them.
    */

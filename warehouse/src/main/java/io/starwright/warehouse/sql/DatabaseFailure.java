@@ -14,11 +14,16 @@ public final class DatabaseFailure extends LoadFailure {
         String.valueOf(cause.getMessage())
             .replaceAll("(?s)\\s*LINE \\d+:.*|^ERROR: |\\s*Position: \\d+", "")
             .strip(),
-        new SQLException(statement, cause.getSQLState(), cause));
+        new SQLException(statement, cause.getSQLState(), cause.getErrorCode(), cause));
   }
 
   /** Whether the database has given this standard code for its reason. */
   public boolean hasState(String state) {
     return getCause() instanceof SQLException cause && state.equals(cause.getSQLState());
+  }
+
+  /** The database's own code for its reason; zero if it has given none. */
+  public int vendorCode() {
+    return getCause() instanceof SQLException cause ? cause.getErrorCode() : 0;
   }
 }

@@ -1,5 +1,7 @@
 package io.starwright.warehouse.sql;
 
+import java.util.concurrent.atomic.AtomicLong;
+
 import static io.starwright.warehouse.sql.Sql.quote;
 
 import java.sql.ResultSetMetaData;
@@ -38,6 +40,18 @@ public final class DuckDbDatabase implements Database {
   @FunctionalInterface
   public interface ChunkReader {
     void read(DuckDBDataChunkReader chunk) throws SQLException;
+  }
+
+  /** Hands over rows one by one. */
+  @FunctionalInterface
+  public interface RowSource {
+    void into(RowSink rows) throws SQLException;
+  }
+
+  /** Takes a row, which it does not keep. */
+  @FunctionalInterface
+  public interface RowSink {
+    void add(List<? extends @Nullable Object> row) throws SQLException;
   }
 
   private final DuckDBConnection connection;
@@ -178,6 +192,18 @@ public final class DuckDbDatabase implements Database {
       String purpose,
       List<SqlColumn> columns,
       Iterable<? extends List<? extends @Nullable Object>> rows) {
+    return receive(
+        purpose,
+        columns,
+        sink -> {
+          for (List<? extends @Nullable Object> row : rows) {
+            sink.add(row);
+          }
+        });
+  }
+
+  /** {@link #upload} for rows that come from another database as they are read. */
+  public Rows receive(String purpose, List<SqlColumn> columns, RowSource rows) {
     String name = nextName(purpose);
     execute(
         "create temporary table "
@@ -185,20 +211,21 @@ public final class DuckDbDatabase implements Database {
             + " ("
             + Sql.each(columns, SqlColumn::definition)
             + ")");
-    long count = 0;
+    AtomicLong count = new AtomicLong();
     try (DuckDBAppender appender = connection.createAppender("temp", "main", name)) {
-      for (List<? extends @Nullable Object> row : rows) {
-        appender.beginRow();
-        for (Object value : row) {
-          append(appender, value);
-        }
-        appender.endRow();
-        count++;
-      }
+      rows.into(
+          row -> {
+            appender.beginRow();
+            for (Object value : row) {
+              append(appender, value);
+            }
+            appender.endRow();
+            count.incrementAndGet();
+          });
     } catch (SQLException e) {
       throw new DatabaseFailure(e, "append to " + name);
     }
-    return new Rows(quote(name), count);
+    return new Rows(quote(name), count.get());
   }
 
   private static void append(DuckDBAppender appender, @Nullable Object value) throws SQLException {

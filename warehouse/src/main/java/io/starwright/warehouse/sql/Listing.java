@@ -79,11 +79,12 @@ public record Listing(List<String> columns, List<List<@Nullable String>> rows) {
       columns.add(new SqlColumn(description.getColumnLabel(i), description.getColumnTypeName(i)));
     }
     sink.start(columns);
+    List<String> types = columns.stream().map(column -> column.type().toUpperCase(Locale.ROOT).replaceFirst("\\(\\d+\\)", "(P)")).toList();
     long count = 0;
     for (; result.next(); count++) {
       List<@Nullable String> values = new ArrayList<>(columns.size());
-      for (SqlColumn column : columns) {
-        values.add(text(result, values.size() + 1, column.type()));
+      for (String type : types) {
+        values.add(text(result, values.size() + 1, type));
       }
       sink.row(values);
     }
@@ -94,10 +95,10 @@ public record Listing(List<String> columns, List<List<@Nullable String>> rows) {
       throws SQLException {
     // The driver's default for a timestamp goes through the machine's zone, which has gaps.
     Object value =
-        switch (type.toUpperCase(Locale.ROOT)) {
-          case "TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS" ->
+        switch (type) {
+          case "TIMESTAMP", "TIMESTAMP(P)", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS" ->
               result.getObject(index, LocalDateTime.class);
-          case "TIMESTAMPTZ" -> result.getObject(index, OffsetDateTime.class);
+          case "TIMESTAMPTZ", "TIMESTAMP(P) WITH TIME ZONE" -> result.getObject(index, OffsetDateTime.class);
           default -> result.getObject(index);
         };
     if (value instanceof LocalDateTime moment) {

@@ -1,5 +1,8 @@
 package io.starwright.warehouse.sql;
 
+import static io.starwright.warehouse.sql.Sql.concat;
+import static io.starwright.warehouse.sql.Sql.anyOf;
+
 import static io.starwright.warehouse.sql.Sql.allOf;
 import static io.starwright.warehouse.sql.Sql.each;
 import static java.util.stream.Collectors.joining;
@@ -100,6 +103,10 @@ public final class Sql {
 
   public static String createTable(TableName name, List<SqlColumn> columns) {
     return "create table " + name + " (" + each(columns, SqlColumn::definition) + ")";
+  }
+
+  public static String createTableFrom(TableName name, Object relation) {
+    return "create table " + name + " as select * from " + relation + " kept";
   }
 
   /** The relation with the rows of all these queries. */

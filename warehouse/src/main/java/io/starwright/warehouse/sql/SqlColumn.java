@@ -1,5 +1,7 @@
 package io.starwright.warehouse.sql;
 
+import java.util.regex.Pattern;
+
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.quote;
 
@@ -16,6 +18,9 @@ import java.util.stream.Stream;
 public record SqlColumn(String name, String type) {
 
   public static final String DOUBLE = "DOUBLE PRECISION";
+
+  private static final Pattern SHARED =
+      Pattern.compile("VARCHAR|BIGINT|INTEGER|BOOLEAN|DATE|TIMESTAMP|DOUBLE PRECISION|DECIMAL\\(\\d+,\\d+\\)");
 
   public static SqlColumn of(String name, ColumnType type) {
     return new SqlColumn(name, typeName(type));
@@ -66,5 +71,20 @@ public record SqlColumn(String name, String type) {
 
   public String definition() {
     return quote(name) + " " + type;
+  }
+
+  /** This column in a type that every warehouse has. What has none goes as text. */
+  public SqlColumn shared() {
+    return SHARED.matcher(type).matches()
+        ? this
+        : new SqlColumn(
+            name,
+            switch (type) {
+              case "HUGEINT", "UBIGINT" -> "DECIMAL(38,0)";
+              case "TINYINT", "SMALLINT", "\"NULL\"" -> "INTEGER";
+              case "FLOAT" -> DOUBLE;
+              case "TIMESTAMP WITH TIME ZONE" -> "TIMESTAMP";
+              default -> "VARCHAR";
+            });
   }
 }

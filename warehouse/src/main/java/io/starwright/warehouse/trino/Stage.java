@@ -20,9 +20,10 @@ public interface Stage extends AutoCloseable {
    * Moves the files of a local folder to a place of their own.
    *
    * @param place names with slashes between them
-   * @return the place's location, as Trino knows it
    */
-  String put(Path folder, String place);
+  void put(Path folder, String place);
+
+  String location(String place);
 
   /** The names of the places directly under one. */
   List<String> list(String place);
@@ -37,13 +38,16 @@ public interface Stage extends AutoCloseable {
   record InFolder(Path root) implements Stage {
 
     @Override
-    public String put(Path folder, String place) {
+    public String location(String place) { return "local://" + root.resolve(place); }
+
+    @Override
+    public void put(Path folder, String place) {
       try (Stream<Path> files = Files.list(folder)) {
         Path target = Files.createDirectories(root.resolve(place));
         for (Path file : files.toList()) {
           Files.move(file, target.resolve(file.getFileName()));
         }
-        return "file://" + target.toAbsolutePath();
+        
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }

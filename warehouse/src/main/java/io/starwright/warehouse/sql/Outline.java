@@ -1,7 +1,5 @@
-package io.starwright.warehouse.postgres;
+package io.starwright.warehouse.sql;
 
-import io.starwright.warehouse.sql.DuckDbDatabase;
-import io.starwright.warehouse.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -16,7 +14,7 @@ import java.util.stream.Stream;
  * The tables that a generated statement names, and the relations in parentheses that they lie in.
  * That is enough to tell where each part can run, so this is no parser.
  */
-final class Outline {
+public final class Outline {
 
   private static final Pattern TOKEN =
       Pattern.compile(
@@ -27,31 +25,31 @@ final class Outline {
       Set.of("from", "join", "into", "update", "table", "exists");
 
   /** A stretch of the statement that stands for rows. */
-  sealed interface Part {
+  public sealed interface Part {
     int start();
 
     int end();
   }
 
   /** A work table, by its quoted name. */
-  record Work(String name, int start, int end) implements Part {}
+  public record Work(String name, int start, int end) implements Part {}
 
   /** A table of the warehouse, by its name with both parts quoted. */
-  record Stored(String name, int start, int end) implements Part {}
+  public record Stored(String name, int start, int end) implements Part {}
 
   /**
    * A query that follows {@code from} or {@code join}, or the whole statement.
    *
    * @param standsAlone whether it needs no parameter and no {@code with} query from outside
    */
-  record Relation(List<Part> parts, boolean standsAlone, int start, int end) implements Part {
+  public record Relation(List<Part> parts, boolean standsAlone, int start, int end) implements Part {
 
     private Stream<Part> tables() {
       return parts.stream()
           .flatMap(part -> part instanceof Relation inner ? inner.tables() : Stream.of(part));
     }
 
-    List<String> work() {
+    public List<String> work() {
       return tables()
           .filter(Work.class::isInstance)
           .map(part -> ((Work) part).name())
@@ -59,7 +57,7 @@ final class Outline {
           .toList();
     }
 
-    List<String> stored() {
+    public List<String> stored() {
       return tables()
           .filter(Stored.class::isInstance)
           .map(part -> ((Stored) part).name())
@@ -75,9 +73,9 @@ final class Outline {
   private final Relation whole;
   private int next;
 
-  Outline(String text) {
+  public Outline(String text) {
     this.text = text;
-    this.tokens = TOKEN.matcher(text).results().toList();
+    this.tokens = tokensOf(text);
     this.words = tokens.stream().map(MatchResult::group).toList();
     List<Part> parts = new ArrayList<>();
     Set<String> needs = new HashSet<>();
@@ -87,11 +85,16 @@ final class Outline {
     this.whole = new Relation(parts, needs.isEmpty(), 0, text.length());
   }
 
-  Relation whole() {
+  /** Words, quoted names, literals, comments and single signs. */
+  public static List<MatchResult> tokensOf(String text) {
+    return TOKEN.matcher(text).results().toList();
+  }
+
+  public Relation whole() {
     return whole;
   }
 
-  String textOf(Part part) {
+  public String textOf(Part part) {
     return text.substring(part.start(), part.end());
   }
 
@@ -99,7 +102,7 @@ final class Outline {
    * The statement with other text for some of its parts. Within a relation that is given none, its
    * own parts are asked about.
    */
-  String rewrite(Function<Part, Optional<String>> replacement) {
+  public String rewrite(Function<Part, Optional<String>> replacement) {
     return rewrite(whole, replacement);
   }
 

@@ -1,0 +1,177 @@
+package io.starwright.warehouse.trino;
+
+import static java.util.Objects.requireNonNull;
+
+import io.starwright.warehouse.sql.DatabaseFailure;
+import io.starwright.config.model.WarehouseSettings;
+import io.starwright.warehouse.sql.LoadFailure;
+import java.sql.ResultSet;
+import io.starwright.config.model.Link;
+import java.util.function.Consumer;
+import java.util.Locale;
+import io.starwright.warehouse.sql.Channel;
+import java.util.List;
+import io.starwright.warehouse.sql.Database;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.sql.Statement;
+import io.starwright.warehouse.sql.SqlColumn;
+import java.sql.SQLException;
+import static io.starwright.warehouse.sql.Sql.quote;
+import static java.util.Objects.requireNonNullElse;
+
+import io.trino.jdbc.TrinoConnection;
+import io.trino.jdbc.TrinoDriver;
+import java.sql.Connection;
+
+/** One session with Trino. It starts with its first statement, as many commands need only the ledger. */
+final class Coordinator implements AutoCloseable {
+
+  /** The codes with which Trino blames a query, but for those of a cancelled or forbidden one. */
+  private static final int FIRST_OBJECTION = 5;
+
+  private static final int LAST_OBJECTION = 0xFFFF;
+  private static final int SYNTAX_ERROR = 1;
+
+  private final WarehouseSettings.Trino settings;
+  private final String schema;
+  private Consumer<Database.Executed> listener = executed -> {};
+  private volatile @Nullable Channel channel;
+  private volatile boolean isCancelled;
+
+  Coordinator(WarehouseSettings.Trino settings, String schema) {
+    this.settings = settings;
+    this.schema = schema;
+  }
+
+  /** A session of its own, for another thread or for a user's settings. */
+  Coordinator another() {
+    return new Coordinator(settings, schema);
+  }
+
+  String catalog() {
+    return quote(settings.catalog());
+  }
+
+  private Channel channel() {
+    Channel open = channel;
+    if (open == null) {
+      open = new Channel(connect());
+      open.onStatement(executed -> listener.accept(executed));
+      channel = open;
+      if (isCancelled) {
+        open.cancel();
+      }
+    }
+    return open;
+  }
+
+  private Connection connect() {
+    Link link = settings.link();
+    try {
+      TrinoConnection connection =
+          requireNonNull(new TrinoDriver().connect(link.url(), link.account())).unwrap(TrinoConnection.class);
+      connection.setSchema(schema.toLowerCase(Locale.ROOT));
+      connection.setTimeZoneId("UTC");
+      connection.setLocale(Locale.US);
+      connection.setClientInfo("ApplicationName", "starwright");
+      // Counting distinct values costs a write a fifth more, and most tables last for one load.
+      connection.setSessionProperty(settings.catalog() + ".collect_extended_statistics_on_write", "false");
+      return connection;
+    } catch (SQLException e) {
+      throw unreachable(e);
+    }
+  }
+
+  private LoadFailure unreachable(Throwable cause) {
+    Link link = settings.link();
+    return new LoadFailure(
+        "The warehouse " + link + " cannot be reached: " + link.scrub(String.valueOf(cause.getMessage()).replace(link.url(), "its url")));
+  }
+
+  void onStatement(Consumer<Database.Executed> listener) {
+    this.listener = listener;
+  }
+
+  /** Runs a statement, and returns how many rows it changed. */
+  long execute(String statement) {
+    return run(
+        statement,
+        open -> {
+          if (!open.execute(statement)) {
+            return open.getLargeUpdateCount();
+          }
+          try (ResultSet result = open.getResultSet()) {
+            Database.each(row -> true).read(result);
+          }
+          return 0L;
+        });
+  }
+
+  <T> T query(String query, Database.RowReader<T> reader) {
+    return run(
+        query,
+        open -> {
+          try (ResultSet result = open.executeQuery(query)) {
+            return reader.read(result);
+          }
+        });
+  }
+
+  List<String> texts(String query) {
+    return query(query, Database.each(row -> row.getString(1)));
+  }
+
+  /** The columns that a query would give. It is not run. */
+  List<SqlColumn> describe(String query) {
+    execute("prepare described from " + query);
+    try {
+      return query("describe output described", Database.each(row -> Types.fromTrino(row.getString("Column Name"), row.getString("Type"))));
+    } finally {
+      // The text would go along with every later request.
+      execute("deallocate prepare described");
+    }
+  }
+
+  private <T> T run(String text, Channel.Call<Statement, T> call) {
+    return channel()
+        .plain(
+            text,
+            statement -> {
+              try {
+                return call.on(statement);
+              } catch (SQLException e) {
+                throw new SQLException(messageOf(e), e.getSQLState(), e.getErrorCode(), e);
+              }
+            });
+  }
+
+  /** A line and column of generated SQL would only mislead. */
+  private String messageOf(SQLException failure) {
+    String message = String.valueOf(failure.getMessage()).replaceFirst("^Query failed \\(#\\w+\\): (line \\d+:\\d+: )?", "");
+    return failure.getErrorCode() == 0 && message.startsWith("Error executing query")
+        ? requireNonNull(unreachable(requireNonNullElse(failure.getCause(), failure)).getMessage())
+        : message;
+  }
+
+  /** Whether Trino has failed over what a query says, so that another engine may well run it. */
+  static boolean isObjection(DatabaseFailure failure) {
+    int code = failure.vendorCode();
+    return code == SYNTAX_ERROR || (code >= FIRST_OBJECTION && code <= LAST_OBJECTION);
+  }
+
+  void cancel() {
+    isCancelled = true;
+    Optional.ofNullable(channel).ifPresent(Channel::cancel);
+  }
+
+  void resume() {
+    isCancelled = false;
+    Optional.ofNullable(channel).ifPresent(Channel::resume);
+  }
+
+  @Override
+  public void close() {
+    Optional.ofNullable(channel).ifPresent(Channel::close);
+  }
+}

@@ -1,0 +1,163 @@
+package io.starwright.warehouse.trino;
+
+import java.util.UUID;
+
+import io.starwright.warehouse.sql.Sql;
+import io.starwright.warehouse.sql.Rows;
+import java.sql.ResultSet;
+import io.starwright.warehouse.sql.DuckDbDatabase;
+import java.util.Locale;
+import java.nio.file.Path;
+import io.starwright.warehouse.sql.Listing;
+import java.util.Arrays;
+import io.starwright.warehouse.sql.TableName;
+import java.io.IOException;
+import java.util.regex.Pattern;
+import java.util.function.Supplier;
+import java.util.List;
+import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.nio.file.Files;
+import java.util.stream.IntStream;
+import java.sql.ResultSetMetaData;
+import io.starwright.warehouse.sql.SqlColumn;
+import java.util.ArrayList;
+import static io.starwright.warehouse.sql.Sql.sql;
+import static io.starwright.warehouse.sql.Sql.literal;
+import static java.util.stream.Collectors.joining;
+import static io.starwright.warehouse.sql.Sql.numbered;
+import static io.starwright.warehouse.sql.Sql.each;
+
+/** Carries rows between the work area and Trino: up as Parquet, and down as a query's result. */
+final class Ferry {
+
+  /** So few rows are written into the statement, which spares three others. */
+  private static final int MOST_ROWS_IN_TEXT = 300;
+
+  private static final int MOST_CHARACTERS_IN_TEXT = 30_000;
+
+  /** DuckDB's spellings of values that Trino spells otherwise. */
+  private static final Pattern UNUSUAL = Pattern.compile(".*\\(BC\\).*|-?(inf|infinity|nan)");
+
+  private final Coordinator trino;
+  private final DuckDbDatabase workArea;
+  private final Stage storage;
+  private final Supplier<String> warehouse;
+  private final Path scratch;
+
+  /** Takes the way to get the name of the warehouse's own place in the storage. */
+  Ferry(Coordinator trino, DuckDbDatabase workArea, Stage storage, Supplier<String> warehouse, Path scratch) {
+    this.trino = trino;
+    this.workArea = workArea;
+    this.storage = storage;
+    this.warehouse = warehouse;
+    this.scratch = scratch;
+  }
+
+  private String placeOf(TableName table) {
+    return warehouse.get() + "/" + table.schema() + "/" + table.name();
+  }
+
+  /** The clause that puts a new schema where its tables will be. */
+  String locating(String schema) {
+    return " with (location = " + literal(storage.location(warehouse.get() + "/" + schema)) + ")";
+  }
+
+  /** The clause that puts a new table where its uploads will be, so that Trino clears those away too. */
+  String locating(TableName table) {
+    return " with (format = 'PARQUET', location = " + literal(storage.location(placeOf(table))) + ")";
+  }
+
+  void create(TableName table, List<SqlColumn> columns) {
+    trino.execute(Sql.createTable(table, Types.onTrino(columns)) + locating(table));
+  }
+
+  /** Adds the result of a query in DuckDB to an Iceberg table with these columns, and returns how many rows it has. */
+  long upload(TableName table, List<SqlColumn> columns, String query) {
+    List<String> names = numbered("c", columns.size());
+    String values =
+        IntStream.range(0, names.size())
+            .mapToObj(i -> new SqlColumn(columns.get(i).name().toLowerCase(Locale.ROOT), columns.get(i).shared().type()).holding(names.get(i)))
+            .collect(joining(", "));
+    try {
+      Path folder = Files.createTempDirectory(Files.createDirectories(scratch), "parquet");
+      // Trino spreads its reading over the nodes by files.
+      long rows =
+          workArea.execute(
+              sql("copy (select {values} from {query} q ({names})) to {folder} (format parquet, per_thread_output, file_size_bytes '128MB')")
+                  .with("values", values)
+                  .with("query", Sql.enclose(query))
+                  .with("names", String.join(", ", names))
+                  .with("folder", literal(folder.toString()))
+                  .text());
+      if (rows > 0) {
+        String place = placeOf(table) + "/data/" + UUID.randomUUID();
+        storage.put(folder, place);
+        trino.execute("alter table " + table + " execute add_files(location => " + literal(storage.location(place)) + ", format => 'PARQUET')");
+      }
+      return rows;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** A relation of the work area written out for Trino, if it is small. */
+  Optional<String> inText(String relation, List<SqlColumn> columns) {
+    List<String> names = numbered("c", columns.size());
+    Listing first =
+        Listing.of(
+            workArea,
+            sql("select {texts} from {relation} r ({names}) limit {limit}")
+                .with("texts", each(names, name -> "cast(" + name + " as varchar)"))
+                .with("relation", relation)
+                .with("names", String.join(", ", names))
+                .with("limit", MOST_ROWS_IN_TEXT + 1)
+                .text());
+    if (first.rows().isEmpty()) {
+      return Optional.of(SqlColumn.noRows(Types.onTrino(columns)));
+    }
+    if (first.rows().size() > MOST_ROWS_IN_TEXT
+        || first.rows().stream().flatMap(List::stream).anyMatch(value -> value != null && UNUSUAL.matcher(value).matches())) {
+      return Optional.empty();
+    }
+    String rows = each(first.rows(), row -> row.stream().map(value -> value == null ? "null" : literal(value)).collect(joining(", ", "(", ")")));
+    return Optional.of("(select " + typed(Types.onTrino(columns), names) + " from (values " + rows + ") v (" + String.join(", ", names) + "))")
+        .filter(text -> text.length() <= MOST_CHARACTERS_IN_TEXT);
+  }
+
+  /** A select list that gives each column the value of an expression. */
+  static String typed(List<SqlColumn> columns, List<String> expressions) {
+    return IntStream.range(0, columns.size()).mapToObj(i -> columns.get(i).holding(expressions.get(i))).collect(joining(", "));
+  }
+
+  /** Makes a work table of a quoted name with the result of a query on Trino, in its order. */
+  void download(String table, String query) {
+    trino.query(
+        query,
+        result -> {
+          ResultSetMetaData description = result.getMetaData();
+          List<SqlColumn> columns = new ArrayList<>();
+          for (int i = 1; i <= description.getColumnCount(); i++) {
+            columns.add(Types.fromTrino(description.getColumnLabel(i), description.getColumnTypeName(i)).shared());
+          }
+          List<String> names = numbered("c", columns.size());
+          Rows texts = workArea.receive("arrived", names.stream().map(name -> new SqlColumn(name, "VARCHAR")).toList(), rowsOf(result, names.size()));
+          workArea.execute("create temporary table " + table + " as select " + typed(columns, names) + " from " + texts);
+          workArea.discard(texts);
+          return table;
+        });
+  }
+
+  private static DuckDbDatabase.RowSource rowsOf(ResultSet result, int columns) {
+    return rows -> {
+      @Nullable String[] values = new String[columns];
+      while (result.next()) {
+        for (int i = 0; i < columns; i++) {
+          values[i] = result.getString(i + 1);
+        }
+        rows.add(Arrays.asList(values));
+      }
+    };
+  }
+}

@@ -1,0 +1,149 @@
+package io.starwright.warehouse.trino;
+
+import java.util.List;
+import java.util.Locale;
+import io.starwright.warehouse.sql.Outline;
+import java.util.Arrays;
+import java.util.regex.MatchResult;
+import org.jspecify.annotations.Nullable;
+import java.util.Iterator;
+import java.util.Optional;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Set;
+import static io.starwright.warehouse.sql.Sql.sql;
+import static io.starwright.warehouse.sql.Sql.literal;
+import static io.starwright.warehouse.sql.Sql.timestamp;
+
+/**
+ * Puts SQL that DuckDB would run in Trino's words, if Trino will then give the same result. It need
+ * not know Trino's grammar, since what Trino does not accept is run elsewhere. It must only catch
+ * what Trino would accept and understand otherwise.
+ */
+final class Translation {
+
+  private static final Set<String> BEFORE_PARENTHESES =
+      words(
+          "select from join where on and or not in exists as over filter by all distinct union except intersect values when then else"
+              + " case between having like decimal");
+
+  private static final Set<String> SAME_FUNCTIONS =
+      words(
+          "count sum min max bool_and bool_or coalesce nullif abs row_number rank dense_rank lag lead first_value last_value chr length"
+              + " strpos starts_with concat_ws year month day");
+
+  /**
+   * Trino divides integers as integers, takes DuckDB's kinds of join for aliases, and puts the columns of {@code using} first.
+   */
+  private static final Set<String> MISLEADING = words("/ [ { : asof semi anti positional using natural qualify rowid real");
+
+  private final String text;
+  private final List<MatchResult> tokens;
+  private final Iterator<? extends @Nullable Object> parameters;
+  private final boolean isTrinosOwn;
+  private int next;
+  private boolean isSame = true;
+
+  private Translation(String text, @Nullable Object[] parameters, boolean isTrinosOwn) {
+    this.text = text;
+    this.tokens = Outline.tokensOf(text);
+    this.parameters = Arrays.asList(parameters).iterator();
+    this.isTrinosOwn = isTrinosOwn;
+  }
+
+  /** Empty if Trino might give another result. */
+  static Optional<String> of(String sql, @Nullable Object... parameters) {
+    Translation translation = new Translation(sql, parameters, false);
+    String result = String.join(",", translation.items());
+    return translation.isSame ? Optional.of(result) : Optional.empty();
+  }
+
+  /** For generated SQL around a user's measures, which are Trino's own and must keep their meaning. */
+  static String around(String sql) {
+    return String.join(",", new Translation(sql, new Object[0], true).items());
+  }
+
+  private static Set<String> words(String list) {
+    return Set.of(list.split(" "));
+  }
+
+  private String word(int index) {
+    return index >= 0 && index < tokens.size() ? tokens.get(index).group().toLowerCase(Locale.ROOT) : "";
+  }
+
+  /** Reads up to the parenthesis that closes the present one, and returns what stands between commas. */
+  private List<String> items() {
+    List<String> items = new ArrayList<>();
+    StringBuilder item = new StringBuilder();
+    while (next < tokens.size()) {
+      int at = next++;
+      String word = word(at);
+      item.append(text, at == 0 ? 0 : tokens.get(at - 1).end(), tokens.get(at).start());
+      if (word.equals(")")) {
+        break;
+      } else if (word.equals(",")) {
+        items.add(item.toString());
+        item.setLength(0);
+      } else if (word.equals("(")) {
+        item.append('(').append(String.join(",", items())).append(')');
+      } else if (word(next).equals("(") && isFunction(at)) {
+        next++;
+        item.append(call(word, items()));
+      } else {
+        item.append(single(at));
+      }
+    }
+    items.add(item.toString());
+    return items;
+  }
+
+  /** After a parenthesis comes no function, but an alias with its columns. */
+  private boolean isFunction(int at) {
+    return word(at).matches("[\\p{L}_][\\p{L}\\p{N}_]*") && !BEFORE_PARENTHESES.contains(word(at)) && !word(at - 1).equals(")");
+  }
+
+  private String single(int at) {
+    String word = word(at);
+    boolean isType = word(at - 1).equals("as") && word(at + 1).equals(")");
+    isSame &= !MISLEADING.contains(word) && !word.startsWith("$$") && !(isType && word.equals("decimal"));
+    if (isType && word.equals("timestamp")) {
+      return "timestamp(6)";
+    }
+    return word.equals("?") && parameters.hasNext() ? literalOf(parameters.next()) : tokens.get(at).group();
+  }
+
+  private static String literalOf(@Nullable Object value) {
+    return value instanceof String text ? literal(text) : value instanceof Instant moment ? timestamp(moment) : String.valueOf(value);
+  }
+
+  private String call(String function, List<String> arguments) {
+    String asWritten = function + "(" + String.join(",", arguments) + ")";
+    if (function.equals("left") && arguments.size() == 2 && arguments.get(1).strip().matches("\\d+")) {
+      return "substr(" + arguments.get(0) + ", 1," + arguments.get(1) + ")";
+    }
+    if (isTrinosOwn) {
+      return asWritten;
+    }
+    if (function.equals("cast")) {
+      return cast(arguments.get(0)).orElse(asWritten);
+    }
+    if (function.matches("greatest|least") && arguments.size() == 2) {
+      // DuckDB passes over a null, and Trino gives one.
+      return "coalesce(" + asWritten + ", " + String.join(",", arguments) + ")";
+    }
+    isSame &= SAME_FUNCTIONS.contains(function);
+    return asWritten;
+  }
+
+  /** As text, Trino gives a timestamp all six digits of its fraction. */
+  private static Optional<String> cast(String argument) {
+    return Optional.of(argument.replaceFirst("(?i)\\sas\\s+varchar\\s*$", ""))
+        .filter(value -> !value.equals(argument) && !value.strip().matches("null|'[^']*'"))
+        .map(
+            value ->
+                sql("if(starts_with(typeof({value}), 'timestamp'), regexp_replace(cast({value} as varchar), '(\\.\\d*[1-9])0+$|\\.0+$', '$1'),"
+                        + " cast({value} as varchar))")
+                    .with("value", value)
+                    .text());
+  }
+}

@@ -1,0 +1,147 @@
+package io.starwright.warehouse.trino;
+
+import io.starwright.warehouse.postgres.PostgresHome;
+import io.starwright.warehouse.postgres.PostgresDatabase;
+import io.starwright.warehouse.sql.Home;
+import io.starwright.config.model.WarehouseSettings;
+import java.nio.file.Path;
+import io.starwright.warehouse.sql.KeyMapCache;
+import io.starwright.warehouse.sql.WarehouseInUse;
+import io.starwright.warehouse.sql.UserQueries;
+import org.jspecify.annotations.Nullable;
+import io.starwright.warehouse.ledger.OwnTables;
+
+/** A catalog of Trino. Its one writer is the one that its ledger admits. */
+public final class TrinoHome implements Home {
+
+  private final WarehouseSettings settings;
+  private final WarehouseSettings.Trino engine;
+  private final Home ledger;
+
+  public TrinoHome(WarehouseSettings settings, WarehouseSettings.Trino engine, PostgresHome ledger) {
+    this.settings = settings;
+    this.engine = engine;
+    this.ledger = ledger;
+  }
+
+  @Override
+  public boolean exists() {
+    return ledger.exists();
+  }
+
+  @Override
+  public boolean isExclusive() {
+    return false;
+  }
+
+  @Override
+  public boolean isFree() {
+    return ledger.isFree();
+  }
+
+  @Override
+  public String stamp() {
+    return ledger.stamp();
+  }
+
+  @Override
+  public Connected openToWrite(Path scratch, @Nullable KeyMapCache cache) {
+    Connected open = around(ledger.openToWrite(scratch, null), scratch);
+    try {
+      open.database().establish(engine);
+      return open;
+    } catch (RuntimeException e) {
+      open.database().close();
+      throw e;
+    }
+  }
+
+  @Override
+  public Connected openToRead(Path scratch) {
+    return around(ledger.openToRead(scratch), scratch);
+  }
+
+  private Connected around(Opened ledgers, Path scratch) {
+    return new Connected(
+        this,
+        new TrinoDatabase((PostgresDatabase) ledgers.database(), engine, settings.schema(), scratch, () -> mendViews(scratch)),
+        ledgers,
+        scratch);
+  }
+
+  private void mendViews(Path scratch) {
+    try (TrinoDatabase reader = openToRead(scratch.resolve("reader")).database()) {
+      reader.views().redefineAll();
+    }
+  }
+
+  @Override
+  public void restore(Path copy, Path scratch) {
+    try (TrinoDatabase database = openToWrite(scratch, null).database()) {
+      new Backup(database).restore(copy);
+    }
+  }
+
+  @Override
+  public void close() {
+    ledger.close();
+  }
+
+  @Override
+  public String toString() {
+    return engine.link().toString();
+  }
+
+  record Connected(TrinoHome home, TrinoDatabase database, Opened ledger, Path scratch) implements Opened {
+
+    @Override
+    public Opened reader() {
+      return home.openToRead(scratch.resolve("reader"));
+    }
+
+    @Override
+    public void allowPassingLedger() {
+      ledger.allowPassingLedger();
+    }
+
+    /** Trino takes one statement at a time, and has no transactions. */
+    @Override
+    public void runHook(String script) {
+      try (Coordinator own = database.trino().another()) {
+        TrinoQueries.statementsOf(script).forEach(own::execute);
+      }
+    }
+
+    @Override
+    public UserQueries forQueries() {
+      Register register = database.register();
+      if (!register.exists() || register.state().shownFormat() == 0) {
+        return ledger.forQueries();
+      }
+      if (register.state().shownAttempt() < register.committed().newest() && home.isFree()) {
+        finishCommit();
+      }
+      return new TrinoQueries(database.trino(), home.engine);
+    }
+
+    /** A writer has died between its commit and showing that. */
+    private void finishCommit() {
+      try {
+        home.openToWrite(scratch.resolve("writer"), null).database().close();
+      } catch (WarehouseInUse byOneWhoWillDoIt) {
+        // Until then the views have the state before.
+      }
+    }
+
+    @Override
+    public void copyTo(Path file) {
+      OwnTables.write(database, file);
+    }
+
+    @Override
+    public void compact() {
+      database.compact();
+      ledger.compact();
+    }
+  }
+}
