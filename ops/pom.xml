@@ -27,6 +27,11 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.28.0</version>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <version>2.0.20</version>
@@ -163,6 +168,23 @@
               <groups>every-warehouse</groups>
               <reportNameSuffix>postgresql</reportNameSuffix>
               <systemPropertyVariables><warehouse>postgresql</warehouse></systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>on-trino</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>trino</groups>
+              <!-- Each fork would start a Trino of its own. -->
+              <forkCount>1</forkCount>
+              <reportNameSuffix>trino</reportNameSuffix>
+              <systemPropertyVariables>
+                <warehouse>trino</warehouse>
+                <!-- Parts of names, with commas between them. All would take too long. -->
+                <scenario>contract/plan-and-undo</scenario>
+              </systemPropertyVariables>
             </configuration>
           </execution>
         </executions>

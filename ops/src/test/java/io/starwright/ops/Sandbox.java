@@ -197,7 +197,10 @@ final class Sandbox {
   void sql(String script) {
     try (Connection connection = connect();
         Statement statement = connection.createStatement()) {
-      statement.execute(script);
+      // Trino takes one statement at a time.
+      for (String sql : warehouse == TestWarehouse.TRINO ? script.split(";\\s*(\n|$)") : new String[] {script}) {
+        statement.execute(sql);
+      }
     } catch (SQLException e) {
       throw new IllegalStateException(e);
     }

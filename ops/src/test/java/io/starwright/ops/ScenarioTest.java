@@ -17,12 +17,14 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.opentest4j.TestAbortedException;
 
 /**
  * Plays the stories under {@code src/test/resources/scenarios}. Their format is in
  * docs/development.md.
  */
 @OnEveryWarehouse
+@OnTrino
 class ScenarioTest {
 
   private static final Path SCENARIOS = Path.of("src/test/resources/scenarios");
@@ -35,7 +37,7 @@ class ScenarioTest {
       return files
           .filter(Files::isRegularFile)
           .map(file -> SCENARIOS.relativize(file).toString())
-          .filter(name -> name.contains(System.getProperty("scenario", "")))
+          .filter(name -> Stream.of(System.getProperty("scenario", "").split(",\\s*")).anyMatch(name::contains))
           .sorted()
           .toList();
     }
@@ -60,12 +62,13 @@ class ScenarioTest {
       try {
         if (head[0].equals("on")) {
           applies =
-              head[1].strip().equals("any")
-                  || TestWarehouse.valueOf(head[1].strip().toUpperCase(Locale.ROOT))
-                      == project.warehouse;
+              Stream.of(head[1].strip().toUpperCase(Locale.ROOT).split(",? +"))
+   .anyMatch(word -> word.equals("ANY") || TestWarehouse.valueOf(word) == project.warehouse);
         } else if (applies) {
           play(project, head[0], head[1].strip(), body);
         }
+      } catch (TestAbortedException notInstalled) {
+        throw notInstalled;
       } catch (AssertionError | RuntimeException e) {
         throw new AssertionError(name + ":" + (starts[i] + 1) + ": " + e.getMessage(), e);
       }

@@ -1,5 +1,7 @@
 package io.starwright.ops;
 
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
 import io.starwright.routes.files.Disk;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -9,11 +11,12 @@ import java.util.Map;
 
 /**
  * Where a sandbox keeps its star. The build runs the tests that are {@link OnEveryWarehouse} once
- * for each.
+ * for each of DuckDB and PostgreSQL, and those that are {@link OnTrino} on Trino.
  */
 enum TestWarehouse {
   DUCKDB,
-  POSTGRESQL;
+  POSTGRESQL,
+  TRINO;
 
   private static ThrowawayDatabase server;
   private static final Map<Path, String> DATABASES = new HashMap<>();
@@ -22,17 +25,18 @@ enum TestWarehouse {
     return valueOf(System.getProperty("warehouse", "duckdb").toUpperCase(Locale.ROOT));
   }
 
-  /** The URL of a project's warehouse, with the account in it. */
+  /** The URL with which a driver reaches a project's warehouse, with the account in it. */
   String urlFor(Path project) {
-    return this == DUCKDB
-        ? "jdbc:duckdb:"
-            + project.resolve("warehouse.duckdb")
-            + ";autoinstall_known_extensions=false"
-        : databaseFor(project) + "?user=etl&password=" + ThrowawayDatabase.PASSWORD;
+    return switch (this) {
+      case DUCKDB -> "jdbc:duckdb:" + project.resolve("warehouse.duckdb") + ";autoinstall_known_extensions=false";
+      case POSTGRESQL -> databaseFor(project) + "?user=etl&password=" + ThrowawayDatabase.PASSWORD;
+      case TRINO -> TestTrino.warehouseFor(project).driverUrl("main");
+    };
   }
 
   /** Gives a project a copy of another's warehouse, once it has a copy of its folder. */
   void copy(Path from, Path to) {
+    assumeFalse(this == TRINO, "Iceberg's files name their own paths, so they cannot be copied");
     if (this == POSTGRESQL) {
       String original = databaseFor(from);
       String copy = server.createLike(original);
@@ -47,7 +51,7 @@ enum TestWarehouse {
     if (server == null) {
       try {
         server = new ThrowawayDatabase(ThrowawayDatabase.Kind.POSTGRESQL);
-      } catch (IOException | InterruptedException e) {
+      } catch (IOException e) {
         throw new IllegalStateException(e);
       }
       Runtime.getRuntime().addShutdownHook(new Thread(server::close));
@@ -57,10 +61,11 @@ enum TestWarehouse {
 
   /** A model, pointed at a project's warehouse. Its lines keep their numbers. */
   String point(String model, Path project) {
-    if (this == DUCKDB || model.contains(urlFor(project))) {
+    String address = this == TRINO ? TestTrino.warehouseFor(project).url() : urlFor(project);
+    if (this == DUCKDB || model.contains(address)) {
       return model;
     }
-    String url = "url: \"" + urlFor(project) + "\"";
+    String url = "url: \"" + address + "\"";
     return model.contains("\nwarehouse: {")
         ? model.replace("\nwarehouse: {", "\nwarehouse: { " + url + ",")
         : model + "\nwarehouse: { " + url + " }\n";

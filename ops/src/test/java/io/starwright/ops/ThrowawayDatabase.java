@@ -1,5 +1,9 @@
 package io.starwright.ops;
 
+import io.starwright.ops.throwaway.Pen;
+import io.starwright.ops.throwaway.ThrowawayPostgres;
+import io.starwright.ops.throwaway.NotInstalled;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.starwright.routes.files.Disk;
@@ -32,134 +36,63 @@ final class ThrowawayDatabase implements AutoCloseable {
   }
 
   final Kind kind;
-  private final Path folder = Files.createTempDirectory("starwright-database");
+  private final Pen pen = new Pen("database");
+  private final Path folder = pen.folder();
   private final int port;
-  private Process server;
   private int databases;
 
-  ThrowawayDatabase(Kind kind) throws IOException, InterruptedException {
+  ThrowawayDatabase(Kind kind) throws IOException {
     this.kind = kind;
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-    }
-    switch (kind) {
-      case POSTGRESQL -> startPostgreSql();
-      case MARIADB -> startMariaDb();
-      case SQLITE -> {}
-    }
     try {
-      Server.soon()
-          .ignoreExceptions()
-          .until(
-              () -> {
-                connect(url(kind == Kind.POSTGRESQL ? "postgres" : "mysql")).close();
-                return true;
-              });
+      port =
+          switch (kind) {
+            case POSTGRESQL -> startPostgreSql();
+            case MARIADB -> startMariaDb();
+            case SQLITE -> 0;
+          };
     } catch (RuntimeException e) {
       close();
-      throw e;
+      throw e instanceof NotInstalled lack ? Skipping.of(kind.name(), lack) : e;
     }
   }
 
-  private Path program(String name) {
-    Optional<Path> found =
-        Stream.of(
-                Stream.of(System.getenv("PATH").split(File.pathSeparator)).map(Path::of),
-                Stream.of(Path.of("/usr/sbin")),
-                Disk.list(Path.of("/usr/lib/postgresql")).stream()
-                    .map(version -> version.resolve("bin")))
-            .flatMap(Function.identity())
-            .map(directory -> directory.resolve(name))
-            .filter(Files::isExecutable)
-            .findFirst();
-    if (found.isEmpty()) {
-      Disk.delete(folder);
-      assertThat(System.getenv("CI")).as("CI, where %s must be installed", name).isNull();
-      System.err.println(
-          "SKIPPED: the tests on " + kind + ", since " + name + " is not installed.");
-    }
-    return found.orElseGet(() -> Assumptions.abort(name + " is not installed"));
+  private int startPostgreSql() throws IOException {
+    // A session that turns synchronous_commit on waits for a standby that never comes.
+    return ThrowawayPostgres.start(pen, PASSWORD, "wal_level=logical", "synchronous_commit=local", "synchronous_standby_names=nobody");
   }
 
-  /** Neither server runs as root. */
-  private Process start(String name, String... arguments) throws IOException {
-    List<String> command = new ArrayList<>(List.of(program(name).toString()));
-    if (System.getProperty("user.name").equals("root")) {
-      Files.setOwner(
-          folder,
-          folder.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("nobody"));
-      command.addAll(0, List.of("setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups"));
-    }
-    command.addAll(List.of(arguments));
-    return new ProcessBuilder(command)
-        .directory(folder.toFile())
-        .redirectErrorStream(true)
-        .redirectOutput(ProcessBuilder.Redirect.appendTo(folder.resolve("log").toFile()))
-        .start();
-  }
-
-  private void run(String name, String... arguments) throws IOException, InterruptedException {
-    assertThat(start(name, arguments).waitFor())
-        .as(() -> Disk.text(folder.resolve("log")))
-        .isZero();
-  }
-
-  private void startPostgreSql() throws IOException, InterruptedException {
-    Files.writeString(folder.resolve("password"), PASSWORD);
-    run(
-        "initdb",
-        "-D",
-        "data",
-        "-U",
-        "etl",
-        "--pwfile=password",
-        "--auth=scram-sha-256",
-        "--no-sync",
-        "--no-locale",
-        "-E",
-        "UTF8");
-    server =
-        start(
-            "postgres",
-            "-D",
-            "data",
-            "-p",
-            String.valueOf(port),
-            "-h",
-            "127.0.0.1",
-            "-k",
-            "",
-            "-F",
-            "-c",
-            "wal_level=logical",
-            // A session that turns synchronous_commit on waits for a standby that never comes.
-            "-c",
-            "synchronous_commit=local",
-            "-c",
-            "synchronous_standby_names=nobody");
-  }
-
-  private void startMariaDb() throws IOException, InterruptedException {
+  private int startMariaDb() throws IOException {
+    String remedy = "apt-get install mariadb-server";
     String data = "--datadir=" + folder.resolve("data");
+    int free = Pen.freePort();
     Files.writeString(
         folder.resolve("start.sql"),
         "create user etl@'127.0.0.1' identified by '"
             + PASSWORD
             + "';\ngrant all on *.* to etl@'127.0.0.1';\n");
-    run("mariadb-install-db", "--no-defaults", data, "--skip-test-db", "--innodb-log-file-size=8M");
-    server =
-        start(
-            "mariadbd",
+    pen.shedRoot();
+    pen.run("install", List.of(Pen.program("mariadb-install-db", remedy).toString(), "--no-defaults", data, "--skip-test-db", "--innodb-log-file-size=8M"));
+    pen.start(
+        "MariaDB",
+        Pen.Signal.KILL,
+        List.of(
+            Pen.program("mariadbd", remedy).toString(),
             "--no-defaults",
             data,
-            "--port=" + port,
+            "--port=" + free,
             "--bind-address=127.0.0.1",
             "--socket=" + folder.resolve("socket"),
             "--skip-name-resolve",
             "--init-file=" + folder.resolve("start.sql"),
             "--innodb-log-file-size=8M",
             "--character-set-server=utf8mb4",
-            "--default-time-zone=+05:00");
+            "--default-time-zone=+05:00"));
+    pen.await(
+        () -> {
+          connect("jdbc:mariadb://127.0.0.1:" + free + "/mysql").close();
+          return true;
+        });
+    return free;
   }
 
   private String url(String database) {
@@ -203,10 +136,6 @@ final class ThrowawayDatabase implements AutoCloseable {
 
   @Override
   public void close() {
-    if (server != null) {
-      server.destroy();
-      server.onExit().join();
-    }
-    Disk.delete(folder);
+    pen.close();
   }
 }

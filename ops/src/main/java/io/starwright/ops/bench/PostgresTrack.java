@@ -1,5 +1,7 @@
 package io.starwright.ops.bench;
 
+import io.starwright.ops.throwaway.Statements;
+
 import io.starwright.config.reading.InvalidProjectException;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.IOException;
@@ -65,11 +67,7 @@ final class PostgresTrack implements Track {
   }
 
   private static void execute(String url, String... statements) {
-    try (Connection connection = DriverManager.getConnection(url);
-        Statement statement = connection.createStatement()) {
-      for (String sql : statements) {
-        statement.execute(sql);
-      }
+    try { Statements.execute(url, statements);
     } catch (SQLException e) {
       throw new LoadFailure(
           "The benchmark needs a user who may make databases and take checkpoints: "

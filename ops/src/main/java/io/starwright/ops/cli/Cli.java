@@ -93,6 +93,7 @@ public final class Cli {
     commands.put("users", () -> new UsersCommand(context));
     commands.put("workflow", () -> new WorkflowCommand(terminal));
     commands.put("schema", () -> new SchemaCommand(terminal));
+    commands.put("trino", () -> new TrinoCommand(terminal));
     return commands;
   }
 

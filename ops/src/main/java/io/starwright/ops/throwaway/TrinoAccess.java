@@ -1,0 +1,36 @@
+package io.starwright.ops.throwaway;
+
+import java.nio.file.Path;
+
+/**
+ * All that it takes to use a running {@link ThrowawayTrino}.
+ *
+ * @param folder holds the files of its warehouses
+ */
+public record TrinoAccess(int port, String token, int ledgerPort, String ledgerPassword, Path folder) {
+
+  /** In a URL this reads as a token, and so is masked wherever secrets are. */
+  String user() {
+    return "token=" + token;
+  }
+
+  String trino(String path) {
+    return "jdbc:trino://" + Pen.LOOPBACK + ":" + port + "/" + path + "?user=" + user();
+  }
+
+  String postgres(String database) {
+    return ThrowawayPostgres.address(ledgerPort, database) + "?user=" + ThrowawayPostgres.USER + "&password=" + ledgerPassword;
+  }
+
+  /** Makes an empty warehouse. */
+  public ThrowawayWarehouse newWarehouse() {
+    ThrowawayWarehouse warehouse = new ThrowawayWarehouse(this, "w" + Pen.newSecret().substring(0, 8));
+    warehouse.create();
+    return warehouse;
+  }
+
+  @Override
+  public String toString() {
+    return Pen.LOOPBACK + ":" + port;
+  }
+}

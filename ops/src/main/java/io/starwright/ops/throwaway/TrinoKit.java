@@ -1,0 +1,166 @@
+package io.starwright.ops.throwaway;
+
+import java.util.function.Function;
+import java.io.InputStream;
+import java.io.IOException;
+import io.starwright.warehouse.sql.LoadFailure;
+import java.nio.file.Files;
+import java.util.List;
+import io.starwright.routes.files.Disk;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import io.starwright.routes.files.Failures;
+import java.nio.file.StandardOpenOption;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
+import java.nio.channels.FileChannel;
+import java.util.zip.GZIPInputStream;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+
+/**
+ * What Trino is run from. Nothing here downloads.
+ *
+ * @param java the program, of a version that Trino accepts
+ * @param home holds {@code lib} and {@code plugin}
+ */
+public record TrinoKit(Path java, Path home) {
+
+  private static final String VERSION = "476";
+  private static final String NAME = "trino-server-" + VERSION;
+  private static final int OLDEST_JAVA = 24;
+  private static final Pattern JAVA_VERSION = Pattern.compile("JAVA_VERSION=\"(\\d+).*");
+
+  /** The PostgreSQL plugin needs the types of the geospatial one. */
+  private static final List<String> PARTS =
+      List.of("lib", "plugin/iceberg", "plugin/postgresql", "plugin/geospatial");
+
+  /** Where things are kept between runs. */
+  static Path cache() {
+    return Optional.ofNullable(System.getenv("XDG_CACHE_HOME"))
+        .filter(folder -> !folder.isEmpty())
+        .map(Path::of)
+        .orElse(inHome(".cache"))
+        .resolve("starwright/trino")
+        .toAbsolutePath();
+  }
+
+  private static Path inHome(String path) {
+    return Path.of(System.getProperty("user.home"), path);
+  }
+
+  /**
+   * Finds both parts, and unpacks Trino if that has not been done.
+   *
+   * @throws NotInstalled naming all that is missing
+   */
+  public static TrinoKit find(@Nullable Path givenArchive, @Nullable Path givenJava, Consumer<String> progress) throws IOException {
+    Path home = cache().resolve(NAME);
+    // Maven tells its tests where the repository is.
+    Path archive =
+        givenArchive != null
+            ? givenArchive
+            : Path.of(System.getProperty("localRepository", inHome(".m2/repository").toString()))
+                .resolve("io/trino/trino-server/" + VERSION + "/" + NAME + ".tar.gz");
+    Optional<Path> java =
+        (givenJava != null ? Stream.of(givenJava) : javaHomes())
+            .filter(candidate -> javaVersion(candidate) >= OLDEST_JAVA)
+            .min(Comparator.comparingInt(TrinoKit::javaVersion));
+    List<String> missing = new ArrayList<>();
+    if (!Files.isDirectory(home) && !Files.isRegularFile(archive)) {
+      missing.add(
+          "Trino's server (821 MB) is not at " + archive + ". Name it with --archive, or get it with:\n"
+              + "  mvn dependency:get -Dtransitive=false -Dartifact=io.trino:trino-server:" + VERSION + ":tar.gz");
+    }
+    if (java.isEmpty()) {
+      missing.add(
+          "Trino needs Java " + OLDEST_JAVA + " or newer, and there is none "
+              + (givenJava != null ? "in " + givenJava : "in the usual places")
+              + ". Name its folder with --java, or get one with:\n"
+              + "  micromamba create --yes --channel conda-forge --prefix " + cache().resolve("jdk") + " openjdk=25");
+    }
+    if (!missing.isEmpty()) {
+      throw new NotInstalled(String.join("\n", missing));
+    }
+    try (FileChannel turn = FileChannel.open(Disk.createPrivateFolder(cache()).resolve("unpacking.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+      turn.lock();
+      if (!Files.isDirectory(home)) {
+        progress.accept("Unpacking Trino into " + home + ". This happens once.");
+        install(archive, home);
+      }
+    }
+    return new TrinoKit(java.orElseThrow().resolve("bin/java").toAbsolutePath(), home);
+  }
+
+  private static Stream<Path> javaHomes() {
+    return Stream.of(
+            Stream.of(Path.of(System.getProperty("java.home")), cache().resolve("jdk/lib/jvm")),
+            Stream.ofNullable(System.getenv("JAVA_HOME")).map(Path::of),
+            Pen.path().map(bin -> bin.resolve("..")),
+            Disk.list(Path.of("/usr/lib/jvm")).stream(),
+            Disk.list(inHome(".sdkman/candidates/java")).stream(),
+            Disk.list(Path.of("/Library/Java/JavaVirtualMachines")).stream()
+                .map(bundle -> bundle.resolve("Contents/Home")))
+        .flatMap(Function.identity());
+  }
+
+  /** Zero if the folder holds no Java. */
+  private static int javaVersion(Path home) {
+    return !Files.isExecutable(home.resolve("bin/java"))
+        ? 0
+        : Disk.lines(home.resolve("release")).stream()
+            .map(JAVA_VERSION::matcher)
+            .filter(Matcher::matches)
+            .mapToInt(version -> Integer.parseInt(version.group(1)))
+            .findFirst()
+            .orElse(0);
+  }
+
+  private static void install(Path archive, Path home) throws IOException {
+    Path scratch = home.resolveSibling("unpacking");
+    Disk.delete(scratch);
+    try {
+      unpack(archive, scratch);
+      Path kept = scratch.resolve("kept");
+ Disk.createFolder(kept.resolve("plugin"));
+      for (String part : PARTS) {
+        Path unpacked = scratch.resolve(NAME).resolve(part);
+        if (!Files.isDirectory(unpacked)) {
+          throw new LoadFailure(archive + " is not " + NAME + ".tar.gz: it has no " + NAME + "/" + part + ".");
+        }
+        Disk.move(unpacked, kept.resolve(part));
+      }
+      Disk.delete(kept.resolve("plugin/iceberg/hdfs"));
+      Disk.move(kept, home);
+    } catch (IOException e) {
+      throw new LoadFailure(archive + " cannot be unpacked: " + Failures.describe(e), e);
+    } finally {
+      Disk.delete(scratch);
+    }
+  }
+
+  /** A jar is stored under the first plugin that has it, and linked to, so none can be skipped. */
+  private static void unpack(Path archive, Path folder) throws IOException {
+    try (InputStream file = Files.newInputStream(archive);
+        TarArchiveInputStream tar = new TarArchiveInputStream(new GZIPInputStream(file, 1 << 16))) {
+      for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
+        if (entry.getName().endsWith(".jar")) {
+          Path jar = entry.resolveIn(folder);
+          Files.createDirectories(requireNonNull(jar.getParent()));
+          if (entry.isLink()) {
+            Files.createLink(jar, new TarArchiveEntry(entry.getLinkName()).resolveIn(folder));
+          } else {
+            Files.copy(tar, jar);
+          }
+        }
+      }
+    }
+  }
+}

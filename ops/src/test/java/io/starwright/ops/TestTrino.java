@@ -1,0 +1,49 @@
+package io.starwright.ops;
+
+import java.nio.file.Path;
+import io.starwright.ops.throwaway.ThrowawayTrino;
+import java.io.UncheckedIOException;
+import io.starwright.ops.throwaway.ThrowawayWarehouse;
+import java.io.IOException;
+import io.starwright.ops.throwaway.Notice;
+import java.util.HashMap;
+import io.starwright.ops.throwaway.TrinoAccess;
+import io.starwright.ops.throwaway.NotInstalled;
+import java.util.Map;
+import io.starwright.ops.throwaway.TrinoKit;
+
+/**
+ * One Trino for all tests, with a warehouse for each project. With {@code -Dtrino=NAME} it is the
+ * one that {@code starwright trino start} runs under that name.
+ */
+final class TestTrino {
+
+  private static final Map<Path, ThrowawayWarehouse> WAREHOUSES = new HashMap<>();
+  private static TrinoAccess access;
+
+  private TestTrino() {}
+
+  static synchronized ThrowawayWarehouse warehouseFor(Path project) {
+    return WAREHOUSES.computeIfAbsent(project, folder -> access().newWarehouse());
+  }
+
+  static synchronized TrinoAccess access() {
+    if (access == null) {
+      try {
+        String running = System.getProperty("trino");
+        access = running != null ? Notice.read(running) : start();
+      } catch (NotInstalled lack) {
+        throw Skipping.of("Trino", lack);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return access;
+  }
+
+  private static TrinoAccess start() throws IOException {
+    ThrowawayTrino trino = new ThrowawayTrino(TrinoKit.find(null, null, System.err::println), ThrowawayTrino.Tuning.TESTS);
+    Runtime.getRuntime().addShutdownHook(new Thread(trino::close));
+    return trino.access();
+  }
+}
