@@ -27,6 +27,12 @@ final class TestTrino {
     return WAREHOUSES.computeIfAbsent(project, folder -> access().newWarehouse());
   }
 
+  /** A model's own {@code local_rows} goes before {@code -Dlocal_rows}. */
+  static String urlFor(Path project) {
+    String localRows = System.getProperty("local_rows");
+    return warehouseFor(project).url() + (localRows == null ? "" : "&local_rows=" + localRows);
+  }
+
   static synchronized TrinoAccess access() {
     if (access == null) {
       try {

@@ -61,7 +61,7 @@ enum TestWarehouse {
 
   /** A model, pointed at a project's warehouse. Its lines keep their numbers. */
   String point(String model, Path project) {
-    String address = this == TRINO ? TestTrino.warehouseFor(project).url() : urlFor(project);
+    String address = this == TRINO ? TestTrino.urlFor(project) : urlFor(project);
     if (this == DUCKDB || model.contains(address)) {
       return model;
     }

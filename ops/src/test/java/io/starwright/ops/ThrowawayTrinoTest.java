@@ -64,7 +64,7 @@ class ThrowawayTrinoTest {
       }
     }
     warehouse.drop();
-    assertThat(warehouse.staging()).doesNotExist();
+    assertThat(warehouse.storage()).doesNotExist();
   }
 
   @ParameterizedTest

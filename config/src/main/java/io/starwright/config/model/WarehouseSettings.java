@@ -54,14 +54,22 @@ public record WarehouseSettings(Engine engine, String schema, String memory, Dur
    * @param catalog Trino's name for the Iceberg catalog
    * @param ledger where the small tables of {@code etl} are, and where commits are decided
    * @param ledgerCatalog Trino's name for that database
-   * @param staging where rows are left as Parquet for Trino to take
+   * @param localRows a table with no more rows is copied and worked on here
    */
-  public record Trino(Link link, String catalog, PostgreSql ledger, String ledgerCatalog, Staging staging) implements Engine {}
+  public record Trino(Link link, String catalog, PostgreSql ledger, String ledgerCatalog, Storage storage, long localRows) implements Engine {}
 
-  /** A place that both Starwright and all of Trino's nodes can reach. */
-  public sealed interface Staging {
+  /** Where the tables' files are. Both Starwright and all of Trino's nodes can reach it. */
+  public sealed interface Storage {
 
     /** A folder that has the same path on every machine. */
-    record Folder(Path path) implements Staging {}
+    record Folder(Path path) implements Storage {}
+
+    /**
+     * Object storage that speaks S3.
+     *
+     * @param prefix empty, or ending in a slash
+     * @param link the endpoint, with the key as its user and the secret as its password
+     */
+    record Bucket(String name, String prefix, String region, Link link) implements Storage {}
   }
 }

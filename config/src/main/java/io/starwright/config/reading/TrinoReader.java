@@ -17,14 +17,16 @@ import java.util.ArrayList;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
- * Reads the settings of a warehouse on Trino. Its URL may have the options {@code ledger} and {@code
- * staging}, so that one line can say it all. The driver never sees those.
+ * Reads the settings of a warehouse on Trino. Its URL may have the options {@code ledger}, {@code
+ * storage} and {@code local_rows}, so that one line can say it all. The driver never sees those.
  */
 final class TrinoReader {
 
   static final String PREFIX = "jdbc:trino:";
 
   private static final Pattern ADDRESS = Pattern.compile("jdbc:trino://[^/]+/([a-z0-9_-]+)/?");
+
+  private static final long USUAL_LOCAL_ROWS = 10_000;
 
   private final Entry entry;
   private final Problems problems;
@@ -56,29 +58,36 @@ final class TrinoReader {
           "Trino has no transactions, so it needs a PostgreSQL database to decide what is published",
           "add ledger: { url: jdbc:postgresql://host/database }");
     }
-    WarehouseSettings.Staging staging = staging(folder);
+    WarehouseSettings.Storage storage = new StorageReader(entry, problems).read(take("storage"), folder, patience);
+    long localRows = localRows();
     return new WarehouseSettings.Trino(
         link(options.isEmpty() ? address : address + "?" + String.join("&", options), entry, patience),
         catalog,
         new WarehouseSettings.PostgreSql(link(ledgerUrl, ledger, patience), List.of(), false, entry.get("workflow_store").isTrue()),
         ledger.get("catalog").text().orElse(catalog + "_ledger"),
-        staging);
+        storage, localRows);
   }
 
-  private WarehouseSettings.Staging staging(Path folder) {
-    Optional<String> place = take("staging", entry.get("staging").get("folder"));
-    if (place.isEmpty()) {
-      complain("Trino needs a place from which to take rows", "add staging: { folder: a folder that all its nodes have }");
+  private long localRows() {
+    String rows = take("local_rows", entry.get("local_rows")).orElse(String.valueOf(USUAL_LOCAL_ROWS));
+    if (!rows.matches("\\d{1,18}")) {
+      complain("the url's option 'local_rows' must be a number of rows", "write local_rows=" + USUAL_LOCAL_ROWS);
+      return USUAL_LOCAL_ROWS;
     }
-    return new WarehouseSettings.Staging.Folder(folder.resolve(place.orElse("")).normalize());
+    return Long.parseLong(rows);
   }
 
   /** Takes an option out of the URL. A setting goes before it. */
   private Optional<String> take(String option, Entry setting) {
+    Optional<String> written = take(option);
+    return setting.text().or(() -> written);
+  }
+
+  private Optional<String> take(String option) {
     Optional<String> written = options.stream().filter(pair -> pair.startsWith(option + "=")).findFirst();
     written.ifPresent(options::remove);
     try {
-      return setting.text().or(() -> written.map(pair -> URLDecoder.decode(pair.substring(option.length() + 1), UTF_8)));
+      return written.map(pair -> URLDecoder.decode(pair.substring(option.length() + 1), UTF_8));
     } catch (IllegalArgumentException e) {
       complain("the url's option '" + option + "' is not encoded as in a URL", "write each % as %25");
       return Optional.empty();

@@ -80,9 +80,20 @@ public final class Grammar {
                   optional("catalog", TEXT, "Trino's name for this database. Default: that of the Iceberg catalog and _ledger.")),
               "On Trino: the PostgreSQL database that holds the ledger and decides commits."),
           optional(
-              "staging",
-              section("staging", required("folder", TEXT, "A folder that has the same path on all of Trino's nodes.")),
-              "On Trino: where rows are left as Parquet for it to take."),
+              "storage",
+              section(
+                  "storage",
+                  optional("folder", TEXT, "A folder that has the same path on all of Trino's nodes."),
+                  optional("url", TEXT, "In place of a folder: s3://bucket/prefix."),
+                  optional("endpoint", TEXT, "The S3 server, as https://host:port. Default: Amazon's, in the region."),
+                  optional("region", TEXT, "The bucket's region. Default: us-east-1."),
+                  optional("key", TEXT, "The access key."),
+                  optional("secret", TEXT, "The secret key. Give it as ${NAME}.")),
+              "On Trino: where the tables' files are kept."),
+          optional(
+              "local_rows",
+              new Quantity(1_000_000_000, 0),
+              "On Trino: a table with no more rows is copied and worked on here, which is quicker than a statement there. Default: 10000."),
           optional(
               "memory",
               new Formatted("[1-9][0-9]* ?[MG]B", "a size such as 800MB or 4GB"),

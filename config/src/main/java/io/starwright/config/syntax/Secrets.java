@@ -22,7 +22,7 @@ public final class Secrets {
   /** A table may well have a column called password, whose type must stay. */
   private static final Pattern SECRET =
       Pattern.compile(
-          "(/environments/[^/]+)?/((warehouse(/ledger)?|mail|(sources|marts)/[^/]+)/password|warehouse/staging/(key|secret)|console/oidc/client_secret"
+          "(/environments/[^/]+)?/((warehouse(/ledger)?|mail|(sources|marts)/[^/]+)/password|warehouse/storage/(key|secret)|console/oidc/client_secret"
               + "|(sources/[^/]+|lineage)/headers/[^/]+|hooks/refresh/[^/]+/(body|command(/-)?|(headers|env)/[^/]+))");
 
   /** The path of a webhook is its secret. */

@@ -1,5 +1,9 @@
 package io.starwright.ops.throwaway;
 
+import java.util.HashMap;
+import java.util.Map;
+import static java.util.stream.Collectors.joining;
+
 import java.nio.file.Path;
 import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.routes.files.Disk;
@@ -9,7 +13,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.net.URLEncoder;
 
 /**
- * An Iceberg catalog on a throwaway Trino, with a ledger and a staging folder of its own.
+ * An Iceberg catalog on a throwaway Trino, with a ledger and a storage folder of its own.
  *
  * @param name of the catalog, and of the ledger's database
  */
@@ -28,25 +32,11 @@ public record ThrowawayWarehouse(TrinoAccess server, String name) {
         primary key (catalog_name, namespace, property_key))
       """;
 
-  /** Trino reads a {@code file:} location from {@code local.location}, so only the root will do. */
-  private static final String ICEBERG_CATALOG =
-      """
-      create catalog %1$s using iceberg with (
-        "iceberg.catalog.type" = 'jdbc',
-        "iceberg.jdbc-catalog.catalog-name" = '%1$s',
-        "iceberg.jdbc-catalog.driver-class" = 'org.postgresql.Driver',
-        "iceberg.jdbc-catalog.connection-url" = '%2$s&currentSchema=iceberg',
-        "iceberg.jdbc-catalog.default-warehouse-dir" = 'file://%3$s',
-        "fs.native-local.enabled" = 'true',
-        "local.location" = '/',
-        "iceberg.add-files-procedure.enabled" = 'true',
-        "iceberg.expire-snapshots.min-retention" = '0s',
-        "iceberg.remove-orphan-files.min-retention" = '0s')
-      """;
+  
 
   /** What a model's {@code warehouse.url} says. */
   public String url() {
-    return server.trino(name) + "&ledger=" + encoded(ledgerUrl()) + "&staging=" + encoded(staging().toString());
+    return server.trino(name) + "&ledger=" + encoded(ledgerUrl()) + "&storage=" + encoded(storage().toString());
   }
 
   private static String encoded(String option) {
@@ -62,24 +52,42 @@ public record ThrowawayWarehouse(TrinoAccess server, String name) {
     return server.postgres(name);
   }
 
-  public Path staging() {
-    return server.folder().resolve(name).resolve("staging");
+  public Path storage() {
+    return server.folder().resolve(name);
   }
 
-  void create() {
-    Disk.createFolder(staging());
+  void create(Map<String, String> moreProperties) {
+    Map<String, String> iceberg = new HashMap<>(moreProperties);
+    iceberg.put("iceberg.catalog.type", "jdbc");
+    iceberg.put("iceberg.jdbc-catalog.catalog-name", name);
+    iceberg.put("iceberg.jdbc-catalog.driver-class", "org.postgresql.Driver");
+    iceberg.put("iceberg.jdbc-catalog.connection-url", ledgerUrl() + "&currentSchema=iceberg");
+    iceberg.put("iceberg.jdbc-catalog.default-warehouse-dir", "local://" + storage());
+    iceberg.put("iceberg.add-files-procedure.enabled", "true");
+    iceberg.put("iceberg.expire-snapshots.min-retention", "0s");
+    iceberg.put("iceberg.remove-orphan-files.min-retention", "0s");
+    iceberg.put("fs.native-local.enabled", "true");
+    // Trino reads even an absolute path from here, so only the root will do.
+    iceberg.put("local.location", "/");
+    Disk.createFolder(storage());
     execute(server.postgres("postgres"), "create database " + name);
     execute(ledgerUrl(), ICEBERG_TABLES);
     execute(
         server.trino("system"),
-        ICEBERG_CATALOG.formatted(name, ledgerUrl(), staging().resolveSibling("tables").toString().replace("'", "''")),
-        "create catalog " + name + "_ledger using postgresql with (\"connection-url\" = '" + ledgerUrl() + "')");
+        catalog(name, "iceberg", iceberg),
+        catalog(name + "_ledger", "postgresql", Map.of("connection-url", ledgerUrl())));
+  }
+
+  private static String catalog(String name, String connector, Map<String, String> properties) {
+    return properties.entrySet().stream()
+        .map(property -> '"' + property.getKey() + "\" = '" + property.getValue().replace("'", "''") + "'")
+        .collect(joining(", ", "create catalog " + name + " using " + connector + " with (", ")"));
   }
 
   public void drop() {
     execute(server.trino("system"), "drop catalog " + name, "drop catalog " + name + "_ledger");
     execute(server.postgres("postgres"), "drop database " + name + " with (force)");
-    Disk.delete(server.folder().resolve(name));
+    Disk.delete(storage());
   }
 
   private void execute(String url, String... statements) {

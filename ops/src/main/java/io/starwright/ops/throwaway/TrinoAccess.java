@@ -1,5 +1,7 @@
 package io.starwright.ops.throwaway;
 
+import java.util.Map;
+
 import java.nio.file.Path;
 
 /**
@@ -24,8 +26,13 @@ public record TrinoAccess(int port, String token, int ledgerPort, String ledgerP
 
   /** Makes an empty warehouse. */
   public ThrowawayWarehouse newWarehouse() {
+    return newWarehouse(Map.of());
+  }
+
+  /** Makes one whose Iceberg catalog has some more properties. */
+  public ThrowawayWarehouse newWarehouse(Map<String, String> properties) {
     ThrowawayWarehouse warehouse = new ThrowawayWarehouse(this, "w" + Pen.newSecret().substring(0, 8));
-    warehouse.create();
+    warehouse.create(properties);
     return warehouse;
   }
 
