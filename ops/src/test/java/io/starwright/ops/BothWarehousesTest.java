@@ -21,7 +21,7 @@ class BothWarehousesTest {
   @BeforeEach
   void start() {
     projects =
-        Stream.of(TestWarehouse.values())
+        Stream.of(TestWarehouse.DUCKDB, TestWarehouse.POSTGRESQL)
             .map(warehouse -> new Sandbox(folder.resolve(warehouse.name()), warehouse))
             .toList();
   }

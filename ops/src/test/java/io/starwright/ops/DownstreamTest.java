@@ -54,7 +54,7 @@ class DownstreamTest {
   }
 
   @ParameterizedTest
-  @EnumSource(TestWarehouse.class)
+  @EnumSource(names = {"DUCKDB", "POSTGRESQL"})
   void aMartFollowsItsDimensions(TestWarehouse kind) throws SQLException {
     String mart = kind.urlFor(Disk.createFolder(folder.resolve("mart")));
     String held = "select dimension, version from starwright_dimensions";

@@ -27,14 +27,16 @@ public record Link(
     int retries) {
   private static final Pattern SECRETS_IN_URL =
       Pattern.compile(
-          "(?i)(?:password|pwd|token|secret|key)=([^&;]+)|//[^/@:]*:([^/@]+)@|:thin:[^/@]*/([^@]+)@");
+          "(?i)(?:password|pwd|token|secret|key)=([^&;]+)|//[^/@:]*:([^/@]+)@|:thin:[^/@]*/([^@]+)@"
+ // A URL that is encoded as an option of another.
+ + "|password%3D((?:(?!%26)[^&;])+)");
 
   /** The parts of a URL that are secret. */
   public static List<String> secretsIn(String url) {
     return SECRETS_IN_URL
         .matcher(url)
         .results()
-        .flatMap(found -> Stream.of(found.group(1), found.group(2), found.group(3)))
+        .flatMap(found -> Stream.of(found.group(1), found.group(2), found.group(3), found.group(4)))
         .filter(Objects::nonNull)
         .toList();
   }

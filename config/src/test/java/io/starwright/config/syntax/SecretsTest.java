@@ -41,4 +41,18 @@ class SecretsTest {
             columns: { password: text }
             """);
   }
+
+  @Test
+  void blotsOutThoseOfAWarehouseOnTrino() {
+    assertThat(
+            Secrets.mask(
+                """
+                warehouse:
+                  url: "jdbc:trino://t/dw?ledger=jdbc:postgresql://p/l%3Fpassword%3Dhunter%25262%26user%3Detl&storage=s3://lake"
+                  ledger: { url: "jdbc:postgresql://p/l?password=hunter3", password: hunter4 }
+                  storage: { key: hunter5, secret: hunter6 }
+                """))
+        .doesNotContain("hunter", "262")
+        .contains("%26user%3Detl&storage=s3://lake");
+  }
 }

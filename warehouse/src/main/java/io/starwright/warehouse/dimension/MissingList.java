@@ -142,7 +142,7 @@ public final class MissingList {
             .collect(joining(", "));
     return sql("""
     select {dimension} as dimension_id, {keySet} as key_set, u._listed_id as key_id, {key} as natural_key, {keyText} as key_text, u.row_count, u.amount,
-      case u.policy {words} end as policy, coalesce(f._source || ' line ' || (u.first_place % {span}), 'the model or a decision') as found_in, {source} as missing_from,
+      case u.policy {words} end as policy, coalesce(f._source || ' line ' || cast(u.first_place % {span} as varchar), 'the model or a decision') as found_in, {source} as missing_from,
       case u.policy {remedies} end as remedy
     from (select _listed_id, count(*) as row_count, sum(_amount) as amount, max(policy) as policy, min(cast(_file as bigint) * {span} + _line) as first_place
           from (select _read, _file, _line, _listed_id, max(_amount) as _amount, max(policy) as policy from {rows} r group by _read, _file, _line, _listed_id) once

@@ -42,12 +42,12 @@ final class Ferry {
 
   private final Coordinator trino;
   private final DuckDbDatabase workArea;
-  private final Stage storage;
+  private final Store storage;
   private final Supplier<String> warehouse;
   private final Path scratch;
 
   /** Takes the way to get the name of the warehouse's own place in the storage. */
-  Ferry(Coordinator trino, DuckDbDatabase workArea, Stage storage, Supplier<String> warehouse, Path scratch) {
+  Ferry(Coordinator trino, DuckDbDatabase workArea, Store storage, Supplier<String> warehouse, Path scratch) {
     this.trino = trino;
     this.workArea = workArea;
     this.storage = storage;

@@ -32,7 +32,7 @@ final class TrinoDatabase implements Database {
 
   private final PostgresDatabase ledger;
   private final Coordinator trino;
-  private final Stage storage;
+  private final Store storage;
   private final Register register;
   private final Ferry ferry;
   private final Lake lake;
@@ -50,12 +50,12 @@ final class TrinoDatabase implements Database {
     this.ledger = ledger;
     this.mendViews = mendViews;
     this.trino = new Coordinator(settings, schema);
-    this.storage = Stage.of(settings.staging());
+    this.storage = Store.of(settings.storage());
     this.register = new Register(ledger);
     this.ferry =
         new Ferry(trino, ledger.workArea(), storage, () -> settings.catalog() + (register.exists() ? "-" + register.state().id() : ""), scratch);
     this.lake = new Lake(register, trino, ferry);
-    this.placement = new Placement(ledger, trino, lake, ferry, Long.getLong("local_rows", 10000));
+    this.placement = new Placement(ledger, trino, lake, ferry, settings.localRows());
     this.changes = new RowChanges(this, ledger, lake, placement);
     this.views = new Views(trino, register, lake, register::requireFence);
     this.housekeeping = new Housekeeping(trino, register, lake);
