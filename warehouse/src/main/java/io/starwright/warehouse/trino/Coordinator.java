@@ -1,5 +1,7 @@
 package io.starwright.warehouse.trino;
 
+import java.util.regex.Pattern;
+
 import static java.util.Objects.requireNonNull;
 
 import io.starwright.warehouse.sql.DatabaseFailure;
@@ -33,7 +35,9 @@ final class Coordinator implements AutoCloseable {
   private static final int LAST_OBJECTION = 0xFFFF;
   private static final int SYNTAX_ERROR = 1;
 
-  private final WarehouseSettings.Trino settings;
+  private static final Pattern NULL_SAFE = Pattern.compile("(?i)distinct\\s+from");
+
+private final WarehouseSettings.Trino settings;
   private final String schema;
   private Consumer<Database.Executed> listener = executed -> {};
   private volatile @Nullable Channel channel;
@@ -139,6 +143,11 @@ final class Coordinator implements AutoCloseable {
             text,
             statement -> {
               try {
+                // With dynamic filters, a join in Trino 476 loses the pairs that are equal in being null.
+                statement
+                    .getConnection()
+                    .unwrap(TrinoConnection.class)
+                    .setSessionProperty("enable_dynamic_filtering", String.valueOf(!NULL_SAFE.matcher(text).find()));
                 return call.on(statement);
               } catch (SQLException e) {
                 throw new SQLException(messageOf(e), e.getSQLState(), e.getErrorCode(), e);

@@ -77,7 +77,7 @@ record Housekeeping(Coordinator trino, Register register, Lake lake) {
 
   /** Drops the stores that no name has stood for since a moment. Those of a successor's attempts are not for this process to judge. */
   void dropUnused(Instant since) {
-    long newest = lake.horizon().newest();
+    long newest = register.state().lastAttempt();
     Set<String> used = register.uses().stream().filter(use -> !use.isOver() || use.changedAt().isAfter(since)).map(Register.Use::store).collect(toSet());
     trino.texts("show tables from " + LakeTable.STORES).stream()
         .filter(store -> store.matches(".*_\\d+_\\d+") && !used.contains(store) && Lake.makerOf(store) <= newest)

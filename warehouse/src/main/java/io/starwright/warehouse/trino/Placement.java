@@ -94,7 +94,7 @@ final class Placement implements AutoCloseable {
   }
 
   OptionalLong knownCount(String relation) {
-    return Optional.ofNullable(madeOnTrino.get(relation)).map(Remote::rows).or(() -> lake.find(relation).map(LakeTable::rows)).stream()
+    return Optional.ofNullable(madeOnTrino.get(relation)).map(Remote::rows).or(() -> lake.find(relation).filter(table -> !lake.isChanged(table)).map(LakeTable::rows)).stream()
         .mapToLong(rows -> rows)
         .findAny();
   }

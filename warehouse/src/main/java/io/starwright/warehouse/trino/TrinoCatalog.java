@@ -26,9 +26,11 @@ final class TrinoCatalog implements Catalog {
   private final Coordinator trino;
   private final Lake lake;
   private final Housekeeping housekeeping;
-  private final String schema;
+  private final Views views;
+private final String schema;
 
-  TrinoCatalog(Database database, Catalog ledger, Housekeeping housekeeping, String schema) {
+  TrinoCatalog(Database database, Catalog ledger, Housekeeping housekeeping, Views views, String schema) {
+    this.views = views;
     this.database = database;
     this.ledger = ledger;
     this.trino = housekeeping.trino();
@@ -46,8 +48,10 @@ final class TrinoCatalog implements Catalog {
         .stream()
         .map(name -> new TableName(schema, name))
         .forEach(table -> tables.put(table.folded(), new Entry(table, List.of())));
-    tables.putAll(ledger.tables());
-    tables.keySet().removeIf(table -> !table.isInternal() && !table.schema().equalsIgnoreCase(schema));
+    if (onIceberg(true).keySet().stream().anyMatch(table -> table.schema().equalsIgnoreCase(schema) && !tables.containsKey(table))) {
+      views.noteLoss();
+    }
+    ledger.tables().entrySet().stream().filter(table -> table.getKey().isInternal()).forEach(table -> tables.put(table.getKey(), table.getValue()));
     tables.putAll(onIceberg(true));
     return tables;
   }

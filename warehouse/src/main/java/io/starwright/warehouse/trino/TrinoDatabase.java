@@ -57,9 +57,9 @@ final class TrinoDatabase implements Database {
     this.lake = new Lake(register, trino, ferry);
     this.placement = new Placement(ledger, trino, lake, ferry, settings.localRows());
     this.changes = new RowChanges(this, ledger, lake, placement);
-    this.views = new Views(trino, register, lake, register::requireFence);
+    this.views = new Views(trino, register, lake);
     this.housekeeping = new Housekeeping(trino, register, lake);
-    this.catalog = new TrinoCatalog(this, ledger.catalog(), housekeeping, schema);
+    this.catalog = new TrinoCatalog(this, ledger.catalog(), housekeeping, views, schema);
   }
 
   Coordinator trino() {
@@ -99,7 +99,7 @@ final class TrinoDatabase implements Database {
           }
         };
     ledger.onStatement(listener);
-    trino.onStatement(executed -> inTurn.accept(new Executed("/* Trino */ " + executed.sql(), executed.time())));
+    trino.onStatement(executed -> inTurn.accept(new Executed("/* Trino */ " + Ferry.withoutRows(executed.sql()), executed.time())));
     placement.onStatement(inTurn);
   }
 
@@ -295,7 +295,9 @@ final class TrinoDatabase implements Database {
       register.requireFence();
     } catch (LoadFailure e) {
       try {
-        mendViews.run();
+        if (views.hasWritten()) {
+          mendViews.run();
+        }
       } catch (LoadFailure also) {
         e.addSuppressed(also);
       }

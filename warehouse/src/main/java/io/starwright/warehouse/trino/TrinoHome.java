@@ -69,9 +69,17 @@ public final class TrinoHome implements Home {
         scratch);
   }
 
+  /** The successor may commit meanwhile, so this ends only when nothing has moved. */
   private void mendViews(Path scratch) {
-    try (TrinoDatabase reader = openToRead(scratch.resolve("reader")).database()) {
-      reader.views().redefineAll();
+    for (long mended = -1; ; ) {
+      try (TrinoDatabase reader = openToRead(scratch.resolve("reader")).database()) {
+        long newest = reader.register().committed().newest();
+        if (newest == mended) {
+          return;
+        }
+        reader.views().redefineAll();
+        mended = newest;
+      }
     }
   }
 

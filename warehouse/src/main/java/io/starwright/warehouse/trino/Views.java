@@ -30,14 +30,13 @@ final class Views {
   private final Coordinator trino;
   private final Register register;
   private final Lake lake;
-  private final Runnable fence;
+  private boolean hasWritten;
+  private boolean areIncomplete;
 
-  /** Takes what fails once this process must write no more. */
-  Views(Coordinator trino, Register register, Lake lake, Runnable fence) {
+  Views(Coordinator trino, Register register, Lake lake) {
     this.trino = trino;
     this.register = register;
     this.lake = lake;
-    this.fence = fence;
   }
 
   private static String counts(Object attempt) {
@@ -53,8 +52,22 @@ final class Views {
   }
 
   private void define(TableName view, String query) {
-    fence.run();
-    trino.execute("create or replace view " + view + " as\n" + query);
+    write("create or replace view " + view + " as\n" + query);
+  }
+
+  private void write(String statement) {
+    register.requireFence();
+    hasWritten = true;
+    trino.execute(statement);
+  }
+
+  boolean hasWritten() {
+    return hasWritten;
+  }
+
+  /** Notes that somebody has dropped a view, which the next commit then brings back. */
+  void noteLoss() {
+    areIncomplete = true;
   }
 
   /**
@@ -89,7 +102,7 @@ final class Views {
 
   /** After a commit: publishes it, and gives the views that have shifted their new shape. */
   void show(List<Lake.Shift> shifts, Horizon committed) {
-    if (register.state().shownAttempt() < committed.newest() - 1) {
+    if (areIncomplete || register.state().shownAttempt() < committed.newest() - 1) {
       catchUp();
       return;
     }
@@ -143,13 +156,10 @@ final class Views {
   private void redefine(List<LakeTable> tables, List<TableName> gone) {
     tables.stream().map(table -> table.name().schema()).filter(schema -> !schema.equals("etl")).distinct().forEach(this::createSchema);
     tables.forEach(table -> define(table.name(), rows(table)));
-    for (TableName view : gone) {
-      fence.run();
-      trino.execute("drop view if exists " + view);
-    }
+    gone.forEach(view -> write("drop view if exists " + view));
   }
 
-  void createSchema(String schema) {
+  private void createSchema(String schema) {
     trino.execute("create schema if not exists " + quote(schema));
   }
 }
