@@ -1,5 +1,7 @@
 package io.starwright.routes;
 
+import io.starwright.routes.files.SourceFile;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.starwright.config.model.Project;
@@ -235,6 +237,8 @@ public final class ActiveLoad {
         shelf(),
         scratch,
         new Discovery(
+            project,
+            warehouse.snapshots(),
             star(),
             shelf(),
             warehouse.upkeep().heldFiles(),
@@ -247,6 +251,11 @@ public final class ActiveLoad {
   void keep(Extraction extraction) {
     Manifest manifest = extraction.select();
     if (purpose == Purpose.PUBLISH) {
+      warehouse
+          .snapshots()
+          .ifPresent(
+              snapshots ->
+                  manifest.readFiles().stream().filter(SourceFile::isSnapshot).forEach(file -> snapshots.keep(file.checksum())));
       manifest.save(project, load.id());
       extraction.discovery().remember();
     }

@@ -1,5 +1,9 @@
 package io.starwright.routes.extract;
 
+import io.starwright.warehouse.sql.Snapshots;
+import io.starwright.config.model.Project;
+import io.starwright.warehouse.input.InPlace;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -34,6 +38,8 @@ import org.jspecify.annotations.Nullable;
 public final class Discovery implements AutoCloseable {
   private static final Duration LOOK_AGAIN = Duration.ofMillis(100);
 
+  private final Project project;
+  private final Optional<Snapshots> snapshots;
   private final StarLoad star;
   private final Shelf shelf;
   private final List<HeldFile> held;
@@ -50,12 +56,16 @@ public final class Discovery implements AutoCloseable {
    * sources.
    */
   public Discovery(
+      Project project,
+      Optional<Snapshots> snapshots,
       StarLoad star,
       Shelf shelf,
       List<HeldFile> held,
       Optional<Manifest> kept,
       Supplier<Landing> landings,
       Runnable requireNotCancelled) {
+    this.project = project;
+    this.snapshots = snapshots;
     this.star = star;
     this.shelf = shelf;
     this.held = held;
@@ -96,12 +106,11 @@ public final class Discovery implements AutoCloseable {
   /** Starts to fetch what cannot be read where it lies, each source on a thread of its own. */
   public void startFetching() {
     tables().stream()
-        .filter(table -> !table.isReadInPlace() && earlier(table).isEmpty())
+        .filter(table -> !table.isReadInPlace() && !InPlace.isRead(project, table) && earlier(table).isEmpty())
         .collect(groupingBy(SourceTable::source))
         .forEach(
             (source, tables) -> {
-              Landing shared = landing != null ? landing : landings.get();
-              landing = shared;
+              Landing shared = landing();
               fetches.put(
                   source,
                   CompletableFuture.supplyAsync(
@@ -115,11 +124,21 @@ public final class Discovery implements AutoCloseable {
             });
   }
 
+  private Landing landing() {
+    if (landing == null) {
+      landing = landings.get();
+    }
+    return landing;
+  }
+
   public void findFiles(SourceTable table) {
     manifest.found().put(table.qualifiedName(), earlier(table).orElseGet(() -> look(table)));
   }
 
   private List<SourceFile> look(SourceTable table) {
+    if (InPlace.isRead(project, table)) {
+      return List.of(admit(table, landing().snapshot(table, snapshots.orElseThrow())));
+    }
     List<SourceFile> files =
         table.isReadInPlace()
             ? FileFinder.find(table).stream()
@@ -173,6 +192,23 @@ public final class Discovery implements AutoCloseable {
                         + found.loadId()
                         + " was undone; mend it, or run: starwright files release"));
     return hold.isEmpty() ? file : SourceFile.leftOut(table, file.name());
+  }
+
+  /**
+   * The table that holds a file's rows.
+   *
+   * @throws LoadFailure if it is gone, or the model has changed so that it cannot be used
+   */
+  Snapshots.Snapshot snapshotOf(SourceTable table, SourceFile file) {
+    return snapshots
+        .filter(all -> InPlace.isRead(project, table))
+        .flatMap(all -> all.find(file.checksum()))
+        .orElseThrow(
+            () ->
+                new LoadFailure(
+                    "The snapshot that Trino took of "
+                        + table.qualifiedName()
+                        + " is gone, or the model no longer reads that table in place. Start a new load."));
   }
 
   Optional<List<String>> fetchedColumns(SourceTable table) {

@@ -1,5 +1,10 @@
 package io.starwright.routes.extract;
 
+import io.starwright.warehouse.input.Part;
+import io.starwright.warehouse.sql.Snapshots;
+import java.util.Locale;
+import io.starwright.warehouse.sql.SqlColumn;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -152,7 +157,11 @@ public final class Extraction implements AutoCloseable {
   }
 
   private void keep(SourceFile file) {
-    shelf.keep(tableOf(file), file);
+    if (file.isSnapshot()) {
+      discovery.snapshotOf(tableOf(file), file);
+    } else {
+      shelf.keep(tableOf(file), file);
+    }
     manifest.read().add(file.checksum());
   }
 
@@ -173,7 +182,8 @@ public final class Extraction implements AutoCloseable {
     selections.forEach(
         (intake, selection) -> {
           if (!selection.files().isEmpty()) {
-            shipments.add(shipment(intake, selection));
+            FileSelection.Chosen first = selection.files().get(0);
+            shipments.add(first.file().isSnapshot() ? inPlace(intake, first) : shipment(intake, selection));
           }
         });
     for (SourceTable table : discovery.tables()) {
@@ -189,13 +199,33 @@ public final class Extraction implements AutoCloseable {
         Layout layout =
             Layout.ofAllColumns(table, columnsOf(files), List.of(), table.stagingTable());
         shipments.add(
-            new Shipment(
+            Shipment.of(
                 table.stagingTable(),
                 List.of(transfer(layout, files, "")),
                 (rows, readings) -> star.keepStaged(rows.get(0), readings)));
       }
     }
     return shipments;
+  }
+
+  private Shipment inPlace(Intake intake, FileSelection.Chosen chosen) {
+    SourceFile file = chosen.file();
+    SourceTable table = tableOf(file);
+    Snapshots.Snapshot snapshot = discovery.snapshotOf(table, file);
+    Layout layout = Layout.ofFields(table, intake.feed());
+    // The snapshot has only the columns that are read, and a message wants them all.
+    discovery.fetchedColumns(table).ifPresent(all -> layout.locate(csv(file), new Header(',', 1, all)));
+    List<SqlColumn> columns =
+        layout.locate(csv(file), new Header(',', 1, SqlColumn.namesOf(snapshot.columns()))).stream()
+            .map(value -> snapshot.columns().get(((Part.Value.At) value).position()))
+            .toList();
+    LoadedFile reading = chosen.asRead(star.load().id(), intake.signature(), snapshot.rows());
+    return new Shipment(
+        List.of(),
+        () -> {
+          intake.stage(snapshot, columns, reading);
+          return String.format(Locale.ROOT, "%s: %,d rows, read in place", intake.tally().label(), snapshot.rows());
+        });
   }
 
   private Shipment shipment(Intake intake, FileSelection selection) {
@@ -226,7 +256,7 @@ public final class Extraction implements AutoCloseable {
         Stream.concat(selection.superseded().stream(), tooOld.stream())
             .map(file -> file.inLoad(star.load().id()).withSignature(signature))
             .toList();
-    return new Shipment(
+    return Shipment.of(
         intake.tally().label(),
         parts,
         (rows, readings) ->

@@ -1,5 +1,8 @@
 package io.starwright.routes.extract;
 
+import io.starwright.warehouse.sql.Snapshots;
+import io.starwright.warehouse.Warehouse;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 
@@ -41,12 +44,14 @@ import java.util.stream.IntStream;
 public final class FileErasure {
 
   private final Project project;
+  private final Warehouse warehouse;
   private final Dimension dimension;
   private final Erasure.Erased member;
   private final List<String> remarks = new ArrayList<>();
   private final Set<String> erasedValues = new HashSet<>();
 
-  public FileErasure(Project project, Dimension dimension, Erasure.Erased member) {
+  public FileErasure(Project project, Warehouse warehouse, Dimension dimension, Erasure.Erased member) {
+    this.warehouse = warehouse;
     this.project = project;
     this.dimension = dimension;
     this.member = member;
@@ -65,6 +70,7 @@ public final class FileErasure {
                 .ifPresent(manifest -> copies.addAll(manifest.readFiles())));
     for (PersonalColumns personal : PersonalColumns.of(project, dimension)) {
       String table = personal.table().qualifiedName();
+      dropSnapshots(copies.stream().filter(file -> file.sourceTable().equals(table) && file.isSnapshot()).toList());
       copies.stream()
           .filter(file -> file.sourceTable().equals(table) && shelf.has(file))
           .forEach(
@@ -81,6 +87,23 @@ public final class FileErasure {
   /** The texts that were erased, some of which only ever reached the quarantine and its mail. */
   public Set<String> erasedValues() {
     return erasedValues;
+  }
+
+  /** Iceberg keeps the files of earlier states, so to change a row would not erase it. */
+  private void dropSnapshots(List<SourceFile> files) {
+    if (files.isEmpty()) {
+      return;
+    }
+    Snapshots snapshots = warehouse.snapshots().orElseThrow();
+    Set<String> kept = snapshots.kept();
+    List<SourceFile> dropped = files.stream().filter(file -> kept.contains(file.checksum())).toList();
+    dropped.forEach(file -> snapshots.drop(file.checksum()));
+    if (!dropped.isEmpty()) {
+      remarks.add(
+          "The snapshots of "
+              + dropped.get(0).sourceTable()
+              + " on Trino were dropped, because they may hold a forgotten member. They can no longer be replayed.");
+    }
   }
 
   private void eraseArchive(Path archive, String table, PersonalColumns personal) {

@@ -1,5 +1,7 @@
 package io.starwright.routes.extract;
 
+import java.util.function.Supplier;
+
 import io.starwright.warehouse.input.Extract;
 import io.starwright.warehouse.ledger.LoadedFile;
 import java.util.List;
@@ -7,32 +9,42 @@ import java.util.Locale;
 import java.util.function.BiConsumer;
 
 /**
- * The transfers for one destination: a feed, or a persistent staging table.
+ * The rows for one destination: a feed, or a persistent staging table.
  *
- * @param label the destination, for the user
- * @param destination takes the rows of each source table, and the files that they came from
+ * @param files those that must be made ready first
+ * @param delivery hands the rows over, and says how many they were
  */
-public record Shipment(
-    String label,
-    List<Transfer> transfers,
-    BiConsumer<List<Extract.Table>, List<LoadedFile>> destination) {
+public record Shipment(List<Transfer.Item> files, Supplier<String> delivery) {
 
-  public List<Transfer.Item> files() {
-    return transfers.stream().flatMap(transfer -> transfer.items().stream()).toList();
+  /**
+   * The rows of some transfers.
+   *
+   * @param label the destination, for the user
+   * @param destination takes the rows of each source table, and the files that they came from
+   */
+  static Shipment of(
+      String label,
+      List<Transfer> transfers,
+      BiConsumer<List<Extract.Table>, List<LoadedFile>> destination) {
+    List<Transfer.Item> files =
+        transfers.stream().flatMap(transfer -> transfer.items().stream()).toList();
+    return new Shipment(
+        files,
+        () -> {
+          destination.accept(
+              transfers.stream().map(Transfer::finish).toList(),
+              transfers.stream().flatMap(transfer -> transfer.readings().stream()).toList());
+          return String.format(
+              Locale.ROOT,
+              "%s: %,d rows from %d %s",
+              label,
+              transfers.stream().mapToLong(Transfer::rows).sum(),
+              files.size(),
+              files.size() == 1 ? "file" : "files");
+        });
   }
 
-  /** Hands the rows over, and says how many they were. */
   public String deliver() {
-    destination.accept(
-        transfers.stream().map(Transfer::finish).toList(),
-        transfers.stream().flatMap(transfer -> transfer.readings().stream()).toList());
-    int files = files().size();
-    return String.format(
-        Locale.ROOT,
-        "%s: %,d rows from %d %s",
-        label,
-        transfers.stream().mapToLong(Transfer::rows).sum(),
-        files,
-        files == 1 ? "file" : "files");
+    return delivery.get();
   }
 }

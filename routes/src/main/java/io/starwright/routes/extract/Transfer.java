@@ -78,19 +78,7 @@ public final class Transfer implements AutoCloseable {
                     : Extract.Punctuation.NO_COMMAS;
             default -> Extract.Punctuation.OTHERWISE_SEPARATED;
           });
-      SourceFile source = chosen.file();
-      readings.add(
-          new LoadedFile(
-              chosen.id(),
-              loadId,
-              source.sourceTable(),
-              source.name(),
-              source.checksum(),
-              source.bytes(),
-              signature,
-              counted.lastLine(),
-              Math.min(chosen.skippedLines(), counted.lastLine()),
-              source.position()));
+      readings.add(chosen.asRead(loadId, signature, counted.lastLine()));
     }
   }
 

@@ -156,96 +156,14 @@ record DatabaseSource(Landing.Context context, Retries retries, Supplier<Path> s
       Place.Watermark watermark,
       List<String> columns)
       throws SQLException {
-    String column =
-        snapshot.quote(
-            columns.stream()
-                .filter(name -> ColumnNames.fold(name).equals(ColumnNames.fold(watermark.column())))
-                .findFirst()
-                .orElseThrow(
-                    () ->
-                        retries.refusal(
-                            table.name()
-                                + " has no column '"
-                                + watermark.column()
-                                + "' for its watermark. It has: "
-                                + String.join(", ", columns))));
-    String reading =
-        Checksums.of(List.of(place.link(), place.relation(), column, table.timezone()).toString());
-    List<Optional<Position>> readers =
-        context.positions().apply(table).stream()
-            .map(position -> position.filter(known -> known.reading().equals(reading)))
-            .toList();
-    List<Position> known = readers.stream().flatMap(Optional::stream).toList();
-    Optional<Instant> compared =
-        known.stream().map(Position::compared).min(Comparator.naturalOrder());
-    boolean isComplete =
-        watermark.findDeletesEvery() != null
-            && compared
-                .filter(last -> !last.plus(watermark.findDeletesEvery()).isAfter(context.asOf()))
-                .isPresent();
-    // The reader that is furthest behind decides.
-    List<Mark> marks =
-        known.stream().flatMap(position -> Mark.parse(position.mark()).stream()).toList();
-    Optional<Mark> last =
-        marks.size() < readers.size() || isComplete
-            ? Optional.empty()
-            : marks.stream().min(Comparator.comparing(Mark::rank));
-    String where =
-        last.map(
-                mark ->
-                    " where "
-                        + mark.window(column, watermark, dialect(), table.timezone())
-                        + " or "
-                        + column
-                        + " is null")
-            .orElse("");
-
+    WatermarkWindow window = new WatermarkWindow(context, retries, table, watermark, columns, snapshot.quoting());
     Optional<String> highest =
         snapshot.query(
-            "select max(" + column + ") from " + place.relation() + where,
+            "select max(" + snapshot.quote(window.column()) + ") from " + place.relation() + window.where(),
             row ->
                 row.next()
                     ? Optional.ofNullable(dialect().cell(row.getMetaData(), 1).of(row))
                     : Optional.<String>empty());
-    // A row that is dated in the future must not put the rows that are yet to come behind the
-    // watermark.
-    Optional<Mark> next =
-        highest
-            .map(
-                value ->
-                    markOf(value, table, watermark).notAfter(snapshot.settled(), table.timezone()))
-            .or(() -> last);
-    return new Window(
-        where,
-        where,
-        List.of(),
-        new Position(
-            reading,
-            next.map(Mark::text).orElse(""),
-            isComplete ? context.asOf() : compared.orElse(context.asOf()),
-            isComplete,
-            0));
-  }
-
-  private Mark markOf(String value, SourceTable table, Place.Watermark watermark) {
-    Mark mark =
-        Mark.parse(value.equals("infinity") ? "9999-01-01" : value)
-            .orElseThrow(
-                () ->
-                    retries.refusal(
-                        "the watermark of "
-                            + table.name()
-                            + " holds '"
-                            + value
-                            + "', which is neither a time nor a number"));
-    if (mark instanceof Mark.Id ? watermark.lookBack() != null : watermark.lookBackIds() != null) {
-      throw retries.refusal(
-          "the watermark of "
-              + table.name()
-              + (mark instanceof Mark.Id
-                  ? " holds numbers, so give look_back as a number"
-                  : " holds times, so give look_back as a period, such as 1h"));
-    }
-    return mark;
+    return new Window(window.where(), window.where(), List.of(), window.next(highest, snapshot.settled()));
   }
 }

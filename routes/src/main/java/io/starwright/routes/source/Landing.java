@@ -1,5 +1,11 @@
 package io.starwright.routes.source;
 
+import io.starwright.warehouse.sql.Snapshots;
+import io.starwright.warehouse.overview.Words;
+import io.starwright.warehouse.sql.DatabaseFailure;
+import io.starwright.warehouse.sql.Sql;
+import io.starwright.warehouse.sql.SqlColumn;
+
 import io.starwright.config.model.Link;
 import io.starwright.config.model.Place;
 import io.starwright.config.model.Project;
@@ -91,6 +97,42 @@ public final class Landing implements AutoCloseable {
           });
     }
     return files;
+  }
+
+  /** Has the warehouse copy a table that it can see. This takes its connection, and so its thread. */
+  public SourceFile snapshot(SourceTable table, Snapshots snapshots) {
+    Place.Database place = (Place.Database) table.place();
+    Retries retries = retries(table, place.link());
+    try {
+      List<SqlColumn> all = snapshots.columnsOf(place);
+      columns.put(table, SqlColumn.namesOf(all));
+      Optional<WatermarkWindow> window =
+          place.capture() instanceof Place.Watermark watermark
+              ? Optional.of(new WatermarkWindow(context, retries, table, watermark, SqlColumn.namesOf(all), Sql::quote))
+              : Optional.empty();
+      Appetite appetite = context.appetites().apply(table);
+      String where = window.map(WatermarkWindow::where).orElse("");
+      Instant start = Instant.now();
+      Snapshots.Snapshot snapshot =
+          snapshots.take(
+              place,
+              all.stream()
+                  .filter(
+                      column ->
+                          appetite.names(column.name())
+                              || window.filter(marked -> marked.column().equals(column.name())).isPresent())
+                  .toList(),
+              where);
+      context.progress().detail(table.qualifiedName() + ": Trino took a snapshot of " + Words.counted(snapshot.rows(), "row") + where);
+      return new SourceFile(
+          table.qualifiedName(),
+          table.name(),
+          snapshot.checksum(),
+          snapshot.bytes(),
+          window.map(marked -> marked.next(snapshots.highest(snapshot, marked.column()), start)).orElse(null));
+    } catch (DatabaseFailure e) {
+      throw retries.refusal(table.name() + ": " + e.getMessage());
+    }
   }
 
   /**

@@ -1,5 +1,7 @@
 package io.starwright.routes.source;
 
+import java.util.function.UnaryOperator;
+
 import static java.util.Objects.requireNonNull;
 
 import io.starwright.config.model.Link;
@@ -51,6 +53,10 @@ final class Snapshot implements AutoCloseable {
     return settled;
   }
 
+  UnaryOperator<String> quoting() throws SQLException {
+    return SourceDialect.quoting(connection);
+  }
+
   String quote(String identifier) throws SQLException {
     return SourceDialect.quote(connection, identifier);
   }
@@ -93,7 +99,7 @@ final class Snapshot implements AutoCloseable {
 
   @Override
   public void close() throws SQLException {
-    if (!connection.isClosed()) {
+    if (!connection.isClosed() && !connection.getAutoCommit()) {
       connection.rollback();
     }
   }

@@ -1,5 +1,8 @@
 package io.starwright.routes.source;
 
+import java.time.ZonedDateTime;
+import java.util.function.UnaryOperator;
+
 import io.starwright.config.model.ConsoleSettings;
 import io.starwright.config.model.Link;
 import io.starwright.routes.files.Disk;
@@ -168,6 +171,33 @@ enum SourceDialect {
     }
   },
 
+  TRINO("jdbc:trino:") {
+    @Override
+    void prepare(Statement session) throws SQLException {
+      session.execute("set time zone 'UTC'");
+    }
+
+    /** The driver's own text of a time has a zone's name, and all the zeros of its precision. */
+    @Override
+    Cell cell(ResultSetMetaData columns, int index) throws SQLException {
+      return switch (columns.getColumnType(index)) {
+        case Types.TIMESTAMP ->
+            row -> Optional.ofNullable(row.getString(index)).map(time -> time.replaceFirst("(\\.\\d*[1-9])0+$|\\.0+$", "$1")).orElse(null);
+        case Types.TIMESTAMP_WITH_TIMEZONE ->
+            row ->
+                Optional.ofNullable(row.getObject(index, ZonedDateTime.class))
+                    .map(time -> DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(time.withZoneSameInstant(ZoneOffset.UTC)))
+                    .orElse(null);
+        default -> super.cell(columns, index);
+      };
+    }
+
+    @Override
+    String notBefore(String column, LocalDateTime time) {
+      return column + " >= timestamp '" + literal(time) + "'";
+    }
+  },
+
   OTHER {
     /** How another driver spells a time is not known. */
     @Override
@@ -252,6 +282,10 @@ enum SourceDialect {
       prepare(session);
       settled = oldestTransaction(session).filter(now::isAfter).orElse(now);
     }
+    // Trino has no snapshot that spans queries, and ends a transaction whose query is left unread.
+    if (this == TRINO) {
+      return settled;
+    }
     if (this != SQLITE) {
       restrict(connection, link);
     }
@@ -281,8 +315,12 @@ enum SourceDialect {
   }
 
   static String quote(Connection connection, String identifier) throws SQLException {
+    return quoting(connection).apply(identifier);
+  }
+
+  static UnaryOperator<String> quoting(Connection connection) throws SQLException {
     String mark = connection.getMetaData().getIdentifierQuoteString().strip();
-    return mark.isEmpty() ? identifier : mark + identifier.replace(mark, mark + mark) + mark;
+    return identifier -> mark.isEmpty() ? identifier : mark + identifier.replace(mark, mark + mark) + mark;
   }
 
   /** When the oldest transaction began that may yet commit rows, if the database tells. */

@@ -134,7 +134,7 @@ final class Absences {
                 .text());
     // A source's clock may run ahead of the as-of, and a deletion must come after what it ends.
     String time =
-        sql("case when o._at > {asOf} then o._at + interval '1 microsecond' else {asOf} end")
+        sql("case when o._at > {asOf} then (o._at + interval '1 microsecond') else {asOf} end")
             .with("asOf", workspace.asOf())
             .text();
     Rows deleted =

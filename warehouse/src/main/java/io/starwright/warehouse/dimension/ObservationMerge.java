@@ -151,7 +151,7 @@ final class ObservationMerge {
     batch.quarantine(
         Batch.Cause.NOT_YET,
         sql("""
-        (select *, {label} || ' ' || _changed_at || ' is more than a day past the as-of; the row loads when an as-of reaches it' as _reason
+        (select *, {label} || ' ' || cast(_changed_at as varchar) || ' is more than a day past the as-of; the row loads when an as-of reaches it' as _reason
          from {rows} r where _changed_at > case when {fresh} then {asOf} + interval '1' day else {asOf} end)
         """)
             .with("label", literal(batch.feed().field(Field.CHANGED_AT).label()))

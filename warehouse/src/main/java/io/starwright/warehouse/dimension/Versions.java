@@ -132,7 +132,7 @@ final class Versions {
   Rows retainedKeys() {
     return database.work(
         "retained",
-        sql("select _key, _member_id, valid_from, valid_from + interval '1 microsecond' as"
+        sql("select _key, _member_id, valid_from, (valid_from + interval '1 microsecond') as"
                 + " valid_to, true as is_inferred, cast(null as boolean) as is_deleted{values} from"
                 + " {keys} k")
             .with(

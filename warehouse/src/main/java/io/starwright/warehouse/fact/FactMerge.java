@@ -289,9 +289,10 @@ final class FactMerge {
       Rows corrections =
           database.work(
               "corrections",
-              sql("select {columns}, m._old_as_of as _as_of from {rows} s join {matched} m using"
-                      + " (_read, _file, _line) where m._outcome = 'CORRECTED'")
-                  .with("columns", columns)
+              sql("select {columns}, m._old_as_of as _as_of from {rows} s join {matched} m on {match}"
+                      + " where m._outcome = 'CORRECTED'")
+                  .with("columns", names("s", concat(Batch.ROW, table.feed().fieldNames())))
+                  .with("match", matching("s", "m", Batch.ROW))
                   .with("rows", batch.all())
                   .with("matched", matched)
                   .text());

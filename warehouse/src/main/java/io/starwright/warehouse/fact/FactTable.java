@@ -271,7 +271,7 @@ record FactTable(Fact fact, Feed feed) {
       value =
           fact.dateMeans() == Fact.DateMeans.END_OF_DAY
               ? "("
-                  + Zones.ANYWHERE.midnight(value + " + 1", fact.input().timezone())
+                  + Zones.ANYWHERE.midnight(value + " + interval '1' day", fact.input().timezone())
                   + " - interval '1 microsecond')"
               : Zones.ANYWHERE.midnight(value, fact.input().timezone());
     }

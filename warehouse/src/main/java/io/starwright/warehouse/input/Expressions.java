@@ -1,5 +1,8 @@
 package io.starwright.warehouse.input;
 
+import io.starwright.warehouse.sql.SelectList;
+import static io.starwright.warehouse.sql.Sql.names;
+
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
@@ -96,15 +99,15 @@ public final class Expressions {
                 : result;
         continue;
       }
-      // try() gives null for an error; the struct tells that from a value that is null.
       result =
           sql("""
-          (select * exclude (_attempt, _problem), _attempt.v as {name},
-             coalesce(_problem, case when _attempt is null then {problem} end) as _problem
-           from (select *, try(struct_pack(v := {value})) as _attempt from {rows} r) attempted)
-          """)
+          (select {others}, _attempt.v as {name},
+                coalesce(_problem, case when _attempt is null then {problem} end) as _problem
+              from (select *, {attempt} as _attempt from {rows} r) attempted)
+              """)
+              .with("others", names(SelectList.of(database, result).without("_problem").columns()))
               .with("name", quote(field.name()))
-              .with("value", value(field, result))
+              .with("attempt", database.keepingMeaning(attempt(database, field, result), result))
               .with("rows", result)
               .with(
                   "problem",
@@ -143,7 +146,7 @@ public final class Expressions {
             .toList()) {
       result =
           "(select * replace ("
-              + value(field, result)
+              + value(database, field, result)
               + " as "
               + quote(field.name())
               + ") from "
@@ -181,18 +184,25 @@ public final class Expressions {
         : "(select *, " + String.join(", ", values) + " from " + rows + " r)";
   }
 
-  private String value(Field field, String rows) {
+  /** Gives null for an error. The struct tells that from a value that is null. */
+  public static String attempt(Database database, Field field, String rows) {
+    return "try(struct_pack(v := " + value(database, field, rows) + "))";
+  }
+
+  private static String value(Database database, Field field, String rows) {
     String expression = Sql.enclose(expressionOf(field).sql());
     String given = database.describe("select " + expression + " from " + rows + " r").get(0).type();
     String type = SqlColumn.typeName(field.type());
     return sql(switch (field.type().kind()) {
           case TEXT -> "nullif(trim(cast({value} as varchar)), '')";
-          // The cast alone would round 1.5 to an integer. This one fails on the text instead.
+          // The cast alone would round 1.5 to an integer. These fail instead.
           case INTEGER ->
               given.matches("U?[A-Z]*INT(EGER)?|BOOLEAN")
                   ? "cast({value} as bigint)"
-                  : "cast(case when cast({value} as decimal(38,12)) % 1 <> 0 then 'a fraction' else"
-                      + " cast({value} as varchar) end as bigint)";
+                  : given.matches("DECIMAL.*|DOUBLE.*")
+                      ? "cast(round({value}) as bigint) + cast(case when abs(cast({value} - round({value}) as double)) >= 5e-13 then 1e300 else 0e0 end as bigint)"
+                      : "cast(case when cast({value} as decimal(38,12)) % 1 <> 0 then 'a fraction' else"
+                          + " cast({value} as varchar) end as bigint)";
           // By way of its shortest text, a double of 1.005 rounds up as the decimal would.
           case DECIMAL ->
               given.equals(SqlColumn.DOUBLE)
@@ -209,7 +219,7 @@ public final class Expressions {
     String value = quote(column.name());
     if (column.type().equals(ColumnType.DATE) && field.type().equals(ColumnType.TIMESTAMP)) {
       return Zones.IN_WORK_AREA.midnight(
-          field.meaning() == Field.Meaning.END ? value + " + 1" : value, spelling.sourceZone());
+          field.meaning() == Field.Meaning.END ? value + " + interval '1' day" : value, spelling.sourceZone());
     }
     if (column.type().equals(ColumnType.TIMESTAMP)
         && field.meaning() == Field.Meaning.CALENDAR_DAY) {

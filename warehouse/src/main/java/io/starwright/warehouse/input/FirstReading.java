@@ -1,5 +1,8 @@
 package io.starwright.warehouse.input;
 
+import io.starwright.warehouse.sql.SelectList;
+import java.util.Map;
+
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
@@ -50,10 +53,18 @@ public record FirstReading(Workspace workspace, String targetId, Feed feed) {
                 .with("read", read)
                 .text());
     return new Rows(
-        sql("(select r.* replace (coalesce(cast({first} as date), r.{day}) as {day}) from {rows} r"
-                + " left join {earlier} e on e.file_id = r._file)")
-            .with("first", Zones.IN_WORK_AREA.toLocal("e.as_of", workspace.project().timezone()))
-            .with("day", quote(day.name()))
+        sql("(select {columns} from {rows} r left join {earlier} e on e.file_id = r._file)")
+            .with(
+                "columns",
+                SelectList.of(database, rows)
+                    .replacing(
+                        "r",
+                        Map.of(
+                            day.name(),
+                            sql("coalesce(cast({first} as date), r.{day})")
+                                .with("first", Zones.IN_WORK_AREA.toLocal("e.as_of", workspace.project().timezone()))
+                                .with("day", quote(day.name()))
+                                .text())))
             .with("rows", rows)
             .with("earlier", database.fetch(earlier))
             .text(),

@@ -46,26 +46,49 @@ public record PlainSpelling(ZoneId sourceZone, ZoneId projectZone) {
                 when regexp_full_match({text}, {pattern} || '(Z|[+-]\\d\\d(:?\\d\\d)?)') then {instant} end
               """;
         };
-    String instant = "make_timestamp(epoch_us(try_cast(" + text + " as timestamptz)))";
-    String local = Zones.IN_WORK_AREA.toUtc(cast, sourceZone);
-    String day =
-        field.meaning() == Field.Meaning.END
-            ? Zones.IN_WORK_AREA.toUtc("(" + cast + " + interval 1 day)", sourceZone)
-            : local;
-    if (field.type().equals(ColumnType.DATE)) {
-      day = "cast(" + cast + " as date)";
-      boolean shifts = field.meaning() == Field.Meaning.CALENDAR_DAY;
-      local = shifts && !sourceZone.equals(projectZone) ? calendarDay(local) : day;
-      instant = shifts ? calendarDay(instant) : day;
-    }
     return sql(template)
         .with("text", text)
         .with("cast", cast)
-        .with("local", local)
-        .with("day", day)
-        .with("instant", instant)
+        .with("local", ofLocalTime(field, cast))
+        .with("day", ofDay(field, cast))
+        .with("instant", ofInstant(field, "make_timestamp(epoch_us(try_cast(" + text + " as timestamptz)))", cast))
         .with("pattern", literal(LOCAL_TIME))
         .text();
+  }
+
+  /** A field's value where the source has a date, given as its midnight. */
+  String ofDay(Field field, String midnight) {
+    return field.type().equals(ColumnType.DATE)
+        ? dateOf(midnight)
+        : Zones.IN_WORK_AREA.toUtc(
+            field.meaning() == Field.Meaning.END ? "(" + midnight + " + interval '1' day)" : midnight, sourceZone);
+  }
+
+  /** The same where it has a time on its wall clock. */
+  String ofLocalTime(Field field, String local) {
+    boolean keepsDay = field.meaning() != Field.Meaning.CALENDAR_DAY || sourceZone.equals(projectZone);
+    return field.type().equals(ColumnType.DATE) && keepsDay
+        ? dateOf(local)
+        : ofMoment(field, Zones.IN_WORK_AREA.toUtc(local, sourceZone));
+  }
+
+  /**
+   * The same where it has a time with an offset.
+   *
+   * @param local the time as it is written, without its offset
+   */
+  String ofInstant(Field field, String utc, String local) {
+    return field.type().equals(ColumnType.DATE) && field.meaning() != Field.Meaning.CALENDAR_DAY
+        ? dateOf(local)
+        : ofMoment(field, utc);
+  }
+
+  private String ofMoment(Field field, String utc) {
+    return field.type().equals(ColumnType.DATE) ? calendarDay(utc) : utc;
+  }
+
+  private static String dateOf(String time) {
+    return "cast(" + time + " as date)";
   }
 
   String calendarDay(String utc) {

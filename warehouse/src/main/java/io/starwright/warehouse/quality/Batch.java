@@ -1,5 +1,7 @@
 package io.starwright.warehouse.quality;
 
+import io.starwright.warehouse.sql.SelectList;
+
 import static io.starwright.warehouse.sql.Sql.anyOf;
 import static io.starwright.warehouse.sql.Sql.asText;
 import static io.starwright.warehouse.sql.Sql.concat;
@@ -126,8 +128,10 @@ public final class Batch {
     if (!firstTimes.isEmpty()) {
       queries.set(
           0,
-          sql("select r.* replace (coalesce(w._first_as_of, r._as_of) as _as_of) from ({fresh}) r"
-                  + " left join {firstTimes} w on w._waiting_key = {key}")
+          sql("select {columns} from ({fresh}) r left join {firstTimes} w on w._waiting_key = {key}")
+              .with(
+                  "columns",
+                  new SelectList(columns()).replacing("r", Map.of("_as_of", "coalesce(w._first_as_of, r._as_of)")))
               .with("fresh", queries.get(0))
               .with("firstTimes", firstTimes)
               .with("key", key)
@@ -148,15 +152,13 @@ public final class Batch {
             .text());
   }
 
+  private List<String> columns() {
+    return concat(ROW, List.of("_as_of"), feed.fieldNames(), List.of("_problem", "_record", "_is_ragged"));
+  }
+
   /** Puts rows in the place of those with their {@link #ROW}. */
   public void amend(Rows rows) {
-    String columns =
-        names(
-            concat(
-                ROW,
-                List.of("_as_of"),
-                feed.fieldNames(),
-                List.of("_problem", "_record", "_is_ragged")));
+    String columns = names(columns());
     String others = without(unionAll(queries), rows, ROW);
     queries.clear();
     Stream.of(others, rows.relation())

@@ -1,5 +1,7 @@
 package io.starwright.warehouse.quality;
 
+import static io.starwright.warehouse.sql.Sql.matching;
+
 import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.joined;
@@ -48,7 +50,7 @@ final class Duplicates {
 
   /** Leaves at most one row for each file, key and time. */
   void resolve() {
-    if (ascends()) {
+    if (database.isNear(batch.remaining()) && ascends()) {
       return;
     }
     Rows repeated =
@@ -78,8 +80,11 @@ final class Duplicates {
     Rows rivals =
         database.work(
             "rivals",
-            sql("select * from {rows} c join (select * from {judged} where _variants > 1) j using"
-                    + " (_read, _file, _line)")
+            sql("""
+                select c.*, j._variants, j._earliest, j._latest, j._is_open, j._is_kept, j._outcome
+                from {rows} c join {judged} j on {match} where j._variants > 1
+                """)
+                .with("match", matching("c", "j", Batch.ROW))
                 .with("rows", contested)
                 .with("judged", judged)
                 .text());
@@ -126,7 +131,7 @@ final class Duplicates {
             """)
                 .with("isOpen", isOpen)
                 .with("columns", names(concat(group, values)))
-                .with("rows", contested)
+                .with("rows", isOpen.contains("distinct") ? database.fetch(contested) : contested)
                 .with("group", names(group))
                 .text());
     return database.work(
@@ -183,7 +188,10 @@ final class Duplicates {
     }
   }
 
-  /** Most extracts come in key order, which proves in one cheap pass that no key repeats. */
+  /**
+   * Most extracts come in key order, which proves in one cheap pass that no key repeats. Only DuckDB
+   * keeps that order.
+   */
   private boolean ascends() {
     String key = batch.identity().size() == 1 ? "_id1" : "row(" + names(batch.identity()) + ")";
     return !database.hasRows(

@@ -1,5 +1,11 @@
 package io.starwright.warehouse.quality;
 
+import java.util.function.UnaryOperator;
+import static io.starwright.warehouse.sql.Sql.unionAll;
+
+import io.starwright.warehouse.sql.SelectList;
+import java.util.HashMap;
+
 import static io.starwright.warehouse.sql.Sql.asText;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.quote;
@@ -64,14 +70,12 @@ public final class Forgotten {
     }
     Map<String, String> key = new LinkedHashMap<>();
     feed.key().forEach(part -> key.put(feed.field(part).label(), quote(part)));
-    List<String> values =
-        new ArrayList<>(
-            List.of(
-                "case when _forgotten and _problem is not null then 'the row of a forgotten member"
-                    + " cannot be read' else _problem end as _problem",
-                "case when _forgotten and _record is not null then "
-                    + DuckDb.json(key)
-                    + " else _record end as _record"));
+    Map<String, String> values = new HashMap<>();
+    values.put(
+        "_problem",
+        "case when _forgotten and _problem is not null then 'the row of a forgotten member"
+            + " cannot be read' else _problem end");
+    
     List<Column> lasting =
         workspace.project().dimensions().stream()
             .filter(dimension -> dimension.table().equals(feed.table()))
@@ -79,19 +83,24 @@ public final class Forgotten {
             .toList();
     fields.stream()
         .filter(field -> field.isDeclared() && Column.find(lasting, field.name()).isEmpty())
-        .forEach(
-            field ->
-                values.add(
-                    sql("case when not _forgotten then {name} end as {name}")
-                        .with("name", quote(field.name()))
-                        .text()));
-    return sql("""
-    (select * exclude (_forgotten) replace ({values})
-     from (select *, {isForgotten} as _forgotten from {rows} r) f)
-    """)
-        .with("values", String.join(", ", values))
-        .with("isForgotten", isForgotten.get())
-        .with("rows", rows)
-        .text();
+        .forEach(field -> values.put(field.name(), "case when not _forgotten then " + quote(field.name()) + " end"));
+    SelectList columns = SelectList.of(workspace.database(), rows);
+    UnaryOperator<String> blanked =
+        some ->
+            sql("select {values} from (select *, {isForgotten} as _forgotten from {rows} r) f")
+                .with("values", columns.replacing("f", values))
+                .with("isForgotten", isForgotten.get())
+                .with("rows", some)
+                .text();
+    String readable = blanked.apply("(select * from " + rows + " r where _record is null)");
+    values.put("_record", "case when _forgotten and _record is not null then " + DuckDb.json(key) + " else _record end");
+    // Only DuckDB writes records.
+    return workspace.database().isNear(rows)
+        ? "(" + blanked.apply(rows) + ")"
+        : unionAll(
+            List.of(
+                readable,
+                "select * from "
+                    + workspace.database().work("blanked", blanked.apply(workspace.database().fetch("(select * from " + rows + " r where _record is not null)")))));
   }
 }

@@ -1,5 +1,8 @@
 package io.starwright.warehouse.quality;
 
+import io.starwright.warehouse.sql.Snapshots;
+import io.starwright.warehouse.input.SnapshotStaging;
+
 import static io.starwright.warehouse.sql.Sql.allOf;
 import static io.starwright.warehouse.sql.Sql.anyOf;
 import static io.starwright.warehouse.sql.Sql.asText;
@@ -172,9 +175,20 @@ public final class Intake {
   }
 
   public void stage(Extract read) {
+    accept(read, new Staging(database, feed, workspace.project().timezone()).stage(read));
+  }
+
+  /** The same for a table that is read in place. Takes the column of each source field. */
+  public void stage(Snapshots.Snapshot snapshot, List<SqlColumn> columns, LoadedFile file) {
+    accept(
+        new Extract(List.of(), List.of(file), List.of(), List.of()),
+        new SnapshotStaging(database, feed, workspace.project().timezone(), snapshot, columns, file).stage());
+  }
+
+  private void accept(Extract read, Rows staged) {
     extract = read;
     workspace.files().record(target.id(), feed.name(), concat(read.unread(), read.files()));
-    Rows typed = new Staging(database, feed, workspace.project().timezone()).stage(read);
+    Rows typed = staged;
     if (read.deletions() > 0) {
       deletedKeys =
           database.work(
@@ -331,7 +345,7 @@ public final class Intake {
    * Fails if a key is in two files of a whole extract: they look like snapshots of different days.
    */
   public void requireKeysInOnePart(List<String> alsoBy) {
-    if (batch.repeatedKeys().isEmpty()) {
+    if (batch.repeatedKeys().isEmpty() || extract == null || extract.files().size() < 2) {
       return;
     }
     List<String> found =
@@ -407,7 +421,7 @@ public final class Intake {
     screening.settle(tally());
     UnaryOperator<String> shown =
         rows ->
-            "(select _source || ' line ' || _line as \"read from\", "
+            "(select _source || ' line ' || cast(_line as varchar) as \"read from\", "
                 + each(
                     feed.recordedFields().entrySet(),
                     field -> field.getValue() + " as " + quote(field.getKey()))
@@ -415,7 +429,7 @@ public final class Intake {
                 + rows
                 + " r join "
                 + fileNames()
-                + " f using (_file))";
+                + " f on f._file = r._file)";
     tally().illustrate(Count.ADDED, shown.apply(batch.remaining()));
     tally()
         .illustrate(

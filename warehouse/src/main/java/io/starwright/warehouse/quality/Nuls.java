@@ -1,5 +1,9 @@
 package io.starwright.warehouse.quality;
 
+import io.starwright.warehouse.sql.SelectList;
+import java.util.Map;
+import static io.starwright.warehouse.sql.Sql.each;
+
 import static io.starwright.warehouse.sql.Sql.anyOf;
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.literal;
@@ -27,28 +31,32 @@ final class Nuls {
         || !database.hasRows(rows, anyOf(texts, Nuls::isIn) + " or contains(_record, chr(0))")) {
       return rows;
     }
-    return sql("(select * replace (coalesce({problems}) as _problem, replace(_record, chr(0), '␀')"
-            + " as _record) from {rows} r)")
+    String problems =
+        each(
+            texts,
+            field ->
+                "case when "
+                    + isIn(field)
+                    + " then "
+                    + literal(field.label() + ": the text has a NUL character, which the warehouse cannot store")
+                    + " end");
+    return sql("(select {columns} from {rows} r)")
         .with(
-            "problems",
-            String.join(
-                ", ",
-                concat(
-                    List.of("replace(_problem, chr(0), '␀')"),
-                    texts.stream()
-                        .map(
-                            field ->
-                                "case when "
-                                    + isIn(field)
-                                    + " then "
-                                    + literal(
-                                        field.label()
-                                            + ": the text has a NUL character, which the warehouse"
-                                            + " cannot store")
-                                    + " end")
-                        .toList())))
+            "columns",
+            SelectList.of(database, rows)
+                .replacing(
+                    "r",
+                    Map.of(
+                        "_problem",
+                        "coalesce(" + shown("_problem") + ", " + (texts.isEmpty() ? "null" : problems) + ")",
+                        "_record",
+                        shown("_record"))))
         .with("rows", rows)
         .text();
+  }
+
+  private static String shown(String text) {
+    return "replace(" + text + ", chr(0), '␀')";
   }
 
   private static String isIn(Field field) {

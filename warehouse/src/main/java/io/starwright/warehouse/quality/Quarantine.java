@@ -79,20 +79,13 @@ final class Quarantine {
               case when superseded_by_now is not null or (not c.seen and (c.kind in {waiting} or (k.checksum is not null and {sameDay}) or {replaced} or {mended} or {corrected} or {deleted} or {outdated}))
                 then 'resolved' else 'open' end as status
             from {candidates} c
-            left join (
-              select _key, max(_file) as last_file, max(case when {fresh} then _file end) as fresh_file, max(_time) as changed_at
-              from (select *, {key} as _key, {time} as _time from {good} r) keyed
-              where _key in (select row_key from {candidates}) group by _key) g on g._key = c.row_key
+            left join {good} g on g._key = c.row_key
             left join {checksums} k on k.file_id = c.last_file_id and k.checksum = c.checksum
             """)
                 .with("waiting", Ledger.WAITING_KINDS)
                 .with("isLater", isLater)
                 .with("candidates", candidates)
-                // A correction is one row, and says nothing of the others in its file.
-                .with("fresh", extract == null ? "false" : batch.isFresh())
-                .with("key", batch.supersedingKey())
-                .with("time", batch.changedAt())
-                .with("good", batch.except(Batch.Outcome.QUARANTINED, Batch.Outcome.BLANK))
+                .with("good", goodRows(candidates))
                 .with("checksums", checksums)
                 .with("sameDay", isOfTheDayRead())
                 .with("mended", isMendedInPlace())
@@ -120,6 +113,23 @@ final class Quarantine {
                         file -> "c.last_file_id = " + file))
                 .text());
     entries.synchronize(ours + " and status = 'open'", judged);
+  }
+
+  /** The latest that the batch has, outside quarantine, of each key that has an entry. */
+  private String goodRows(Rows candidates) {
+    return database.fetch(
+        sql("""
+            (select _key, max(_file) as last_file, max(case when {fresh} then _file end) as fresh_file, max(_time) as changed_at
+            from (select *, {key} as _key, {time} as _time from {good} r) keyed
+            where _key in (select row_key from (select distinct row_key from {candidates}) c) group by _key)
+            """)
+            // A correction is one row, and says nothing of the others in its file.
+            .with("fresh", extract == null ? "false" : batch.isFresh())
+            .with("key", batch.supersedingKey())
+            .with("time", batch.changedAt())
+            .with("good", batch.except(Batch.Outcome.QUARANTINED, Batch.Outcome.BLANK))
+            .with("candidates", candidates)
+            .text());
   }
 
   /** A source that is read daily says nothing today of the rows that it had on other days. */

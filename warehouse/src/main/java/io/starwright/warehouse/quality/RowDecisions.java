@@ -264,12 +264,17 @@ final class RowDecisions {
             "candidates",
             sql("""
             select r.*, row_number() over () as _candidate, coalesce(_record, {record}) as _content, f._source
-            from (select * from {rows} r where _record is not null or {key} is null or {key} in (select key_text from {decisions} k)) r join {files} f using (_file)
+            from {rows} r join {files} f using (_file)
             """)
                 .with("record", batch.record())
-                .with("rows", rows)
-                .with("key", batch.supersedingKey())
-                .with("decisions", decisions)
+                .with(
+                    "rows",
+                    database.fetch(
+                        sql("(select * from {rows} r where _record is not null or {key} is null or {key} in (select key_text from {decisions} k))")
+                            .with("rows", rows)
+                            .with("key", batch.supersedingKey())
+                            .with("decisions", decisions)
+                            .text()))
                 .with("files", workspace.files().names(target.id()))
                 .text());
     String pair =

@@ -1,5 +1,11 @@
 package io.starwright.warehouse.trino;
 
+import java.util.regex.Pattern;
+import java.util.Base64;
+import java.util.regex.Matcher;
+import io.starwright.warehouse.sql.Sql;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.List;
 import java.util.Locale;
 import io.starwright.warehouse.sql.Outline;
@@ -37,6 +43,11 @@ final class Translation {
    */
   private static final Set<String> MISLEADING = words("/ [ { : asof semi anti positional using natural qualify rowid real");
 
+  /** How the comment starts that has Trino's words for the parentheses after it, or none if there are none. */
+  private static final String ON_TRINO = "/*on-trino:";
+
+  private static final Pattern MICROSECOND_STEP = Pattern.compile("(?s)(.*)([-+])\\s*interval '1 microsecond'\\s*");
+
   private final String text;
   private final List<MatchResult> tokens;
   private final Iterator<? extends @Nullable Object> parameters;
@@ -63,6 +74,11 @@ final class Translation {
     return String.join(",", new Translation(sql, new Object[0], true).items());
   }
 
+  /** An expression that DuckDB runs as it is, and Trino in other words or not at all. */
+  static String inBothDialects(String forDuckDb, Optional<String> forTrino) {
+    return ON_TRINO + Base64.getUrlEncoder().encodeToString(forTrino.orElse("").getBytes(UTF_8)) + "*/" + Sql.enclose(forDuckDb);
+  }
+
   private static Set<String> words(String list) {
     return Set.of(list.split(" "));
   }
@@ -84,9 +100,12 @@ final class Translation {
       } else if (word.equals(",")) {
         items.add(item.toString());
         item.setLength(0);
+      } else if (word.startsWith(ON_TRINO) && word(next).equals("(")) {
+        item.append(alternative(tokens.get(at).group()));
       } else if (word.equals("(")) {
-        item.append('(').append(String.join(",", items())).append(')');
+        item.append('(').append(stepped(String.join(",", items()))).append(')');
       } else if (word(next).equals("(") && isFunction(at)) {
+        isSame &= !word.equals("epoch_us") || word(at - 2).startsWith("make_timestamp");
         next++;
         item.append(call(word, items()));
       } else {
@@ -95,6 +114,30 @@ final class Translation {
     }
     items.add(item.toString());
     return items;
+  }
+
+  private String alternative(String comment) {
+    String forTrino = new String(Base64.getUrlDecoder().decode(comment.substring(ON_TRINO.length(), comment.length() - 2)), UTF_8);
+    boolean wasSame = isSame;
+    next++;
+    items();
+    isSame = wasSame && !forTrino.isEmpty();
+    return "(" + forTrino + ")";
+  }
+
+  /** Trino's intervals end at milliseconds. The rules write such a sum in parentheses of its own. */
+  private static String stepped(String inParentheses) {
+    Matcher sum = MICROSECOND_STEP.matcher(inParentheses);
+    return !inParentheses.stripTrailing().endsWith("microsecond'") || !sum.matches()
+        ? inParentheses
+        : sql("""
+            cast(from_unixtime_nanos(
+              cast(date_diff('second', timestamp '1970-01-01 00:00:00', date_trunc('second', {time})) as decimal(20,0)) * 1000000000
+              + cast(substr(cast(cast({time} as timestamp(6)) as varchar), -6) as bigint) * 1000 {sign} 1000) as timestamp(6))
+            """)
+            .with("time", sum.group(1))
+            .with("sign", sum.group(2))
+            .text();
   }
 
   /** After a parenthesis comes no function, but an alias with its columns. */
@@ -109,6 +152,9 @@ final class Translation {
     if (isType && word.equals("timestamp")) {
       return "timestamp(6)";
     }
+    if (word(at - 1).equals("interval") && word.matches("'-?\\d+ seconds'")) {
+      return word.replace(" seconds'", "' second");
+    }
     return word.equals("?") && parameters.hasNext() ? literalOf(parameters.next()) : tokens.get(at).group();
   }
 
@@ -121,8 +167,15 @@ final class Translation {
     if (function.equals("left") && arguments.size() == 2 && arguments.get(1).strip().matches("\\d+")) {
       return "substr(" + arguments.get(0) + ", 1," + arguments.get(1) + ")";
     }
+    Optional<String> ofZones = ofZones(function, arguments);
+    if (ofZones.isPresent()) {
+      return ofZones.get();
+    }
     if (isTrinosOwn) {
       return asWritten;
+    }
+    if (function.equals("contains")) {
+      return "(strpos(" + String.join(",", arguments) + ") > 0)";
     }
     if (function.equals("cast")) {
       return cast(arguments.get(0)).orElse(asWritten);
@@ -133,6 +186,29 @@ final class Translation {
     }
     isSame &= SAME_FUNCTIONS.contains(function);
     return asWritten;
+  }
+
+  /**
+   * The functions of {@link Zones}, in the ways that it nests them. Trino has none of these, so they are no
+   * user's own.
+   */
+  private static Optional<String> ofZones(String function, List<String> arguments) {
+    String last = arguments.get(arguments.size() - 1).strip();
+    String inUtc = "with_timezone(";
+    return Optional.ofNullable(
+        switch (function) {
+          case "epoch_us" -> last;
+          case "make_timestamp" -> "cast(" + last + " as timestamp(6))";
+          case "make_timestamptz" -> inUtc + last + ", 'UTC')";
+          case "cast" -> last.endsWith(" as timestamptz") ? inUtc + last.replaceFirst(" as timestamptz$", "") + ", 'UTC')" : null;
+          case "timezone" ->
+              arguments.size() != 2
+                  ? null
+                  : last.startsWith(inUtc)
+                      ? "cast(at_timezone(" + last + ", " + arguments.get(0) + ") as timestamp(6))"
+                      : "at_timezone(with_timezone(" + last + ", " + arguments.get(0) + "), 'UTC')";
+          default -> null;
+        });
   }
 
   /** As text, Trino gives a timestamp all six digits of its fraction. */
