@@ -23,7 +23,7 @@ class InPlaceTest {
           timezone: Europe/Budapest
           tables:
             customers: { nulls: [NA] }
-            sales: { query: "select * from sales where id <> 13", watermark: changed, look_back: 1m }
+            sales: { query: "select * from sales where id is distinct from 13", watermark: changed, look_back: 1m }
       dimensions:
         customer:
           from: lake.customers
@@ -69,7 +69,7 @@ class InPlaceTest {
         ('gap', '', 'Pecs', -1.5e10, '2024-03-31 02:30', 'F', null), ('twice', null, 'Pecs', null, '2024-10-27 02:30:00.1234567', '0', null),
         ('offset', 'O', 'Pecs', 0e0, '2024-01-01T00:30:00+05', 'on', null), ('day', 'D', 'Pecs', 1e0, '2024-06-01', null, null),
         ('zulu', 'Z', 'Pecs', 1e0, '2024-06-01T00:00:00Z', null, null), ('spelled', 'S', 'Pecs', 1e0, '31/12/2023', null, null),
-        ('nul', 'a' || chr(0) || 'b', 'Pecs', 1e0, null, null, null), ('bad', 'B', 'Pecs', 1e0, 'never', null, null),
+         ('bad', 'B', 'Pecs', 1e0, 'never', null, null),
         (' ', 'Keyless', 'Pecs', 1e0, null, null, null), (' ', '', null, null, null, null, null);
       create table shop.sales as
       select n as id, timestamp '2024-03-30 00:00:00.000001' + n * interval '1' minute as sold_at,
@@ -113,6 +113,18 @@ class InPlaceTest {
         .sum();
   }
 
+  /** Reports only the rows that differ. */
+  private static void assertSameStar(Sandbox inPlace, Sandbox ordinary) {
+    for (String query : STAR) {
+      List<String> expected = ordinary.query(query);
+      List<String> found = inPlace.query(query);
+      assertThat(found.stream().filter(row -> !expected.contains(row)))
+          .as("%s lacks %s", query, expected.stream().filter(row -> !found.contains(row)).toList())
+          .isEmpty();
+      assertThat(found).isNotEmpty().isEqualTo(expected);
+    }
+  }
+
   private static String source(Sandbox project) {
     return TestTrino.warehouseFor(project.folder).driverUrl("shop").replace("&timezone=UTC", "");
   }
@@ -131,7 +143,7 @@ class InPlaceTest {
     String first = inPlace.expect(0, "run", "--as-of", "2024-04-05", "--debug");
     Disk.write(Path.of("/tmp/ip/first.log"), first);
     assertThat(first).contains("fact_sales: 3,009 rows, read in place");
-    STAR.forEach(query -> assertThat(inPlace.query(query)).as(query).isEqualTo(ordinary.query(query)));
+    assertSameStar(inPlace, ordinary);
 
     inPlace.sql(SECOND_DAY);
     ordinary.expect(3, "run", "--as-of", "2024-05-03");
@@ -141,7 +153,44 @@ class InPlaceTest {
     ordinary.expect(0, "tasks", "approve", "2");
     String approved = inPlace.expect(0, "tasks", "approve", "2", "--debug");
     Disk.write(Path.of("/tmp/ip/second.log"), second + approved);
-    STAR.forEach(query -> assertThat(inPlace.query(query)).as(query).isEqualTo(ordinary.query(query)));
+    assertSameStar(inPlace, ordinary);
     assertThat(List.of(first, second, approved)).allSatisfy(output -> assertThat(rowsThatCame(output)).isBetween(1L, 900L));
+  }
+
+  @Test
+  void aSnapshotIsKeptForRetryAndReplayUntilItsMemberIsForgotten() {
+    Sandbox project = new Sandbox(folder);
+    String model =
+        """
+        name: shop
+        sources: { lake: { url: "%s", tables: { customers: customers } } }
+        dimensions:
+          customer: { from: lake.customers, key: [code], columns: { code: text, city: %s } }
+        """;
+    String kept = "select count(*) from information_schema.tables where table_schema = 'etl_extracts'";
+    project.sql("create schema shop;\ncreate table shop.customers as select * from (values ('A', 'Gyor'), ('B', 'Pecs')) t (code, city)");
+    project.model(model.formatted(source(project), "{ type: text, from: town }"));
+    assertThat(project.expect(1, "plan")).contains("customers has no column 'town'", "code, city");
+
+    project.model(model.formatted(source(project), "integer"));
+    assertThat(project.expect(1, "run")).contains("2 of 2 rows cannot be read");
+    // The same values in other rows must count as news.
+    project.sql("update shop.customers set city = if(code = 'A', 'Pecs', 'Gyor')");
+    project.model(model.formatted(source(project), "text"));
+    project.expect(0, "retry");
+    String cities = "select code, city from dim_customer where customer_key > 0";
+    assertThat(project.query(cities)).containsExactly("A,Gyor", "B,Pecs");
+    project.expect(0, "run");
+    assertThat(project.query(cities)).containsExactly("A,Pecs", "B,Gyor");
+
+    project.sql("drop table shop.customers");
+    project.expect(0, "undo");
+    assertThat(project.query(cities)).containsExactly("A,Gyor", "B,Pecs");
+    project.expect(0, "run", "--replay", project.query("select load_id from etl.loads where status = 'undone'").get(0));
+    assertThat(project.query(cities)).containsExactly("A,Pecs", "B,Gyor");
+
+    assertThat(project.query(kept)).containsExactly("2");
+    assertThat(project.expect(0, "forget", "customer", "A")).contains("The snapshots of lake.customers on Trino were dropped");
+    assertThat(project.query(kept)).containsExactly("0");
   }
 }

@@ -70,7 +70,8 @@ public final class FileErasure {
                 .ifPresent(manifest -> copies.addAll(manifest.readFiles())));
     for (PersonalColumns personal : PersonalColumns.of(project, dimension)) {
       String table = personal.table().qualifiedName();
-      dropSnapshots(copies.stream().filter(file -> file.sourceTable().equals(table) && file.isSnapshot()).toList());
+      List<SourceFile> onTrino = copies.stream().filter(file -> file.sourceTable().equals(table) && file.isSnapshot()).toList();
+      warehouse.snapshots().filter(any -> !onTrino.isEmpty()).ifPresent(snapshots -> drop(snapshots, onTrino));
       copies.stream()
           .filter(file -> file.sourceTable().equals(table) && shelf.has(file))
           .forEach(
@@ -90,11 +91,7 @@ public final class FileErasure {
   }
 
   /** Iceberg keeps the files of earlier states, so to change a row would not erase it. */
-  private void dropSnapshots(List<SourceFile> files) {
-    if (files.isEmpty()) {
-      return;
-    }
-    Snapshots snapshots = warehouse.snapshots().orElseThrow();
+  private void drop(Snapshots snapshots, List<SourceFile> files) {
     Set<String> kept = snapshots.kept();
     List<SourceFile> dropped = files.stream().filter(file -> kept.contains(file.checksum())).toList();
     dropped.forEach(file -> snapshots.drop(file.checksum()));

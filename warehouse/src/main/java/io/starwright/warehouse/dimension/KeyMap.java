@@ -192,9 +192,11 @@ final class KeyMap {
 
   /** Takes each alias to the end of its chain: a card that was replaced twice. */
   private Rows followAliases(String pairs, Rows spellings) {
+    Rows numberedPairs = database.work("pairs", "select *, row_number() over () as _pair from " + pairs + " p");
     Function<String, String> side =
         prefix ->
-            sql("(select p._rank, p._pair, k._same_as from numbered p join {keys} k on {match})")
+            sql("(select p._rank, p._pair, k._same_as from {pairs} p join {keys} k on {match})")
+                .with("pairs", numberedPairs)
                 .with("keys", spellings)
                 .with("match", KeyTable.holds(numbered("p." + prefix, keys.parts().size())))
                 .text();
@@ -202,13 +204,11 @@ final class KeyMap {
         database.work(
             "hops",
             sql("""
-            with numbered as materialized (select *, row_number() over () as _pair from {pairs} p)
             select _from, _to from (
               select a._same_as as _from, b._same_as as _to, row_number() over (partition by a._same_as order by a._rank, b._same_as) as _choice
               from {old} a join {new} b on a._pair = b._pair) h
             where _choice = 1 and _from <> _to
             """)
-                .with("pairs", pairs)
                 .with("old", side.apply("_old"))
                 .with("new", side.apply("_new"))
                 .text());

@@ -1,5 +1,7 @@
 package io.starwright.warehouse.dimension;
 
+import io.starwright.warehouse.sql.SelectList;
+
 import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.LAST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.allOf;
@@ -157,10 +159,14 @@ final class Outriggers {
                 .with("last", LAST_MOMENT)
                 .text());
     return sql("""
-    select r.* replace (greatest(r.valid_from, k._from) as valid_from, least(r.valid_to, k._to) as valid_to),
+    select {columns},
       coalesce(k._surrogate, case when {empty} and not r.is_inferred then {none} else {unknown} end) as {key}
     from {versions} r left join {spans} k on {match} and k._from < r.valid_to and r.valid_from < k._to
     """)
+        .with(
+            "columns",
+            SelectList.of(database, versions)
+                .replacing("r", Map.of("valid_from", "greatest(r.valid_from, k._from)", "valid_to", "least(r.valid_to, k._to)")))
         .with("empty", allOf(referral.columns(), column -> "r." + quote(column) + " is null"))
         .with("none", SpecialMembers.NONE)
         .with("unknown", SpecialMembers.UNKNOWN)
@@ -174,11 +180,14 @@ final class Outriggers {
   /** Before a member's first fact, an outrigger's changes overwrite, as its own do. */
   private String sinceFirstFacts(Rows versions, String firstFacts) {
     return sql("""
-    (select r.* replace (case when r.valid_from > f._at then r.valid_from else {first} end as valid_from)
+    (select {columns}
      from {versions} r left join {firstFacts} f on f._member_id = r._member_id
      where r.valid_to = {last} or r.valid_to > f._at)
     """)
-        .with("first", FIRST_MOMENT)
+        .with(
+            "columns",
+            SelectList.of(database, versions)
+                .replacing("r", Map.of("valid_from", "case when r.valid_from > f._at then r.valid_from else " + FIRST_MOMENT + " end")))
         .with("last", LAST_MOMENT)
         .with("versions", versions)
         .with("firstFacts", database.fetch(within(firstFacts, versions, List.of("_member_id"))))

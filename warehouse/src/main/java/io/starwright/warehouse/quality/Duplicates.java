@@ -117,7 +117,7 @@ final class Duplicates {
     List<String> undecided = new Picks(feed).undecided();
     String isOpen =
         !rules.mixesRows() && rules.usual() == Pick.QUARANTINE
-            ? "_variants > 1"
+            ? "count(*) over rivals > 1"
             : undecided.isEmpty()
                 ? "false"
                 : "count(distinct row(" + names(undecided) + ")) over rivals > 1";
@@ -131,7 +131,7 @@ final class Duplicates {
             """)
                 .with("isOpen", isOpen)
                 .with("columns", names(concat(group, values)))
-                .with("rows", isOpen.contains("distinct") ? database.fetch(contested) : contested)
+                .with("rows", rules.mixesRows() ? database.fetch(contested) : contested)
                 .with("group", names(group))
                 .text());
     return database.work(

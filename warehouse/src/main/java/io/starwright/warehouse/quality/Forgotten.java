@@ -1,5 +1,7 @@
 package io.starwright.warehouse.quality;
 
+import java.util.function.BiFunction;
+
 import java.util.function.UnaryOperator;
 import static io.starwright.warehouse.sql.Sql.unionAll;
 
@@ -84,23 +86,26 @@ public final class Forgotten {
     fields.stream()
         .filter(field -> field.isDeclared() && Column.find(lasting, field.name()).isEmpty())
         .forEach(field -> values.put(field.name(), "case when not _forgotten then " + quote(field.name()) + " end"));
-    SelectList columns = SelectList.of(workspace.database(), rows);
-    UnaryOperator<String> blanked =
-        some ->
+    Database database = workspace.database();
+    SelectList columns = SelectList.of(database, rows);
+    Map<String, String> withRecord = new HashMap<>(values);
+    withRecord.put(
+        "_record", "case when _forgotten and _record is not null then " + DuckDb.json(key) + " else _record end");
+    BiFunction<String, Map<String, String>, String> blanked =
+        (some, replaced) ->
             sql("select {values} from (select *, {isForgotten} as _forgotten from {rows} r) f")
-                .with("values", columns.replacing("f", values))
+                .with("values", columns.replacing("f", replaced))
                 .with("isForgotten", isForgotten.get())
                 .with("rows", some)
                 .text();
-    String readable = blanked.apply("(select * from " + rows + " r where _record is null)");
-    values.put("_record", "case when _forgotten and _record is not null then " + DuckDb.json(key) + " else _record end");
-    // Only DuckDB writes records.
-    return workspace.database().isNear(rows)
-        ? "(" + blanked.apply(rows) + ")"
-        : unionAll(
-            List.of(
-                readable,
-                "select * from "
-                    + workspace.database().work("blanked", blanked.apply(workspace.database().fetch("(select * from " + rows + " r where _record is not null)")))));
+    if (database.isNear(rows)) {
+      return "(" + blanked.apply(rows, withRecord) + ")";
+    }
+    // Only DuckDB writes records, so the few rows that have one come here.
+    String recorded = database.fetch("(select * from " + rows + " r where _record is not null)");
+    return unionAll(
+        List.of(
+            blanked.apply("(select * from " + rows + " r where _record is null)", values),
+            "select * from " + database.work("blanked", blanked.apply(recorded, withRecord))));
   }
 }

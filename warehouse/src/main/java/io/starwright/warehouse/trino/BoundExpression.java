@@ -341,7 +341,7 @@ public final class BoundExpression {
       case "concat" -> "concat_ws('', " + each(operands, this::of) + ")";
       case "length", "len", "char_length" -> "length(" + text + ")";
       case "lower", "lcase" -> "lower(" + text + ")";
-      case "upper", "ucase" -> "replace(upper(" + text + "), 'ß', 'ẞ')";
+      case "upper", "ucase" -> Translation.upper(text);
       case "trim", "ltrim", "rtrim" -> name + "(" + text + ", " + (operands.size() == 1 ? SPACES : of(operands.get(1))) + ")";
       case "~~" -> all(operands, " like ");
       case "!~~" -> all(operands, " not like ");

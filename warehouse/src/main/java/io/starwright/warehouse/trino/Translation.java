@@ -36,7 +36,7 @@ final class Translation {
   private static final Set<String> SAME_FUNCTIONS =
       words(
           "count sum min max bool_and bool_or coalesce nullif abs row_number rank dense_rank lag lead first_value last_value chr length"
-              + " strpos starts_with concat_ws year month day");
+              + " strpos starts_with concat_ws lower replace year month day");
 
   /**
    * Trino divides integers as integers, takes DuckDB's kinds of join for aliases, and puts the columns of {@code using} first.
@@ -174,6 +174,22 @@ final class Translation {
     if (isTrinosOwn) {
       return asWritten;
     }
+    if (function.equals("coalesce") && arguments.size() == 1) {
+      return "(" + arguments.get(0) + ")";
+    }
+    if (function.equals("extract") && arguments.get(0).matches("(?s)(year|month|day) from .*")) {
+      return asWritten;
+    }
+    if (function.matches("avg|stddev_samp")) {
+      // Trino's average of decimals keeps their scale.
+      return function + "(cast(" + arguments.get(0) + " as double))";
+    }
+    if (function.equals("upper")) {
+      return upper(arguments.get(0));
+    }
+    if (function.equals("ltrim") && arguments.size() == 2) {
+      return asWritten;
+    }
     if (function.equals("contains")) {
       return "(strpos(" + String.join(",", arguments) + ") > 0)";
     }
@@ -209,6 +225,11 @@ final class Translation {
                       : "at_timezone(with_timezone(" + last + ", " + arguments.get(0) + "), 'UTC')";
           default -> null;
         });
+  }
+
+  /** Trino leaves a sharp s as it is. */
+  static String upper(String text) {
+    return "replace(upper(" + text + "), 'ß', 'ẞ')";
   }
 
   /** As text, Trino gives a timestamp all six digits of its fraction. */

@@ -1,5 +1,9 @@
 package io.starwright.warehouse.trino;
 
+import static io.starwright.warehouse.sql.Sql.each;
+import static java.util.stream.Collectors.toSet;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.starwright.config.model.Place;
 import java.util.UUID;
 import java.util.Optional;
@@ -34,6 +38,9 @@ import java.util.Locale;
 final class TrinoSnapshots implements Snapshots, AutoCloseable {
 
   private static final String SCHEMA = "etl_extracts";
+
+  /** Trino refuses a call with more than 127. */
+  private static final int MOST_ARGUMENTS = 100;
 
   private final Coordinator trino;
   private final Ferry ferry;
@@ -118,23 +125,35 @@ final class TrinoSnapshots implements Snapshots, AutoCloseable {
     List<SqlColumn> columns = valuesOf(table);
     return trino
         .query(
-            sql("select to_hex(checksum(text)), count(*), sum(length(text)) from (select concat_ws(',', ''{values}) as text from {table}) r")
-                .with(
-                    "values",
-                    columns.stream()
-                        .map(column -> ", coalesce(replace(cast(" + quote(column.name()) + " as varchar), ',', '\\,'), '')")
-                        .collect(joining()))
+            sql("select to_hex(checksum(text)), count(*), sum(length(text)) from (select {text} as text from {table}) r")
+                .with("text", textOfRow(columns))
                 .with("table", table)
                 .text(),
             Database.each(
                 row ->
                     new Snapshot(
-                        PREFIX + UUID.nameUUIDFromBytes((columns + " " + row.getString(1) + " " + row.getLong(2)).getBytes(java.nio.charset.StandardCharsets.UTF_8)).toString().replace("-", ""),
+                        checksumOf(columns, String.valueOf(row.getString(1)), row.getLong(2)),
                         table,
                         columns,
                         row.getLong(2),
                         row.getLong(3))))
         .get(0);
+  }
+
+  private static String textOfRow(List<SqlColumn> columns) {
+    int count = Math.min(columns.size(), MOST_ARGUMENTS);
+    return columns.isEmpty()
+        ? "''"
+        : sql("concat_ws(',', {first}, {rest})")
+            .with(
+                "first",
+                each(columns.subList(0, count), column -> "coalesce(replace(cast(" + quote(column.name()) + " as varchar), ',', '\\,'), '')"))
+            .with("rest", textOfRow(columns.subList(count, columns.size())))
+            .text();
+  }
+
+  private static String checksumOf(List<SqlColumn> columns, String ofRows, long rows) {
+    return PREFIX + UUID.nameUUIDFromBytes((columns + " " + ofRows + " " + rows).getBytes(UTF_8)).toString().replace("-", "");
   }
 
   @Override
@@ -176,7 +195,7 @@ final class TrinoSnapshots implements Snapshots, AutoCloseable {
   public Set<String> kept() {
     return trino.texts("select table_name from information_schema.tables where table_schema = " + literal(SCHEMA)).stream()
         .filter(table -> table.matches(PREFIX + "\\p{XDigit}{32}"))
-        .collect(java.util.stream.Collectors.toSet());
+        .collect(toSet());
   }
 
   @Override
