@@ -1,5 +1,7 @@
 package io.starwright.ops;
 
+import java.util.stream.Stream;
+
 import io.starwright.routes.files.Disk;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -86,7 +88,7 @@ class InPlaceTest {
   private static final String SECOND_DAY =
       """
       delete from shop.customers where code in ('C3', ' ');
-      update shop.customers set city = 'Eger' where code like 'C%0';
+      update shop.customers set city = 'Eger' where code like 'C%00';
       insert into shop.sales
       select n, timestamp '2024-05-02 12:00:00', timestamp '2024-05-02 12:00:00 UTC', 'C' || cast(n % 1000 + 1 as varchar), '2', if(n = 6000, 6000, 1), 1e0
       from unnest(sequence(6000, 7500)) t (n);
@@ -141,7 +143,6 @@ class InPlaceTest {
     inPlace.sql(FIRST_DAY);
     ordinary.run("2024-04-05");
     String first = inPlace.expect(0, "run", "--as-of", "2024-04-05", "--debug");
-    Disk.write(Path.of("/tmp/ip/first.log"), first);
     assertThat(first).contains("fact_sales: 3,009 rows, read in place");
     assertSameStar(inPlace, ordinary);
 
@@ -152,9 +153,11 @@ class InPlaceTest {
     inPlace.sql("drop table shop.sales");
     ordinary.expect(0, "tasks", "approve", "2");
     String approved = inPlace.expect(0, "tasks", "approve", "2", "--debug");
-    Disk.write(Path.of("/tmp/ip/second.log"), second + approved);
     assertSameStar(inPlace, ordinary);
-    assertThat(List.of(first, second, approved)).allSatisfy(output -> assertThat(rowsThatCame(output)).isBetween(1L, 900L));
+    // One copy of the smaller source would be over a thousand. What does come is bad rows, the
+    // changed members and the calendar.
+    assertThat(Stream.of(first, second).map(InPlaceTest::rowsThatCame)).allMatch(rows -> rows > 0 && rows < 100);
+    assertThat(rowsThatCame(approved)).isLessThan(1000);
   }
 
   @Test

@@ -60,8 +60,7 @@ record InPlaceAdvice(Project project, Entry root, Problems problems) {
     }
     for (Control control : project.controls()) {
       Entry section = root.get("controls").get(control.name()).get("against");
-      onFeed(Feeds.of(control), section, section)
-          .ifPresent(table -> warn(table, section.line(), "a control", "sum them in the source table's 'query'"));
+      onFeed(Feeds.of(control), section, section);
     }
   }
 

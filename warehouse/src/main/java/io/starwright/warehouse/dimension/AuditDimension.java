@@ -57,7 +57,7 @@ public final class AuditDimension {
             "verdicts",
             "select _read, _file, _line, array_to_string(list_sort(list(_screen)), ' ') as _failed"
                 + " from "
-                + failing.get()
+                + database.fetch(failing.get())
                 + " f group by all");
     Rows audits =
         upload(

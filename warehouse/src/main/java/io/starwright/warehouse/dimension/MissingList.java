@@ -119,13 +119,13 @@ public final class MissingList {
   /**
    * The incoming rows that wait for members, given where each is, once for each {@code _reason}.
    */
-  public static String withReasons(String rows, String reasons) {
+  public static String withReasons(Database database, String rows, String reasons) {
     return sql("""
     (select r.*, o._reason from {rows} r
      join (select _read, _file, _line, string_agg(distinct _reason, '; ' order by _reason) as _reason from {reasons} o group by _read, _file, _line) o on {match})
     """)
         .with("rows", rows)
-        .with("reasons", reasons)
+        .with("reasons", database.fetch(reasons))
         .with("match", matching("r", "o", Batch.ROW))
         .text();
   }

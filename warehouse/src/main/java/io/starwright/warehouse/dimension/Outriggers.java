@@ -75,7 +75,7 @@ final class Outriggers {
     if (!orphans.isEmpty()) {
       batch.quarantine(
           Batch.Cause.MISSING_MEMBER,
-          MissingList.withReasons(batch.remaining(), unionAll(orphans)));
+          MissingList.withReasons(database, batch.remaining(), unionAll(orphans)));
     }
   }
 

@@ -263,7 +263,7 @@ final class FactMerge {
         .ifPresent(
             rows ->
                 batch.quarantine(
-                    Batch.Cause.MISSING_MEMBER, MissingList.withReasons(batch.remaining(), rows)));
+                    Batch.Cause.MISSING_MEMBER, MissingList.withReasons(database, batch.remaining(), rows)));
   }
 
   private Result settle(Rows matched) {

@@ -87,7 +87,7 @@ public final class Failures {
             .with("record", batch.record())
             .with(
                 "value", vocabulary(screen).map(list -> quote(list.column().name())).orElse("null"))
-            .with("failing", failing)
+            .with("failing", database.fetch(failing))
             .text();
     long before = rows.count();
     rows = rows.isEmpty() ? database.work("failures", query) : database.extend(rows, query);

@@ -381,7 +381,7 @@ public final class Intake {
     List<String> files =
         database.texts(
             "select _source from "
-                + batch.untrustedFiles()
+                + database.fetch(batch.untrustedFiles())
                 + " u join "
                 + fileNames()
                 + " f using (_file) order by 1");

@@ -118,7 +118,7 @@ public final class Screening {
             sql("(select *, {fresh} and not exists (select 1 from {unchanged} u where {match}) as"
                     + " _is_new from {rows} r)")
                 .with("fresh", batch.isFresh())
-                .with("unchanged", database.fetch(unchanged))
+                .with("unchanged", database.fetch(within(unchanged, orphans, Batch.ROW)))
                 .with("match", matching("u", "r", Batch.ROW))
                 .with("rows", within(batch.remaining(), database.fetch(orphans), Batch.ROW))
                 .text());
