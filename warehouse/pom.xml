@@ -36,14 +36,10 @@
       <groupId>io.minio</groupId>
       <artifactId>minio</artifactId>
       <version>9.0.4</version>
-      <!-- Uploads need neither, and the first would change how SFTP picks its ciphers. -->
+      <!-- Uploads do not need it, and it would change how SFTP picks its ciphers. -->
       <exclusions>
         <exclusion>
           <groupId>org.bouncycastle</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>org.xerial.snappy</groupId>
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>

@@ -1,5 +1,7 @@
 package io.starwright.ops;
 
+import java.nio.file.Path;
+
 import io.starwright.ops.throwaway.Pen;
 import io.starwright.ops.throwaway.NotInstalled;
 import io.starwright.routes.files.Disk;
@@ -20,6 +22,9 @@ final class ThrowawayBucket implements AutoCloseable {
   private final int port = Pen.freePort();
   final String endpoint = "http://127.0.0.1:" + port;
   private final Pen pen = new Pen("s3");
+
+  /** No option moves these into the pen. */
+  private final List<Path> sockets = new ArrayList<>();
 
   ThrowawayBucket() throws IOException {
     try {
@@ -45,8 +50,13 @@ final class ThrowawayBucket implements AutoCloseable {
             "-master.electionTimeout=1s", "-master.volumeSizeLimitMB=256", "-volume.max=50", "-volume.minFreeSpace=0",
             "-filer.localSocket=filer.sock", "-s3", "-s3.config=s3.json", "-s3.localSocket=s3.sock",
             "-s3.port.iceberg=0", "-s3.port=" + port));
-    for (String other : List.of("master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc", "s3.port.grpc")) {
-      command.add("-" + other + "=" + Pen.freePort());
+    for (String part : List.of("master", "volume", "filer")) {
+      command.add("-" + part + ".port=" + Pen.freePort());
+    }
+    for (String part : List.of("master", "volume", "filer", "s3")) {
+      int grpc = Pen.freePort();
+      command.add("-" + part + ".port.grpc=" + grpc);
+      sockets.add(Path.of("/tmp/seaweedfs-" + part + "-grpc-" + grpc + ".sock"));
     }
     pen.start("SeaweedFS", Pen.Signal.KILL, command);
     MinioClient client = MinioClient.builder().endpoint(endpoint).region("us-east-1").credentials(KEY, SECRET).build();
@@ -64,5 +74,6 @@ final class ThrowawayBucket implements AutoCloseable {
   @Override
   public void close() {
     pen.close();
+    sockets.forEach(Disk::delete);
   }
 }

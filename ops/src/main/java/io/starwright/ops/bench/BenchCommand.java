@@ -35,7 +35,8 @@ import picocli.CommandLine.Option;
       "  starwright bench",
       "  starwright bench --scale 10 --runs 3",
       "  starwright bench --scale 10 --late-changes",
-      "  starwright bench --warehouse 'jdbc:postgresql://localhost/postgres?user=me'"
+      "  starwright bench --warehouse 'jdbc:postgresql://localhost/postgres?user=me'",
+      "  starwright bench --warehouse trino"
     })
 public final class BenchCommand implements Callable<Integer> {
 
@@ -70,7 +71,7 @@ public final class BenchCommand implements Callable<Integer> {
   @Option(
       names = "--baseline-tables",
       paramLabel = "FILE",
-      description = "On PostgreSQL: the SQL file that makes that baseline's tables.")
+      description = "On PostgreSQL and Trino: the SQL file that makes that baseline's tables.")
   @Nullable Path baselineTables;
 
   @Option(
@@ -78,8 +79,11 @@ public final class BenchCommand implements Callable<Integer> {
       paramLabel = "URL",
       description =
           "A PostgreSQL server to run on, in two databases that are made and dropped. It takes"
-              + " psql.")
+              + " psql. Or trino, for a throwaway Trino; or trino:NAME, for one that is running.")
   @Nullable String warehouse;
+
+  @Option(names = "--local-rows", paramLabel = "COUNT", description = "On Trino: the model's warehouse.local_rows.")
+  @Nullable Long localRows;
 
   @Option(
       names = "--late-changes",
@@ -136,7 +140,15 @@ public final class BenchCommand implements Callable<Integer> {
     }
   }
 
-  private Track track(Path project, Path scratch) {
+  private Track track(Path project, Path scratch) throws IOException {
+    if (warehouse != null && TrinoTrack.isChosenBy(warehouse)) {
+      TrinoTrack.Scripts scripts =
+          new TrinoTrack.Scripts(
+              script(baselineTables, "baseline-tables.trino", scratch),
+              Trial.copyResource("baseline-parquet.sql", scratch),
+              script(baseline, "baseline.trino", scratch));
+      return new TrinoTrack(warehouse, project, scripts, localRows, terminal);
+    }
     return warehouse == null
         ? new DuckDbTrack(project, script(baseline, "baseline.sql", scratch))
         : new PostgresTrack(
@@ -174,12 +186,16 @@ public final class BenchCommand implements Callable<Integer> {
 
     List<List<Measurement>> ours = List.of(new ArrayList<>(), new ArrayList<>());
     List<List<Measurement>> theirs = List.of(new ArrayList<>(), new ArrayList<>());
-    for (int run = 1; run <= runs; run++) {
+    for (int run = 1 - track.rehearsals(); run <= runs; run++) {
       for (int day = 0; day < 2; day++) {
         Path files = workload.resolve("day" + (day + 1));
         trial.deliver(files);
-        theirs.get(day).add(track.baseline(files));
-        ours.get(day).add(trial.starwright("run", "--as-of", "2026-01-0" + (day + 2)));
+        Measurement base = track.baseline(files);
+        Measurement own = trial.starwright("run", "--as-of", "2026-01-0" + (day + 2));
+        if (run > 0) {
+          theirs.get(day).add(base);
+          ours.get(day).add(own);
+        }
         track.rest();
         check(
             "The baseline",
@@ -192,11 +208,8 @@ public final class BenchCommand implements Callable<Integer> {
         terminal.tell(
             String.format(
                 Locale.ROOT,
-                "Run %d, day %d: baseline %.2f s, Starwright %.2f s",
-                run,
-                day + 1,
-                theirs.get(day).get(run - 1).seconds(),
-                ours.get(day).get(run - 1).seconds()));
+                "%s, day %d: baseline %.2f s, Starwright %.2f s",
+ run > 0 ? "Run " + run : "Rehearsal", day + 1, base.seconds(), own.seconds()));
       }
       trial.start("");
     }
@@ -232,7 +245,7 @@ public final class BenchCommand implements Callable<Integer> {
                 rows))
         + "\n\nMedians of "
         + Words.counted(runs, "run")
-        + ". Both programs gave the right answers each time.";
+        + ". Both programs gave the right answers each time." + track.remarks();
   }
 
   /**

@@ -1,5 +1,7 @@
 package io.starwright.ops.bench;
 
+import java.util.List;
+
 import static java.util.Objects.requireNonNull;
 
 import java.io.File;
@@ -20,22 +22,11 @@ record DuckDbTrack(Path project, Path script) implements Track {
     return "";
   }
 
-  /** The driver is the one that Starwright uses, as its makers ship it. */
+  
   @Override
   public Measurement baseline(Path day) throws IOException, InterruptedException {
-    Path app = requireNonNull(Path.of(System.getProperty("java.class.path")).getParent());
     return Measurement.of(
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-cp",
-                app.resolve("baseline")
-                    + File.separator
-                    + "*"
-                    + File.pathSeparator
-                    + app.resolve("lib/starwright.jar"),
-                Baseline.class.getName(),
-                plain().toString(),
-                script.toString())
+   Trial.bareJava(Baseline.class, List.of(), List.of(plain().toString(), script.toString()))
             .directory(day.toFile()),
         project.resolve("log"));
   }

@@ -1,5 +1,10 @@
 package io.starwright.ops.bench;
 
+import java.util.ArrayList;
+import java.io.File;
+import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNull;
+
 import io.starwright.config.model.Project;
 import io.starwright.routes.files.Disk;
 import io.starwright.warehouse.sql.Database;
@@ -71,6 +76,29 @@ record Trial(Track track, Path project) {
                 Stream.concat(Stream.of(launcher().toString()), Stream.of(arguments)).toList())
             .directory(project.toFile()),
         project.resolve("log"));
+  }
+
+  /**
+   * A JVM with a baseline and DuckDB's driver, as its makers ship it.
+   *
+   * @param libraries how the names of any further jars begin
+   */
+  static ProcessBuilder bareJava(Class<?> main, List<String> libraries, List<String> arguments) {
+    Path app = requireNonNull(Path.of(System.getProperty("java.class.path")).getParent());
+    List<Path> jars = new ArrayList<>(Disk.list(app.resolve("baseline")));
+    jars.add(app.resolve("lib/starwright.jar"));
+    Disk.list(app.resolve("lib")).stream()
+        .filter(jar -> libraries.stream().anyMatch(jar.getFileName().toString()::startsWith))
+        .forEach(jars::add);
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-cp",
+                jars.stream().map(Path::toString).collect(joining(File.pathSeparator)),
+                main.getName()));
+    command.addAll(arguments);
+    return new ProcessBuilder(command);
   }
 
   static Path launcher() {

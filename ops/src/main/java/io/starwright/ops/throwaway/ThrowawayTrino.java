@@ -20,16 +20,14 @@ public final class ThrowawayTrino implements AutoCloseable {
   /** What the nodes are tuned for. */
   public enum Tuning {
     /** Many statements on a few rows, where compiling hot code well costs more than it gains. */
-    TESTS("-Xmx3g -XX:+UseSerialGC -XX:TieredStopAtLevel=1", "task.concurrency=1\n"),
+    TESTS("-Xmx3g -XX:+UseSerialGC -XX:TieredStopAtLevel=1"),
     /** Millions of rows. */
-    LOADS("-Xmx4g -XX:+UseSerialGC", "");
+    LOADS("-Xmx4g -XX:+UseSerialGC");
 
     private final String javaOptions;
-    private final String settings;
 
-    Tuning(String javaOptions, String settings) {
+    Tuning(String javaOptions) {
       this.javaOptions = javaOptions;
-      this.settings = settings;
     }
   }
 
@@ -78,7 +76,7 @@ public final class ThrowawayTrino implements AutoCloseable {
       // reach loopback. Trino takes passwords only over TLS, so the one user's name is the secret.
       String shared =
           EVERY_NODE
-              + tuning.settings
+              
               + ("discovery.uri=http://" + Pen.LOOPBACK + ":" + access.port() + "\n")
               + ("internal-communication.shared-secret=" + Pen.newSecret() + "\n")
               + ("http-server.authentication.insecure.user-mapping.pattern=(" + access.user() + ")\n")
