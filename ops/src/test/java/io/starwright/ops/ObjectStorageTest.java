@@ -43,21 +43,13 @@ class ObjectStorageTest {
     }
   }
 
-  private static Store store(String name, String endpoint, String secret) {
+  private static Store store(String endpoint, String secret) {
     return Store.of(
-        new WarehouseSettings.Storage.Bucket(name, "dw/", "us-east-1", new Link(endpoint, ThrowawayBucket.KEY, secret, Map.of(), Duration.ofSeconds(30), 0)));
-  }
-
-  private Path parquet(int rows) throws SQLException {
-    Path files = Disk.createFolder(folder.resolve("files"));
-    Statements.execute(
-        "jdbc:duckdb:;autoinstall_known_extensions=false",
-        "copy (select range as n, md5(range::text) as hash from range(" + rows + ")) to '" + files.resolve("0.parquet") + "'");
-    return files;
+        new WarehouseSettings.Storage.Bucket(ThrowawayBucket.NAME, "dw/", "us-east-1", new Link(endpoint, ThrowawayBucket.KEY, secret, Map.of(), Duration.ofSeconds(30), 0)));
   }
 
   @Test
-  void trinoAdoptsAFileThatWentUpInParts() throws SQLException {
+  void aWarehouseLivesInABucket() {
     ThrowawayWarehouse warehouse =
         TestTrino.access()
             .newWarehouse(
@@ -68,28 +60,29 @@ class ObjectStorageTest {
                     "s3.path-style-access", "true",
                     "s3.aws-access-key", ThrowawayBucket.KEY,
                     "s3.aws-secret-key", ThrowawayBucket.SECRET));
-    Path files = parquet(400_000);
-    try (Store store = store(ThrowawayBucket.NAME, bucket.endpoint, ThrowawayBucket.SECRET);
-        Connection trino = DriverManager.getConnection(warehouse.driverUrl("s"));
-        Statement statement = trino.createStatement()) {
-      store.put(files, "t/up");
-      assertThat(files).isEmptyDirectory();
-      statement.execute("create schema s");
-      statement.execute("create table t (n bigint, hash varchar) with (location = '" + store.location("t") + "')");
-      statement.execute("alter table t execute add_files(location => '" + store.location("t/up") + "', format => 'PARQUET')");
-      try (ResultSet row = statement.executeQuery("select sum(n), max(\"$path\") from t")) {
-        row.next();
-        assertThat(row.getLong(1)).isEqualTo(79_999_800_000L);
-        assertThat(row.getString(2)).isEqualTo("s3://lake/dw/t/up/0.parquet");
-      }
-    }
+    Sandbox project =
+        new Sandbox(folder, TestWarehouse.DUCKDB)
+            .retail(
+                """
+                warehouse:
+                  url: "%s"
+                  storage: { url: "s3://lake/dw", endpoint: "%s", key: %s, secret: "%s" }
+                """
+                    .formatted(warehouse.url(), bucket.endpoint, ThrowawayBucket.KEY, ThrowawayBucket.SECRET));
+    project.run("2024-01-01");
+    assertThat(project.query("select name, amount from fact_sales join dim_customer using (customer_key)")).containsExactly("Ada,10.00");
+    assertThat(project.query("select * from etl.models").toString())
+        .contains("s3://lake/dw")
+        .doesNotContain(ThrowawayBucket.SECRET, warehouse.server().ledgerPassword(), warehouse.server().token());
+    assertThat(warehouse.storage()).isEmptyDirectory();
   }
 
   @Test
   void aRefusalNamesItsCauseAndNoSecret() throws Exception {
-    Path files = parquet(1);
-    try (Store wrongSecret = store(ThrowawayBucket.NAME, bucket.endpoint, "not-the-secret");
-        Store nobodyThere = store(ThrowawayBucket.NAME, "http://127.0.0.1:" + Pen.freePort(), ThrowawayBucket.SECRET)) {
+    Path files = folder.resolve("files");
+    Disk.write(files.resolve("0.parquet"), "rows");
+    try (Store wrongSecret = store(bucket.endpoint, "not-the-secret");
+        Store nobodyThere = store("http://127.0.0.1:" + Pen.freePort(), ThrowawayBucket.SECRET)) {
       assertThatThrownBy(() -> wrongSecret.put(files, "t"))
           .hasMessageContainingAll("s3://lake/dw/", "SignatureDoesNotMatch")
           .hasMessageNotContaining("not-the-secret");

@@ -65,7 +65,7 @@ final class ThrowawayBucket implements AutoCloseable {
           try {
             client.makeBucket(MakeBucketArgs.builder().bucket(NAME).build());
             return true;
-          } catch (MinioException e) {
+          } catch (MinioException | IllegalStateException e) {
             throw new IOException(e);
           }
         });

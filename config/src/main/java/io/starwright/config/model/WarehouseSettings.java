@@ -55,8 +55,9 @@ public record WarehouseSettings(Engine engine, String schema, String memory, Dur
    * @param ledger where the small tables of {@code etl} are, and where commits are decided
    * @param ledgerCatalog Trino's name for that database
    * @param localRows a table with no more rows is copied and worked on here
+   * @param keepSnapshots how long Iceberg keeps the earlier states of a table
    */
-  public record Trino(Link link, String catalog, PostgreSql ledger, String ledgerCatalog, Storage storage, long localRows) implements Engine {}
+  public record Trino(Link link, String catalog, PostgreSql ledger, String ledgerCatalog, Storage storage, long localRows, Duration keepSnapshots) implements Engine {}
 
   /** Where the tables' files are. Both Starwright and all of Trino's nodes can reach it. */
   public sealed interface Storage {

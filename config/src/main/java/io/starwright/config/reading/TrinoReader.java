@@ -1,5 +1,12 @@
 package io.starwright.config.reading;
 
+import io.starwright.config.model.Fact;
+import io.starwright.config.model.Project;
+import io.starwright.config.model.Reference;
+import io.starwright.config.model.Dimension;
+import io.starwright.config.model.ColumnType;
+import io.starwright.config.model.Column;
+
 import java.net.URLDecoder;
 import java.util.regex.Matcher;
 import java.util.List;
@@ -26,7 +33,7 @@ final class TrinoReader {
 
   private static final Pattern ADDRESS = Pattern.compile("jdbc:trino://[^/]+/([a-z0-9_-]+)/?");
 
-  private static final long USUAL_LOCAL_ROWS = 10_000;
+  private static final long USUAL_LOCAL_ROWS = 1_000_000;
 
   private final Entry entry;
   private final Problems problems;
@@ -65,7 +72,7 @@ final class TrinoReader {
         catalog,
         new WarehouseSettings.PostgreSql(link(ledgerUrl, ledger, patience), List.of(), false, entry.get("workflow_store").isTrue()),
         ledger.get("catalog").text().orElse(catalog + "_ledger"),
-        storage, localRows);
+        storage, localRows, entry.get("keep_snapshots").duration().orElse(Duration.ofDays(7)));
   }
 
   private long localRows() {
@@ -92,6 +99,38 @@ final class TrinoReader {
       complain("the url's option '" + option + "' is not encoded as in a URL", "write each % as %25");
       return Optional.empty();
     }
+  }
+
+  /** Reports each double in a key. Keys are compared as text, and Trino spells doubles its own way. */
+  static void checkKeys(Entry root, Project project, Problems problems) {
+    List<Reference> references = new ArrayList<>();
+    project.factsAndPairs().forEach(fact -> references.addAll(fact.references()));
+    project.dimensions().forEach(dimension -> dimension.outriggers().forEach(outrigger -> references.add(outrigger.reference())));
+    for (Dimension dimension : project.dimensions()) {
+      List<Column> keys = new ArrayList<>(dimension.key());
+      dimension.inputs().forEach(input -> input.rules().duplicates().alternateKeys().forEach(keys::addAll));
+      for (Reference reference : references) {
+        if (reference instanceof Reference.ToMember role && role.dimension().name().equals(dimension.name())) {
+          keys.addAll(role.match());
+        }
+      }
+      refuseDoubles(root.get("dimensions").get(dimension.name()), keys, problems);
+    }
+    for (Fact fact : project.facts()) {
+      // A part that names a member has been reported with its dimension.
+      List<Column> keys = new ArrayList<>(fact.key());
+      keys.retainAll(fact.columns());
+      fact.rules().duplicates().alternateKeys().forEach(keys::addAll);
+      refuseDoubles(root.get("facts").get(fact.name()), keys, problems);
+    }
+  }
+
+  private static void refuseDoubles(Entry table, List<Column> keys, Problems problems) {
+    keys.stream()
+        .filter(column -> column.type().equals(ColumnType.DOUBLE))
+        .map(Column::name)
+        .distinct()
+        .forEach(name -> problems.add(table.get("columns").get(name).line(), "Trino cannot run a key of type double yet, and '" + name + "' of " + table.name() + " is one", "make it a decimal or a text"));
   }
 
   static Link link(String url, Entry account, Duration patience) {

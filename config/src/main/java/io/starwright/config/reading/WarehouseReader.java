@@ -84,8 +84,11 @@ final class WarehouseReader {
     return new WarehouseSettings.DuckDbFile(folder.resolve(file).normalize());
   }
 
-  /** Reports each name that the warehouse would cut short. */
+  /** Reports each name that the warehouse would cut short, and each key that it cannot compare. */
   void checkNames(Entry root, Project project) {
+    if (project.warehouse().engine() instanceof WarehouseSettings.Trino) {
+      TrinoReader.checkKeys(root, project, problems);
+    }
     if (!(project.warehouse().engine() instanceof WarehouseSettings.PostgreSql)) {
       return;
     }

@@ -93,7 +93,8 @@ public final class Grammar {
           optional(
               "local_rows",
               new Quantity(1_000_000_000, 0),
-              "On Trino: a table with no more rows is copied and worked on here, which is quicker than a statement there. Default: 10000."),
+              "On Trino: a table with no more rows is copied and worked on here, which is quicker than a statement there. Default: 1000000."),
+          optional("keep_snapshots", PERIOD, "On Trino: how long Iceberg keeps the earlier states of a table. Default: 7d."),
           optional(
               "memory",
               new Formatted("[1-9][0-9]* ?[MG]B", "a size such as 800MB or 4GB"),

@@ -1,5 +1,7 @@
 package io.starwright.ops.cli;
 
+import java.util.concurrent.TimeUnit;
+
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -70,7 +72,8 @@ final class TrinoCommand implements Callable<Integer> {
       TrinoKit kit = TrinoKit.find(archive, java, terminal::tell);
       terminal.tell("Starting PostgreSQL, a coordinator and a worker.");
       try (ThrowawayTrino trino = new ThrowawayTrino(kit, tuning)) {
-        CompletableFuture<Optional<LoadFailure>> end = trino.onBreakdown().thenApply(Optional::of);
+        // Ctrl-C reaches PostgreSQL too, which may end before this process has heard of it.
+        CompletableFuture<Optional<LoadFailure>> end = trino.onBreakdown().thenApplyAsync(Optional::of, CompletableFuture.delayedExecutor(2, TimeUnit.SECONDS));
         terminal.onInterrupt(() -> end.complete(Optional.empty()));
         String url = trino.access().newWarehouse().url();
         notice.post(trino.access());

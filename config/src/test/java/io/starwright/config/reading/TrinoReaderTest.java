@@ -14,13 +14,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import org.junit.jupiter.params.provider.CsvSource;
 
-class StorageReaderTest {
+class TrinoReaderTest {
 
   @TempDir Path folder;
 
   private WarehouseSettings.Trino read(String options, String storage) throws IOException {
-    Files.writeString(
-        folder.resolve(Project.FILE_NAME),
+    return read(
         """
         name: t
         sources: { s: { folder: data, tables: { t: t.csv } } }
@@ -30,6 +29,10 @@ class StorageReaderTest {
           storage: { %s }
         """
             .formatted(options, storage));
+  }
+
+  private WarehouseSettings.Trino read(String model) throws IOException {
+    Files.writeString(folder.resolve(Project.FILE_NAME), model);
     return (WarehouseSettings.Trino) new ProjectReader(Map.of(), (project, problems) -> {}).read(folder).warehouse().engine();
   }
 
@@ -38,6 +41,7 @@ class StorageReaderTest {
     WarehouseSettings.Trino trino = read("&storage=s3://lake/a/b&local_rows=0", "region: eu-west-1, key: k, secret: hunter2");
     assertThat(trino.link().url()).isEqualTo("jdbc:trino://t/dw?user=etl");
     assertThat(trino.localRows()).isZero();
+    assertThat(trino.keepSnapshots()).hasDays(7);
     assertThat(trino.storage().toString())
         .isEqualTo("Bucket[name=lake, prefix=a/b/, region=eu-west-1, link=https://s3.eu-west-1.amazonaws.com]");
   }
@@ -57,5 +61,28 @@ class StorageReaderTest {
           """)
   void aMistakeIsNamedAtItsLine(String storage, String problem) {
     assertThatThrownBy(() -> read("", storage)).hasMessageContainingAll(":6", problem).hasMessageNotContaining("hunter2");
+  }
+
+  @Test
+  void aDoubleInAnyKeyIsRefusedByName() {
+    String model =
+        """
+        name: t
+        warehouse: { url: "jdbc:trino://t/dw?ledger=jdbc:postgresql://p/l&storage=lake" }
+        sources: { s: { folder: data, tables: { t: t.csv } } }
+        dimensions:
+          a: { from: s.t, key: [own], columns: { own: double, plain: double } }
+          b: { from: s.t, key: [k], duplicates: { alternate_keys: [[twin]] }, columns: { k: text, twin: double } }
+          c: { from: s.t, key: [k], columns: { k: text, other: double } }
+        facts:
+          f:
+            from: s.t
+            key: [id]
+            references: { c: { by: [x], match: [other], missing: unknown } }
+            columns: { id: double, plain: double }
+        """;
+    assertThatThrownBy(() -> read(model))
+        .hasMessageContainingAll("'own' of a", "'twin' of b", "'other' of c", "'id' of f")
+        .hasMessageNotContaining("plain");
   }
 }
