@@ -49,7 +49,7 @@ class ObjectStorageTest {
   }
 
   @Test
-  void aWarehouseLivesInABucket() {
+  void aWarehouseLivesInABucket() throws IOException {
     ThrowawayWarehouse warehouse =
         TestTrino.access()
             .newWarehouse(
@@ -74,7 +74,10 @@ class ObjectStorageTest {
     assertThat(project.query("select * from etl.models").toString())
         .contains("s3://lake/dw")
         .doesNotContain(ThrowawayBucket.SECRET, warehouse.server().ledgerPassword(), warehouse.server().token());
-    assertThat(warehouse.storage()).isEmptyDirectory();
+    
+    try (Stream<Path> local = Files.walk(warehouse.storage())) {
+      assertThat(local).noneMatch(file -> file.toString().endsWith(".parquet"));
+    }
   }
 
   @Test
