@@ -249,7 +249,7 @@ public final class Warehouse implements AutoCloseable {
     model.hooks().after().forEach(hook -> chores.add(() -> runHook(hook)));
     chores.addAll(others);
     chores.add(upkeep()::prune);
-    chores.add(() -> database.catalog().expireSnapshots(Duration.ofDays(7)));
+    chores.add(database.catalog()::expireSnapshots);
     int notes = findings.notes().size();
     for (Runnable chore : chores) {
       try {

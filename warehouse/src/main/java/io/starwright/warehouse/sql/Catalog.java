@@ -109,6 +109,6 @@ public interface Catalog {
   /** After the commit: brings up to date whatever need not change together with a table's rows. */
   default void tidy(TableName table, Layout layout, long changedRows) {}
 
-  /** Gives up the earlier states of tables that the warehouse keeps for itself, past an age. */
-  default void expireSnapshots(Duration retention) {}
+  /** Gives up the earlier states of tables that the warehouse keeps for itself, once they are old. */
+  default void expireSnapshots() {}
 }

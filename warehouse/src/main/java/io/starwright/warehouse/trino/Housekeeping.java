@@ -15,7 +15,7 @@ import static java.util.stream.Collectors.toSet;
 import static java.util.stream.Collectors.groupingBy;
 
 /** Keeps the Iceberg tables free of rows that nothing can see, of small files, and of old snapshots. */
-record Housekeeping(Coordinator trino, Register register, Lake lake) {
+record Housekeeping(Coordinator trino, Register register, Lake lake, Duration retention) {
 
   /** Each leaves a file or two in a table, and one that every view reads. */
   private static final int MOST_ATTEMPTS_BETWEEN = 24;
@@ -27,7 +27,7 @@ record Housekeeping(Coordinator trino, Register register, Lake lake) {
    * Does a round if one is due. What has become waste is deleted in the next round, and the snapshots that
    * still have it expire at most two later, so a round is due after a third of the retention.
    */
-  void roundIfDue(Duration retention) {
+  void roundIfDue() {
     Duration period = retention.dividedBy(3);
     Instant now = Instant.now();
     Register.State state = register.state();

@@ -122,7 +122,7 @@ private final String schema;
   }
 
   @Override
-  public void expireSnapshots(Duration retention) {
-    housekeeping.roundIfDue(retention);
+  public void expireSnapshots() {
+    housekeeping.roundIfDue();
   }
 }

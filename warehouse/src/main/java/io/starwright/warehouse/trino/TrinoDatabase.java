@@ -58,7 +58,7 @@ final class TrinoDatabase implements Database {
     this.placement = new Placement(ledger, trino, lake, ferry, settings.localRows());
     this.changes = new RowChanges(this, ledger, lake, placement);
     this.views = new Views(trino, register, lake);
-    this.housekeeping = new Housekeeping(trino, register, lake);
+    this.housekeeping = new Housekeeping(trino, register, lake, settings.keepSnapshots());
     this.catalog = new TrinoCatalog(this, ledger.catalog(), housekeeping, views, schema);
   }
 
