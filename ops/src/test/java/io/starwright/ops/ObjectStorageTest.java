@@ -1,7 +1,9 @@
 package io.starwright.ops;
 
 import org.junit.jupiter.api.io.TempDir;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import io.starwright.ops.throwaway.ThrowawayWarehouse;
 import io.starwright.config.model.Link;
 import java.sql.DriverManager;

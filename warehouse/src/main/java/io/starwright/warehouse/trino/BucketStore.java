@@ -1,5 +1,9 @@
 package io.starwright.warehouse.trino;
 
+import java.util.UUID;
+import java.util.Optional;
+import java.io.InputStream;
+
 import java.time.Duration;
 import java.util.List;
 import io.starwright.warehouse.sql.LoadFailure;
@@ -11,6 +15,7 @@ import io.starwright.config.model.WarehouseSettings;
 import java.util.Collections;
 import java.io.IOException;
 
+import io.minio.GetObjectArgs;
 import io.minio.MinioClient;
 import io.minio.UploadObjectArgs;
 import io.minio.errors.ErrorResponseException;
@@ -44,15 +49,8 @@ final class BucketStore implements Store {
 
   @Override
   public void put(Path folder, String place) {
-    Link link = bucket.link();
     try (Stream<Path> files = Files.list(folder)) {
-      MinioClient client =
-          MinioClient.builder()
-              .endpoint(link.url())
-              .region(bucket.region())
-              .credentials(link.user(), link.password())
-              .httpClient(http)
-              .build();
+      MinioClient client = client();
       for (Path file : files.toList()) {
         client.uploadObject(
             UploadObjectArgs.builder()
@@ -63,9 +61,36 @@ final class BucketStore implements Store {
         Files.delete(file);
       }
     } catch (IOException | MinioException | IllegalArgumentException | IllegalStateException e) {
-      // The cause is left out, as it holds the signed request.
-      throw new LoadFailure("The storage " + location("") + " at " + link + " did not take a file: " + link.scrub(reason(e)));
+      throw failure("take", e);
     }
+  }
+
+  @Override
+  public Optional<Path> get(String location, Path scratch) {
+    if (!location.startsWith(location(""))) {
+      return Optional.empty();
+    }
+    try {
+      Path file = Files.createDirectories(scratch).resolve(UUID.randomUUID() + ".parquet");
+      try (InputStream content =
+          client().getObject(GetObjectArgs.builder().bucket(bucket.name()).object(bucket.prefix() + location.substring(location("").length())).build())) {
+        Files.copy(content, file);
+      }
+      return Optional.of(file);
+    } catch (IOException | MinioException | IllegalArgumentException | IllegalStateException e) {
+      throw failure("give", e);
+    }
+  }
+
+  private MinioClient client() {
+    Link link = bucket.link();
+    return MinioClient.builder().endpoint(link.url()).region(bucket.region()).credentials(link.user(), link.password()).httpClient(http).build();
+  }
+
+  /** The cause is left out, as it holds the signed request. */
+  private LoadFailure failure(String verb, Exception cause) {
+    Link link = bucket.link();
+    return new LoadFailure("The storage " + location("") + " at " + link + " did not " + verb + " a file: " + link.scrub(reason(cause)));
   }
 
   private static String reason(Throwable failure) {

@@ -39,9 +39,10 @@ final class Coordinator implements AutoCloseable {
 
 private final WarehouseSettings.Trino settings;
   private final String schema;
-  private Consumer<Database.Executed> listener = executed -> {};
+  private volatile Consumer<Database.Executed> listener = executed -> {};
   private volatile @Nullable Channel channel;
   private volatile boolean isCancelled;
+  private final Errands errands = new Errands(this::forErrands);
 
   Coordinator(WarehouseSettings.Trino settings, String schema) {
     this.settings = settings;
@@ -51,6 +52,16 @@ private final WarehouseSettings.Trino settings;
   /** A session of its own, for another thread or for a user's settings. */
   Coordinator another() {
     return new Coordinator(settings, schema);
+  }
+
+  private Coordinator forErrands() {
+    Coordinator session = another();
+    session.onStatement(executed -> listener.accept(executed));
+    return session;
+  }
+
+  Errands errands() {
+    return errands;
   }
 
   String catalog() {
@@ -138,6 +149,7 @@ private final WarehouseSettings.Trino settings;
   }
 
   private <T> T run(String text, Channel.Call<Statement, T> call) {
+    errands.awaitFor(text);
     return channel()
         .plain(
             text,
@@ -172,15 +184,18 @@ private final WarehouseSettings.Trino settings;
   void cancel() {
     isCancelled = true;
     Optional.ofNullable(channel).ifPresent(Channel::cancel);
+    errands.sessions().forEach(Coordinator::cancel);
   }
 
   void resume() {
     isCancelled = false;
     Optional.ofNullable(channel).ifPresent(Channel::resume);
+    errands.sessions().forEach(Coordinator::resume);
   }
 
   @Override
   public void close() {
+    errands.close();
     Optional.ofNullable(channel).ifPresent(Channel::close);
   }
 }

@@ -1,5 +1,7 @@
 package io.starwright.warehouse.trino;
 
+import io.starwright.warehouse.sql.LoadFailure;
+
 import java.util.UUID;
 
 import io.starwright.warehouse.sql.Sql;
@@ -70,7 +72,8 @@ final class Ferry {
   }
 
   void create(TableName table, List<SqlColumn> columns) {
-    trino.execute(Sql.createTable(table, Types.onTrino(columns)) + locating(table));
+    String statement = Sql.createTable(table, Types.onTrino(columns)) + locating(table);
+    trino.errands().add(table, "", session -> session.execute(statement));
   }
 
   /** Adds the result of a query in DuckDB to an Iceberg table with these columns, and returns how many rows it has. */
@@ -93,8 +96,15 @@ final class Ferry {
                   .text());
       if (rows > 0) {
         String place = placeOf(table) + "/data/" + UUID.randomUUID();
-        storage.put(folder, place);
-        trino.execute("alter table " + table + " execute add_files(location => " + literal(storage.location(place)) + ", format => 'PARQUET')");
+        trino
+            .errands()
+            .add(
+                table,
+                "",
+                session -> {
+                  storage.put(folder, place);
+                  session.execute("alter table " + table + " execute add_files(location => " + literal(storage.location(place)) + ", format => 'PARQUET')");
+                });
       }
       return rows;
     } catch (IOException e) {
@@ -134,6 +144,19 @@ final class Ferry {
   /** A select list that gives each column the value of an expression. */
   static String typed(List<SqlColumn> columns, List<String> expressions) {
     return IntStream.range(0, columns.size()).mapToObj(i -> columns.get(i).holding(expressions.get(i))).collect(joining(", "));
+  }
+
+  /** Makes a work table of a quoted name with all of a stored table's rows. */
+  void copy(String name, LakeTable table, Horizon horizon) {
+    if (!new DataFiles(trino, workArea, storage, scratch).copy(name, table, horizon)) {
+      download(name, "select * from " + table.relation(horizon) + " r");
+    }
+    long rows = workArea.count(name);
+    if (rows != table.rows()) {
+      throw new LoadFailure(
+          table.name().name() + " should have " + table.rows() + " rows, and its Iceberg table " + table.store() + " has " + rows
+              + ". Something other than Starwright has changed that. Restore a backup.");
+    }
   }
 
   /** Makes a work table of a quoted name with the result of a query on Trino, in its order. */

@@ -1,5 +1,7 @@
 package io.starwright.warehouse.trino;
 
+import java.util.OptionalLong;
+
 import java.util.Optional;
 import io.starwright.warehouse.sql.Sql;
 import io.starwright.warehouse.sql.TableName;
@@ -155,32 +157,48 @@ final class Lake {
     return Math.abs(more);
   }
 
-  /** Retires the rows that meet a condition for Trino, and returns them as a table without a name of its own. */
-  LakeTable retire(TableName name, String condition) {
-    return retire(name, sql("update {store} set {marks} where {may} and ({condition})").with("condition", condition));
+  /**
+   * Retires the rows that meet a condition for Trino, and returns them as a table without a name of its own.
+   *
+   * @param known how many they are, if that is known. The work is then not waited for
+   */
+  LakeTable retire(TableName name, String condition, OptionalLong known) {
+    return retire(name, sql("update {store} set {marks} where {may} and ({condition})").with("condition", condition), known);
   }
 
   /** The same for a {@link Removal}, in Trino's words. */
-  LakeTable retire(TableName name, String identities, String match) {
+  LakeTable retire(TableName name, String identities, String match, OptionalLong known) {
     return retire(
         name,
         sql("merge into {store} x using (select distinct * from {identities} i) y on {match} and {may} when matched then update set {marks}")
             .with("identities", identities)
-            .with("match", match));
+            .with("match", match),
+        known);
   }
 
-  private LakeTable retire(TableName name, Template statement) {
+  private LakeTable retire(TableName name, Template template, OptionalLong known) {
     LakeTable table = toChange(name);
     LakeTable.Retirement retirement = new LakeTable.Retirement(attempt(), ++contents().steps);
-    Horizon now = horizon();
-    long rows =
-        trino.execute(
-            statement
-                .with("store", table.storeName())
-                .with("marks", Horizon.RETIRED + " = " + retirement.attempt() + ", " + Horizon.STEP + " = " + retirement.step())
-                .with("may", now.mayBeRetired())
-                .text());
-    return new LakeTable(name, table.store(), table.columns(), count(table, -rows), retirement);
+    String statement =
+        template
+            .with("store", table.storeName())
+            .with("marks", Horizon.RETIRED + " = " + retirement.attempt() + ", " + Horizon.STEP + " = " + retirement.step())
+            .with("may", horizon().mayBeRetired())
+            .text();
+    known.ifPresent(
+        expected ->
+            trino
+                .errands()
+                .add(
+                    table.storeName(),
+                    statement,
+                    session -> {
+                      long retired = session.execute(statement);
+                      if (retired != expected) {
+                        throw new LoadFailure(name.name() + ": " + expected + " rows were to make way, and Trino has retired " + retired + ".");
+                      }
+                    }));
+    return new LakeTable(name, table.store(), table.columns(), count(table, -known.orElseGet(() -> trino.execute(statement))), retirement);
   }
 
   /** What a retirement gives that is known to find no row. */
@@ -204,6 +222,7 @@ final class Lake {
     if (contents == null) {
       return Optional.empty();
     }
+    trino.errands().awaitAll();
     Contents open = contents;
     if (!shifts().isEmpty()) {
       attempt();
@@ -230,6 +249,7 @@ final class Lake {
 
   /** After a failure, when only the ledger can say whether the commit has gone through. */
   void forget() {
+    trino.errands().abandon();
     contents = null;
   }
 }

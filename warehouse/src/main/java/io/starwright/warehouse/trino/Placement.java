@@ -206,7 +206,11 @@ final class Placement implements AutoCloseable {
         part -> {
           if (part instanceof Outline.Work table && madeOnTrino.containsKey(table.name()) && !downloaded.contains(table.name())) {
             Remote remote = madeOnTrino.get(table.name());
-            bring(table.name(), remote.relation(), remote.columns(), remote.rows());
+            if (remote.rows() == 0) {
+              makeEmpty(table.name(), remote.columns());
+            } else {
+              ferry.download(table.name(), "select * from " + remote.relation() + " r");
+            }
             downloaded.add(table.name());
           }
           if (part instanceof Outline.Relation relation && relation.standsAlone() && readsFarTable(relation)) {
@@ -220,23 +224,23 @@ final class Placement implements AutoCloseable {
     String copy = copies.get(table);
     if (copy == null) {
       copy = quote(workArea.nextName("copy"));
-      bring(copy, table.relation(lake.horizon()), table.columns(), table.rows());
+      if (table.rows() == 0) {
+        makeEmpty(copy, table.columns());
+      } else {
+        ferry.copy(copy, table, lake.horizon());
+      }
       copies.put(table, copy);
     }
     return copy;
   }
 
-  private void bring(String name, String relation, List<SqlColumn> columns, long rows) {
-    if (rows == 0) {
-      workArea.execute("create temporary table " + name + " as from " + SqlColumn.noRows(columns));
-    } else {
-      ferry.download(name, "select * from " + relation + " r");
-    }
+  private void makeEmpty(String name, List<SqlColumn> columns) {
+    workArea.execute("create temporary table " + name + " as from " + SqlColumn.noRows(columns));
   }
 
   /** Whether a condition on a table can be tried without asking Trino. */
   boolean hasCopyOf(LakeTable table) {
-    return table.rows() == 0 || copies.containsKey(table);
+    return copies.containsKey(table);
   }
 
   /** The columns that DuckDB would give a query, so that they do not depend on where it runs. */
@@ -328,11 +332,17 @@ final class Placement implements AutoCloseable {
     return madeOnTrino.containsKey(table) && !downloaded.contains(table);
   }
 
+  /** After a failure, which may have been that of an upload. */
+  void forgetUploads() {
+    sent.clear();
+  }
+
   /** Drops all work tables on Trino. */
   @Override
   public void close() {
     madeOnTrino.clear();
     sent.clear();
+    trino.errands().abandon();
     workSchema.drop();
   }
 }

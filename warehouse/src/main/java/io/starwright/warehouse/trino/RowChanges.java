@@ -77,18 +77,22 @@ final class RowChanges {
   }
 
   private long delete(LakeTable table, String condition) {
-    if (condition.equals("false") || isKnownToLack(table, "(select * from " + table.name() + " where " + condition + ")")) {
+    OptionalLong known = condition.equals("false") ? OptionalLong.of(0) : countHere(table, "(select * from " + table.name() + " where " + condition + ")");
+    if (known.equals(OptionalLong.of(0))) {
       return 0;
     }
     if (condition.equals("true")) {
       lake.create(table.name(), table.columns());
       return table.rows();
     }
-    return lake.retire(table.name(), placement.ofChange(condition)).rows();
+    return lake.retire(table.name(), placement.ofChange(condition), known).rows();
   }
 
-  private boolean isKnownToLack(LakeTable table, String rows) {
-    return table.rows() == 0 || (placement.hasCopyOf(table) && !database.hasRows(rows, "true"));
+  /** How many some of a table's rows are, if that can be told without Trino. */
+  private OptionalLong countHere(LakeTable table, String rows) {
+    return table.rows() == 0
+        ? OptionalLong.of(0)
+        : placement.hasCopyOf(table) && !placement.isFar(new Outline("from " + rows).whole()) ? OptionalLong.of(database.count(rows)) : OptionalLong.empty();
   }
 
   /** Only an erasure updates, and it does so to few rows. */
@@ -107,11 +111,12 @@ final class RowChanges {
 
   long remove(Removal removal, @Nullable TableName image) {
     TableName table = removal.table();
+    OptionalLong known = countHere(lake.get(table), removal.rows());
     LakeTable removed =
-        isKnownToLack(lake.get(table), removal.rows())
+        known.equals(OptionalLong.of(0))
             ? lake.retireNothing(table)
             : lake.retire(
-                table, "(" + placement.ofChange("select * from " + removal.identities() + " i") + ")", placement.ofChange(removal.match()));
+                table, "(" + placement.ofChange("select * from " + removal.identities() + " i") + ")", placement.ofChange(removal.match()), known);
     if (image != null) {
       lake.put(removed.named(image));
     }

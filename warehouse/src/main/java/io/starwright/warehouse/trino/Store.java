@@ -1,5 +1,7 @@
 package io.starwright.warehouse.trino;
 
+import java.util.Optional;
+
 import java.util.stream.Stream;
 import java.nio.file.Path;
 import io.starwright.config.model.WarehouseSettings;
@@ -26,6 +28,12 @@ public interface Store extends AutoCloseable {
   /** Moves the files of a local folder to a place. */
   void put(Path folder, String place);
 
+  /**
+   * The file at a location, where it is or as a copy in a scratch folder; empty if it is not under this
+   * store's places.
+   */
+  Optional<Path> get(String location, Path scratch);
+
   @Override
   default void close() {}
 
@@ -36,6 +44,14 @@ public interface Store extends AutoCloseable {
     @Override
     public String location(String place) {
       return "local://" + root.resolve(place).toAbsolutePath();
+    }
+
+    @Override
+    public Optional<Path> get(String location, Path scratch) {
+      return Optional.of(location)
+          .filter(file -> file.startsWith(location("") + "/"))
+          .map(file -> Path.of(file.substring("local://".length())))
+          .filter(Files::isReadable);
     }
 
     @Override

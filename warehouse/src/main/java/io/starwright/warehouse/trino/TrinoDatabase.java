@@ -273,6 +273,7 @@ final class TrinoDatabase implements Database {
       lake.committed();
     } catch (RuntimeException | Error e) {
       lake.forget();
+      placement.forgetUploads();
       throw e;
     } finally {
       inTransaction = false;
