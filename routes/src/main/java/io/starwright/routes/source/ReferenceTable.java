@@ -30,14 +30,13 @@ import org.jspecify.annotations.Nullable;
 record ReferenceTable(
     Lookups.Question question, Place.Database place, Path projectFolder, Retries retries)
     implements Reference {
-  /** SQLite allows no more parts in a union. */
-  private static final int MOST_KEYS = 500;
+  
 
   @Override
   public void ask(List<List<String>> keys, Replies replies) {
 
     Deque<List<List<String>>> batches =
-        new ArrayDeque<>(Reference.batches(keys, Math.min(MOST_KEYS, question.lookup().batch())));
+        new ArrayDeque<>(Reference.batches(keys, Math.min(SourceDialect.of(place.link().url()).longestUnion(), question.lookup().batch())));
     connected(
         (connection, dialect, columns) -> {
           for (; !batches.isEmpty(); batches.remove()) {
@@ -92,7 +91,7 @@ record ReferenceTable(
           try (Connection connection = dialect.connect(place.link(), projectFolder)) {
             dialect.begin(connection, place.link());
             T result = visit.make(connection, dialect, columnsOf(connection));
-            connection.rollback();
+            SourceDialect.end(connection);
             return result;
           } catch (SQLException e) {
             throw retries.classify("the lookup " + question.lookup().name() + ": ", e);

@@ -99,8 +99,6 @@ final class Snapshot implements AutoCloseable {
 
   @Override
   public void close() throws SQLException {
-    if (!connection.isClosed() && !connection.getAutoCommit()) {
-      connection.rollback();
-    }
+    SourceDialect.end(connection);
   }
 }

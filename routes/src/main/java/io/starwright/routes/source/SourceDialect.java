@@ -192,6 +192,12 @@ enum SourceDialect {
       };
     }
 
+    /** A longer one overflows the stack of its analyzer. */
+    @Override
+    int longestUnion() {
+      return 50;
+    }
+
     @Override
     String notBefore(String column, LocalDateTime time) {
       return column + " >= timestamp '" + literal(time) + "'";
@@ -291,6 +297,18 @@ enum SourceDialect {
     }
     connection.setAutoCommit(false);
     return settled;
+  }
+
+  /** Ends what {@link #begin} has started. */
+  static void end(Connection connection) throws SQLException {
+    if (!connection.isClosed() && !connection.getAutoCommit()) {
+      connection.rollback();
+    }
+  }
+
+  /** How many parts a union may have. This is SQLite's limit. */
+  int longestUnion() {
+    return 500;
   }
 
   private void restrict(Connection connection, Link link) throws SQLException {

@@ -271,7 +271,7 @@ final class Absences {
         .list(
             sql("""
             select min(f._source), min(d._deleted), (select count(*) from {all} o where o._at = s._at and o._state <> 'deleted')
-            from {read} s join {files} f using (_file) join (select _at, count(*) as _deleted from {deleted} group by _at) d on d._at = s._at
+            from {read} s join {files} f on f._file = s._file join (select _at, count(*) as _deleted from {deleted} group by _at) d on d._at = s._at
             group by s._at order by s._at
             """)
                 .with("all", draft.future())

@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /** {@code check} asks no server, so the addresses here need none. */
-class InPlaceAdviceTest {
+class TrinoAdviceTest {
 
   @TempDir Path folder;
 
@@ -48,6 +48,6 @@ class InPlaceAdviceTest {
             "starwright.yaml:11 lake.customers, because of the cleansing of 'code'",
             "starwright.yaml:13 lake.customers, because of a table's 'sql'",
             "starwright.yaml:20 lake.sales, because of SQL for 'hash' that only DuckDB can run",
-            "starwright.yaml:23 lake.sales, because of the screen 'half_unique', which compares rows");
+            "starwright.yaml:23 fact_sales, because of the screen 'half_unique', which compares rows");
   }
 }
