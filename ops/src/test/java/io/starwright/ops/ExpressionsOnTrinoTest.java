@@ -17,7 +17,6 @@ import java.util.List;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import io.starwright.warehouse.trino.BoundExpression;
-import java.sql.*;
 
 /** A user's SQL must give on Trino what it gives in DuckDB, or not run there. */
 @OnlyOnTrino

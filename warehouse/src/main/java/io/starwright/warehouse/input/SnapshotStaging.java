@@ -16,7 +16,6 @@ import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.anyOf;
 import static io.starwright.warehouse.sql.Sql.sql;
 
-import static io.starwright.warehouse.sql.Sql.*;
 import io.starwright.warehouse.sql.TrinoValues.Kind;
 
 /**

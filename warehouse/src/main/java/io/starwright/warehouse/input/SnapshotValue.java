@@ -12,7 +12,6 @@ import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.sql;
 
-import static io.starwright.warehouse.sql.Sql.*;
 import io.starwright.warehouse.sql.TrinoValues.Kind;
 import java.util.regex.Pattern;
 

@@ -5,7 +5,6 @@ import java.util.Map;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.quote;
 
-import static io.starwright.warehouse.sql.Sql.*;
 
 /** What DuckDB's {@code * replace} and {@code * exclude} say, in words that every warehouse knows. */
 public record SelectList(List<String> columns) {

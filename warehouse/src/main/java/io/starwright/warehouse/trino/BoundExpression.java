@@ -15,7 +15,6 @@ import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.anyOf;
 import static io.starwright.warehouse.sql.Sql.sql;
 
-import static io.starwright.warehouse.sql.Sql.*;
 import static java.util.stream.Collectors.joining;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;

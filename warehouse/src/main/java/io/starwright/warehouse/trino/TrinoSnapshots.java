@@ -26,7 +26,6 @@ import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.anyOf;
 import static io.starwright.warehouse.sql.Sql.sql;
 
-import static io.starwright.warehouse.sql.Sql.*;
 import static java.util.stream.Collectors.joining;
 import io.starwright.warehouse.sql.TrinoValues.Kind;
 import java.util.Locale;
@@ -41,6 +40,9 @@ final class TrinoSnapshots implements Snapshots, AutoCloseable {
 
   /** Trino refuses a call with more than 127. */
   private static final int MOST_ARGUMENTS = 100;
+
+  /** Eight bytes that no usual value has. */
+  private static final String NULL = "X'7FF8DEAD00000001'";
 
   private final Coordinator trino;
   private final Ferry ferry;
@@ -118,15 +120,16 @@ final class TrinoSnapshots implements Snapshots, AutoCloseable {
   }
 
   /**
-   * The checksum does not depend on the order of rows. It is taken of each row's text, because that
+   * The checksum does not depend on the order of rows. It is taken of each row's bytes, because that
    * of a {@code row} would not notice two rows that have exchanged a value.
    */
   private Snapshot measure(String table) {
     List<SqlColumn> columns = valuesOf(table);
     return trino
         .query(
-            sql("select to_hex(checksum(text)), count(*), sum(length(text)) from (select {text} as text from {table}) r")
-                .with("text", textOfRow(columns))
+            sql("select to_hex(checksum({bytes})), count(*), sum({size}) from {table}")
+                .with("bytes", bytesOfRow(columns))
+                .with("size", columns.stream().map(TrinoSnapshots::sizeAsText).collect(joining(" + ", "", columns.isEmpty() ? "1" : " + 1")))
                 .with("table", table)
                 .text(),
             Database.each(
@@ -140,16 +143,33 @@ final class TrinoSnapshots implements Snapshots, AutoCloseable {
         .get(0);
   }
 
-  private static String textOfRow(List<SqlColumn> columns) {
+  private static String sizeAsText(SqlColumn column) {
+    return Kind.of(column.type()) == Kind.TEXT ? "coalesce(length(" + quote(column.name()) + "), 0)" : "10";
+  }
+
+  private static String bytesOfRow(List<SqlColumn> columns) {
     int count = Math.min(columns.size(), MOST_ARGUMENTS);
     return columns.isEmpty()
-        ? "''"
-        : sql("concat_ws(',', {first}, {rest})")
-            .with(
-                "first",
-                each(columns.subList(0, count), column -> "coalesce(replace(cast(" + quote(column.name()) + " as varchar), ',', '\\,'), '')"))
-            .with("rest", textOfRow(columns.subList(count, columns.size())))
+        ? "X''"
+        : sql("concat({first}, {rest})")
+            .with("first", each(columns.subList(0, count), column -> "coalesce(" + bytesOf(column) + ", " + NULL + ")"))
+            .with("rest", bytesOfRow(columns.subList(count, columns.size())))
             .text();
+  }
+
+  /** Eight bytes for a value. To make text of every number and time would take longer than the copy. */
+  private static String bytesOf(SqlColumn column) {
+    String ofText = "xxhash64(to_utf8(cast({value} as varchar)))";
+    return sql(switch (Kind.of(column.type())) {
+          case INTEGER -> "to_big_endian_64({value})";
+          case DOUBLE -> "to_ieee754_64({value})";
+          // A double tells 15 digits apart, and the microseconds of these years.
+          case DECIMAL -> column.type().matches("decimal\\((\\d|1[0-5]),.*") ? "to_ieee754_64(cast({value} as double))" : ofText;
+          case DATE, LOCAL_TIME, INSTANT -> "if(abs(to_unixtime({value})) < 4e9, to_ieee754_64(to_unixtime({value})), " + ofText + ")";
+          case BOOLEAN, TEXT -> ofText;
+        })
+        .with("value", quote(column.name()))
+        .text();
   }
 
   private static String checksumOf(List<SqlColumn> columns, String ofRows, long rows) {
