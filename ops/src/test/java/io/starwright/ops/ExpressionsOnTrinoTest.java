@@ -1,36 +1,38 @@
 package io.starwright.ops;
 
-import io.starwright.warehouse.sql.Database;
-import io.starwright.warehouse.sql.Sql;
-import java.sql.SQLException;
-import org.junit.jupiter.api.Test;
-import java.sql.DriverManager;
-import java.sql.Statement;
-import org.junit.jupiter.api.io.TempDir;
-import java.sql.ResultSet;
-import java.nio.file.Path;
-import io.starwright.warehouse.sql.DuckDb;
-import java.sql.Connection;
-import java.util.ArrayList;
-import io.starwright.warehouse.sql.SqlColumn;
-import java.util.List;
-
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.DuckDb;
+import io.starwright.warehouse.sql.Sql;
+import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.trino.BoundExpression;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A user's SQL must give on Trino what it gives in DuckDB, or not run there. */
 @OnlyOnTrino
 class ExpressionsOnTrinoTest {
 
   private static final List<SqlColumn> COLUMNS =
-      SqlColumn.parse("i bigint, p decimal(12,2), x double precision, t varchar, d date, s timestamp");
+      SqlColumn.parse(
+          "i bigint, p decimal(12,2), x double precision, t varchar, d date, s timestamp");
 
   private static final List<String> ROWS =
       List.of(
           "7 | 2.50 | 2.5 | Straße ǆ İ | 2024-02-29 | 2024-02-29 23:59:59.5",
           "-7 | -0.05 | -3.5 | \u00a0a_b\\c\t | 1899-12-31 | 1969-12-31 00:00:00",
           "0 | 0.00 | 0 | AB-12 | 2024-03-01 | 2024-03-01 00:00:00",
-          "9223372036854775807 | 9999999999.99 | 1e300 | ab\n | 9999-12-01 | 2024-01-01 10:00:00.000001",
+          "9223372036854775807 | 9999999999.99 | 1e300 | ab\n"
+              + " | 9999-12-01 | 2024-01-01 10:00:00.000001",
           "3 | 1.01 | 1.005 | é٣😀 | 2000-01-01 | 2000-01-01 00:00:00",
           "2 | 33.35 | 0.00005 | ab-1 | 2000-01-01 | 2000-01-01 00:00:00",
           "null | null | null | null | null | null");
@@ -113,23 +115,35 @@ class ExpressionsOnTrinoTest {
   @Test
   void everydayExpressionsGiveDuckDbsResults() throws SQLException {
     try (Database duckDb = DuckDb.inMemory();
-        Connection connection = DriverManager.getConnection(TestTrino.warehouseFor(folder).driverUrl("main"));
+        Connection connection =
+            DriverManager.getConnection(TestTrino.warehouseFor(folder).driverUrl("main"));
         Statement trino = connection.createStatement()) {
       assertThat(ONLY_IN_DUCKDB.lines())
           .allSatisfy(sql -> assertThat(BoundExpression.forTrino(duckDb, sql, COLUMNS)).isEmpty());
       List<String> expressions = SAME.lines().toList();
-      assertThat(expressions).allSatisfy(sql -> assertThat(BoundExpression.forTrino(duckDb, sql, COLUMNS)).isPresent());
-      String expected = "select " + Sql.each(expressions, sql -> "try(" + sql + ")") + " from " + rows("TIMESTAMP");
+      assertThat(expressions)
+          .allSatisfy(
+              sql -> assertThat(BoundExpression.forTrino(duckDb, sql, COLUMNS)).isPresent());
+      String expected =
+          "select "
+              + Sql.each(expressions, sql -> "try(" + sql + ")")
+              + " from "
+              + rows("TIMESTAMP");
       String translated =
           "select "
-              + Sql.each(expressions, sql -> "try(" + BoundExpression.forTrino(duckDb, sql, COLUMNS).orElseThrow() + ")")
+              + Sql.each(
+                  expressions,
+                  sql ->
+                      "try(" + BoundExpression.forTrino(duckDb, sql, COLUMNS).orElseThrow() + ")")
               + " from "
               + rows("TIMESTAMP(6)");
       List<String> onTrino = results(trino.executeQuery(translated), expressions);
       List<String> inDuckDb = duckDb.query(expected, result -> results(result, expressions));
       assertThat(inDuckDb).hasSize(ROWS.size() * expressions.size());
       assertThat(onTrino.stream().filter(result -> !inDuckDb.contains(result)))
-          .as("DuckDB has %s", inDuckDb.stream().filter(result -> !onTrino.contains(result)).toList())
+          .as(
+              "DuckDB has %s",
+              inDuckDb.stream().filter(result -> !onTrino.contains(result)).toList())
           .isEmpty();
       assertThat(onTrino).hasSameSizeAs(inDuckDb);
     }
@@ -139,11 +153,19 @@ class ExpressionsOnTrinoTest {
     return "(select "
         + Sql.each(COLUMNS, column -> column.holding(column.name()).replace("TIMESTAMP", timestamp))
         + " from (values "
-        + Sql.each(ROWS, row -> "(" + Sql.each(List.of(row.split(" \\| ")), value -> value.equals("null") ? value : Sql.literal(value)) + ")")
+        + Sql.each(
+            ROWS,
+            row ->
+                "("
+                    + Sql.each(
+                        List.of(row.split(" \\| ")),
+                        value -> value.equals("null") ? value : Sql.literal(value))
+                    + ")")
         + ") v (i, p, x, t, d, s)) r";
   }
 
-  private static List<String> results(ResultSet result, List<String> expressions) throws SQLException {
+  private static List<String> results(ResultSet result, List<String> expressions)
+      throws SQLException {
     List<String> results = new ArrayList<>();
     for (int row = 0; result.next(); row++) {
       for (int i = 0; i < expressions.size(); i++) {

@@ -1,17 +1,18 @@
 package io.starwright.ops;
 
-import java.util.stream.Stream;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import io.starwright.routes.files.Disk;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import java.nio.file.Path;
 import java.util.List;
-
-import static org.assertj.core.api.Assertions.assertThat;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
-/** Sources that the warehouse's Trino can see. A DuckDB warehouse reads the same tables through JDBC. */
+/**
+ * Sources that the warehouse's Trino can see. A DuckDB warehouse reads the same tables through
+ * JDBC.
+ */
 @OnlyOnTrino
 class InPlaceTest {
 
@@ -97,11 +98,14 @@ class InPlaceTest {
 
   private static final List<String> STAR =
       List.of(
-          "select code, name, city, score, joined, vip, valid_from, valid_to, is_inferred, is_deleted from dim_customer",
-          "select id, sold_at, changed, qty, price, weight, amount, pairs, sold_on_key, code, valid_from"
-              + " from fact_sales f join dim_customer c on c.customer_key = f.customer_key",
+          "select code, name, city, score, joined, vip, valid_from, valid_to, is_inferred,"
+              + " is_deleted from dim_customer",
+          "select id, sold_at, changed, qty, price, weight, amount, pairs, sold_on_key, code,"
+              + " valid_from from fact_sales f join dim_customer c on c.customer_key ="
+              + " f.customer_key",
           // Lines are positions in a result that has no set order.
-          "select target, status, record, case when reason not like '%between lines%' then reason end from etl.quarantine",
+          "select target, status, record, case when reason not like '%between lines%' then reason"
+              + " end from etl.quarantine",
           "select dimension, natural_key, row_count, status from etl.missing_members",
           "select load_id, target, measure, rows from etl.load_counts");
 
@@ -156,7 +160,8 @@ class InPlaceTest {
     assertSameStar(inPlace, ordinary);
     // One copy of the smaller source would be over a thousand. What does come is bad rows, the
     // changed members and the calendar.
-    assertThat(Stream.of(first, second).map(InPlaceTest::rowsThatCame)).allMatch(rows -> rows > 0 && rows < 100);
+    assertThat(Stream.of(first, second).map(InPlaceTest::rowsThatCame))
+        .allMatch(rows -> rows > 0 && rows < 100);
     assertThat(rowsThatCame(approved)).isLessThan(1000);
   }
 
@@ -170,8 +175,12 @@ class InPlaceTest {
         dimensions:
           customer: { from: lake.customers, key: [code], columns: { code: text, city: %s } }
         """;
-    String kept = "select count(*) from information_schema.tables where table_schema = 'etl_extracts'";
-    project.sql("create schema shop;\ncreate table shop.customers as select * from (values ('A', 'Gyor'), ('B', 'Pecs')) t (code, city)");
+    String kept =
+        "select count(*) from information_schema.tables where table_schema = 'etl_extracts'";
+    project.sql(
+        "create schema shop;\n"
+            + "create table shop.customers as select * from (values ('A', 'Gyor'), ('B', 'Pecs')) t"
+            + " (code, city)");
     project.model(model.formatted(source(project), "{ type: text, from: town }"));
     assertThat(project.expect(1, "plan")).contains("customers has no column 'town'", "code, city");
 
@@ -189,11 +198,16 @@ class InPlaceTest {
     project.sql("drop table shop.customers");
     project.expect(0, "undo");
     assertThat(project.query(cities)).containsExactly("A,Gyor", "B,Pecs");
-    project.expect(0, "run", "--replay", project.query("select load_id from etl.loads where status = 'undone'").get(0));
+    project.expect(
+        0,
+        "run",
+        "--replay",
+        project.query("select load_id from etl.loads where status = 'undone'").get(0));
     assertThat(project.query(cities)).containsExactly("A,Pecs", "B,Gyor");
 
     assertThat(project.query(kept)).containsExactly("2");
-    assertThat(project.expect(0, "forget", "customer", "A")).contains("The snapshots of lake.customers on Trino were dropped");
+    assertThat(project.expect(0, "forget", "customer", "A"))
+        .contains("The snapshots of lake.customers on Trino were dropped");
     assertThat(project.query(kept)).containsExactly("0");
   }
 }

@@ -1,10 +1,10 @@
 package io.starwright.ops;
 
-import org.junit.jupiter.api.io.TempDir;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
-
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
 
 /** {@code check} asks no server, so the addresses here need none. */
 class TrinoAdviceTest {
@@ -42,12 +42,17 @@ class TrinoAdviceTest {
                       - { unique: [half] }
                 """)
             .expect(0, "check");
-    assertThat(output.lines().filter(line -> line.contains("warning")).map(line -> line.replaceAll(": warning: rows of| pass through Starwright", "")))
+    assertThat(
+            output
+                .lines()
+                .filter(line -> line.contains("warning"))
+                .map(line -> line.replaceAll(": warning: rows of| pass through Starwright", "")))
         .containsExactly(
             "starwright.yaml:5 hr.staff, because of an account of its own",
             "starwright.yaml:11 lake.customers, because of the cleansing of 'code'",
             "starwright.yaml:13 lake.customers, because of a table's 'sql'",
             "starwright.yaml:20 lake.sales, because of SQL for 'hash' that only DuckDB can run",
-            "starwright.yaml:23 fact_sales, because of the screen 'half_unique', which compares rows");
+            "starwright.yaml:23 fact_sales, because of the screen 'half_unique', which compares"
+                + " rows");
   }
 }

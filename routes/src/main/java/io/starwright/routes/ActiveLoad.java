@@ -1,7 +1,5 @@
 package io.starwright.routes;
 
-import io.starwright.routes.files.SourceFile;
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.starwright.config.model.Project;
@@ -10,6 +8,7 @@ import io.starwright.routes.extract.Discovery;
 import io.starwright.routes.extract.Extraction;
 import io.starwright.routes.files.Manifest;
 import io.starwright.routes.files.Shelf;
+import io.starwright.routes.files.SourceFile;
 import io.starwright.routes.format.Appetite;
 import io.starwright.routes.progress.Progress;
 import io.starwright.routes.source.CachedLookups;
@@ -255,7 +254,9 @@ public final class ActiveLoad {
           .snapshots()
           .ifPresent(
               snapshots ->
-                  manifest.readFiles().stream().filter(SourceFile::isSnapshot).forEach(file -> snapshots.keep(file.checksum())));
+                  manifest.readFiles().stream()
+                      .filter(SourceFile::isSnapshot)
+                      .forEach(file -> snapshots.keep(file.checksum())));
       manifest.save(project, load.id());
       extraction.discovery().remember();
     }

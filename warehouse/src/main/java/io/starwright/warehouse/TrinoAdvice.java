@@ -1,35 +1,34 @@
 package io.starwright.warehouse;
 
-import io.starwright.warehouse.quality.RowConditions;
-import io.starwright.config.model.DecimalMark;
-import io.starwright.config.model.Input;
-import io.starwright.warehouse.input.Field;
-import io.starwright.config.model.ScreenRule;
-import java.util.stream.Stream;
-import io.starwright.config.model.Delivery;
-import io.starwright.config.model.SourceTable;
-import io.starwright.config.model.Control;
-import io.starwright.config.model.Fact;
-import io.starwright.config.model.DimensionInput;
-import io.starwright.warehouse.sql.DuckDb;
-import io.starwright.warehouse.input.Expressions;
 import io.starwright.config.model.Bridge;
-import io.starwright.warehouse.sql.SqlColumn;
-import io.starwright.config.syntax.Problems;
-import io.starwright.warehouse.input.Feed;
-import io.starwright.config.model.Origin;
-import io.starwright.warehouse.sql.Database;
-import java.util.List;
-import io.starwright.warehouse.input.Feeds;
-import io.starwright.config.model.Screen;
-import io.starwright.config.model.Dimension;
-import io.starwright.config.model.Project;
-import io.starwright.warehouse.input.InPlace;
-import io.starwright.config.model.RowRules;
-
-import io.starwright.config.syntax.Entry;
 import io.starwright.config.model.Column;
+import io.starwright.config.model.Control;
+import io.starwright.config.model.DecimalMark;
+import io.starwright.config.model.Delivery;
+import io.starwright.config.model.Dimension;
+import io.starwright.config.model.DimensionInput;
+import io.starwright.config.model.Fact;
+import io.starwright.config.model.Input;
+import io.starwright.config.model.Origin;
+import io.starwright.config.model.Project;
+import io.starwright.config.model.RowRules;
+import io.starwright.config.model.Screen;
+import io.starwright.config.model.ScreenRule;
+import io.starwright.config.model.SourceTable;
+import io.starwright.config.syntax.Entry;
+import io.starwright.config.syntax.Problems;
+import io.starwright.warehouse.input.Expressions;
+import io.starwright.warehouse.input.Feed;
+import io.starwright.warehouse.input.Feeds;
+import io.starwright.warehouse.input.Field;
+import io.starwright.warehouse.input.InPlace;
+import io.starwright.warehouse.quality.RowConditions;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.DuckDb;
+import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.trino.BoundExpression;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Warns of all that makes rows pass through Starwright however many they are, though the warehouse
@@ -60,11 +59,16 @@ record TrinoAdvice(Project project, Entry root, Problems problems) {
   }
 
   private void warn(String table, int line, String feature, String fix) {
-    problems.warn(line, "rows of " + table + " pass through Starwright, because of " + feature, fix);
+    problems.warn(
+        line, "rows of " + table + " pass through Starwright, because of " + feature, fix);
   }
 
   private void warn(String table, int line, String feature) {
-    warn(table, line, feature, "that costs only time; for more rows than one machine can take, do without it");
+    warn(
+        table,
+        line,
+        feature,
+        "that costs only time; for more rows than one machine can take, do without it");
   }
 
   private void ifWritten(String table, Entry section, String... settings) {
@@ -81,7 +85,8 @@ record TrinoAdvice(Project project, Entry root, Problems problems) {
           table.qualifiedName(),
           source.get("url").line(),
           "an account of its own",
-          "to have it read in place, with the warehouse's rights, give it the warehouse's user, password and url options");
+          "to have it read in place, with the warehouse's rights, give it the warehouse's user,"
+              + " password and url options");
     }
     if (table.delivery().staging() == Delivery.Staging.PERSISTENT) {
       ifWritten(table.qualifiedName(), source, "staging");
@@ -92,7 +97,11 @@ record TrinoAdvice(Project project, Entry root, Problems problems) {
     Entry section = root.get("dimensions").get(dimension.name());
     for (DimensionInput input : dimension.inputs()) {
       Entry own =
-          Stream.of("inputs", "sources").map(list -> section.get(list).get(input.name())).filter(Entry::isWritten).findFirst().orElse(section);
+          Stream.of("inputs", "sources")
+              .map(list -> section.get(list).get(input.name()))
+              .filter(Entry::isWritten)
+              .findFirst()
+              .orElse(section);
       onFeed(Feeds.of(project, dimension, input), own, section);
       if (input.rules().newMembers() == RowRules.NewMembers.APPROVE) {
         warn(dimension.table(), own.get("new_members").line(), "'new_members'");
@@ -107,10 +116,16 @@ record TrinoAdvice(Project project, Entry root, Problems problems) {
     onFeed(Feeds.of(fact), section, section);
     ifWritten(fact.table(), section, "junk");
     if (fact.mode() == Fact.Mode.ACCUMULATE) {
-      warn(fact.table(), section.get(fact.milestones().isEmpty() ? "mode" : "milestones").line(), "rows that accumulate");
+      warn(
+          fact.table(),
+          section.get(fact.milestones().isEmpty() ? "mode" : "milestones").line(),
+          "rows that accumulate");
     }
     for (Column column : fact.attributeColumns().columns()) {
-      warn(fact.table(), section.get("columns").get(column.name()).line(), "'" + column.name() + "', which reads a dimension");
+      warn(
+          fact.table(),
+          section.get("columns").get(column.name()).line(),
+          "'" + column.name() + "', which reads a dimension");
     }
   }
 
@@ -121,23 +136,39 @@ record TrinoAdvice(Project project, Entry root, Problems problems) {
    * @param section where it describes the table that is fed
    */
   private void onFeed(Feed feed, Entry own, Entry section) {
-    for (String table : feed.input().tables().stream().filter(this::isBeside).map(SourceTable::qualifiedName).toList()) {
+    for (String table :
+        feed.input().tables().stream()
+            .filter(this::isBeside)
+            .map(SourceTable::qualifiedName)
+            .toList()) {
       if (feed.input() instanceof Input.Query query) {
         warn(table, query.query().line(), "a table's 'sql'", IN_QUERY);
         continue;
       }
       try (Database duckDb = DuckDb.inMemory()) {
         DuckDb.confine(duckDb);
-        feed.fields().forEach(field -> onField(table, field, lineOf(field, own, section), feed, duckDb));
+        feed.fields()
+            .forEach(field -> onField(table, field, lineOf(field, own, section), feed, duckDb));
         feed.rules().screens(Screen.Kind.COLUMN, Screen.Kind.ROW).stream()
             .filter(screen -> !runsOnTrino(duckDb, RowConditions.fails(screen.rule()), feed))
-            .forEach(screen -> warn(table, screen.line(), "the screen '" + screen.name() + "', which only DuckDB can run", IN_QUERY));
+            .forEach(
+                screen ->
+                    warn(
+                        table,
+                        screen.line(),
+                        "the screen '" + screen.name() + "', which only DuckDB can run",
+                        IN_QUERY));
       }
       ifWritten(table, own.get("duplicates"), "alternate_keys");
     }
     feed.rules().screens(Screen.Kind.STRUCTURE, Screen.Kind.AGGREGATE).stream()
         .filter(screen -> !(screen.rule() instanceof ScreenRule.HasMember))
-        .forEach(screen -> warn(feed.table(), screen.line(), "the screen '" + screen.name() + "', which compares rows"));
+        .forEach(
+            screen ->
+                warn(
+                    feed.table(),
+                    screen.line(),
+                    "the screen '" + screen.name() + "', which compares rows"));
   }
 
   private static int lineOf(Field field, Entry own, Entry section) {
@@ -164,13 +195,23 @@ record TrinoAdvice(Project project, Entry root, Problems problems) {
     } else if (field.origin() instanceof Origin.LookedUp asked) {
       warn(table, asked.line(), "the lookup of " + name, IN_QUERY);
     } else if (field.origin() instanceof Origin.Computed computed) {
-      if (!runsOnTrino(duckDb, Expressions.attempt(duckDb, field, SqlColumn.noRows(columnsOf(feed))), feed)) {
-        warn(table, computed.expression().line(), "SQL for " + name + " that only DuckDB can run", IN_QUERY);
+      if (!runsOnTrino(
+          duckDb, Expressions.attempt(duckDb, field, SqlColumn.noRows(columnsOf(feed))), feed)) {
+        warn(
+            table,
+            computed.expression().line(),
+            "SQL for " + name + " that only DuckDB can run",
+            IN_QUERY);
       }
     } else if (field.origin() instanceof Origin.Source source) {
-      DecimalMark mark = source.decimal() != null ? source.decimal() : feed.input().tables().get(0).decimal();
+      DecimalMark mark =
+          source.decimal() != null ? source.decimal() : feed.input().tables().get(0).decimal();
       if (source.format() != null || (field.type().isNumber() && mark == DecimalMark.COMMA)) {
-        warn(table, line, "the " + (source.format() != null ? "format" : "decimal comma") + " of " + name, IN_QUERY);
+        warn(
+            table,
+            line,
+            "the " + (source.format() != null ? "format" : "decimal comma") + " of " + name,
+            IN_QUERY);
       }
     }
   }

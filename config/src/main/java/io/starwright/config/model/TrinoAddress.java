@@ -1,14 +1,13 @@
 package io.starwright.config.model;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
 import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
-
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a link to Trino says.
@@ -35,7 +34,8 @@ public record TrinoAddress(
         .forEach(pair -> options.put(pair[0], pair[pair.length - 1]));
     link.account().forEach((name, value) -> options.put(name.toString(), value.toString()));
     return Optional.of(
-        new TrinoAddress(parts.group(1).toLowerCase(Locale.ROOT), parts.group(2), parts.group(3), options));
+        new TrinoAddress(
+            parts.group(1).toLowerCase(Locale.ROOT), parts.group(2), parts.group(3), options));
   }
 
   /** Without the options, which may be secret. */

@@ -1,12 +1,9 @@
 package io.starwright.routes.extract;
 
-import io.starwright.warehouse.sql.Snapshots;
-import io.starwright.config.model.Project;
-import io.starwright.warehouse.input.InPlace;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
+import io.starwright.config.model.Project;
 import io.starwright.config.model.SourceTable;
 import io.starwright.routes.files.FileFinder;
 import io.starwright.routes.files.Manifest;
@@ -14,10 +11,12 @@ import io.starwright.routes.files.Shelf;
 import io.starwright.routes.files.SourceFile;
 import io.starwright.routes.source.Landing;
 import io.starwright.warehouse.StarLoad;
+import io.starwright.warehouse.input.InPlace;
 import io.starwright.warehouse.ledger.HeldFile;
 import io.starwright.warehouse.ledger.Position;
 import io.starwright.warehouse.quality.Intake;
 import io.starwright.warehouse.sql.LoadFailure;
+import io.starwright.warehouse.sql.Snapshots;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -106,7 +105,11 @@ public final class Discovery implements AutoCloseable {
   /** Starts to fetch what cannot be read where it lies, each source on a thread of its own. */
   public void startFetching() {
     tables().stream()
-        .filter(table -> !table.isReadInPlace() && !InPlace.isRead(project, table) && earlier(table).isEmpty())
+        .filter(
+            table ->
+                !table.isReadInPlace()
+                    && !InPlace.isRead(project, table)
+                    && earlier(table).isEmpty())
         .collect(groupingBy(SourceTable::source))
         .forEach(
             (source, tables) -> {
@@ -208,7 +211,8 @@ public final class Discovery implements AutoCloseable {
                 new LoadFailure(
                     "The snapshot that Trino took of "
                         + table.qualifiedName()
-                        + " is gone, or the model no longer reads that table in place. Start a new load."));
+                        + " is gone, or the model no longer reads that table in place. Start a new"
+                        + " load."));
   }
 
   Optional<List<String>> fetchedColumns(SourceTable table) {

@@ -1,10 +1,5 @@
 package io.starwright.routes.extract;
 
-import io.starwright.warehouse.input.Part;
-import io.starwright.warehouse.sql.Snapshots;
-import java.util.Locale;
-import io.starwright.warehouse.sql.SqlColumn;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -27,9 +22,12 @@ import io.starwright.warehouse.input.ColumnNames;
 import io.starwright.warehouse.input.Extract;
 import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.input.Feeds;
+import io.starwright.warehouse.input.Part;
 import io.starwright.warehouse.ledger.LoadedFile;
 import io.starwright.warehouse.quality.Intake;
 import io.starwright.warehouse.quality.SourceColumns;
+import io.starwright.warehouse.sql.Snapshots;
+import io.starwright.warehouse.sql.SqlColumn;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,6 +35,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -183,7 +182,8 @@ public final class Extraction implements AutoCloseable {
         (intake, selection) -> {
           if (!selection.files().isEmpty()) {
             FileSelection.Chosen first = selection.files().get(0);
-            shipments.add(first.file().isSnapshot() ? inPlace(intake, first) : shipment(intake, selection));
+            shipments.add(
+                first.file().isSnapshot() ? inPlace(intake, first) : shipment(intake, selection));
           }
         });
     for (SourceTable table : discovery.tables()) {
@@ -214,7 +214,9 @@ public final class Extraction implements AutoCloseable {
     Snapshots.Snapshot snapshot = discovery.snapshotOf(table, file);
     Layout layout = Layout.ofFields(table, intake.feed());
     // The snapshot has only the columns that are read, and a message wants them all.
-    discovery.fetchedColumns(table).ifPresent(all -> layout.locate(csv(file), new Header(',', 1, all)));
+    discovery
+        .fetchedColumns(table)
+        .ifPresent(all -> layout.locate(csv(file), new Header(',', 1, all)));
     List<SqlColumn> columns =
         layout.locate(csv(file), new Header(',', 1, SqlColumn.namesOf(snapshot.columns()))).stream()
             .map(value -> snapshot.columns().get(((Part.Value.At) value).position()))
@@ -224,7 +226,8 @@ public final class Extraction implements AutoCloseable {
         List.of(),
         () -> {
           intake.stage(snapshot, columns, reading);
-          return String.format(Locale.ROOT, "%s: %,d rows, read in place", intake.tally().label(), snapshot.rows());
+          return String.format(
+              Locale.ROOT, "%s: %,d rows, read in place", intake.tally().label(), snapshot.rows());
         });
   }
 

@@ -1,8 +1,5 @@
 package io.starwright.routes.extract;
 
-import io.starwright.warehouse.sql.Snapshots;
-import io.starwright.warehouse.Warehouse;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 
@@ -16,12 +13,14 @@ import io.starwright.routes.files.KeptFiles;
 import io.starwright.routes.files.Manifest;
 import io.starwright.routes.files.Shelf;
 import io.starwright.routes.files.SourceFile;
+import io.starwright.warehouse.Warehouse;
 import io.starwright.warehouse.audit.Erasure;
 import io.starwright.warehouse.audit.PersonalColumns;
 import io.starwright.warehouse.input.ColumnNames;
 import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.ledger.Checksums;
 import io.starwright.warehouse.sql.LoadFailure;
+import io.starwright.warehouse.sql.Snapshots;
 import java.io.BufferedWriter;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
@@ -50,7 +49,8 @@ public final class FileErasure {
   private final List<String> remarks = new ArrayList<>();
   private final Set<String> erasedValues = new HashSet<>();
 
-  public FileErasure(Project project, Warehouse warehouse, Dimension dimension, Erasure.Erased member) {
+  public FileErasure(
+      Project project, Warehouse warehouse, Dimension dimension, Erasure.Erased member) {
     this.warehouse = warehouse;
     this.project = project;
     this.dimension = dimension;
@@ -70,8 +70,14 @@ public final class FileErasure {
                 .ifPresent(manifest -> copies.addAll(manifest.readFiles())));
     for (PersonalColumns personal : PersonalColumns.of(project, dimension)) {
       String table = personal.table().qualifiedName();
-      List<SourceFile> onTrino = copies.stream().filter(file -> file.sourceTable().equals(table) && file.isSnapshot()).toList();
-      warehouse.snapshots().filter(any -> !onTrino.isEmpty()).ifPresent(snapshots -> drop(snapshots, onTrino));
+      List<SourceFile> onTrino =
+          copies.stream()
+              .filter(file -> file.sourceTable().equals(table) && file.isSnapshot())
+              .toList();
+      warehouse
+          .snapshots()
+          .filter(any -> !onTrino.isEmpty())
+          .ifPresent(snapshots -> drop(snapshots, onTrino));
       copies.stream()
           .filter(file -> file.sourceTable().equals(table) && shelf.has(file))
           .forEach(
@@ -93,13 +99,15 @@ public final class FileErasure {
   /** Iceberg keeps the files of earlier states, so to change a row would not erase it. */
   private void drop(Snapshots snapshots, List<SourceFile> files) {
     Set<String> kept = snapshots.kept();
-    List<SourceFile> dropped = files.stream().filter(file -> kept.contains(file.checksum())).toList();
+    List<SourceFile> dropped =
+        files.stream().filter(file -> kept.contains(file.checksum())).toList();
     dropped.forEach(file -> snapshots.drop(file.checksum()));
     if (!dropped.isEmpty()) {
       remarks.add(
           "The snapshots of "
               + dropped.get(0).sourceTable()
-              + " on Trino were dropped, because they may hold a forgotten member. They can no longer be replayed.");
+              + " on Trino were dropped, because they may hold a forgotten member. They can no"
+              + " longer be replayed.");
     }
   }
 

@@ -1,12 +1,11 @@
 package io.starwright.routes.extract;
 
-import java.util.function.Supplier;
-
 import io.starwright.warehouse.input.Extract;
 import io.starwright.warehouse.ledger.LoadedFile;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 
 /**
  * The rows for one destination: a feed, or a persistent staging table.

@@ -5,7 +5,6 @@ import io.starwright.routes.csv.DecodedRows;
 import io.starwright.routes.csv.Header;
 import io.starwright.routes.csv.RegularityScan;
 import io.starwright.routes.files.FileSelection;
-import io.starwright.routes.files.SourceFile;
 import io.starwright.warehouse.input.Extract;
 import io.starwright.warehouse.input.Part;
 import io.starwright.warehouse.ledger.LoadedFile;

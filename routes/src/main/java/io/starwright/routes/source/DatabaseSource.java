@@ -4,8 +4,6 @@ import io.starwright.config.model.Place;
 import io.starwright.config.model.SourceTable;
 import io.starwright.routes.format.Appetite;
 import io.starwright.routes.format.RowWriter;
-import io.starwright.warehouse.input.ColumnNames;
-import io.starwright.warehouse.ledger.Checksums;
 import io.starwright.warehouse.ledger.Position;
 import io.starwright.warehouse.overview.Words;
 import java.io.IOException;
@@ -16,10 +14,8 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -156,14 +152,20 @@ record DatabaseSource(Landing.Context context, Retries retries, Supplier<Path> s
       Place.Watermark watermark,
       List<String> columns)
       throws SQLException {
-    WatermarkWindow window = new WatermarkWindow(context, retries, table, watermark, columns, snapshot.quoting());
+    WatermarkWindow window =
+        new WatermarkWindow(context, retries, table, watermark, columns, snapshot.quoting());
     Optional<String> highest =
         snapshot.query(
-            "select max(" + snapshot.quote(window.column()) + ") from " + place.relation() + window.where(),
+            "select max("
+                + snapshot.quote(window.column())
+                + ") from "
+                + place.relation()
+                + window.where(),
             row ->
                 row.next()
                     ? Optional.ofNullable(dialect().cell(row.getMetaData(), 1).of(row))
                     : Optional.<String>empty());
-    return new Window(window.where(), window.where(), List.of(), window.next(highest, snapshot.settled()));
+    return new Window(
+        window.where(), window.where(), List.of(), window.next(highest, snapshot.settled()));
   }
 }

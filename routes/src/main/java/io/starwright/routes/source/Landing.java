@@ -1,11 +1,5 @@
 package io.starwright.routes.source;
 
-import io.starwright.warehouse.sql.Snapshots;
-import io.starwright.warehouse.overview.Words;
-import io.starwright.warehouse.sql.DatabaseFailure;
-import io.starwright.warehouse.sql.Sql;
-import io.starwright.warehouse.sql.SqlColumn;
-
 import io.starwright.config.model.Link;
 import io.starwright.config.model.Place;
 import io.starwright.config.model.Project;
@@ -19,7 +13,12 @@ import io.starwright.routes.files.Stillness;
 import io.starwright.routes.format.Appetite;
 import io.starwright.routes.progress.Progress;
 import io.starwright.warehouse.ledger.Position;
+import io.starwright.warehouse.overview.Words;
+import io.starwright.warehouse.sql.DatabaseFailure;
 import io.starwright.warehouse.sql.LoadFailure;
+import io.starwright.warehouse.sql.Snapshots;
+import io.starwright.warehouse.sql.Sql;
+import io.starwright.warehouse.sql.SqlColumn;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -99,7 +98,9 @@ public final class Landing implements AutoCloseable {
     return files;
   }
 
-  /** Has the warehouse copy a table that it can see. This takes its connection, and so its thread. */
+  /**
+   * Has the warehouse copy a table that it can see. This takes its connection, and so its thread.
+   */
   public SourceFile snapshot(SourceTable table, Snapshots snapshots) {
     Place.Database place = (Place.Database) table.place();
     Retries retries = retries(table, place.link());
@@ -108,7 +109,9 @@ public final class Landing implements AutoCloseable {
       columns.put(table, SqlColumn.namesOf(all));
       Optional<WatermarkWindow> window =
           place.capture() instanceof Place.Watermark watermark
-              ? Optional.of(new WatermarkWindow(context, retries, table, watermark, SqlColumn.namesOf(all), Sql::quote))
+              ? Optional.of(
+                  new WatermarkWindow(
+                      context, retries, table, watermark, SqlColumn.namesOf(all), Sql::quote))
               : Optional.empty();
       Appetite appetite = context.appetites().apply(table);
       String where = window.map(WatermarkWindow::where).orElse("");
@@ -120,16 +123,26 @@ public final class Landing implements AutoCloseable {
                   .filter(
                       column ->
                           appetite.names(column.name())
-                              || window.filter(marked -> marked.column().equals(column.name())).isPresent())
+                              || window
+                                  .filter(marked -> marked.column().equals(column.name()))
+                                  .isPresent())
                   .toList(),
               where);
-      context.progress().detail(table.qualifiedName() + ": Trino took a snapshot of " + Words.counted(snapshot.rows(), "row") + where);
+      context
+          .progress()
+          .detail(
+              table.qualifiedName()
+                  + ": Trino took a snapshot of "
+                  + Words.counted(snapshot.rows(), "row")
+                  + where);
       return new SourceFile(
           table.qualifiedName(),
           table.name(),
           snapshot.checksum(),
           snapshot.bytes(),
-          window.map(marked -> marked.next(snapshots.highest(snapshot, marked.column()), start)).orElse(null));
+          window
+              .map(marked -> marked.next(snapshots.highest(snapshot, marked.column()), start))
+              .orElse(null));
     } catch (DatabaseFailure e) {
       throw retries.refusal(table.name() + ": " + e.getMessage());
     }

@@ -30,13 +30,17 @@ import org.jspecify.annotations.Nullable;
 record ReferenceTable(
     Lookups.Question question, Place.Database place, Path projectFolder, Retries retries)
     implements Reference {
-  
 
   @Override
   public void ask(List<List<String>> keys, Replies replies) {
 
     Deque<List<List<String>>> batches =
-        new ArrayDeque<>(Reference.batches(keys, Math.min(SourceDialect.of(place.link().url()).longestUnion(), question.lookup().batch())));
+        new ArrayDeque<>(
+            Reference.batches(
+                keys,
+                Math.min(
+                    SourceDialect.of(place.link().url()).longestUnion(),
+                    question.lookup().batch())));
     connected(
         (connection, dialect, columns) -> {
           for (; !batches.isEmpty(); batches.remove()) {

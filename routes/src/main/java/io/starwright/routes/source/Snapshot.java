@@ -1,7 +1,5 @@
 package io.starwright.routes.source;
 
-import java.util.function.UnaryOperator;
-
 import static java.util.Objects.requireNonNull;
 
 import io.starwright.config.model.Link;
@@ -12,6 +10,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;

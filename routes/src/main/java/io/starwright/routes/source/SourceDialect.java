@@ -1,8 +1,5 @@
 package io.starwright.routes.source;
 
-import java.time.ZonedDateTime;
-import java.util.function.UnaryOperator;
-
 import io.starwright.config.model.ConsoleSettings;
 import io.starwright.config.model.Link;
 import io.starwright.routes.files.Disk;
@@ -28,6 +25,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.GregorianCalendar;
@@ -40,6 +38,7 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -182,11 +181,17 @@ enum SourceDialect {
     Cell cell(ResultSetMetaData columns, int index) throws SQLException {
       return switch (columns.getColumnType(index)) {
         case Types.TIMESTAMP ->
-            row -> Optional.ofNullable(row.getString(index)).map(time -> time.replaceFirst("(\\.\\d*[1-9])0+$|\\.0+$", "$1")).orElse(null);
+            row ->
+                Optional.ofNullable(row.getString(index))
+                    .map(time -> time.replaceFirst("(\\.\\d*[1-9])0+$|\\.0+$", "$1"))
+                    .orElse(null);
         case Types.TIMESTAMP_WITH_TIMEZONE ->
             row ->
                 Optional.ofNullable(row.getObject(index, ZonedDateTime.class))
-                    .map(time -> DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(time.withZoneSameInstant(ZoneOffset.UTC)))
+                    .map(
+                        time ->
+                            DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(
+                                time.withZoneSameInstant(ZoneOffset.UTC)))
                     .orElse(null);
         default -> super.cell(columns, index);
       };
@@ -338,7 +343,8 @@ enum SourceDialect {
 
   static UnaryOperator<String> quoting(Connection connection) throws SQLException {
     String mark = connection.getMetaData().getIdentifierQuoteString().strip();
-    return identifier -> mark.isEmpty() ? identifier : mark + identifier.replace(mark, mark + mark) + mark;
+    return identifier ->
+        mark.isEmpty() ? identifier : mark + identifier.replace(mark, mark + mark) + mark;
   }
 
   /** When the oldest transaction began that may yet commit rows, if the database tells. */

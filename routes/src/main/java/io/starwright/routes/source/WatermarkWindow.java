@@ -1,15 +1,15 @@
 package io.starwright.routes.source;
 
-import java.util.List;
 import io.starwright.config.model.Place;
-import java.util.Comparator;
 import io.starwright.config.model.SourceTable;
-import java.time.Instant;
 import io.starwright.warehouse.input.ColumnNames;
-import java.util.Optional;
 import io.starwright.warehouse.ledger.Checksums;
-import java.util.function.UnaryOperator;
 import io.starwright.warehouse.ledger.Position;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Which rows a load reads of a table with a watermark, and how far it has then come. */
 final class WatermarkWindow {
@@ -51,16 +51,24 @@ final class WatermarkWindow {
                             + String.join(", ", columns)));
     this.quotedColumn = quoting.apply(column);
     Place.Database place = (Place.Database) table.place();
-    this.reading = Checksums.of(List.of(place.link(), place.relation(), quotedColumn, table.timezone()).toString());
+    this.reading =
+        Checksums.of(
+            List.of(place.link(), place.relation(), quotedColumn, table.timezone()).toString());
     List<Optional<Position>> readers = context.positions().apply(table);
     List<Position> known =
-        readers.stream().flatMap(Optional::stream).filter(position -> position.reading().equals(reading)).toList();
+        readers.stream()
+            .flatMap(Optional::stream)
+            .filter(position -> position.reading().equals(reading))
+            .toList();
     this.compared = known.stream().map(Position::compared).min(Comparator.naturalOrder());
     this.isComplete =
         watermark.findDeletesEvery() != null
-            && compared.filter(time -> !time.plus(watermark.findDeletesEvery()).isAfter(context.asOf())).isPresent();
+            && compared
+                .filter(time -> !time.plus(watermark.findDeletesEvery()).isAfter(context.asOf()))
+                .isPresent();
     // The reader that is furthest behind decides.
-    List<Mark> marks = known.stream().flatMap(position -> Mark.parse(position.mark()).stream()).toList();
+    List<Mark> marks =
+        known.stream().flatMap(position -> Mark.parse(position.mark()).stream()).toList();
     this.last =
         marks.size() < readers.size() || isComplete
             ? Optional.empty()
@@ -75,24 +83,43 @@ final class WatermarkWindow {
   /** A where clause, or nothing. */
   String where() {
     SourceDialect dialect = SourceDialect.of(retries.link().url());
-    return last.map(mark -> " where " + mark.window(quotedColumn, watermark, dialect, table.timezone()) + " or " + quotedColumn + " is null")
+    return last.map(
+            mark ->
+                " where "
+                    + mark.window(quotedColumn, watermark, dialect, table.timezone())
+                    + " or "
+                    + quotedColumn
+                    + " is null")
         .orElse("");
   }
 
-  /** Takes the column's highest value in the window, and the moment up to which the source was seen. */
+  /**
+   * Takes the column's highest value in the window, and the moment up to which the source was seen.
+   */
   Position next(Optional<String> highest, Instant settled) {
     // A row that is dated in the future must not put the rows that are yet to come behind the
     // watermark.
-    Optional<Mark> next = highest.map(value -> markOf(value).notAfter(settled, table.timezone())).or(() -> last);
+    Optional<Mark> next =
+        highest.map(value -> markOf(value).notAfter(settled, table.timezone())).or(() -> last);
     return new Position(
-        reading, next.map(Mark::text).orElse(""), isComplete ? context.asOf() : compared.orElse(context.asOf()), isComplete, 0);
+        reading,
+        next.map(Mark::text).orElse(""),
+        isComplete ? context.asOf() : compared.orElse(context.asOf()),
+        isComplete,
+        0);
   }
 
   private Mark markOf(String value) {
     Mark mark =
         Mark.parse(value.equals("infinity") ? "9999-01-01" : value)
             .orElseThrow(
-                () -> retries.refusal("the watermark of " + table.name() + " holds '" + value + "', which is neither a time nor a number"));
+                () ->
+                    retries.refusal(
+                        "the watermark of "
+                            + table.name()
+                            + " holds '"
+                            + value
+                            + "', which is neither a time nor a number"));
     if (mark instanceof Mark.Id ? watermark.lookBack() != null : watermark.lookBackIds() != null) {
       throw retries.refusal(
           "the watermark of "

@@ -192,7 +192,8 @@ final class KeyMap {
 
   /** Takes each alias to the end of its chain: a card that was replaced twice. */
   private Rows followAliases(String pairs, Rows spellings) {
-    Rows numberedPairs = database.work("pairs", "select *, row_number() over () as _pair from " + pairs + " p");
+    Rows numberedPairs =
+        database.work("pairs", "select *, row_number() over () as _pair from " + pairs + " p");
     Function<String, String> side =
         prefix ->
             sql("(select p._rank, p._pair, k._same_as from {pairs} p join {keys} k on {match})")

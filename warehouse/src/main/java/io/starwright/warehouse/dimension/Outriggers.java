@@ -1,7 +1,5 @@
 package io.starwright.warehouse.dimension;
 
-import io.starwright.warehouse.sql.SelectList;
-
 import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.LAST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.allOf;
@@ -22,6 +20,7 @@ import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.quality.Batch;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.SelectList;
 import io.starwright.warehouse.sql.Zones;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -166,7 +165,13 @@ final class Outriggers {
         .with(
             "columns",
             SelectList.of(database, versions)
-                .replacing("r", Map.of("valid_from", "greatest(r.valid_from, k._from)", "valid_to", "least(r.valid_to, k._to)")))
+                .replacing(
+                    "r",
+                    Map.of(
+                        "valid_from",
+                        "greatest(r.valid_from, k._from)",
+                        "valid_to",
+                        "least(r.valid_to, k._to)")))
         .with("empty", allOf(referral.columns(), column -> "r." + quote(column) + " is null"))
         .with("none", SpecialMembers.NONE)
         .with("unknown", SpecialMembers.UNKNOWN)
@@ -187,7 +192,13 @@ final class Outriggers {
         .with(
             "columns",
             SelectList.of(database, versions)
-                .replacing("r", Map.of("valid_from", "case when r.valid_from > f._at then r.valid_from else " + FIRST_MOMENT + " end")))
+                .replacing(
+                    "r",
+                    Map.of(
+                        "valid_from",
+                        "case when r.valid_from > f._at then r.valid_from else "
+                            + FIRST_MOMENT
+                            + " end")))
         .with("last", LAST_MOMENT)
         .with("versions", versions)
         .with("firstFacts", database.fetch(within(firstFacts, versions, List.of("_member_id"))))

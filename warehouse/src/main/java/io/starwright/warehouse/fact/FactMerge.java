@@ -263,7 +263,8 @@ final class FactMerge {
         .ifPresent(
             rows ->
                 batch.quarantine(
-                    Batch.Cause.MISSING_MEMBER, MissingList.withReasons(database, batch.remaining(), rows)));
+                    Batch.Cause.MISSING_MEMBER,
+                    MissingList.withReasons(database, batch.remaining(), rows)));
   }
 
   private Result settle(Rows matched) {
@@ -289,8 +290,8 @@ final class FactMerge {
       Rows corrections =
           database.work(
               "corrections",
-              sql("select {columns}, m._old_as_of as _as_of from {rows} s join {matched} m on {match}"
-                      + " where m._outcome = 'CORRECTED'")
+              sql("select {columns}, m._old_as_of as _as_of from {rows} s join {matched} m on"
+                      + " {match} where m._outcome = 'CORRECTED'")
                   .with("columns", names("s", concat(Batch.ROW, table.feed().fieldNames())))
                   .with("match", matching("s", "m", Batch.ROW))
                   .with("rows", batch.all())

@@ -1,9 +1,7 @@
 package io.starwright.warehouse.input;
 
-import io.starwright.warehouse.sql.SelectList;
-import static io.starwright.warehouse.sql.Sql.names;
-
 import static io.starwright.warehouse.sql.Sql.literal;
+import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
 import static java.util.stream.Collectors.joining;
@@ -15,6 +13,7 @@ import io.starwright.config.model.Snippet;
 import io.starwright.config.model.SqlWords;
 import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.SelectList;
 import io.starwright.warehouse.sql.Sql;
 import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.Zones;
@@ -104,7 +103,7 @@ public final class Expressions {
           (select {others}, _attempt.v as {name},
                 coalesce(_problem, case when _attempt is null then {problem} end) as _problem
               from (select *, {attempt} as _attempt from {rows} r) attempted)
-              """)
+          """)
               .with("others", names(SelectList.of(database, result).without("_problem").columns()))
               .with("name", quote(field.name()))
               .with("attempt", database.keepingMeaning(attempt(database, field, result), result))
@@ -200,9 +199,11 @@ public final class Expressions {
               given.matches("U?[A-Z]*INT(EGER)?|BOOLEAN")
                   ? "cast({value} as bigint)"
                   : given.matches("DECIMAL.*|DOUBLE.*")
-                      ? "cast(round({value}) as bigint) + cast(case when abs(cast({value} - round({value}) as double)) >= 5e-13 then 1e300 else 0e0 end as bigint)"
-                      : "cast(case when cast({value} as decimal(38,12)) % 1 <> 0 then 'a fraction' else"
-                          + " cast({value} as varchar) end as bigint)";
+                      ? "cast(round({value}) as bigint) + cast(case when abs(cast({value} -"
+                          + " round({value}) as double)) >= 5e-13 then 1e300 else 0e0 end as"
+                          + " bigint)"
+                      : "cast(case when cast({value} as decimal(38,12)) % 1 <> 0 then 'a fraction'"
+                          + " else cast({value} as varchar) end as bigint)";
           // By way of its shortest text, a double of 1.005 rounds up as the decimal would.
           case DECIMAL ->
               given.equals(SqlColumn.DOUBLE)
@@ -219,7 +220,8 @@ public final class Expressions {
     String value = quote(column.name());
     if (column.type().equals(ColumnType.DATE) && field.type().equals(ColumnType.TIMESTAMP)) {
       return Zones.IN_WORK_AREA.midnight(
-          field.meaning() == Field.Meaning.END ? value + " + interval '1' day" : value, spelling.sourceZone());
+          field.meaning() == Field.Meaning.END ? value + " + interval '1' day" : value,
+          spelling.sourceZone());
     }
     if (column.type().equals(ColumnType.TIMESTAMP)
         && field.meaning() == Field.Meaning.CALENDAR_DAY) {

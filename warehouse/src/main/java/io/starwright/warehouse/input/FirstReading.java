@@ -1,8 +1,5 @@
 package io.starwright.warehouse.input;
 
-import io.starwright.warehouse.sql.SelectList;
-import java.util.Map;
-
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
@@ -11,9 +8,11 @@ import io.starwright.warehouse.ledger.LoadedFile;
 import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.SelectList;
 import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.Zones;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Where rows take their day from the as-of, keeps a file that is only read again, as after a change
@@ -62,7 +61,10 @@ public record FirstReading(Workspace workspace, String targetId, Feed feed) {
                         Map.of(
                             day.name(),
                             sql("coalesce(cast({first} as date), r.{day})")
-                                .with("first", Zones.IN_WORK_AREA.toLocal("e.as_of", workspace.project().timezone()))
+                                .with(
+                                    "first",
+                                    Zones.IN_WORK_AREA.toLocal(
+                                        "e.as_of", workspace.project().timezone()))
                                 .with("day", quote(day.name()))
                                 .text())))
             .with("rows", rows)

@@ -1,14 +1,14 @@
 package io.starwright.warehouse.input;
 
-import java.util.function.Function;
-import io.starwright.config.model.TrinoAddress;
-import io.starwright.config.model.SourceTable;
-import io.starwright.config.model.WarehouseSettings;
-import io.starwright.config.model.Project;
-import io.starwright.config.model.Place;
 import io.starwright.config.model.Delivery;
-import java.util.Optional;
 import io.starwright.config.model.Input;
+import io.starwright.config.model.Place;
+import io.starwright.config.model.Project;
+import io.starwright.config.model.SourceTable;
+import io.starwright.config.model.TrinoAddress;
+import io.starwright.config.model.WarehouseSettings;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** Which source tables a warehouse on Trino reads by itself, so that their rows never come here. */
 public final class InPlace {
@@ -39,7 +39,8 @@ public final class InPlace {
     return agree(project, table, TrinoAddress::options);
   }
 
-  private static boolean agree(Project project, SourceTable table, Function<TrinoAddress, Object> part) {
+  private static boolean agree(
+      Project project, SourceTable table, Function<TrinoAddress, Object> part) {
     return project.warehouse().engine() instanceof WarehouseSettings.Trino warehouse
         && table.place() instanceof Place.Database source
         && TrinoAddress.of(source.link())

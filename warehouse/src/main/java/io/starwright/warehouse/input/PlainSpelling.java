@@ -51,7 +51,10 @@ public record PlainSpelling(ZoneId sourceZone, ZoneId projectZone) {
         .with("cast", cast)
         .with("local", ofLocalTime(field, cast))
         .with("day", ofDay(field, cast))
-        .with("instant", ofInstant(field, "make_timestamp(epoch_us(try_cast(" + text + " as timestamptz)))", cast))
+        .with(
+            "instant",
+            ofInstant(
+                field, "make_timestamp(epoch_us(try_cast(" + text + " as timestamptz)))", cast))
         .with("pattern", literal(LOCAL_TIME))
         .text();
   }
@@ -61,12 +64,16 @@ public record PlainSpelling(ZoneId sourceZone, ZoneId projectZone) {
     return field.type().equals(ColumnType.DATE)
         ? dateOf(midnight)
         : Zones.IN_WORK_AREA.toUtc(
-            field.meaning() == Field.Meaning.END ? "(" + midnight + " + interval '1' day)" : midnight, sourceZone);
+            field.meaning() == Field.Meaning.END
+                ? "(" + midnight + " + interval '1' day)"
+                : midnight,
+            sourceZone);
   }
 
   /** The same where it has a time on its wall clock. */
   String ofLocalTime(Field field, String local) {
-    boolean keepsDay = field.meaning() != Field.Meaning.CALENDAR_DAY || sourceZone.equals(projectZone);
+    boolean keepsDay =
+        field.meaning() != Field.Meaning.CALENDAR_DAY || sourceZone.equals(projectZone);
     return field.type().equals(ColumnType.DATE) && keepsDay
         ? dateOf(local)
         : ofMoment(field, Zones.IN_WORK_AREA.toUtc(local, sourceZone));

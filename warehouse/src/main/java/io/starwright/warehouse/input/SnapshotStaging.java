@@ -1,22 +1,22 @@
 package io.starwright.warehouse.input;
 
-import java.time.ZoneId;
-import io.starwright.warehouse.sql.Snapshots;
-import io.starwright.warehouse.sql.Database;
-import java.util.List;
-import io.starwright.warehouse.sql.Rows;
-import java.util.stream.IntStream;
-import io.starwright.warehouse.ledger.LoadedFile;
-import java.util.Map;
-import io.starwright.warehouse.sql.SqlColumn;
-import java.util.stream.Stream;
-import java.util.Set;
+import static io.starwright.warehouse.sql.Sql.anyOf;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.quote;
-import static io.starwright.warehouse.sql.Sql.anyOf;
 import static io.starwright.warehouse.sql.Sql.sql;
 
+import io.starwright.warehouse.ledger.LoadedFile;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.Snapshots;
+import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TrinoValues.Kind;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Types the rows of a snapshot on Trino, in its SQL. Whatever is not plain beyond doubt is left to
@@ -33,7 +33,12 @@ public final class SnapshotStaging {
 
   /** Takes the snapshot's column for each of the feed's source fields. */
   public SnapshotStaging(
-      Database database, Feed feed, ZoneId projectZone, Snapshots.Snapshot snapshot, List<SqlColumn> columns, LoadedFile file) {
+      Database database,
+      Feed feed,
+      ZoneId projectZone,
+      Snapshots.Snapshot snapshot,
+      List<SqlColumn> columns,
+      LoadedFile file) {
     this.database = database;
     this.feed = feed;
     this.projectZone = projectZone;
@@ -56,7 +61,8 @@ public final class SnapshotStaging {
    * How the snapshot spells its numbers, where the model does not say.
    *
    * @param areMixed whether any is not plain, so that {@code 1.234} may have a thousands separator
-   * @param witnesses the line of one plain number with a decimal point, for each column that has one
+   * @param witnesses the line of one plain number with a decimal point, for each column that has
+   *     one
    */
   private record Numbers(boolean hasCommas, boolean areMixed, List<String> witnesses) {}
 
@@ -73,10 +79,10 @@ public final class SnapshotStaging {
         database.workInWarehouse(
             "typed",
             sql("""
-                select {file} as _file, _line, {values}, cast(null as varchar) as _problem,
-                  cast(null as varchar) as _record, false as _is_ragged
-                from {rows} r where not {doubtful}
-                """)
+            select {file} as _file, _line, {values}, cast(null as varchar) as _problem,
+              cast(null as varchar) as _record, false as _is_ragged
+            from {rows} r where not {doubtful}
+            """)
                 .with("file", file.id())
                 .with("values", each(values, SnapshotValue::asField))
                 .with("rows", rows())
@@ -98,7 +104,8 @@ public final class SnapshotStaging {
 
   private Numbers surveyNumbers() {
     List<SnapshotValue> unmarked = values.stream().filter(SnapshotValue::isUnmarkedNumber).toList();
-    List<SnapshotValue> spelled = unmarked.stream().filter(value -> value.kind() == Kind.TEXT).toList();
+    List<SnapshotValue> spelled =
+        unmarked.stream().filter(value -> value.kind() == Kind.TEXT).toList();
     if (spelled.isEmpty()) {
       return new Numbers(false, false, List.of());
     }
@@ -106,18 +113,27 @@ public final class SnapshotStaging {
         database.workInWarehouse(
             "numbers",
             sql("""
-                select (select bool_or({commas}) from {snapshot}) as commas, bool_or({unread}) as mixed,
-                  concat_ws(' ', {witnesses}) as witnesses
-                from {rows} r
-                """)
+            select (select bool_or({commas}) from {snapshot}) as commas, bool_or({unread}) as mixed,
+              concat_ws(' ', {witnesses}) as witnesses
+            from {rows} r
+            """)
                 .with(
                     "commas",
                     anyOf(
-                        snapshot.columns().stream().filter(column -> Kind.of(column.type()) == Kind.TEXT).toList(),
+                        snapshot.columns().stream()
+                            .filter(column -> Kind.of(column.type()) == Kind.TEXT)
+                            .toList(),
                         column -> "strpos(" + quote(column.name()) + ", ',') > 0"))
                 .with("snapshot", snapshot.table())
                 .with("unread", anyOf(spelled, value -> value.isDoubtful(false)))
-                .with("witnesses", each(unmarked, value -> "cast(min(_line) filter (where " + value.showsPoint() + ") as varchar)"))
+                .with(
+                    "witnesses",
+                    each(
+                        unmarked,
+                        value ->
+                            "cast(min(_line) filter (where "
+                                + value.showsPoint()
+                                + ") as varchar)"))
                 .with("rows", rows())
                 .text());
     return database
@@ -127,7 +143,11 @@ public final class SnapshotStaging {
                 new Numbers(
                     row.getBoolean(1),
                     row.getBoolean(2),
-                    row.getBoolean(2) ? Stream.of(row.getString(3).split(" ", -1)).filter(line -> !line.isEmpty()).toList() : List.of()))
+                    row.getBoolean(2)
+                        ? Stream.of(row.getString(3).split(" ", -1))
+                            .filter(line -> !line.isEmpty())
+                            .toList()
+                        : List.of()))
         .get(0);
   }
 
@@ -135,15 +155,21 @@ public final class SnapshotStaging {
     Rows far =
         database.workInWarehouse(
             "doubtful",
-            "select _line, " + each(values, SnapshotValue::asText) + " from " + rows() + " r where " + doubtful);
-    Rows texts = database.work("doubtful", "select * from " + database.fetch(far) + " d order by _line");
+            "select _line, "
+                + each(values, SnapshotValue::asText)
+                + " from "
+                + rows()
+                + " r where "
+                + doubtful);
+    Rows texts =
+        database.work("doubtful", "select * from " + database.fetch(far) + " d order by _line");
     TextRows.Chunk chunk =
         new TextRows.Chunk(
             sql("""
-                select {file} as _file, _line - rowid as _shift, cast(null as varchar) as _ragged,
-                  cast(null as varchar) as _text, * exclude (_line)
-                from {texts}
-                """)
+            select {file} as _file, _line - rowid as _shift, cast(null as varchar) as _ragged,
+              cast(null as varchar) as _text, * exclude (_line)
+            from {texts}
+            """)
                 .with("file", file.id())
                 .with("texts", texts)
                 .text(),
@@ -153,6 +179,8 @@ public final class SnapshotStaging {
     Extract.Punctuation punctuation =
         numbers.hasCommas() ? Extract.Punctuation.COMMA_SEPARATED : Extract.Punctuation.NO_COMMAS;
     return new Staging(database, feed, projectZone)
-        .stage(new TextRows(List.of(chunk), Map.of(file.id(), punctuation), List.of(file), Set.of(), false));
+        .stage(
+            new TextRows(
+                List.of(chunk), Map.of(file.id(), punctuation), List.of(file), Set.of(), false));
   }
 }

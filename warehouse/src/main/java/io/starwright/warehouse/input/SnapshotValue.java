@@ -1,19 +1,18 @@
 package io.starwright.warehouse.input;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.starwright.config.model.SourceTable;
-import io.starwright.warehouse.sql.TrinoValues;
-import io.starwright.warehouse.sql.SqlColumn;
-import io.starwright.warehouse.sql.Sql;
-import io.starwright.config.model.DecimalMark;
+import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.quote;
-import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.sql;
 
+import io.starwright.config.model.DecimalMark;
+import io.starwright.config.model.SourceTable;
+import io.starwright.warehouse.sql.Sql;
+import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.TrinoValues;
 import io.starwright.warehouse.sql.TrinoValues.Kind;
-import java.util.regex.Pattern;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Trino's SQL for reading one column of a snapshot as one field. It gives what {@link
@@ -21,7 +20,8 @@ import java.util.regex.Pattern;
  *
  * @param text the name of the column with its text, from which the names of its other steps follow
  */
-record SnapshotValue(Field field, SqlColumn column, SourceTable table, PlainSpelling plain, String text) {
+record SnapshotValue(
+    Field field, SqlColumn column, SourceTable table, PlainSpelling plain, String text) {
 
   private static final String DAY = "[0-9]{4}-[0-9]{2}-[0-9]{2}";
   private static final String LOCAL_TIME = DAY + "[T ][0-9]{2}:[0-9]{2}(:[0-9]{2}(\\.[0-9]+)?)?";
@@ -48,7 +48,10 @@ record SnapshotValue(Field field, SqlColumn column, SourceTable table, PlainSpel
     return field.type().isNumber() && mark() == null;
   }
 
-  /** The items of a select list for its text and its value in the source. Trino leaves out the one that is not used. */
+  /**
+   * The items of a select list for its text and its value in the source. Trino leaves out the one
+   * that is not used.
+   */
   String inputs() {
     String raw = quote(column.name());
     String trimmed = TrinoValues.trimmed(raw, column.type());
@@ -58,7 +61,13 @@ record SnapshotValue(Field field, SqlColumn column, SourceTable table, PlainSpel
           String value = name.equals(text) || kind() == Kind.TEXT ? trimmed : raw;
           return (table.nulls().isEmpty()
                   ? value
-                  : "if(" + trimmed + " not in (" + each(table.nulls(), Sql::literal) + "), " + value + ")")
+                  : "if("
+                      + trimmed
+                      + " not in ("
+                      + each(table.nulls(), Sql::literal)
+                      + "), "
+                      + value
+                      + ")")
               + " as "
               + name;
         });
@@ -73,8 +82,16 @@ record SnapshotValue(Field field, SqlColumn column, SourceTable table, PlainSpel
           case INTEGER ->
               switch (kind()) {
                 case INTEGER -> given();
-                case DECIMAL -> "if(" + given() + " = round(" + given() + "), try_cast(" + given() + " as bigint))";
-                default -> number("[-+]?[0-9]{1,19}(\\.0{1,2})?", "split_part(" + text + ", '.', 1)");
+                case DECIMAL ->
+                    "if("
+                        + given()
+                        + " = round("
+                        + given()
+                        + "), try_cast("
+                        + given()
+                        + " as bigint))";
+                default ->
+                    number("[-+]?[0-9]{1,19}(\\.0{1,2})?", "split_part(" + text + ", '.', 1)");
               };
           case DECIMAL ->
               kind() == Kind.INTEGER || kind() == Kind.DECIMAL
@@ -119,7 +136,8 @@ record SnapshotValue(Field field, SqlColumn column, SourceTable table, PlainSpel
       case LOCAL_TIME -> inRange(plain.ofLocalTime(field, moment));
       case INSTANT -> inRange(plain.ofInstant(field, inUtc(given()), inUtc(given())));
       default ->
-          sql("case when {isDay} then {day} when {isLocal} then {local} when {isInstant} then {instant} end")
+          sql("case when {isDay} then {day} when {isLocal} then {local} when {isInstant} then"
+                  + " {instant} end")
               .with("isDay", is(DAY))
               .with("day", plain.ofDay(field, cast))
               .with("isLocal", is(LOCAL_TIME))
@@ -129,8 +147,16 @@ record SnapshotValue(Field field, SqlColumn column, SourceTable table, PlainSpel
                   "instant",
                   plain.ofInstant(
                       field,
-                      inUtc("try_cast(regexp_replace(" + spelled + ", '(:[0-9.]+[-+][0-9]{2})$', '$1:00') as timestamp(6) with time zone)"),
-                      "try_cast(regexp_replace(" + spelled + ", " + literal(OFFSET + "$") + ") as timestamp)"))
+                      inUtc(
+                          "try_cast(regexp_replace("
+                              + spelled
+                              + ", '(:[0-9.]+[-+][0-9]{2})$', '$1:00') as timestamp(6) with time"
+                              + " zone)"),
+                      "try_cast(regexp_replace("
+                          + spelled
+                          + ", "
+                          + literal(OFFSET + "$")
+                          + ") as timestamp)"))
               .text();
     };
   }
@@ -153,19 +179,24 @@ record SnapshotValue(Field field, SqlColumn column, SourceTable table, PlainSpel
 
   /** True of a number whose point can only be a decimal one. */
   String showsPoint() {
-    return is("[-+]?[0-9]+\\.[0-9]+") + (kind() == Kind.TEXT ? " and not " + is(LIKE_THOUSANDS) : "");
+    return is("[-+]?[0-9]+\\.[0-9]+")
+        + (kind() == Kind.TEXT ? " and not " + is(LIKE_THOUSANDS) : "");
   }
 
   /** The item of a select list for the field. */
   String asField() {
-    return field.fallback().map(fallback -> "coalesce(" + value() + ", " + fallback + ")").orElse(value())
+    return field
+            .fallback()
+            .map(fallback -> "coalesce(" + value() + ", " + fallback + ")")
+            .orElse(value())
         + " as "
         + quote(field.name());
   }
 
   /** The same for its text, in which a number that has a type cannot be mistaken. */
   String asText() {
-    boolean isTypedNumber = field.type().isNumber() && (kind() == Kind.DECIMAL || kind() == Kind.DOUBLE);
+    boolean isTypedNumber =
+        field.type().isNumber() && (kind() == Kind.DECIMAL || kind() == Kind.DOUBLE);
     String unmistakable =
         !isTypedNumber || mark() == DecimalMark.POINT
             ? text

@@ -1,7 +1,5 @@
 package io.starwright.warehouse.quality;
 
-import io.starwright.warehouse.sql.SelectList;
-
 import static io.starwright.warehouse.sql.Sql.anyOf;
 import static io.starwright.warehouse.sql.Sql.asText;
 import static io.starwright.warehouse.sql.Sql.concat;
@@ -24,6 +22,7 @@ import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.DuckDb;
 import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.SelectList;
 import io.starwright.warehouse.sql.Sql;
 import io.starwright.warehouse.sql.SqlColumn;
 import java.util.ArrayList;
@@ -128,10 +127,12 @@ public final class Batch {
     if (!firstTimes.isEmpty()) {
       queries.set(
           0,
-          sql("select {columns} from ({fresh}) r left join {firstTimes} w on w._waiting_key = {key}")
+          sql("select {columns} from ({fresh}) r left join {firstTimes} w on w._waiting_key ="
+                  + " {key}")
               .with(
                   "columns",
-                  new SelectList(columns()).replacing("r", Map.of("_as_of", "coalesce(w._first_as_of, r._as_of)")))
+                  new SelectList(columns())
+                      .replacing("r", Map.of("_as_of", "coalesce(w._first_as_of, r._as_of)")))
               .with("fresh", queries.get(0))
               .with("firstTimes", firstTimes)
               .with("key", key)
@@ -153,7 +154,8 @@ public final class Batch {
   }
 
   private List<String> columns() {
-    return concat(ROW, List.of("_as_of"), feed.fieldNames(), List.of("_problem", "_record", "_is_ragged"));
+    return concat(
+        ROW, List.of("_as_of"), feed.fieldNames(), List.of("_problem", "_record", "_is_ragged"));
   }
 
   /** Puts rows in the place of those with their {@link #ROW}. */

@@ -1,10 +1,9 @@
 package io.starwright.warehouse.quality;
 
-import static io.starwright.warehouse.sql.Sql.matching;
-
 import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.joined;
+import static io.starwright.warehouse.sql.Sql.matching;
 import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.same;
 import static io.starwright.warehouse.sql.Sql.sql;
@@ -81,9 +80,9 @@ final class Duplicates {
         database.work(
             "rivals",
             sql("""
-                select c.*, j._variants, j._earliest, j._latest, j._is_open, j._is_kept, j._outcome
-                from {rows} c join {judged} j on {match} where j._variants > 1
-                """)
+            select c.*, j._variants, j._earliest, j._latest, j._is_open, j._is_kept, j._outcome
+            from {rows} c join {judged} j on {match} where j._variants > 1
+            """)
                 .with("match", matching("c", "j", Batch.ROW))
                 .with("rows", contested)
                 .with("judged", judged)
@@ -189,8 +188,8 @@ final class Duplicates {
   }
 
   /**
-   * Most extracts come in key order, which proves in one cheap pass that no key repeats. Only DuckDB
-   * keeps that order.
+   * Most extracts come in key order, which proves in one cheap pass that no key repeats. Only
+   * DuckDB keeps that order.
    */
   private boolean ascends() {
     String key = batch.identity().size() == 1 ? "_id1" : "row(" + names(batch.identity()) + ")";

@@ -1,17 +1,10 @@
 package io.starwright.warehouse.quality;
 
-import java.util.function.BiFunction;
-
-import java.util.function.UnaryOperator;
-import static io.starwright.warehouse.sql.Sql.unionAll;
-
-import io.starwright.warehouse.sql.SelectList;
-import java.util.HashMap;
-
 import static io.starwright.warehouse.sql.Sql.asText;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
+import static io.starwright.warehouse.sql.Sql.unionAll;
 
 import io.starwright.config.model.Column;
 import io.starwright.warehouse.input.Expressions;
@@ -20,11 +13,13 @@ import io.starwright.warehouse.input.Field;
 import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.DuckDb;
-import java.util.ArrayList;
+import io.starwright.warehouse.sql.SelectList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 
 /**
  * {@code etl.forgotten}: members whose attributes must not come back, whatever their source still
@@ -77,7 +72,7 @@ public final class Forgotten {
         "_problem",
         "case when _forgotten and _problem is not null then 'the row of a forgotten member"
             + " cannot be read' else _problem end");
-    
+
     List<Column> lasting =
         workspace.project().dimensions().stream()
             .filter(dimension -> dimension.table().equals(feed.table()))
@@ -85,12 +80,18 @@ public final class Forgotten {
             .toList();
     fields.stream()
         .filter(field -> field.isDeclared() && Column.find(lasting, field.name()).isEmpty())
-        .forEach(field -> values.put(field.name(), "case when not _forgotten then " + quote(field.name()) + " end"));
+        .forEach(
+            field ->
+                values.put(
+                    field.name(), "case when not _forgotten then " + quote(field.name()) + " end"));
     Database database = workspace.database();
     SelectList columns = SelectList.of(database, rows);
     Map<String, String> withRecord = new HashMap<>(values);
     withRecord.put(
-        "_record", "case when _forgotten and _record is not null then " + DuckDb.json(key) + " else _record end");
+        "_record",
+        "case when _forgotten and _record is not null then "
+            + DuckDb.json(key)
+            + " else _record end");
     BiFunction<String, Map<String, String>, String> blanked =
         (some, replaced) ->
             sql("select {values} from (select *, {isForgotten} as _forgotten from {rows} r) f")

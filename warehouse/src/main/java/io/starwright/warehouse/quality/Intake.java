@@ -1,8 +1,5 @@
 package io.starwright.warehouse.quality;
 
-import io.starwright.warehouse.sql.Snapshots;
-import io.starwright.warehouse.input.SnapshotStaging;
-
 import static io.starwright.warehouse.sql.Sql.allOf;
 import static io.starwright.warehouse.sql.Sql.anyOf;
 import static io.starwright.warehouse.sql.Sql.asText;
@@ -22,6 +19,7 @@ import io.starwright.warehouse.input.Extract;
 import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.input.Field;
 import io.starwright.warehouse.input.FirstReading;
+import io.starwright.warehouse.input.SnapshotStaging;
 import io.starwright.warehouse.input.Staging;
 import io.starwright.warehouse.ledger.Count;
 import io.starwright.warehouse.ledger.Ledger;
@@ -32,6 +30,7 @@ import io.starwright.warehouse.ledger.Workspace;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.Snapshots;
 import io.starwright.warehouse.sql.SqlColumn;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -182,7 +181,8 @@ public final class Intake {
   public void stage(Snapshots.Snapshot snapshot, List<SqlColumn> columns, LoadedFile file) {
     accept(
         new Extract(List.of(), List.of(file), List.of(), List.of()),
-        new SnapshotStaging(database, feed, workspace.project().timezone(), snapshot, columns, file).stage());
+        new SnapshotStaging(database, feed, workspace.project().timezone(), snapshot, columns, file)
+            .stage());
   }
 
   private void accept(Extract read, Rows staged) {

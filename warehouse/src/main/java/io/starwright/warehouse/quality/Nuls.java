@@ -1,11 +1,7 @@
 package io.starwright.warehouse.quality;
 
-import io.starwright.warehouse.sql.SelectList;
-import java.util.Map;
-import static io.starwright.warehouse.sql.Sql.each;
-
 import static io.starwright.warehouse.sql.Sql.anyOf;
-import static io.starwright.warehouse.sql.Sql.concat;
+import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
@@ -14,7 +10,9 @@ import io.starwright.config.model.ColumnType;
 import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.input.Field;
 import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.SelectList;
 import java.util.List;
+import java.util.Map;
 
 /** The character with the code zero, which some warehouses cannot store. */
 final class Nuls {
@@ -38,7 +36,9 @@ final class Nuls {
                 "case when "
                     + isIn(field)
                     + " then "
-                    + literal(field.label() + ": the text has a NUL character, which the warehouse cannot store")
+                    + literal(
+                        field.label()
+                            + ": the text has a NUL character, which the warehouse cannot store")
                     + " end");
     return sql("(select {columns} from {rows} r)")
         .with(
@@ -48,7 +48,11 @@ final class Nuls {
                     "r",
                     Map.of(
                         "_problem",
-                        "coalesce(" + shown("_problem") + ", " + (texts.isEmpty() ? "null" : problems) + ")",
+                        "coalesce("
+                            + shown("_problem")
+                            + ", "
+                            + (texts.isEmpty() ? "null" : problems)
+                            + ")",
                         "_record",
                         shown("_record"))))
         .with("rows", rows)

@@ -119,10 +119,10 @@ final class Quarantine {
   private String goodRows(Rows candidates) {
     return database.fetch(
         sql("""
-            (select _key, max(_file) as last_file, max(case when {fresh} then _file end) as fresh_file, max(_time) as changed_at
-            from (select *, {key} as _key, {time} as _time from {good} r) keyed
-            where _key in (select row_key from (select distinct row_key from {candidates}) c) group by _key)
-            """)
+        (select _key, max(_file) as last_file, max(case when {fresh} then _file end) as fresh_file, max(_time) as changed_at
+        from (select *, {key} as _key, {time} as _time from {good} r) keyed
+        where _key in (select row_key from (select distinct row_key from {candidates}) c) group by _key)
+        """)
             // A correction is one row, and says nothing of the others in its file.
             .with("fresh", extract == null ? "false" : batch.isFresh())
             .with("key", batch.supersedingKey())

@@ -270,7 +270,8 @@ final class RowDecisions {
                 .with(
                     "rows",
                     database.fetch(
-                        sql("(select * from {rows} r where _record is not null or {key} is null or {key} in (select key_text from {decisions} k))")
+                        sql("(select * from {rows} r where _record is not null or {key} is null or"
+                                + " {key} in (select key_text from {decisions} k))")
                             .with("rows", rows)
                             .with("key", batch.supersedingKey())
                             .with("decisions", decisions)

@@ -82,7 +82,10 @@ record RowScreens(
                 "flags",
                 each(
                     screens(),
-                    screen -> database.keepingMeaning(RowConditions.fails(screen.rule()), rows) + " as " + flag(screen)))
+                    screen ->
+                        database.keepingMeaning(RowConditions.fails(screen.rule()), rows)
+                            + " as "
+                            + flag(screen)))
             .with("rows", rows)
             .with("any", anyOf(screens(), this::flag))
             .with("void", batch.feed().isVoid())

@@ -1,12 +1,14 @@
 package io.starwright.warehouse.sql;
 
-import java.util.List;
-import java.util.Map;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.quote;
 
+import java.util.List;
+import java.util.Map;
 
-/** What DuckDB's {@code * replace} and {@code * exclude} say, in words that every warehouse knows. */
+/**
+ * What DuckDB's {@code * replace} and {@code * exclude} say, in words that every warehouse knows.
+ */
 public record SelectList(List<String> columns) {
 
   /** All the columns of a relation. */

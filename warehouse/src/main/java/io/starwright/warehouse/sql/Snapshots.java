@@ -6,8 +6,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Copies that Trino makes of the source tables which it can see. Each stands for an extract, and
- * is known by a checksum of its rows. Types here are in Trino's spelling.
+ * Copies that Trino makes of the source tables which it can see. Each stands for an extract, and is
+ * known by a checksum of its rows. Types here are in Trino's spelling.
  */
 public interface Snapshots {
 

@@ -1,24 +1,23 @@
 package io.starwright.warehouse.trino;
 
-import java.math.BigDecimal;
-import java.util.List;
-import io.starwright.warehouse.sql.Database;
-import java.util.Map;
-import java.util.stream.IntStream;
-import java.util.Optional;
-import io.starwright.warehouse.sql.TrinoValues;
-import io.starwright.warehouse.sql.SqlColumn;
-import io.starwright.warehouse.sql.Sql;
+import static io.starwright.warehouse.sql.Sql.anyOf;
+import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.quote;
-import static io.starwright.warehouse.sql.Sql.each;
-import static io.starwright.warehouse.sql.Sql.anyOf;
 import static io.starwright.warehouse.sql.Sql.sql;
-
 import static java.util.stream.Collectors.joining;
+
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.Sql;
+import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.TrinoValues;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
-import java.math.BigInteger;
 
 /**
  * Puts an expression on one row in Trino's words, with the meaning that DuckDB gives it. It works
@@ -62,11 +61,19 @@ public final class BoundExpression {
   }
 
   /** Empty if Trino might give another result. Takes any DuckDB, and the columns in sight. */
-  public static Optional<String> forTrino(Database duckDb, String expression, List<SqlColumn> columns) {
-    String query = "select " + Sql.enclose(expression) + " from " + SqlColumn.noRows(columns) + " r";
+  public static Optional<String> forTrino(
+      Database duckDb, String expression, List<SqlColumn> columns) {
+    String query =
+        "select " + Sql.enclose(expression) + " from " + SqlColumn.noRows(columns) + " r";
     JsonNode plan =
         JsonMapper.shared()
-            .readTree(duckDb.texts("select cast(json_serialize_plan(" + literal(query) + ", optimize := false) as varchar)").get(0))
+            .readTree(
+                duckDb
+                    .texts(
+                        "select cast(json_serialize_plan("
+                            + literal(query)
+                            + ", optimize := false) as varchar)")
+                    .get(0))
             .path("plans")
             .path(0);
     // Anything between the expression and its row comes from a subquery, a window or the like.
@@ -118,7 +125,9 @@ public final class BoundExpression {
       case "DECIMAL" -> "DECIMAL(" + widthOf(node) + "," + scaleOf(node) + ")";
       case "TIMESTAMP" -> "TIMESTAMP(6)";
       default -> {
-        require(id.matches(NUMBER + "|BOOLEAN|DATE|VARCHAR|NULL") && word(typeNode(node).path("type_info"), "collation").isEmpty());
+        require(
+            id.matches(NUMBER + "|BOOLEAN|DATE|VARCHAR|NULL")
+                && word(typeNode(node).path("type_info"), "collation").isEmpty());
         yield id;
       }
     };
@@ -131,9 +140,14 @@ public final class BoundExpression {
   /** The text of a constant. */
   private static Optional<String> constantIn(JsonNode node) {
     if (word(node, "type").equals("OPERATOR_CAST") && is(node, "VARCHAR|" + INTEGER)) {
-      return constantIn(operands(node).get(0)).filter(text -> typeOf(node).equals(typeOf(operands(node).get(0))) || text.matches("\\d{1,2}"));
+      return constantIn(operands(node).get(0))
+          .filter(
+              text ->
+                  typeOf(node).equals(typeOf(operands(node).get(0))) || text.matches("\\d{1,2}"));
     }
-    return word(node, "type").equals("VALUE_CONSTANT") && node.path("value").has("value") && is(node, "VARCHAR|" + INTEGER)
+    return word(node, "type").equals("VALUE_CONSTANT")
+            && node.path("value").has("value")
+            && is(node, "VARCHAR|" + INTEGER)
         ? Optional.of(word(node.path("value"), "value"))
         : Optional.empty();
   }
@@ -151,14 +165,17 @@ public final class BoundExpression {
           case "VALUE_CONSTANT" -> constant(node);
           case "OPERATOR_CAST" -> {
             String cast = cast(operands.get(0), node);
-            yield node.path("function_data").path("try_cast").asBoolean(false) ? tryCast(operands.get(0), cast) : cast;
+            yield node.path("function_data").path("try_cast").asBoolean(false)
+                ? tryCast(operands.get(0), cast)
+                : cast;
           }
           case "CONJUNCTION_AND" -> all(operands, " and ");
           case "CONJUNCTION_OR" -> all(operands, " or ");
           case "OPERATOR_NOT" -> "(not " + of(operands.get(0)) + ")";
           case "OPERATOR_IS_NULL" -> "(" + of(operands.get(0)) + " is null)";
           case "OPERATOR_IS_NOT_NULL" -> "(" + of(operands.get(0)) + " is not null)";
-          case "OPERATOR_COALESCE" -> operands.size() == 1 ? of(operands.get(0)) : "coalesce" + all(operands, ", ");
+          case "OPERATOR_COALESCE" ->
+              operands.size() == 1 ? of(operands.get(0)) : "coalesce" + all(operands, ", ");
           case "OPERATOR_TRY" -> "try(" + of(operands.get(0)) + ")";
           case "COMPARE_IN" -> among(operands);
           case "COMPARE_NOT_IN" -> "(not " + among(operands) + ")";
@@ -166,7 +183,12 @@ public final class BoundExpression {
           case "CASE_EXPR" ->
               node.path("case_checks")
                   .valueStream()
-                  .map(check -> " when " + of(check.path("when_expr")) + " then " + of(check.path("then_expr")))
+                  .map(
+                      check ->
+                          " when "
+                              + of(check.path("when_expr"))
+                              + " then "
+                              + of(check.path("then_expr")))
                   .collect(joining("", "(case", " else " + of(node.path("else_expr")) + " end)"));
           case "BOUND_FUNCTION" -> function(node);
           default -> {
@@ -194,7 +216,9 @@ public final class BoundExpression {
     if (is(node, "DECIMAL.*")) {
       BigInteger digits =
           value.isObject()
-              ? new BigInteger(word(value, "upper")).shiftLeft(Long.SIZE).add(new BigInteger(word(value, "lower")))
+              ? new BigInteger(word(value, "upper"))
+                  .shiftLeft(Long.SIZE)
+                  .add(new BigInteger(word(value, "lower")))
               : new BigInteger(value.asString());
       return as(literal(new BigDecimal(digits, scaleOf(node)).toPlainString()), node);
     }
@@ -208,8 +232,11 @@ public final class BoundExpression {
   }
 
   private String cast(JsonNode from, JsonNode to) {
-    
-    if (is(to, "DECIMAL.*") && word(from, "type").equals("OPERATOR_CAST") && is(from, "VARCHAR") && is(operands(from).get(0), "DOUBLE")) {
+
+    if (is(to, "DECIMAL.*")
+        && word(from, "type").equals("OPERATOR_CAST")
+        && is(from, "VARCHAR")
+        && is(operands(from).get(0), "DOUBLE")) {
       // Trino always goes by way of a double's shortest text.
       return as(of(operands(from).get(0)), to);
     }
@@ -220,10 +247,14 @@ public final class BoundExpression {
     if (is(from, "VARCHAR")) {
       // The two read texts differently, but for plain constants.
       String plain =
-          is(to, INTEGER) ? "-?\\d+"
-              : is(to, NUMBER) ? "-?\\d+(\\.\\d+)?"
-              : is(to, "BOOLEAN") ? "true|false"
-              : "\\d{4}-\\d\\d-\\d\\d" + (is(to, "DATE") ? "" : "( \\d\\d:\\d\\d(:\\d\\d(\\.\\d{1,6})?)?)?");
+          is(to, INTEGER)
+              ? "-?\\d+"
+              : is(to, NUMBER)
+                  ? "-?\\d+(\\.\\d+)?"
+                  : is(to, "BOOLEAN")
+                      ? "true|false"
+                      : "\\d{4}-\\d\\d-\\d\\d"
+                          + (is(to, "DATE") ? "" : "( \\d\\d:\\d\\d(:\\d\\d(\\.\\d{1,6})?)?)?");
       return as(literal(constantIn(from, plain)), to);
     }
     if (is(to, "VARCHAR") && is(from, "TIMESTAMP.*")) {
@@ -231,14 +262,20 @@ public final class BoundExpression {
     }
     if (is(from, "DOUBLE") && is(to, INTEGER)) {
       // DuckDB rounds a half to the even side.
-      return as(sql("if(abs({x} - truncate({x})) = 0.5e0, 2 * round({x} / 2), round({x}))").with("x", value).text(), to);
+      return as(
+          sql("if(abs({x} - truncate({x})) = 0.5e0, 2 * round({x} / 2), round({x}))")
+              .with("x", value)
+              .text(),
+          to);
     }
     if (is(from, "DECIMAL.*") && is(to, "DOUBLE") && widthOf(from) > 15 && scaleOf(from) > 0) {
       require(scaleOf(from) <= 15);
       // What a double cannot hold exactly, DuckDB converts in two parts.
-      return sql("if(abs({x}) <= {exact}, cast({x} as double), cast(truncate({x}) as double) + cast({x} - truncate({x}) as double))")
+      return sql("if(abs({x}) <= {exact}, cast({x} as double), cast(truncate({x}) as double) +"
+              + " cast({x} - truncate({x}) as double))")
           .with("x", value)
-          .with("exact", new BigDecimal(BigInteger.ONE.shiftLeft(53), scaleOf(from)).toPlainString())
+          .with(
+              "exact", new BigDecimal(BigInteger.ONE.shiftLeft(53), scaleOf(from)).toPlainString())
           .text();
     }
     require(
@@ -247,11 +284,11 @@ public final class BoundExpression {
             || (is(from, "BOOLEAN") && is(to, INTEGER))
             || (is(from, INTEGER) && is(to, "BOOLEAN"))
             || (is(from, TIME) && is(to, TIME))
-            || (is(to, "VARCHAR") && (is(from, INTEGER + "|BOOLEAN|DATE") || (is(from, "DECIMAL.*") && widthOf(from) > scaleOf(from)))));
+            || (is(to, "VARCHAR")
+                && (is(from, INTEGER + "|BOOLEAN|DATE")
+                    || (is(from, "DECIMAL.*") && widthOf(from) > scaleOf(from)))));
     return as(value, to);
   }
-
-  
 
   /** To DuckDB, a double that is no number equals itself, and is above all others. */
   private String compare(JsonNode left, String sign, JsonNode right) {
@@ -267,7 +304,11 @@ public final class BoundExpression {
   private String between(JsonNode node) {
     List<JsonNode> operands = operands(node);
     require(operands.size() == 3);
-    return "(" + compare(operands.get(0), ">=", operands.get(1)) + " and " + compare(operands.get(0), "<=", operands.get(2)) + ")";
+    return "("
+        + compare(operands.get(0), ">=", operands.get(1))
+        + " and "
+        + compare(operands.get(0), "<=", operands.get(2))
+        + ")";
   }
 
   private String among(List<JsonNode> operands) {
@@ -286,12 +327,22 @@ public final class BoundExpression {
     if (name.equals("struct_pack")) {
       require(operands.size() == 1);
       String field = word(typeNode(node).path("type_info").path("child_types").path(0), "first");
-      return "cast(row(" + of(operands.get(0)) + ") as row(" + quote(field) + " " + typeOf(operands.get(0)) + "))";
+      return "cast(row("
+          + of(operands.get(0))
+          + ") as row("
+          + quote(field)
+          + " "
+          + typeOf(operands.get(0))
+          + "))";
     }
     if (name.matches("greatest|least")) {
       require(!is(node, "DOUBLE"));
       // DuckDB passes over a null, and Trino gives one.
-      return "array_" + (name.equals("least") ? "min" : "max") + "(filter(array[" + each(operands, this::of) + "], _each -> _each is not null))";
+      return "array_"
+          + (name.equals("least") ? "min" : "max")
+          + "(filter(array["
+          + each(operands, this::of)
+          + "], _each -> _each is not null))";
     }
     if (is(operands.get(0), "VARCHAR")) {
       return as(ofText(name, operands), node);
@@ -305,8 +356,13 @@ public final class BoundExpression {
     return switch (name) {
       case "+", "-", "*", "%" -> {
         // Newer Trinos give up decimals beyond the sixth where a result could have over 38 digits.
-        require(operands.stream().mapToInt(BoundExpression::scaleOf).sum() <= 6 || operands.stream().mapToInt(BoundExpression::widthOf).sum() <= 38 || (!name.equals("*") && widthOf(first) < 38));
-        yield operands.size() == 1 ? "(" + name + " " + of(first) + ")" : all(operands, " " + name + " ");
+        require(
+            operands.stream().mapToInt(BoundExpression::scaleOf).sum() <= 6
+                || operands.stream().mapToInt(BoundExpression::widthOf).sum() <= 38
+                || (!name.equals("*") && widthOf(first) < 38));
+        yield operands.size() == 1
+            ? "(" + name + " " + of(first) + ")"
+            : all(operands, " " + name + " ");
       }
       case "/" -> {
         require(is(first, "DOUBLE"));
@@ -317,7 +373,10 @@ public final class BoundExpression {
         yield all(operands, " / ");
       }
       case "abs", "floor", "ceil", "ceiling" -> name + all(operands, ", ");
-      case "round" -> round(first, operands.size() == 1 ? 0 : Integer.parseInt(constantIn(operands.get(1), "\\d")));
+      case "round" ->
+          round(
+              first,
+              operands.size() == 1 ? 0 : Integer.parseInt(constantIn(operands.get(1), "\\d")));
       default -> throw new OnlyInDuckDb();
     };
   }
@@ -327,7 +386,8 @@ public final class BoundExpression {
       return "round(" + of(number) + ", " + decimals + ")";
     }
     // Beyond 2^52 a double has no fraction.
-    return sql("if(is_finite({x} * {scale}), if(abs({x} * {scale}) < 4503599627370496e0, round({x} * {scale}), {x} * {scale}) / {scale}, {x})")
+    return sql("if(is_finite({x} * {scale}), if(abs({x} * {scale}) < 4503599627370496e0, round({x}"
+            + " * {scale}), {x} * {scale}) / {scale}, {x})")
         .with("x", of(number))
         .with("scale", "1e" + decimals)
         .text();
@@ -341,7 +401,8 @@ public final class BoundExpression {
       case "length", "len", "char_length" -> "length(" + text + ")";
       case "lower", "lcase" -> "lower(" + text + ")";
       case "upper", "ucase" -> Translation.upper(text);
-      case "trim", "ltrim", "rtrim" -> name + "(" + text + ", " + (operands.size() == 1 ? SPACES : of(operands.get(1))) + ")";
+      case "trim", "ltrim", "rtrim" ->
+          name + "(" + text + ", " + (operands.size() == 1 ? SPACES : of(operands.get(1))) + ")";
       case "~~" -> all(operands, " like ");
       case "!~~" -> all(operands, " not like ");
       case "~~*" -> "(lower(" + text + ") like lower(" + of(operands.get(1)) + "))";
@@ -354,12 +415,29 @@ public final class BoundExpression {
         yield "replace" + all(operands, ", ");
       }
       case "left" -> "substr(" + text + ", 1, " + constantIn(operands.get(1), "\\d{1,9}") + ")";
-      case "right" -> "reverse(substr(reverse(" + text + "), 1, " + constantIn(operands.get(1), "\\d{1,9}") + "))";
+      case "right" ->
+          "reverse(substr(reverse("
+              + text
+              + "), 1, "
+              + constantIn(operands.get(1), "\\d{1,9}")
+              + "))";
       case "substr", "substring" ->
-          "substr(" + text + ", " + each(operands.subList(1, operands.size()), operand -> constantIn(operand, "[1-9]\\d{0,8}")) + ")";
+          "substr("
+              + text
+              + ", "
+              + each(
+                  operands.subList(1, operands.size()),
+                  operand -> constantIn(operand, "[1-9]\\d{0,8}"))
+              + ")";
       case "regexp_full_match" -> {
         require(operands.size() == 2);
-        yield "regexp_like(" + text + ", " + literal(Patterns.wholeMatch(constantIn(operands.get(1), ".*")).orElseThrow(OnlyInDuckDb::new)) + ")";
+        yield "regexp_like("
+            + text
+            + ", "
+            + literal(
+                Patterns.wholeMatch(constantIn(operands.get(1), ".*"))
+                    .orElseThrow(OnlyInDuckDb::new))
+            + ")";
       }
       default -> throw new OnlyInDuckDb();
     };
@@ -370,7 +448,11 @@ public final class BoundExpression {
     if (name.matches("year|quarter|month|day|hour|minute")) {
       return name + "(cast(" + time + " as timestamp(6)))";
     }
-    require(name.matches("[-+]") && operands.size() == 2 && is(operands.get(0), "DATE") && is(operands.get(1), "DATE|INTEGER"));
+    require(
+        name.matches("[-+]")
+            && operands.size() == 2
+            && is(operands.get(0), "DATE")
+            && is(operands.get(1), "DATE|INTEGER"));
     return is(operands.get(1), "DATE")
         ? "date_diff('day', " + of(operands.get(1)) + ", " + time + ")"
         : "date_add('day', " + name + " " + of(operands.get(1)) + ", " + time + ")";

@@ -1,34 +1,32 @@
 package io.starwright.warehouse.trino;
 
+import static io.starwright.warehouse.sql.Sql.anyOf;
 import static io.starwright.warehouse.sql.Sql.each;
-import static java.util.stream.Collectors.toSet;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.starwright.config.model.Place;
-import java.util.UUID;
-import java.util.Optional;
-import io.starwright.warehouse.sql.TrinoValues;
-import java.sql.ResultSetMetaData;
-import java.util.List;
-import java.util.HashMap;
-import io.starwright.warehouse.sql.Snapshots;
-import io.starwright.warehouse.sql.Database;
-import io.starwright.config.model.TrinoAddress;
-import io.starwright.config.model.Snapshot;
-import io.starwright.warehouse.sql.SqlColumn;
-import java.util.Set;
-import java.util.function.Supplier;
-import io.starwright.warehouse.sql.TableName;
-import java.util.ArrayList;
-import java.util.Map;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.quote;
-import static io.starwright.warehouse.sql.Sql.anyOf;
 import static io.starwright.warehouse.sql.Sql.sql;
-
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import io.starwright.config.model.Place;
+import io.starwright.config.model.Snapshot;
+import io.starwright.config.model.TrinoAddress;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.Snapshots;
+import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.TableName;
+import io.starwright.warehouse.sql.TrinoValues;
 import io.starwright.warehouse.sql.TrinoValues.Kind;
-import java.util.Locale;
+import java.sql.ResultSetMetaData;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Supplier;
 
 /**
  * A snapshot starts as a work table, so that none is left by a plan, a load that finds no news, or
@@ -73,7 +71,8 @@ final class TrinoSnapshots implements Snapshots, AutoCloseable {
           ResultSetMetaData description = result.getMetaData();
           List<SqlColumn> columns = new ArrayList<>();
           for (int i = 1; i <= description.getColumnCount(); i++) {
-            columns.add(new SqlColumn(description.getColumnLabel(i), description.getColumnTypeName(i)));
+            columns.add(
+                new SqlColumn(description.getColumnLabel(i), description.getColumnTypeName(i)));
           }
           return columns;
         });
@@ -84,10 +83,10 @@ final class TrinoSnapshots implements Snapshots, AutoCloseable {
     TableName table = workSchema.nextTable();
     String statement =
         sql("""
-            create table {table}{location} as
-            select row_number() over () as {line}{values}
-            from (select * from {source}{where}) r where {filled}
-            """)
+        create table {table}{location} as
+        select row_number() over () as {line}{values}
+        from (select * from {source}{where}) r where {filled}
+        """)
             .with("table", trino.catalog() + "." + table)
             .with("location", ferry.locating(new TableName(SCHEMA, UUID.randomUUID().toString())))
             .with("line", LINE)
@@ -120,8 +119,8 @@ final class TrinoSnapshots implements Snapshots, AutoCloseable {
   }
 
   /**
-   * The checksum does not depend on the order of rows. It is taken of each row's bytes, because that
-   * of a {@code row} would not notice two rows that have exchanged a value.
+   * The checksum does not depend on the order of rows. It is taken of each row's bytes, because
+   * that of a {@code row} would not notice two rows that have exchanged a value.
    */
   private Snapshot measure(String table) {
     List<SqlColumn> columns = valuesOf(table);
@@ -129,7 +128,11 @@ final class TrinoSnapshots implements Snapshots, AutoCloseable {
         .query(
             sql("select to_hex(checksum({bytes})), count(*), sum({size}) from {table}")
                 .with("bytes", bytesOfRow(columns))
-                .with("size", columns.stream().map(TrinoSnapshots::sizeAsText).collect(joining(" + ", "", columns.isEmpty() ? "1" : " + 1")))
+                .with(
+                    "size",
+                    columns.stream()
+                        .map(TrinoSnapshots::sizeAsText)
+                        .collect(joining(" + ", "", columns.isEmpty() ? "1" : " + 1")))
                 .with("table", table)
                 .text(),
             Database.each(
@@ -144,7 +147,9 @@ final class TrinoSnapshots implements Snapshots, AutoCloseable {
   }
 
   private static String sizeAsText(SqlColumn column) {
-    return Kind.of(column.type()) == Kind.TEXT ? "coalesce(length(" + quote(column.name()) + "), 0)" : "10";
+    return Kind.of(column.type()) == Kind.TEXT
+        ? "coalesce(length(" + quote(column.name()) + "), 0)"
+        : "10";
   }
 
   private static String bytesOfRow(List<SqlColumn> columns) {
@@ -152,20 +157,32 @@ final class TrinoSnapshots implements Snapshots, AutoCloseable {
     return columns.isEmpty()
         ? "X''"
         : sql("concat({first}, {rest})")
-            .with("first", each(columns.subList(0, count), column -> "coalesce(" + bytesOf(column) + ", " + NULL + ")"))
+            .with(
+                "first",
+                each(
+                    columns.subList(0, count),
+                    column -> "coalesce(" + bytesOf(column) + ", " + NULL + ")"))
             .with("rest", bytesOfRow(columns.subList(count, columns.size())))
             .text();
   }
 
-  /** Eight bytes for a value. To make text of every number and time would take longer than the copy. */
+  /**
+   * Eight bytes for a value. To make text of every number and time would take longer than the copy.
+   */
   private static String bytesOf(SqlColumn column) {
     String ofText = "xxhash64(to_utf8(cast({value} as varchar)))";
     return sql(switch (Kind.of(column.type())) {
           case INTEGER -> "to_big_endian_64({value})";
           case DOUBLE -> "to_ieee754_64({value})";
           // A double tells 15 digits apart, and the microseconds of these years.
-          case DECIMAL -> column.type().matches("decimal\\((\\d|1[0-5]),.*") ? "to_ieee754_64(cast({value} as double))" : ofText;
-          case DATE, LOCAL_TIME, INSTANT -> "if(abs(to_unixtime({value})) < 4e9, to_ieee754_64(to_unixtime({value})), " + ofText + ")";
+          case DECIMAL ->
+              column.type().matches("decimal\\((\\d|1[0-5]),.*")
+                  ? "to_ieee754_64(cast({value} as double))"
+                  : ofText;
+          case DATE, LOCAL_TIME, INSTANT ->
+              "if(abs(to_unixtime({value})) < 4e9, to_ieee754_64(to_unixtime({value})), "
+                  + ofText
+                  + ")";
           case BOOLEAN, TEXT -> ofText;
         })
         .with("value", quote(column.name()))
@@ -173,16 +190,30 @@ final class TrinoSnapshots implements Snapshots, AutoCloseable {
   }
 
   private static String checksumOf(List<SqlColumn> columns, String ofRows, long rows) {
-    return PREFIX + UUID.nameUUIDFromBytes((columns + " " + ofRows + " " + rows).getBytes(UTF_8)).toString().replace("-", "");
+    return PREFIX
+        + UUID.nameUUIDFromBytes((columns + " " + ofRows + " " + rows).getBytes(UTF_8))
+            .toString()
+            .replace("-", "");
   }
 
   @Override
   public Optional<String> highest(Snapshot snapshot, String column) {
     String type =
-        snapshot.columns().stream().filter(other -> other.name().equalsIgnoreCase(column)).findFirst().orElseThrow().type();
+        snapshot.columns().stream()
+            .filter(other -> other.name().equalsIgnoreCase(column))
+            .findFirst()
+            .orElseThrow()
+            .type();
     return Optional.ofNullable(
         trino
-            .texts("select " + TrinoValues.text("v", type) + " from (select max(" + quote(column) + ") as v from " + snapshot.table() + ") m")
+            .texts(
+                "select "
+                    + TrinoValues.text("v", type)
+                    + " from (select max("
+                    + quote(column)
+                    + ") as v from "
+                    + snapshot.table()
+                    + ") m")
             .get(0));
   }
 
@@ -207,13 +238,19 @@ final class TrinoSnapshots implements Snapshots, AutoCloseable {
     if (!snapshot.table().equals(name) && !kept().contains(checksum)) {
       trino.execute("create schema if not exists " + SCHEMA + ferry.locating(SCHEMA));
       trino.execute("alter table " + snapshot.table() + " rename to " + name);
-      known.put(checksum, new Snapshot(checksum, name, snapshot.columns(), snapshot.rows(), snapshot.bytes()));
+      known.put(
+          checksum,
+          new Snapshot(checksum, name, snapshot.columns(), snapshot.rows(), snapshot.bytes()));
     }
   }
 
   @Override
   public Set<String> kept() {
-    return trino.texts("select table_name from information_schema.tables where table_schema = " + literal(SCHEMA)).stream()
+    return trino
+        .texts(
+            "select table_name from information_schema.tables where table_schema = "
+                + literal(SCHEMA))
+        .stream()
         .filter(table -> table.matches(PREFIX + "\\p{XDigit}{32}"))
         .collect(toSet());
   }
