@@ -1,10 +1,10 @@
+@import io.starwright.ops.console.JobView
 @import io.starwright.ops.console.Page
-@import io.starwright.routes.files.Failures
 @import io.starwright.warehouse.overview.LoadSummary
 @import io.starwright.workflows.server.Job
 @import java.util.Optional
 @param Page page
-@param Job<?> job
+@param JobView job
 @param String next
 @param Optional<LoadSummary> ahead
 @template.layout(page = page, title = job.title(), refreshSeconds = job.isOver() ? 0 : 1, content = @`
@@ -19,6 +19,6 @@
       @endif
     </div>
     <div class="actions"><a class="button" href="${next}">Go back</a></div>
-    @if(job.failure().isPresent())<pre>${Failures.describe(job.failure().get())}</pre>@endif
+    @if(job.report() != null)<pre>${job.report()}</pre>@endif
   </section>
 `)

@@ -1,5 +1,7 @@
 package io.starwright.ops;
 
+import java.util.stream.Stream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -34,7 +36,7 @@ final class Server implements AutoCloseable {
   private final Process process;
   private final List<String> output = new CopyOnWriteArrayList<>();
 
-  Server(Sandbox project) throws IOException {
+  Server(Sandbox project, String... options) throws IOException {
     this.project = project;
     this.token = token("robot-" + UUID.randomUUID(), "operator");
     this.process =
@@ -44,9 +46,7 @@ final class Server implements AutoCloseable {
                 "STARWRIGHT_OPTS=-Duser.timezone=Pacific/Chatham -Duser.language=tr"
                     + " -Duser.country=TR"),
             project,
-            "serve",
-            "--port",
-            "0");
+            Stream.concat(Stream.of("serve", "--port", "0"), Stream.of(options)).toArray(String[]::new));
     new Thread(() -> process.inputReader(UTF_8).lines().forEach(output::add)).start();
     this.address = awaitOutput("is at (\\S+)\\. ");
   }
@@ -118,6 +118,11 @@ final class Server implements AutoCloseable {
         .valueStream()
         .map(item -> item.get(field).asString())
         .toList();
+  }
+
+  /** Sends it a signal, such as {@code STOP} or {@code CONT}. */
+  void signal(String name) throws IOException, InterruptedException {
+    Launcher.finish(new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start(), 0);
   }
 
   void kill() {

@@ -92,7 +92,7 @@ public final class Backups {
     Warehouse.requireSound(unpacked.resolve(WAREHOUSE));
     List<Load> before = beforeRestore(warehouse -> warehouse.loads().all());
     List<TableVersions.Kept> versions = beforeRestore(warehouse -> warehouse.versions().newest());
-    Path forgotten = project.stateFolder().resolve("forgotten");
+    Path forgotten = Forgetting.journalOf(project);
     Disk.write(
         forgotten,
         Stream.concat(
@@ -113,15 +113,11 @@ public final class Backups {
   }
 
   private void moveIn(Path state) {
-    try {
-      for (String folder : FOLDERS) {
-        Disk.delete(project.stateFolder().resolve(folder));
-        if (Files.exists(state.resolve(folder))) {
-          Files.move(state.resolve(folder), project.stateFolder().resolve(folder));
-        }
+    for (String folder : FOLDERS) {
+      Disk.delete(project.stateFolder().resolve(folder));
+      if (Files.exists(state.resolve(folder))) {
+        Disk.move(state.resolve(folder), project.stateFolder().resolve(folder));
       }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 

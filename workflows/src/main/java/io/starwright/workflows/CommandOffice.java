@@ -1,5 +1,7 @@
 package io.starwright.workflows;
 
+import io.starwright.warehouse.postgres.Turn;
+
 import io.starwright.config.model.Project;
 import io.starwright.config.model.Schedule;
 import io.starwright.warehouse.Warehouse;
@@ -12,21 +14,26 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * The office of a command that has a project to itself. It shares the warehouse with other readers.
+ * The office of a command that has a project to itself, or looks at one that a cluster serves. It shares the warehouse with other readers.
  */
 public final class CommandOffice implements Office {
   private final Session session;
   private final Warehouse warehouse;
 
+  /** Present if the warehouse and the tasks are in the hands of a cluster's nodes. */
+  private final Optional<Membership> visited;
+
   private CommandOffice(Session session, Warehouse warehouse) {
     this.session = session;
     this.warehouse = warehouse;
+    this.visited = session.ownership().membership().filter(membership -> membership.ownTurn().isEmpty());
   }
 
   public static <T> T visit(Session session, Function<Office, T> work) {
     try (Warehouse warehouse = openToRead(session)) {
-      if (!warehouse.hasKilledLoad()) {
-        return work.apply(new CommandOffice(session, warehouse));
+      CommandOffice office = new CommandOffice(session, warehouse);
+      if (office.isServed() || !warehouse.hasKilledLoad()) {
+        return work.apply(office);
       }
     }
     // Opening it to write marks the load that was killed as failed.
@@ -57,7 +64,9 @@ public final class CommandOffice implements Office {
   @Override
   public TaskBoard tasks() {
     List<Backlog> backlog = overview(Overview::backlog);
-    if (WorkflowStore.mayExist(project()) || backlog.stream().anyMatch(Backlog::needsPerson)) {
+    if (isServed()) {
+      session.ownership().tasks().show(backlog);
+    } else if (WorkflowStore.mayExist(project()) || backlog.stream().anyMatch(Backlog::needsPerson)) {
       session.synchronizeTasks(backlog);
     }
     return session.ownership().tasks();
@@ -65,12 +74,12 @@ public final class CommandOffice implements Office {
 
   @Override
   public Optional<LoadSummary> running() {
-    return Optional.empty();
+    return visited.flatMap(membership -> membership.turns().current()).flatMap(Turn::running);
   }
 
   @Override
   public boolean isServed() {
-    return false;
+    return visited.isPresent();
   }
 
   @Override

@@ -35,7 +35,11 @@ public final class Forgetting {
   public Forgetting(Session session) {
     this.session = session;
     this.project = session.project();
-    this.journal = project.stateFolder().resolve("forgotten");
+    this.journal = journalOf(project);
+  }
+
+  public static Path journalOf(Project project) {
+    return project.stateFolder().resolve("forgotten");
   }
 
   /**

@@ -1,5 +1,7 @@
 package io.starwright.workflows;
 
+import io.starwright.warehouse.postgres.Turn;
+
 import io.starwright.config.model.Project;
 import io.starwright.routes.ActiveLoad;
 import io.starwright.routes.downstream.Occasion;
@@ -48,25 +50,26 @@ public final class LoadRunner {
    * @throws LoadInTheWay if another load waits
    */
   public LoadResult run(@Nullable Instant asOf, LoadOptions options) {
+    return run(asOf, options, () -> {});
+  }
+
+  /** The same, with something to do as soon as the ledger has the load. */
+  public LoadResult run(@Nullable Instant asOf, LoadOptions options, Runnable begun) {
     LoadLog loads = open();
-    return start(Planner.next(project, loads, Load.Kind.RUN, asOf, options), null);
+    Load load = begin(Planner.next(project, loads, Load.Kind.RUN, asOf, options));
+    begun.run();
+    return start(load, null);
   }
 
   /** Derives tables again from what the warehouse retains. */
   public LoadResult rebuild(LoadOptions options) {
     LoadLog loads = open();
-    return start(Planner.next(project, loads, Load.Kind.REBUILD, null, options), null);
+    return start(begin(Planner.next(project, loads, Load.Kind.REBUILD, null, options)), null);
   }
 
   public LoadResult adopt(Adoption adoption) {
     LoadLog loads = open();
-    return start(
-        Planner.next(
-            project,
-            loads,
-            Load.Kind.ADOPT,
-            null,
-            new LoadOptions(Set.of(), Set.of(adoption.dimension().table()), null)),
+    return start(begin(Planner.next(project, loads, Load.Kind.ADOPT, null, new LoadOptions(Set.of(), Set.of(adoption.dimension().table()), null))),
         adoption);
   }
 
@@ -87,12 +90,13 @@ public final class LoadRunner {
                     new LoadFailure(
                         "There is nothing to retry: only the newest load can be, and only if it"
                             + " failed."));
-    return execute(
-        project,
-        loads.reopen(failed, failed.options().permitting(permissions), project, session.by()),
-        null,
-        "Retried",
-        this::startProcess);
+    return attemptAgain(failed, failed.options().permitting(permissions), "Retried");
+  }
+
+  LoadResult attemptAgain(Load load, LoadOptions options, String verb) {
+    // It fails here if the process is invalid, and not once the load is marked as running.
+    session.startEngines();
+    return execute(project, session.warehouse().loads().reopen(load, options, project, session.by()), null, verb, this::startProcess);
   }
 
   /**
@@ -112,6 +116,8 @@ public final class LoadRunner {
                         (expected == null ? "No load is" : "Load " + expected + " is not")
                             + " waiting for an operator."));
     session.routes();
+    session.ownership().membership().ifPresent(
+        membership -> membership.turns().note(new Turn.Answer(session.engine().taskId(load.id()).orElseThrow(), decision.name())));
     Path kept = Manifest.folderOf(project, load.id()).resolve(Project.FILE_NAME);
     Project model =
         decision == Decision.APPROVE && Files.exists(kept)
@@ -149,9 +155,13 @@ public final class LoadRunner {
     return session.warehouse().loads();
   }
 
-  private LoadResult start(Load load, @Nullable Adoption adoption) {
+  private Load begin(Load load) {
     Disk.delete(Manifest.folderOf(project, load.id()));
     session.warehouse().loads().begin(load, project, session.by(), Instant.now());
+    return load;
+  }
+
+  private LoadResult start(Load load, @Nullable Adoption adoption) {
     return execute(
         project,
         load,

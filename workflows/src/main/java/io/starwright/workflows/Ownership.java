@@ -1,5 +1,11 @@
 package io.starwright.workflows;
 
+import io.starwright.warehouse.postgres.Lease;
+import io.starwright.config.model.ClusterSettings;
+import java.nio.file.Path;
+import java.util.Optional;
+import io.starwright.warehouse.ledger.Load;
+
 import io.starwright.config.model.Project;
 import io.starwright.routes.Routes;
 import java.util.Map;
@@ -10,33 +16,43 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One process's hold on a project: its lock, and its engines, which start when they are first
+ * One process's hold on a project: its {@link Tenure}, and its engines, which start when they are first
  * needed. A command has it for one {@link Session}, and a server for many.
  */
 public final class Ownership implements AutoCloseable {
   private final Project project;
-  private final ProjectLock lock;
+  private final Tenure tenure;
   private final TaskBoard tasks = new TaskBoard(this);
   private @Nullable CompletableFuture<WorkflowEngine> engine;
   private @Nullable CompletableFuture<Routes> routes;
   private Map<String, String> ownRoutes = Map.of();
 
   /**
-   * Takes the project over.
+   * Takes the project over, or joins its cluster.
    *
+   * @param node null unless this is a server of a cluster
    * @throws LoadInTheWay if another process has it
    */
-  public Ownership(Project project, String command) {
+  public Ownership(Project project, String command, ClusterSettings.@Nullable Member node) {
     this.project = project;
-    this.lock = new ProjectLock(project, "starwright " + command);
+    this.tenure = Membership.of(project, node).map(Tenure.class::cast).orElseGet(() -> new ProjectLock(project, "starwright " + command));
+  }
+
+  public Optional<Membership> membership() {
+    return tenure instanceof Membership membership ? Optional.of(membership) : Optional.empty();
+  }
+
+  /** Where the process keeps the files that no other reads. */
+  public Path ownFolder() {
+    return tenure.ownFolder();
   }
 
   public TaskBoard tasks() {
     return tasks;
   }
 
-  void announce(String activity) {
-    lock.announce(activity);
+  void announce(Load load) {
+    tenure.announce(load);
   }
 
   static <T> CompletableFuture<T> inBackground(String name, Supplier<T> work) {
@@ -54,13 +70,14 @@ public final class Ownership implements AutoCloseable {
 
   synchronized CompletableFuture<WorkflowEngine> engine() {
     if (engine == null || engine.isCompletedExceptionally()) {
-      engine =
-          inBackground(
-              "start-flowable",
-              () ->
-                  new WorkflowEngine(WorkflowStore.of(project), project.stateFolder().toString()));
+      engine = inBackground("start-flowable", this::startEngine);
     }
     return engine;
+  }
+
+  /** Two engines that find no tables would both make them. */
+  private WorkflowEngine startEngine() {
+    return Lease.exclusively(project, Lease.Duty.SET_UP, () -> new WorkflowEngine(WorkflowStore.of(project), project.stateFolder().toString()));
   }
 
   /** The routes of a load, started afresh if the project's own have changed. */
@@ -85,6 +102,11 @@ public final class Ownership implements AutoCloseable {
   /** Does something short, during which the engine neither stops nor does another such thing. */
   synchronized void withEngine(Consumer<WorkflowEngine> work) {
     work.accept(await(engine()));
+  }
+
+  /** The same for a change to the tasks, which no other process of a cluster may be making. */
+  void changeTasks(Consumer<WorkflowEngine> work) {
+    Lease.runExclusively(project, Lease.Duty.TASKS, () -> withEngine(work));
   }
 
   /** Lets go of the workflow store for a while, so that its file can be copied or replaced. */
@@ -112,7 +134,7 @@ public final class Ownership implements AutoCloseable {
 
   @Override
   public void close() {
-    try (lock) {
+    try (tenure) {
       stopEngines();
     }
   }

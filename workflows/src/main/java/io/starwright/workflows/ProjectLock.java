@@ -1,5 +1,7 @@
 package io.starwright.workflows;
 
+import io.starwright.warehouse.ledger.Load;
+
 import io.starwright.config.model.Project;
 import io.starwright.routes.files.Disk;
 import io.starwright.warehouse.sql.LoadFailure;
@@ -15,7 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /**
  * Makes one process the owner of a project's files. The system releases it when the process dies.
  */
-final class ProjectLock implements AutoCloseable {
+final class ProjectLock implements Tenure {
 
   /** The version of the files in the state folder, the workflow store among them. */
   private static final int FORMAT = 1;
@@ -26,6 +28,7 @@ final class ProjectLock implements AutoCloseable {
    */
   private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
 
+  private final Path stateFolder;
   private final Path folder;
   private final FileChannel channel;
 
@@ -35,6 +38,7 @@ final class ProjectLock implements AutoCloseable {
    * @throws LoadInTheWay if another command has it
    */
   ProjectLock(Project project, String command) {
+    stateFolder = project.stateFolder();
     try {
       // The folder holds copies of source data, which other users of the machine may have no right
       // to.
@@ -48,11 +52,7 @@ final class ProjectLock implements AutoCloseable {
     }
     try {
       announce(command);
-      if (!Files.exists(folder.resolve("format"))) {
-        Disk.write(folder.resolve(".gitignore"), "*\n");
-        Disk.write(folder.resolve("format"), FORMAT + "\n");
-      }
-      requireKnownFormat(folder, folder.toString());
+      establishFormat(folder);
     } catch (RuntimeException e) {
       close();
       throw e;
@@ -83,6 +83,15 @@ final class ProjectLock implements AutoCloseable {
         Disk.lines(folder.resolve("owner")).stream().findFirst().orElse("another command"));
   }
 
+  /** Marks a state folder that is new, and refuses one that a later release has written. */
+  static void establishFormat(Path folder) {
+    if (!Files.exists(folder.resolve("format"))) {
+      Disk.write(folder.resolve(".gitignore"), "*\n");
+      Disk.write(folder.resolve("format"), FORMAT + "\n");
+    }
+    requireKnownFormat(folder, folder.toString());
+  }
+
   static void requireKnownFormat(Path stateFolder, String label) {
     String stored = String.join("", Disk.lines(stateFolder.resolve("format")));
     if (!stored.equals(String.valueOf(FORMAT))) {
@@ -96,8 +105,18 @@ final class ProjectLock implements AutoCloseable {
     }
   }
 
+  @Override
+  public Path ownFolder() {
+    return stateFolder;
+  }
+
+  @Override
+  public void announce(Load load) {
+    announce("load " + load.id());
+  }
+
   /** Says what the owner is doing, for the commands that it turns away. */
-  void announce(String activity) {
+  private void announce(String activity) {
     Disk.write(
         folder.resolve("owner"), activity + " (process " + ProcessHandle.current().pid() + ")\n");
   }

@@ -1,5 +1,8 @@
 package io.starwright.workflows;
 
+import io.starwright.warehouse.postgres.Lease;
+import java.util.function.Consumer;
+
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -32,23 +35,30 @@ public final class ScheduleLog {
     LATE
   }
 
+  private final Project project;
   private final Path file;
-  private final Map<String, String> marks = new TreeMap<>();
 
   public ScheduleLog(Project project) {
+    this.project = project;
     this.file = project.stateFolder().resolve("schedules");
-    Disk.lines(file).stream()
-        .map(line -> line.split("\t", 2))
-        .filter(pair -> pair.length == 2)
-        .forEach(pair -> marks.put(pair[0], pair[1]));
+  }
+
+  /** They are read at each use, since other nodes of a cluster write them too. */
+  private Map<String, String> marks() {
+    Map<String, String> marks = new TreeMap<>();
+    Disk.lines(file).stream().map(line -> line.split("\t", 2)).filter(pair -> pair.length == 2).forEach(pair -> marks.put(pair[0], pair[1]));
+    return marks;
   }
 
   /**
    * Starts to follow the schedules that are new or have another trigger, and forgets those that are
    * gone.
    */
-  public synchronized void follow(List<Schedule> schedules) {
-    Map<String, String> before = Map.copyOf(marks);
+  public void follow(List<Schedule> schedules) {
+    change(marks -> follow(schedules, marks));
+  }
+
+  private void follow(List<Schedule> schedules, Map<String, String> marks) {
     Set<String> followed =
         schedules.stream()
             .filter(schedule -> since(schedule).isPresent())
@@ -59,9 +69,7 @@ public final class ScheduleLog {
       marks.putIfAbsent(key(schedule, Mark.RULE), ruleOf(schedule));
       marks.putIfAbsent(key(schedule, Mark.SINCE), Instant.now().toString());
     }
-    if (!marks.equals(before)) {
-      save();
-    }
+    
   }
 
   private static String ruleOf(Schedule schedule) {
@@ -76,8 +84,8 @@ public final class ScheduleLog {
     return mark + " " + schedule.name();
   }
 
-  public synchronized Optional<String> get(Schedule schedule, Mark mark) {
-    return Optional.ofNullable(marks.get(key(schedule, mark)));
+  public Optional<String> get(Schedule schedule, Mark mark) {
+    return Optional.ofNullable(marks().get(key(schedule, mark)));
   }
 
   public Optional<Instant> since(Schedule schedule) {
@@ -97,16 +105,18 @@ public final class ScheduleLog {
         .orElseGet(Instant::now);
   }
 
-  public synchronized void set(Schedule schedule, Mark mark, Object value) {
-    marks.put(key(schedule, mark), value.toString());
-    save();
+  public void set(Schedule schedule, Mark mark, Object value) {
+    change(marks -> marks.put(key(schedule, mark), value.toString()));
   }
 
-  private void save() {
-    Disk.write(
-        file,
-        marks.entrySet().stream()
-            .map(mark -> mark.getKey() + "\t" + mark.getValue() + "\n")
-            .collect(joining()));
+  private synchronized void change(Consumer<Map<String, String>> change) {
+    Lease.runExclusively(project, Lease.Duty.SCHEDULES, () -> {
+      Map<String, String> before = marks();
+      Map<String, String> after = new TreeMap<>(before);
+      change.accept(after);
+      if (!after.equals(before)) {
+        Disk.write(file, after.entrySet().stream().map(mark -> mark.getKey() + "\t" + mark.getValue() + "\n").collect(joining()));
+      }
+    });
   }
 }

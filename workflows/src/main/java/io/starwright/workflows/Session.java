@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * needed, which also clears up after a command that was killed.
  */
 public final class Session implements AutoCloseable {
-  private static final String KILLED =
+  static final String KILLED =
       "The process ended before the load did: it was killed, or the machine went down.";
 
   /**
@@ -74,8 +74,19 @@ public final class Session implements AutoCloseable {
     this.ownership = ownership;
     this.request = request;
     this.host = host;
-    this.scratch = request.project().stateFolder().resolve("work");
+    this.scratch = ownership.ownFolder().resolve("work");
     Disk.delete(scratch);
+    ownership.membership().ifPresent(membership -> membership.onInterrupt(this::cancel));
+  }
+
+  /** What a command does about other work in its cluster. Without one, any other process is in its way. */
+  public enum Manner {
+    /** It waits for brief work, and is refused beside a load. */
+    EXCLUSIVE,
+    /** It waits for a load too. */
+    PATIENT,
+    /** It leaves the warehouse to the nodes, if there are any. */
+    VISITING
   }
 
   /**
@@ -83,8 +94,15 @@ public final class Session implements AutoCloseable {
    *
    * @throws LoadInTheWay if another process has it
    */
-  public static Session alone(Request request, String command) {
-    return new Session(new Ownership(request.project(), command), request, Optional.empty());
+  public static Session alone(Request request, String command, Manner manner) {
+    Ownership ownership = new Ownership(request.project(), command, null);
+    try {
+      ownership.membership().ifPresent(membership -> CommandTurn.await(membership, request, command, manner));
+      return new Session(ownership, request, Optional.empty());
+    } catch (RuntimeException e) {
+      ownership.close();
+      throw e;
+    }
   }
 
   public static Session hosted(Request request, Ownership ownership, Host host) {
@@ -119,8 +137,8 @@ public final class Session implements AutoCloseable {
   }
 
   void announce(Load load) {
-    host.ifPresentOrElse(
-        server -> server.began(load), () -> ownership.announce("load " + load.id()));
+    ownership.announce(load);
+    host.ifPresent(server -> server.began(load));
   }
 
   /** Tells of a load, if the project asks for that. An event that is lost fails nothing. */
@@ -171,7 +189,7 @@ public final class Session implements AutoCloseable {
     Warehouse open = warehouse;
     if (open == null) {
       open = openWarehouse();
-      // This process has the lock, and runs one session at a time, so no load that is marked as
+      // This process has the lock or the turn, and runs one session at a time, so no load that is marked as
       // running can be.
       for (Load load : open.loads().with(Load.Status.RUNNING)) {
         open.loads().fail(load.id(), KILLED);
@@ -187,6 +205,11 @@ public final class Session implements AutoCloseable {
       }
     }
     return open;
+  }
+
+  /** For a successor, which goes on with the load that is marked as running. */
+  Warehouse warehouseAsLeft() {
+    return Optional.ofNullable(warehouse).orElseGet(this::openWarehouse);
   }
 
   private Warehouse openWarehouse() {
@@ -222,7 +245,8 @@ public final class Session implements AutoCloseable {
     Warehouse open = warehouse();
     host.ifPresent(Host::reclaim);
     open.compact();
-    Disk.delete(Mirror.folderOf(project()));
+    Disk.delete(Mirror.folderIn(ownership.ownFolder()));
+    JobNotes.erase(project());
     Cache.clear();
   }
 
@@ -321,6 +345,7 @@ public final class Session implements AutoCloseable {
 
   @Override
   public void close() {
+    ownership.membership().ifPresent(membership -> membership.onInterrupt(null));
     if (host.isPresent()) {
       try {
         Optional.ofNullable(warehouse).ifPresent(host.get()::finished);
@@ -352,6 +377,7 @@ public final class Session implements AutoCloseable {
       } finally {
         stopped.join();
         Disk.delete(scratch);
+        ownership.membership().filter(membership -> !membership.lease().hasEnded()).ifPresent(membership -> membership.turns().finish());
       }
     }
   }

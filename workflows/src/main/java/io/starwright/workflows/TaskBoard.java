@@ -62,7 +62,7 @@ public final class TaskBoard {
    */
   public void synchronize(Project project, List<Backlog> backlog, Consumer<Letter> post) {
     List<Backlog> due = backlog.stream().filter(Backlog::needsPerson).toList();
-    ownership.withEngine(
+    ownership.changeTasks(
         workflows -> {
           ProcessEngine engine = workflows.services();
           Map<String, Task> tasks = workflows.knows(PROCESS) ? tasks(engine) : new HashMap<>();
@@ -141,7 +141,8 @@ public final class TaskBoard {
         .processDefinitionKey(PROCESS)
         .includeProcessVariables()
         .list()
-        .forEach(task -> tasks.put(requireNonNull(ids.get(task.getProcessInstanceId())), task));
+        // Another node may have opened one between the two queries.
+        .forEach(task -> Optional.ofNullable(ids.get(task.getProcessInstanceId())).ifPresent(id -> tasks.put(id, task)));
     return tasks;
   }
 
@@ -164,7 +165,7 @@ public final class TaskBoard {
 
   /** Runs the timers that are due, and hands over the letters that they call for. */
   public void fireTimers(Project project, Consumer<Letter> post) {
-    ownership.withEngine(
+    ownership.changeTasks(
         workflows -> {
           workflows
               .chaser()
@@ -198,7 +199,7 @@ public final class TaskBoard {
    * @throws LoadFailure if it cannot be done
    */
   public OpenTask act(String id, String word, String argument, String by) {
-    ownership.withEngine(
+    ownership.changeTasks(
         workflows -> {
           ProcessEngine engine = workflows.services();
           Task task = tasks(engine).get(id);

@@ -124,6 +124,10 @@ final class WorkflowEngine implements AutoCloseable {
         .map(task -> requireNonNullElse(task.getName(), task.getTaskDefinitionKey()));
   }
 
+  Optional<String> taskId(int loadId) {
+    return task(loadId).map(Task::getId);
+  }
+
   private Optional<Task> task(int loadId) {
     return engine
         .getTaskService()

@@ -42,7 +42,7 @@ record WorkflowStore(DataSource source, @Nullable String schema, Runnable create
   }
 
   private static Optional<WarehouseSettings.PostgreSql> server(Project project) {
-    return project.warehouse().ledgerServer().filter(WarehouseSettings.PostgreSql::holdsWorkflows);
+    return project.warehouse().ledgerServer().filter(server -> server.holdsWorkflows() || project.operations().cluster() != null);
   }
 
   private static WorkflowStore inWarehouse(Link link) {
@@ -51,13 +51,8 @@ record WorkflowStore(DataSource source, @Nullable String schema, Runnable create
     if (!"I".toLowerCase(Locale.getDefault()).equals("i")) {
       Locale.setDefault(Locale.ROOT);
     }
-    PooledDataSource pool =
-        new PooledDataSource("org.postgresql.Driver", WorkflowSchema.prepare(link), link.account());
-    pool.setPoolPingEnabled(true);
-    pool.setPoolPingQuery("select 1");
-    // The pool would take a connection back from a load that has held it for 20 seconds.
-    pool.setPoolMaximumCheckoutTime(Integer.MAX_VALUE);
-    return new WorkflowStore(pool, WorkflowSchema.NAME, () -> {}, pool::forceCloseAll);
+    StorePool pool = new StorePool(link);
+    return new WorkflowStore(pool.source(), WorkflowSchema.NAME, () -> {}, pool::close);
   }
 
   static WorkflowStore inFolder(Path folder) {

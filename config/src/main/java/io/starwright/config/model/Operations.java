@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param escalateAfter the age at which an open task goes to the escalation audience
  * @param workflow the user's own BPMN file for a load
  * @param routes the user's own Camel routes, in YAML files
+ * @param cluster null unless several servers share the project
  */
 public record Operations(
     List<Schedule> schedules,
@@ -19,4 +20,4 @@ public record Operations(
     Duration remindEvery,
     Duration escalateAfter,
     @Nullable Path workflow,
-    List<Path> routes) {}
+    List<Path> routes, @Nullable ClusterSettings cluster) {}

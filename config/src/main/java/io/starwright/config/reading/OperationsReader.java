@@ -1,5 +1,7 @@
 package io.starwright.config.reading;
 
+import io.starwright.config.model.WarehouseSettings;
+
 import io.starwright.config.model.ConsoleSettings;
 import io.starwright.config.model.Cron;
 import io.starwright.config.model.Dimension;
@@ -38,7 +40,7 @@ final class OperationsReader {
     this.problems = problems;
   }
 
-  Operations read(Entry root, List<Dimension> dimensions, List<Fact> facts) {
+  Operations read(Entry root, WarehouseSettings warehouse,  List<Dimension> dimensions, List<Fact> facts) {
     Map<String, String> tables = new LinkedHashMap<>();
     // A table whose declaration is broken has been reported, and is still known by its name.
     Stream.of("dimensions", "facts", "bridges")
@@ -58,7 +60,8 @@ final class OperationsReader {
         period(root.get("tasks").get("remind_every"), Duration.ofDays(1)),
         period(root.get("tasks").get("escalate_after"), Duration.ofDays(3)),
         workflow.get("bpmn").text().map(folder::resolve).orElse(null),
-        workflow.get("routes").texts().stream().map(folder::resolve).toList());
+        workflow.get("routes").texts().stream().map(folder::resolve).toList(),
+        ClusterReader.read(root.get("cluster"), warehouse, problems));
   }
 
   private Duration period(Entry entry, Duration fallback) {

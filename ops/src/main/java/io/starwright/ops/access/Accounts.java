@@ -1,5 +1,7 @@
 package io.starwright.ops.access;
 
+import io.starwright.warehouse.postgres.Lease;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -52,9 +54,11 @@ public final class Accounts {
    */
   public record Changed(String message, Optional<String> secret) {}
 
+  private final Project project;
   private final Path file;
 
   public Accounts(Project project) {
+    this.project = project;
     this.file = project.stateFolder().resolve("accounts.json");
   }
 
@@ -136,20 +140,15 @@ public final class Accounts {
   public Account accept(String secret, String name, String password) {
     String hash = hash(password);
     synchronized (WRITING) {
-      Account invited =
-          invitedBy(secret)
-              .orElseThrow(() -> new LoadFailure("This link has been used, or has expired."));
-      Account account =
-          new Account(
-              invited.name().equals(UNNAMED) ? requireFree(name) : invited.name(),
-              invited.role(),
-              hash,
-              null,
-              null,
-              null);
-      replace(invited.name(), earlier -> Optional.of(account));
-      return account;
+      return Lease.exclusively(project, Lease.Duty.ACCOUNTS, () -> useInvitation(secret, name, hash));
     }
+  }
+
+  private Account useInvitation(String secret, String name, String hash) {
+    Account invited = invitedBy(secret).orElseThrow(() -> new LoadFailure("This link has been used, or has expired."));
+    Account account = new Account(invited.name().equals(UNNAMED) ? requireFree(name) : invited.name(), invited.role(), hash, null, null, null);
+    replace(invited.name(), earlier -> Optional.of(account));
+    return account;
   }
 
   public Account changePassword(String name, String old, String password) {
@@ -252,27 +251,33 @@ public final class Accounts {
   @SuppressWarnings("try") // The lock works by being held.
   private void replace(String name, UnaryOperator<Optional<Account>> change) {
     synchronized (WRITING) {
+      if (project.operations().cluster() != null) {
+        // A node that is paused would keep a file's lock for good.
+        Lease.runExclusively(project, Lease.Duty.ACCOUNTS, () -> rewrite(name, change));
+        return;
+      }
       Path lockFile =
           Disk.createPrivateFolder(requireNonNull(file.getParent())).resolve("accounts.lock");
       try (FileChannel channel =
               FileChannel.open(lockFile, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
           FileLock lock = channel.lock()) {
-        List<Account> accounts = new ArrayList<>(stored());
-        Optional<Account> earlier =
-            accounts.stream()
-                .filter(account -> account.name().equalsIgnoreCase(name.strip()))
-                .findFirst();
-        Optional<Account> later = change.apply(earlier);
-        earlier.ifPresent(accounts::remove);
-        later.ifPresent(accounts::add);
-        if (accounts.stream().anyMatch(Accounts::isAdminPerson)) {
-          accounts.removeIf(account -> account.name().equals(UNNAMED));
-        }
-        accounts.sort(Comparator.comparing(Account::name));
-        Disk.writeSecret(file, JSON.writerWithDefaultPrettyPrinter().writeValueAsString(accounts));
+        rewrite(name, change);
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
     }
+  }
+
+  private void rewrite(String name, UnaryOperator<Optional<Account>> change) {
+    List<Account> accounts = new ArrayList<>(stored());
+    Optional<Account> earlier = accounts.stream().filter(account -> account.name().equalsIgnoreCase(name.strip())).findFirst();
+    Optional<Account> later = change.apply(earlier);
+    earlier.ifPresent(accounts::remove);
+    later.ifPresent(accounts::add);
+    if (accounts.stream().anyMatch(Accounts::isAdminPerson)) {
+      accounts.removeIf(account -> account.name().equals(UNNAMED));
+    }
+    accounts.sort(Comparator.comparing(Account::name));
+    Disk.writeSecret(file, JSON.writerWithDefaultPrettyPrinter().writeValueAsString(accounts));
   }
 }

@@ -47,9 +47,9 @@ public record CompanySignIn(ConsoleSettings.Oidc settings, URI callback) {
   private static final int PATIENCE_MILLIS = 10_000;
 
   /** What ties the provider's answer to the browser that asked. */
-  public record Attempt(State state, Nonce nonce, CodeVerifier verifier) {
+  public record Attempt(String state, String nonce, String verifier) {
     public Attempt() {
-      this(new State(), new Nonce(), new CodeVerifier());
+      this(new State().getValue(), new Nonce().getValue(), new CodeVerifier().getValue());
     }
   }
 
@@ -60,9 +60,7 @@ public record CompanySignIn(ConsoleSettings.Oidc settings, URI callback) {
     return new AuthenticationRequest.Builder(
             ResponseType.CODE, scope, new ClientID(settings.clientId()), callback)
         .endpointURI(provider().getAuthorizationEndpointURI())
-        .state(attempt.state())
-        .nonce(attempt.nonce())
-        .codeChallenge(attempt.verifier(), CodeChallengeMethod.S256)
+        .state(new State(attempt.state())).nonce(new Nonce(attempt.nonce())).codeChallenge(new CodeVerifier(attempt.verifier()), CodeChallengeMethod.S256)
         .build()
         .toURI();
   }
@@ -79,7 +77,7 @@ public record CompanySignIn(ConsoleSettings.Oidc settings, URI callback) {
 
   /** Who the provider vouches for, given what it sent back through the browser. */
   public Identity finish(Attempt attempt, String state, String code) {
-    if (!Secret.matches(state, attempt.state().getValue()) || code.isBlank()) {
+    if (!Secret.matches(state, attempt.state()) || code.isBlank()) {
       throw new LoadFailure("The sign-in was refused or has lapsed. Start it again.");
     }
     OIDCProviderMetadata provider = provider();
@@ -91,7 +89,7 @@ public record CompanySignIn(ConsoleSettings.Oidc settings, URI callback) {
                   new ClientSecretBasic(
                       client, new com.nimbusds.oauth2.sdk.auth.Secret(settings.clientSecret())),
                   new AuthorizationCodeGrant(
-                      new AuthorizationCode(code), callback, attempt.verifier()))
+                      new AuthorizationCode(code), callback, new CodeVerifier(attempt.verifier())))
               .build()
               .toHTTPRequest();
       request.setConnectTimeout(PATIENCE_MILLIS);
@@ -117,7 +115,7 @@ public record CompanySignIn(ConsoleSettings.Oidc settings, URI callback) {
                   algorithm,
                   provider.getJWKSetURI().toURL(),
                   new DefaultResourceRetriever(PATIENCE_MILLIS, PATIENCE_MILLIS))
-              .validate(token, attempt.nonce()));
+              .validate(token, new Nonce(attempt.nonce())));
     } catch (GeneralException | IOException | BadJOSEException | JOSEException e) {
       throw new LoadFailure("The provider's answer cannot be trusted: " + e.getMessage(), e);
     }

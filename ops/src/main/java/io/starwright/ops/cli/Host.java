@@ -21,10 +21,7 @@ sealed interface Host {
       Session.Request request, String command, Terminal terminal, Function<Session, T> work);
 
   /** The same for a decision, which a server lets wait for a running load. */
-  default <T> T deciding(
-      Session.Request request, String command, Terminal terminal, Function<Session, T> work) {
-    return owning(request, command, terminal, work);
-  }
+  <T> T deciding(Session.Request request, String command, Terminal terminal, Function<Session, T> work);
 
   /** Does some work on the warehouse that cannot change it. */
   <T> T reading(Project project, Terminal terminal, Function<Warehouse, T> work);
@@ -37,7 +34,16 @@ sealed interface Host {
     @Override
     public <T> T owning(
         Session.Request request, String command, Terminal terminal, Function<Session, T> work) {
-      try (Session session = Session.alone(request, command)) {
+      return working(Session.alone(request, command, Session.Manner.EXCLUSIVE), terminal, work);
+    }
+
+    @Override
+    public <T> T deciding(Session.Request request, String command, Terminal terminal, Function<Session, T> work) {
+      return working(Session.alone(request, command, Session.Manner.PATIENT), terminal, work);
+    }
+
+    private static <T> T working(Session session, Terminal terminal, Function<Session, T> work) {
+      try (session) {
         terminal.onInterrupt(session::cancel);
         return work.apply(session);
       }
@@ -56,7 +62,7 @@ sealed interface Host {
 
     @Override
     public <T> T visiting(Session.Request request, String command, Function<Office, T> work) {
-      try (Session session = Session.alone(request, command)) {
+      try (Session session = Session.alone(request, command, Session.Manner.VISITING)) {
         return CommandOffice.visit(session, work);
       }
     }

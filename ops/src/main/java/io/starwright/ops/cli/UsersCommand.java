@@ -1,5 +1,8 @@
 package io.starwright.ops.cli;
 
+import io.starwright.workflows.Membership;
+import java.util.Optional;
+
 import io.starwright.config.model.ConsoleSettings;
 import io.starwright.config.model.Project;
 import io.starwright.ops.access.Accounts;
@@ -86,8 +89,13 @@ final class UsersCommand extends ProjectCommand {
       String base =
           ConsoleLink.to(project, "")
               .orElse("http://127.0.0.1:" + project.operations().console().port());
-      Accounts.Changed changed =
-          accounts.change(verb.name().toLowerCase(Locale.ROOT), name, role, base);
+      Accounts.Changed changed;
+      Optional<Membership> membership = Membership.of(project, null);
+      try {
+        changed = accounts.change(verb.name().toLowerCase(Locale.ROOT), name, role, base);
+      } finally {
+        membership.ifPresent(Membership::close);
+      }
       // Only the secret goes to standard output, so that a script can take it.
       terminal.tell(changed.message());
       changed.secret().ifPresent(terminal::print);

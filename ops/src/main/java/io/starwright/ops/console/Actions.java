@@ -90,7 +90,7 @@ final class Actions {
                 "Answering load " + id, by(context), runner -> runner.decide(id, decision));
           });
     }
-    add(router, "/loads/{load}/cancel", this::cancel);
+    add(router, "/loads/{load}/cancel", context -> station.cancel(loadId(context), by(context)));
     add(
         router,
         "/loads/{load}/undo",
@@ -134,7 +134,7 @@ final class Actions {
           Role.OPERATOR,
           context -> {
             Duration patience = JobPages.patience(context);
-            jobs.answer(context, action.apply(context), patience);
+            jobs.follow(context, action.apply(context), patience);
           });
     }
   }
@@ -177,18 +177,7 @@ final class Actions {
     return granted;
   }
 
-  private Job<?> cancel(Context context) {
-    int id = loadId(context);
-    Job<?> job =
-        station.jobs().stream()
-            .filter(
-                other ->
-                    !other.isOver() && other.load().filter(load -> load.id() == id).isPresent())
-            .findFirst()
-            .orElseThrow(() -> new LoadFailure("Load " + id + " is not running."));
-    job.cancel();
-    return job;
-  }
+  
 
   private Job<Receipt> decide(
       Context context, String title, String reason, Function<Settling, Receipt> decision) {

@@ -36,8 +36,8 @@ public final class Console implements AutoCloseable {
     this.server =
         Javalin.create(
             config -> {
-              configure(config, station.project());
-              Router router = new Router(config.routes, guard, pages);
+              configure(config, station);
+              Router router = new Router(config.routes, guard, pages, station::refresh);
               new SignInPages(pages, guard, accounts, settings, this::address).addTo(router);
               new AccountPages(pages, guard, accounts, this::address).addTo(router);
               new LoadPages(station, pages).addTo(router);
@@ -65,7 +65,8 @@ public final class Console implements AutoCloseable {
     }
   }
 
-  private void configure(JavalinConfig config, Project project) {
+  private void configure(JavalinConfig config, Station station) {
+    Project project = station.project();
     config.startup.showJavalinBanner = false;
     config.startup.showOldJavalinVersionWarning = false;
     config.startup.startupWatcherEnabled = false;
@@ -85,6 +86,9 @@ public final class Console implements AutoCloseable {
               settings.url() != null && settings.url().getScheme().equals("https"));
           sessions.setUsingUriParameters(false);
           sessions.setMaxInactiveInterval((int) Guard.TIME_TO_SIGN_IN.toSeconds());
+          if (station.node().isPresent()) {
+            SharedSessions.use(project, sessions);
+          }
           context.setSessionHandler(sessions);
         });
     Map.of(
@@ -100,6 +104,10 @@ public final class Console implements AutoCloseable {
                       files.hostedPath = path;
                       files.location = Location.CLASSPATH;
                     }));
+  }
+
+  public int port() {
+    return server.port();
   }
 
   /** The address that people use. */

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class Guard {
   static final Duration TIME_TO_SIGN_IN = Duration.ofMinutes(15);
   private static final Duration SESSION = Duration.ofHours(12);
-  private static final String VISITOR = "visitor";
+  static final String VISITOR = "visitor";
   private static final String IDENTITY = "identity";
 
   /**

@@ -1,5 +1,7 @@
 package io.starwright.ops.console;
 
+import java.util.Optional;
+
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import io.starwright.ops.report.OperatorJson;
@@ -23,10 +25,12 @@ final class JobPages {
 
   private final Station station;
   private final Pages pages;
+  private final JobViews views;
 
   JobPages(Station station, Pages pages) {
     this.station = station;
     this.pages = pages;
+    this.views = new JobViews(station);
   }
 
   void addTo(Router router) {
@@ -34,10 +38,7 @@ final class JobPages {
     router.page(
         "/api/jobs/{job}",
         context ->
-            answer(
-                context,
-                job(context),
-                context.queryParam("wait") == null ? Duration.ZERO : patience(context)));
+            send(context, view(context, context.queryParam("wait") == null ? Duration.ZERO : patience(context))));
   }
 
   /** How long a request waits for its job. */
@@ -50,22 +51,31 @@ final class JobPages {
         : FORM_PATIENCE;
   }
 
-  private Job<?> job(Context context) {
-    return station.jobs().stream()
-        .filter(job -> job.id().equals(context.pathParam("job")))
-        .findFirst()
+  private Optional<Job<?>> own(Context context) {
+    return station.jobs().stream().filter(job -> job.id().equals(context.pathParam("job"))).findFirst();
+  }
+
+  private JobView view(Context context, Duration patience) {
+    return own(context)
+        .map(job -> await(job, patience))
+        .or(() -> views.elsewhere(context.pathParam("job"), patience))
         .orElseThrow(() -> Refusal.notFound("such job any more"));
   }
 
-  void answer(Context context, Job<?> job, Duration patience) {
+  private JobView await(Job<?> job, Duration patience) {
+    job.await(patience);
+    return views.of(job);
+  }
+
+  private static void send(Context context, JobView job) {
+    Router.send(context.status(job.status()), job.json());
+  }
+
+  /** Answers the request that has asked for a job. */
+  void follow(Context context, Job<?> job, Duration patience) {
+    views.share(job);
     if (Router.isApi(context)) {
-      job.await(patience);
-      Router.send(
-          context.status(
-              job.failure()
-                  .map(Refusal::statusOf)
-                  .orElse(job.isOver() ? HttpStatus.OK : HttpStatus.ACCEPTED)),
-          OperatorJson.of(job));
+      send(context, await(job, patience));
       return;
     }
     // A person is shown a page as soon as there is a load to watch, be it this job's or one that is
@@ -77,7 +87,7 @@ final class JobPages {
     String next = Pages.local(context.formParam("next"), Pages.back(context));
     if (job.failure().isPresent()) {
       pages.returnWithError(context, Failures.describe(job.failure().get()));
-    } else if (!moveOn(context, job, next)) {
+    } else if (!moveOn(context, views.of(job), next)) {
       Pages.redirect(context, "/jobs/" + job.id() + "?next=" + Page.encode(next));
     }
   }
@@ -86,22 +96,11 @@ final class JobPages {
    * Leads to the page that shows a job's outcome better than its own, and says whether there is
    * one.
    */
-  private boolean moveOn(Context context, Job<?> job, String next) {
-    Object result = job.result().orElse(null);
-    if (job.load().isPresent() && job.failure().isEmpty()) {
-      Pages.redirect(context, "/loads/" + job.load().get().id());
-    } else if (result instanceof Receipt receipt) {
-      pages.redirect(context, next, Flash.done(OperatorReport.of(receipt)));
-    } else if (result instanceof Undoing.Undone undone) {
-      pages.redirect(
-          context,
-          next,
-          Flash.done(
-              ("Load "
-                      + undone.load().load().id()
-                      + " is undone.\n"
-                      + String.join("\n", undone.reminders()))
-                  .strip()));
+  private boolean moveOn(Context context, JobView job, String next) {
+    if (job.loadId() != null && job.state() != Job.State.FAILED) {
+      Pages.redirect(context, "/loads/" + job.loadId());
+    } else if (job.outcome() != null) {
+      pages.redirect(context, next, Flash.done(job.outcome()));
     } else {
       return false;
     }
@@ -109,9 +108,9 @@ final class JobPages {
   }
 
   private void show(Context context) {
-    Job<?> job = job(context);
+    JobView job = view(context, Duration.ZERO);
     String next = Pages.local(context.queryParam("next"), "/");
-    if (job.result().orElse(null) instanceof Planner.Plan plan) {
+    if (own(context).flatMap(Job::result).orElse(null) instanceof Planner.Plan plan) {
       pages.render(context, "plan", Map.of("plan", plan));
     } else if (!moveOn(context, job, next)) {
       pages.render(context, "job", Map.of("job", job, "next", next, "ahead", station.running()));

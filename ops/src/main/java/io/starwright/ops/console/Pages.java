@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns templates into answers, and carries a message from a form to the page after it. */
 final class Pages {
-  private static final String FLASH = "flash";
+  static final String FLASH = "flash";
   private static final int LONGEST_KEPT_VALUE = 10_000;
 
   private final TemplateEngine templates = TemplateEngine.createPrecompiled(ContentType.Html);

@@ -18,8 +18,11 @@ final class Router {
   private final JavalinDefaultRoutingApi routes;
   private final Guard guard;
   private final Pages pages;
+  private final Runnable preparation;
 
-  Router(JavalinDefaultRoutingApi routes, Guard guard, Pages pages) {
+  /** Takes what is to be done before each request that has been admitted. */
+  Router(JavalinDefaultRoutingApi routes, Guard guard, Pages pages, Runnable preparation) {
+    this.preparation = preparation;
     this.routes = routes;
     this.guard = guard;
     this.pages = pages;
@@ -50,12 +53,15 @@ final class Router {
   }
 
   void get(String path, Role role, Handler handler) {
-    routes.get(
-        path,
-        context -> {
-          guard.admit(context, role);
-          handler.handle(context);
-        });
+    routes.get(path, guarded(role, handler));
+  }
+
+  private Handler guarded(Role role, Handler handler) {
+    return context -> {
+      guard.admit(context, role);
+      preparation.run();
+      handler.handle(context);
+    };
   }
 
   /** A page that anybody who has signed in may see. */
@@ -69,12 +75,7 @@ final class Router {
   }
 
   void post(String path, Role role, Handler handler) {
-    routes.post(
-        path,
-        context -> {
-          guard.admit(context, role);
-          handler.handle(context);
-        });
+    routes.post(path, guarded(role, handler));
   }
 
   static boolean isApi(Context context) {

@@ -15,10 +15,10 @@ import java.util.function.Supplier;
 
 /** The ways in: a password, a one-time link, or the company's provider. */
 final class SignInPages {
-  private static final String ATTEMPT = "attempt";
+  static final String ATTEMPT = "attempt";
   private static final String CALLBACK = "/sign-in/callback";
 
-  private record Pending(CompanySignIn.Attempt attempt, String next) {}
+  record Pending(CompanySignIn.Attempt attempt, String next) {}
 
   private final Pages pages;
   private final Guard guard;

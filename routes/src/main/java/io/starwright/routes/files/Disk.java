@@ -1,5 +1,7 @@
 package io.starwright.routes.files;
 
+import java.util.Optional;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -24,7 +26,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 
-/** File operations that leave nothing half done, and throw {@link UncheckedIOException}. */
+/** File operations that leave nothing half done, keep to any {@link Fence}, and throw {@link UncheckedIOException}. */
 public final class Disk {
 
   /** Writes a file's content. */
@@ -44,9 +46,13 @@ public final class Disk {
    * and would crowd out what is.
    */
   static void copy(Path from, Path to) {
+    Path copy = Fence.passageFor(to).orElse(to);
     try {
-      if (Files.size(from) < 4L * CHUNK || !copyPastCache(from, to)) {
-        Files.copy(from, to, StandardCopyOption.REPLACE_EXISTING);
+      if (Files.size(from) < 4L * CHUNK || !copyPastCache(from, copy)) {
+        Files.copy(from, copy, StandardCopyOption.REPLACE_EXISTING);
+      }
+      if (!copy.equals(to)) {
+        Files.move(copy, to, StandardCopyOption.ATOMIC_MOVE);
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -79,8 +85,9 @@ public final class Disk {
   }
 
   public static void move(Path from, Path to) {
+    Optional<Path> passage = Fence.passageFor(to).or(() -> Fence.passageFor(from));
     try {
-      Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+      Files.move(passage.isEmpty() ? from : Files.move(from, passage.get(), StandardCopyOption.ATOMIC_MOVE), to, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -88,7 +95,14 @@ public final class Disk {
 
   /** Writes a file under another name first, so that a kill leaves the old content or the new. */
   public static void write(Path file, Content content) {
-    Path partial = file.resolveSibling("." + file.getFileName() + PARTIAL);
+    write(file, partialOf(file), content);
+  }
+
+  private static Path partialOf(Path file) {
+    return Fence.passageFor(file).orElse(file.resolveSibling("." + file.getFileName() + PARTIAL));
+  }
+
+  private static void write(Path file, Path partial, Content content) {
     try {
       Files.createDirectories(file.toAbsolutePath().getParent());
       try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(partial))) {
@@ -108,10 +122,8 @@ public final class Disk {
 
   /** Writes a file that only its owner can read, where the file system has owners. */
   public static void writeSecret(Path file, String text) {
-    write(
-        file,
-        out -> {
-          Path partial = file.resolveSibling("." + file.getFileName() + PARTIAL);
+    Path partial = partialOf(file);
+    write(file, partial, out -> {
           if (partial.getFileSystem().supportedFileAttributeViews().contains("posix")) {
             Files.setPosixFilePermissions(partial, PosixFilePermissions.fromString("rw-------"));
           }
@@ -202,7 +214,8 @@ public final class Disk {
   public static void delete(Path path) {
     try {
       if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
-        PathUtils.delete(path);
+        Optional<Path> passage = Fence.passageFor(path);
+        PathUtils.delete(passage.isEmpty() ? path : Files.move(path, passage.get(), StandardCopyOption.ATOMIC_MOVE));
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);

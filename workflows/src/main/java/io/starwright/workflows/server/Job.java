@@ -38,6 +38,7 @@ public final class Job<T> {
   private final String by;
   private final Weight weight;
   private final CompletableFuture<T> outcome = new CompletableFuture<>();
+  private final CompletableFuture<Boolean> beginning = new CompletableFuture<>();
   private volatile @Nullable Instant started;
   private volatile @Nullable Load load;
   private @Nullable Runnable interrupt;
@@ -118,6 +119,18 @@ public final class Job<T> {
 
   void began(Load begun) {
     load = begun;
+    beginning.complete(true);
+  }
+
+  /** Has something done when it begins a load, and when it ends. */
+  @SuppressWarnings("FutureReturnValueIgnored") // A listener's failure is not the job's.
+  public void onChange(Runnable listener) {
+    beginning.thenRun(listener);
+    outcome.whenComplete((result, failure) -> listener.run());
+  }
+
+  synchronized boolean isCancelled() {
+    return cancelled;
   }
 
   /** Waits for its end, and says whether that has come. */

@@ -77,4 +77,9 @@ final class JobQueue implements AutoCloseable {
         .forEach(Job::cancel);
     jobs().forEach(job -> job.await(Duration.ofMinutes(1)));
   }
+
+  /** Once closed: waits for the last job, however long that takes. */
+  void drain() {
+    jobs().forEach(job -> job.outcome().handle((result, failure) -> true).join());
+  }
 }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The server's own thread: it follows the schedules and the model's file, fires the tasks' timers
- * and sends their mail.
+ * and sends their mail. In a cluster most of that is left to the senior node.
  */
 final class Rounds implements AutoCloseable {
   private static final int TICKS_IN_A_ROUND = 3;
@@ -51,26 +51,40 @@ final class Rounds implements AutoCloseable {
   }
 
   private void tick() {
+    guarded(station::lookForAbandonedWork);
     guarded(
         () -> {
           Project project = station.project();
           follow(project);
-          timetable.lookForFiles(project);
+          if (station.isSenior()) {
+            timetable.lookForFiles(project);
+          } else {
+            timetable.recordFinished();
+          }
         });
     if (ticks++ % TICKS_IN_A_ROUND == 0) {
-      // Quartz forgets a firing while the server is down, and skips one in the hour that daylight
-      // saving takes away.
-      guarded(() -> timetable.startTimedLoads(station.project()));
       guarded(station::catchUp);
-      guarded(() -> timetable.checkDeadlines(station.project()));
-      guarded(() -> station.tasks().fireTimers(station.project(), letter -> send(List.of(letter))));
-      if (nextMarts.isBefore(Instant.now())) {
-        nextMarts = Instant.now().plus(RETRY_MARTS);
-        guarded(station::retryMarts);
-      }
-      if (nextMail.isBefore(Instant.now())) {
-        send(List.of());
-      }
+      guarded(() -> station.node().ifPresent(Node::emptyCacheAfterErasure));
+      guarded(() -> {
+        if (station.isSenior()) {
+          seniorRound();
+        }
+      });
+    }
+  }
+
+  private void seniorRound() {
+    // Quartz forgets a firing while the server is down, and skips one in the hour that daylight
+    // saving takes away.
+    guarded(() -> timetable.startTimedLoads(station.project()));
+    guarded(() -> timetable.checkDeadlines(station.project()));
+    guarded(() -> station.tasks().fireTimers(station.project(), letter -> send(List.of(letter))));
+    if (nextMarts.isBefore(Instant.now())) {
+      nextMarts = Instant.now().plus(RETRY_MARTS);
+      guarded(station::retryMarts);
+    }
+    if (nextMail.isBefore(Instant.now())) {
+      send(List.of());
     }
   }
 
@@ -79,9 +93,9 @@ final class Rounds implements AutoCloseable {
     if (routes == null || !schedules.equals(followed)) {
       log.follow(schedules);
       Routes earlier = routes;
-      routes =
-          Routes.forServer(
-              schedules, () -> later(() -> timetable.startTimedLoads(station.project())));
+      Runnable onFiring = () -> later(() -> timetable.startTimedLoads(station.project()));
+      station.node().ifPresent(node -> node.follow(project, onFiring));
+      routes = Routes.forServer(station.node().isPresent() ? List.of() : schedules, onFiring);
       followed = schedules;
       if (earlier != null) {
         earlier.close();
@@ -127,7 +141,7 @@ final class Rounds implements AutoCloseable {
     }
     try {
       if (thread.awaitTermination(1, TimeUnit.MINUTES)) {
-        timetable.recordFinished();
+        guarded(timetable::recordFinished);
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -1,5 +1,13 @@
 package io.starwright.workflows.server;
 
+import io.starwright.warehouse.postgres.Lease;
+import io.starwright.config.model.ClusterSettings;
+import io.starwright.warehouse.ledger.Findings;
+import io.starwright.workflows.Membership;
+import io.starwright.workflows.Takeover;
+import io.starwright.warehouse.postgres.Turn;
+import static java.util.Objects.requireNonNull;
+
 import io.starwright.config.model.Downstream;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.Schedule;
@@ -53,7 +61,8 @@ public final class Station implements Office, AutoCloseable {
   private final MirrorWatch mirrored;
   private final ScheduleLog schedules;
   private final Rounds rounds;
-  private final WarehouseGate gate = new WarehouseGate();
+  private final Optional<Node> node;
+  private final WarehouseGate gate;
   private final SpareDuckDb spare = new SpareDuckDb();
   private final JobQueue queue = new JobQueue();
   private final Object synchronizing = new Object();
@@ -62,31 +71,39 @@ public final class Station implements Office, AutoCloseable {
   private boolean isInSession;
 
   /**
-   * Takes a project over.
+   * Takes a project over, or joins its cluster.
    *
+   * @param self null unless the project has a cluster
    * @param notices hears what happens, a line at a time
    * @throws LoadInTheWay if another process has the project
    */
-  public static Station open(Project project, ProjectReader reader, Consumer<String> notices) {
-    Ownership ownership = new Ownership(project, "serve");
+  public static Station open(Project project, ClusterSettings.@Nullable Member self, ProjectReader reader, Consumer<String> notices) {
+    Ownership ownership = new Ownership(project, "serve", self);
+    Station station;
     try {
       ownership.warmUp();
-      Station station = new Station(ownership, project, reader, notices);
-      station.catchUp();
-      return station;
+      station = new Station(ownership, ownership.membership().map(membership -> new Node(project, membership, requireNonNull(self))), project, reader, notices);
     } catch (RuntimeException e) {
       ownership.close();
       throw e;
     }
+    try {
+      station.catchUp();
+      return station;
+    } catch (RuntimeException e) {
+      station.close();
+      throw e;
+    }
   }
 
-  private Station(
-      Ownership ownership, Project project, ProjectReader reader, Consumer<String> notices) {
+  private Station(Ownership ownership, Optional<Node> node, Project project, ProjectReader reader, Consumer<String> notices) {
     this.ownership = ownership;
+    this.node = node;
+    this.gate = new WarehouseGate(ownership.ownFolder());
     this.reader = reader;
     this.notices = notices;
     this.model = new ModelWatch(project, reader);
-    this.mirrored = new MirrorWatch(new Mirror(project), () -> gate.homeOf(project()).stamp());
+    this.mirrored = new MirrorWatch(new Mirror(ownership.ownFolder()), this::stamp);
     this.schedules = new ScheduleLog(project);
     this.rounds = new Rounds(this, schedules, notices);
   }
@@ -102,6 +119,21 @@ public final class Station implements Office, AutoCloseable {
   @Override
   public Project project() {
     return model.lastGood();
+  }
+
+  /** Empty unless the server is one of a cluster. */
+  public Optional<Node> node() {
+    return node;
+  }
+
+  /** Whether it is this server that does what a cluster needs done only once. */
+  boolean isSenior() {
+    return node.map(Node::isSenior).orElse(true);
+  }
+
+  /** A load that fails or waits changes the ledger without changing the warehouse's own stamp. */
+  private String stamp() {
+    return gate.homeOf(project()).stamp() + node.map(own -> " " + own.membership().turns().stamp()).orElse("");
   }
 
   Project currentModel() {
@@ -120,6 +152,9 @@ public final class Station implements Office, AutoCloseable {
 
   @Override
   public Optional<LoadSummary> running() {
+    if (node.isPresent()) {
+      return node.get().turn().flatMap(Turn::running);
+    }
     return jobs().stream()
         .filter(job -> job.state() == Job.State.RUNNING)
         .flatMap(job -> job.load().stream())
@@ -144,6 +179,7 @@ public final class Station implements Office, AutoCloseable {
         .ifPresent(
             problem -> warnings.add("No load starts until the model is mended.\n" + problem));
     mirrored.warning(project()).ifPresent(warnings::add);
+    node.ifPresent(own -> warnings.addAll(own.warnings()));
     failedReceivers()
         .forEach(
             (receiver, error) ->
@@ -218,6 +254,28 @@ public final class Station implements Office, AutoCloseable {
     return queue.submitIfNoLoad(job, () -> load(job, work));
   }
 
+  /**
+   * Stops a load that is running. The job ends when the load has.
+   *
+   * @throws LoadFailure if it is not running
+   */
+  public Job<?> cancel(int loadId, String by) {
+    Optional<Job<?>> own = jobs().stream().filter(job -> !job.isOver() && job.load().filter(load -> load.id() == loadId).isPresent()).findFirst();
+    // The turn has the word too, so that a successor keeps to it.
+    boolean isElsewhere = node.map(cluster -> cluster.membership().turns().cancel(loadId)).orElse(false);
+    if (own.isPresent()) {
+      own.get().cancel();
+      return own.get();
+    }
+    if (!isElsewhere) {
+      throw new LoadFailure("Load " + loadId + " is not running.");
+    }
+    return submit("Cancelling load " + loadId, by, session -> {
+      Load load = session.warehouse().loads().get(loadId);
+      return new LoadResult(load, new Findings(), List.of(), List.of(), List.of(), null);
+    });
+  }
+
   Job<LoadResult> queueLoad(String by, Function<LoadRunner, LoadResult> work) {
     Job<LoadResult> job = new Job<>("A load", by, Job.Weight.LOAD);
     return queue.submit(job, () -> load(job, work));
@@ -226,18 +284,15 @@ public final class Station implements Office, AutoCloseable {
   private LoadResult load(Job<LoadResult> job, Function<LoadRunner, LoadResult> work) {
     LoadResult result =
         inSession(job, request(job), session -> work.apply(new LoadRunner(session)));
-    notices.accept(
-        "Load " + result.load().id() + " (" + job.by() + "): " + result.load().status().word());
-    // Nobody sits at a terminal to see that it waits.
-    tasks()
-        .find("load-" + result.load().id())
-        .ifPresent(
-            task ->
-                send(
-                    List.of(
-                        Notices.aboutTask(
-                            project(), task.work(), Notices.Occasion.DUE, task.assignee()))));
+    report(result.load(), job.by());
     return result;
+  }
+
+  private void report(Load load, String by) {
+    notices.accept("Load " + load.id() + " (" + by + "): " + load.status().word());
+    // Nobody sits at a terminal to see that it waits.
+    tasks().find("load-" + load.id())
+        .ifPresent(task -> send(List.of(Notices.aboutTask(project(), task.work(), Notices.Occasion.DUE, task.assignee()))));
   }
 
   /** Works out what a load would do. */
@@ -289,6 +344,60 @@ public final class Station implements Office, AutoCloseable {
   }
 
   private <T> T inSession(Job<?> job, Session.Request request, Function<Session, T> work) {
+    if (node.isEmpty()) {
+      return host(job, request, work);
+    }
+    Membership membership = node.get().membership();
+    membership.awaitTurn(
+        request.project(),
+        new Turn.Claim(job.title(), job.by(), job.weight() == Job.Weight.LOAD),
+        other -> {
+          if (job.isCancelled()) {
+            throw new LoadFailure("It was cancelled before it began.");
+          }
+          // This is the only thread that could.
+          if (other.isAbandoned()) {
+            takeOver(membership, other);
+          }
+        });
+    return inTurn(membership, () -> host(job, request, work));
+  }
+
+  /** Once the lease has ended, the failure to finish the turn says more than whatever the work has met. */
+  private static <T> T inTurn(Membership membership, Supplier<T> work) {
+    try {
+      return work.get();
+    } finally {
+      membership.turns().finish();
+    }
+  }
+
+  /** Queues the work that another process of the cluster has left unfinished, if there is any. */
+  void lookForAbandonedWork() {
+    if (node.isPresent() && model.problem().isEmpty() && jobs().stream().allMatch(Job::isOver)) {
+      node.get().turn().filter(Turn::isAbandoned).ifPresent(left -> queue.submit(
+          new Job<>("Taking over " + left.describe(), "the server", Job.Weight.LOAD), () -> takeOver(node.get().membership(), left)));
+    }
+  }
+
+  /** Says whether it was this node that got the work. */
+  private boolean takeOver(Membership membership, Turn left) {
+    Job<Load> job = new Job<>(left.claim().title(), left.claim().by(), Job.Weight.LOAD);
+    Session.Request request = request(job);
+    if (!membership.inherit(request.project(), left)) {
+      return false;
+    }
+    notices.accept("Taking over " + left.describe() + " from a process that has left the cluster.");
+    try {
+      inTurn(membership, () -> host(job, request, session -> new Takeover(session, left, membership.settings().attempts()).finish()))
+          .ifPresent(load -> report(load, job.by()));
+    } catch (RuntimeException e) {
+      notices.accept("It could not be finished: " + Failures.describe(e));
+    }
+    return true;
+  }
+
+  private <T> T host(Job<?> job, Session.Request request, Function<Session, T> work) {
     Visit visit = new Visit(job);
     setInSession(true);
     try {
@@ -363,32 +472,57 @@ public final class Station implements Office, AutoCloseable {
    * tasks with the passing of time.
    */
   void catchUp() {
+    if (node.isPresent()) {
+      refresh();
+      if (isSenior()) {
+        synchronizeTasks();
+      }
+      return;
+    }
     if (token().isEmpty() && jobs().stream().allMatch(Job::isOver)) {
-      mirrored.takeThrough(
-          copy -> {
-            boolean hasKilledLoad =
-                read(
-                    warehouse -> {
-                      copy.accept(warehouse);
-                      return warehouse.hasKilledLoad();
-                    });
-            if (hasKilledLoad) {
-              submit(
-                  "Clearing up after a load that was cut short",
-                  "the server",
-                  session -> session.warehouse().loads().nextId());
-            }
-          });
+      retakeMirror();
     }
     synchronizeTasks();
   }
 
+  /** Before a page is made: catches up with what other nodes of a cluster have done. */
+  public void refresh() {
+    if (node.isPresent()) {
+      synchronized (synchronizing) {
+        if (!isInSession && token().isEmpty()) {
+          retakeMirror();
+        }
+        tasks().show(overview(Overview::backlog));
+      }
+    }
+  }
+
+  private void retakeMirror() {
+    mirrored.takeThrough(
+        copy -> {
+          boolean hasKilledLoad =
+              read(
+                  warehouse -> {
+                    copy.accept(warehouse);
+                    return warehouse.hasKilledLoad();
+                  });
+          // A load whose turn still stands is to be finished, not failed.
+          if (hasKilledLoad && node.flatMap(Node::turn).isEmpty()) {
+            submit("Clearing up after a load that was cut short", "the server", session -> session.warehouse().loads().nextId());
+          }
+        });
+  }
+
   private void synchronizeTasks() {
-    // An older backlog must not overtake a newer one.
+    Lease.runExclusively(project(), Lease.Duty.TASKS, this::synchronizeTasksAlone);
+  }
+
+  private void synchronizeTasksAlone() {
+    // An older backlog must not overtake a newer one, be it this server's or another's.
     synchronized (synchronizing) {
       if (!isInSession && mirrored.mirror().taken().isPresent()) {
         List<Backlog> backlog = overview(Overview::backlog);
-        if (mirrored.warning(project()).isEmpty()) {
+        if (mirrored.warning(project()).isEmpty() && (node.isEmpty() || token().isPresent())) {
           tasks().synchronize(project(), backlog, letter -> send(List.of(letter)));
         } else {
           tasks().show(backlog);
@@ -414,9 +548,23 @@ public final class Station implements Office, AutoCloseable {
     try (spare;
         ownership;
         gate;
-        mirrored;
-        queue) {
-      rounds.close();
+        mirrored) {
+      try (queue) {
+        rounds.close();
+        node.ifPresent(Node::handOver);
+      } finally {
+        node.ifPresent(this::leave);
+      }
+    }
+  }
+
+  /** A job that outlived the lease would find nothing to fence it, or the lease of the node's next run. */
+  private void leave(Node own) {
+    try (own) {
+      if (!jobs().stream().allMatch(Job::isOver)) {
+        own.membership().lease().end();
+        queue.drain();
+      }
     }
   }
 }

@@ -1,5 +1,7 @@
 package io.starwright.workflows.server;
 
+import io.starwright.workflows.LoadRunner;
+
 import io.starwright.config.model.Project;
 import io.starwright.config.model.Schedule;
 import io.starwright.config.model.SourceTable;
@@ -28,6 +30,8 @@ import java.util.Set;
  * Starts the loads that schedules call for. A schedule is due while it has a time between the start
  * of its last load and now, so any number of firings that were missed, or that Quartz doubles, come
  * to one load. Only one thread uses it.
+ *
+ * <p>In a cluster several nodes may find a schedule due, so the one that gets the turn looks again.
  */
 final class Timetable {
   /** A load that has been started for a schedule, and the files that it was started for. */
@@ -63,15 +67,16 @@ final class Timetable {
   void startTimedLoads(Project project) {
     recordFinished();
     for (Schedule schedule : project.operations().schedules()) {
-      if (schedule.trigger() instanceof Schedule.Trigger.Timed timed
-          && timed
-              .cron()
-              .next(log.time(schedule, Mark.HANDLED))
-              .filter(time -> !time.isAfter(Instant.now()))
-              .isPresent()) {
+      if (isDue(schedule, Optional.empty())) {
         start(project, schedule, Optional.empty());
       }
     }
+  }
+
+  private boolean isDue(Schedule schedule, Optional<String> files) {
+    return schedule.trigger() instanceof Schedule.Trigger.Timed timed
+        ? timed.cron().next(log.time(schedule, Mark.HANDLED)).filter(time -> !time.isAfter(Instant.now())).isPresent()
+        : files.isPresent() && !files.equals(log.get(schedule, Mark.FILES));
   }
 
   void lookForFiles(Project project) {
@@ -106,7 +111,7 @@ final class Timetable {
   /** A load that cannot start now stays due. */
   private void start(Project project, Schedule schedule, Optional<String> files) {
     if (pending.containsKey(schedule.name())
-        || station.hasWaitingLoad()
+        || station.hasWaitingLoad() || station.node().flatMap(Node::turn).filter(turn -> turn.claim().isLong()).isPresent()
         || (held && !station.canOpenWarehouse())) {
       return;
     }
@@ -121,13 +126,26 @@ final class Timetable {
         new Pending(
             schedule,
             station.queueLoad(
-                "schedule " + schedule.name(), runner -> runner.run(null, optionsOf(schedule))),
-            files));
+                "schedule " + schedule.name(), runner -> station.node().isPresent() ? runOnce(runner, schedule, files) : runner.run(null, optionsOf(schedule))), files));
+  }
+
+  /** In a cluster a firing is recorded when its load begins, since another node finishes one that is cut short. */
+  private LoadResult runOnce(LoadRunner runner, Schedule schedule, Optional<String> files) {
+    if (!isDue(schedule, files)) {
+      throw LoadInTheWay.running("another node's load for the schedule " + schedule.name());
+    }
+    Instant now = Instant.now();
+    return runner.run(null, optionsOf(schedule), () -> record(schedule, now, files));
+  }
+
+  private void record(Schedule schedule, Instant started, Optional<String> files) {
+    log.set(schedule, Mark.HANDLED, started);
+    files.ifPresent(checksum -> log.set(schedule, Mark.FILES, checksum));
   }
 
   private void complain(Project project, Throwable failure) {
     String cause = Failures.describe(failure);
-    if (!cause.equals(lastComplaint)) {
+    if (!cause.equals(lastComplaint) && station.isSenior()) {
       lastComplaint = cause;
       station.send(List.of(Letters.aboutFailure(project, null, cause)));
     }
@@ -148,9 +166,9 @@ final class Timetable {
       } else if (failure == null) {
         lastComplaint = "";
       }
-      if (!held && !(failure instanceof LoadInTheWay)) {
-        log.set(load.schedule(), Mark.HANDLED, load.job().started().orElseGet(Instant::now));
-        load.files().ifPresent(files -> log.set(load.schedule(), Mark.FILES, files));
+      boolean isRecorded = station.node().isPresent() && load.job().load().isPresent();
+      if (!held && !isRecorded && !(failure instanceof LoadInTheWay)) {
+        record(load.schedule(), load.job().started().orElseGet(Instant::now), load.files());
       }
     }
   }

@@ -1,5 +1,7 @@
 package io.starwright.workflows.server;
 
+import java.nio.file.Path;
+
 import io.starwright.config.model.Project;
 import io.starwright.config.model.WarehouseSettings;
 import io.starwright.warehouse.Warehouse;
@@ -40,6 +42,11 @@ final class WarehouseGate implements AutoCloseable {
   private @Nullable Warehouse shared;
   private @Nullable WarehouseSettings settings;
   private @Nullable Home home;
+  private final Path spill;
+
+  WarehouseGate(Path ownFolder) {
+    this.spill = ownFolder.resolve("spill");
+  }
 
   /** The same one is kept while the settings stand, since it may hold a connection. */
   synchronized Home homeOf(Project project) {
@@ -174,9 +181,8 @@ final class WarehouseGate implements AutoCloseable {
     }
   }
 
-  private static Warehouse open(Project project) {
-    return Warehouse.openToRead(
-        project, project.stateFolder().resolve("spill"), Duration.ZERO, notice -> {});
+  private Warehouse open(Project project) {
+    return Warehouse.openToRead(project, spill, Duration.ZERO, notice -> {});
   }
 
   /** Whether a load could open the warehouse now. */

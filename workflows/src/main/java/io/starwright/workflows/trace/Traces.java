@@ -1,5 +1,7 @@
 package io.starwright.workflows.trace;
 
+import java.util.stream.Stream;
+
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
@@ -60,6 +62,11 @@ public final class Traces {
   public Tracer resume(int loadId, Progress next) {
     Disk.createFolder(folder);
     return new Tracer(events(loadId), statements(loadId), next);
+  }
+
+  /** Puts copies in the place of a load's files, so that a process which still has those open writes to nothing. */
+  public void reclaim(int loadId) {
+    Stream.of(events(loadId), statements(loadId)).filter(Files::exists).forEach(file -> Disk.write(file, out -> Files.copy(file, out)));
   }
 
   /** A load's trace; an empty one if none is kept. */
