@@ -20,4 +20,5 @@ public record Operations(
     Duration remindEvery,
     Duration escalateAfter,
     @Nullable Path workflow,
-    List<Path> routes, @Nullable ClusterSettings cluster) {}
+    List<Path> routes,
+    @Nullable ClusterSettings cluster) {}

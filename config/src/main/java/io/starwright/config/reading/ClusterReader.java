@@ -20,13 +20,17 @@ final class ClusterReader {
   private ClusterReader() {}
 
   /** Null if there is no member, which is how an environment does without its model's cluster. */
-  static @Nullable ClusterSettings read(Entry entry, WarehouseSettings warehouse, Problems problems) {
+  static @Nullable ClusterSettings read(
+      Entry entry, WarehouseSettings warehouse, Problems problems) {
     if (entry.get("members").children().isEmpty()) {
       return null;
     }
     if (warehouse.ledgerServer().isEmpty()) {
-      problems.add(entry.line(), "a cluster cannot share a DuckDB file",
-          "give 'warehouse' the url of a PostgreSQL database or of Trino, or write cluster: { members: [] } for this environment");
+      problems.add(
+          entry.line(),
+          "a cluster cannot share a DuckDB file",
+          "give 'warehouse' the url of a PostgreSQL database or of Trino, or write cluster: {"
+              + " members: [] } for this environment");
     }
     Duration lease = entry.get("lease").duration().orElse(Duration.ofSeconds(30));
     if (lease.compareTo(SHORTEST_LEASE) < 0 || lease.compareTo(LONGEST_LEASE) > 0) {
@@ -46,11 +50,18 @@ final class ClusterReader {
         continue;
       }
       String[] parts = entry.text().get().toLowerCase(Locale.ROOT).split(":", 2);
-      ClusterSettings.Member member = new ClusterSettings.Member(parts[0], Integer.parseInt(parts[1]));
+      ClusterSettings.Member member =
+          new ClusterSettings.Member(parts[0], Integer.parseInt(parts[1]));
       if (member.host().matches("[0.]+") || member.port() == 0 || member.port() > 65535) {
-        problems.add(entry.line(), "no node can be reached at " + member, "give the address of one interface, and a port from 1 to 65535");
+        problems.add(
+            entry.line(),
+            "no node can be reached at " + member,
+            "give the address of one interface, and a port from 1 to 65535");
       } else if (members.contains(member)) {
-        problems.add(entry.line(), "the member " + member + " is listed twice", "give each node an address or a port of its own");
+        problems.add(
+            entry.line(),
+            "the member " + member + " is listed twice",
+            "give each node an address or a port of its own");
       }
       members.add(member);
     }

@@ -1,7 +1,5 @@
 package io.starwright.config.reading;
 
-import io.starwright.config.model.WarehouseSettings;
-
 import io.starwright.config.model.ConsoleSettings;
 import io.starwright.config.model.Cron;
 import io.starwright.config.model.Dimension;
@@ -9,6 +7,7 @@ import io.starwright.config.model.Fact;
 import io.starwright.config.model.MailSettings;
 import io.starwright.config.model.Operations;
 import io.starwright.config.model.Schedule;
+import io.starwright.config.model.WarehouseSettings;
 import io.starwright.config.syntax.Entry;
 import io.starwright.config.syntax.Problems;
 import java.net.URI;
@@ -40,7 +39,8 @@ final class OperationsReader {
     this.problems = problems;
   }
 
-  Operations read(Entry root, WarehouseSettings warehouse,  List<Dimension> dimensions, List<Fact> facts) {
+  Operations read(
+      Entry root, WarehouseSettings warehouse, List<Dimension> dimensions, List<Fact> facts) {
     Map<String, String> tables = new LinkedHashMap<>();
     // A table whose declaration is broken has been reported, and is still known by its name.
     Stream.of("dimensions", "facts", "bridges")

@@ -144,7 +144,8 @@ public final class ProjectReader {
             hooks(root.get("hooks")),
             new DownstreamReader(root, folder, problems).read(home),
             retention(root.get("retention")),
-            operations.read(root, home, dimensions.all(), Project.withPairs(facts.all(), bridges.all())),
+            operations.read(
+                root, home, dimensions.all(), Project.withPairs(facts.all(), bridges.all())),
             GlossaryReader.read(root));
     rules.checkDimensions(dimensions);
     warehouse.checkNames(root, project);

@@ -138,11 +138,27 @@ final class OperationsGrammar {
           optional("oidc", OIDC, "Company sign-in by OpenID Connect."));
 
   static final Shape.Setting CLUSTER =
-      optional("cluster", section("cluster",
-          required("members", new ListOf(new Formatted("[A-Za-z0-9._-]+:[0-9]{1,5}", "a host and a port, such as 10.0.0.11:5701")),
-              "The address and port at which each node's cache listens. An empty list means no cluster."),
-          optional("lease", PERIOD, "How long a node may be silent before the others go on without it. Default: 30s."),
-          optional("attempts", new Quantity(100, 0), "How often a load is begun if its nodes die. Default: 3.")),
+      optional(
+          "cluster",
+          section(
+              "cluster",
+              required(
+                  "members",
+                  new ListOf(
+                      new Formatted(
+                          "[A-Za-z0-9._-]+:[0-9]{1,5}",
+                          "a host and a port, such as 10.0.0.11:5701")),
+                  "The address and port at which each node's cache listens. An empty list means no"
+                      + " cluster."),
+              optional(
+                  "lease",
+                  PERIOD,
+                  "How long a node may be silent before the others go on without it. Default:"
+                      + " 30s."),
+              optional(
+                  "attempts",
+                  new Quantity(100, 0),
+                  "How often a load is begun if its nodes die. Default: 3.")),
           "The servers that share the project.");
 
   static final Section WORKFLOW =

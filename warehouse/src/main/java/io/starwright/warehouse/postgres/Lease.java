@@ -1,7 +1,5 @@
 package io.starwright.warehouse.postgres;
 
-import java.util.function.Supplier;
-
 import static io.starwright.warehouse.sql.Sql.sql;
 
 import io.starwright.config.model.Link;
@@ -16,7 +14,6 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
@@ -24,14 +21,16 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A process's right to work in a cluster. It lasts while one connection does and the process renews it, by the database's clock. Once it has
- * ended it never holds again.
+ * A process's right to work in a cluster. It lasts while one connection does and the process renews
+ * it, by the database's clock. Once it has ended it never holds again.
  *
- * <p>Each connection that the process opens to the database meanwhile carries the lease's id, as a shared advisory lock. Whoever finds a lease
- * ended closes all of those, with whatever they had locked, and no new one is let in. So a lease belongs to a whole process, like a file's lock.
+ * <p>Each connection that the process opens to the database meanwhile carries the lease's id, as a
+ * shared advisory lock. Whoever finds a lease ended closes all of those, with whatever they had
+ * locked, and no new one is let in. So a lease belongs to a whole process, like a file's lock.
  */
 public final class Lease implements AutoCloseable {
 
@@ -41,7 +40,12 @@ public final class Lease implements AutoCloseable {
     TASKS,
     SCHEDULES,
     MAIL,
-    ACCOUNTS
+    ACCOUNTS;
+
+    /** Its advisory lock. A string's hash is the same in every process. */
+    private String key() {
+      return DUTY + ", " + name().hashCode();
+    }
   }
 
   /**
@@ -51,7 +55,8 @@ public final class Lease implements AutoCloseable {
    */
   public record Holder(int lease, @Nullable String node) {}
 
-  public static final String LOST = "This process has lost its place in the cluster, and changes nothing more.";
+  public static final String LOST =
+      "This process has lost its place in the cluster, and changes nothing more.";
 
   /** How long to sleep between two attempts at something that another process has. */
   public static final Duration POLL = Duration.ofMillis(50);
@@ -64,7 +69,9 @@ public final class Lease implements AutoCloseable {
   private static final int DUTY = 1148548217;
 
   private static final String TAGGED =
-      "(select pid, cast(objid as bigint) as lease from pg_locks where locktype = 'advisory' and objsubid = 2 and classid = " + TAG
+      "(select pid, cast(objid as bigint) as lease from pg_locks where locktype = 'advisory' and"
+          + " objsubid = 2 and classid = "
+          + TAG
           + " and database = (select oid from pg_database where datname = current_database()))";
 
   private static final String IS_CONNECTED = "(pid, lease) in " + TAGGED;
@@ -96,8 +103,13 @@ public final class Lease implements AutoCloseable {
    */
   public static Lease take(Link link, Duration term, @Nullable String node) {
     // A database that has been silent for so long has ended the lease anyway.
-    String url = link.url() + (link.url().contains("?") ? "&" : "?") + "socketTimeout=" + term.toSeconds();
-    Server server = Server.connect(new Link(url, link.user(), link.password(), link.headers(), link.timeout(), link.retries()), WorkflowSchema.NAME);
+    String url =
+        link.url() + (link.url().contains("?") ? "&" : "?") + "socketTimeout=" + term.toSeconds();
+    Server server =
+        Server.connect(
+            new Link(
+                url, link.user(), link.password(), link.headers(), link.timeout(), link.retries()),
+            WorkflowSchema.NAME);
     try {
       Lease lease = new Lease(addressOf(url), term, server);
       lease.enter(node);
@@ -116,41 +128,61 @@ public final class Lease implements AutoCloseable {
   }
 
   private boolean has(String table) {
-    return !ask(own -> own.texts("select 1 from pg_tables where schemaname = ? and tablename = ?", WorkflowSchema.NAME, table)).isEmpty();
+    return !ask(own ->
+            own.texts(
+                "select 1 from pg_tables where schemaname = ? and tablename = ?",
+                WorkflowSchema.NAME,
+                table))
+        .isEmpty();
   }
 
   private void createTables() {
     if (has("leases")) {
       return;
     }
-    String key = DUTY + ", " + Duty.SET_UP.ordinal();
+    String key = Duty.SET_UP.key();
     server.texts("select pg_advisory_lock(" + key + ")");
     server.createSchema(WorkflowSchema.NAME);
-    createOnce("leases",
+    createOnce(
+        "leases",
         """
         create sequence lease_ids as integer cycle;
         create table leases (lease integer primary key, node varchar, pid integer not null, expires_at timestamptz not null, has_ended boolean not null);
         create unique index on leases (node) where not has_ended;
-        """ + Turns.CREATION);
+        """
+            + Turns.CREATION);
     server.texts("select pg_advisory_unlock(" + key + ")");
   }
 
   /** Runs a script in the workflow store's schema, unless a table is there that it makes. */
   public void createOnce(String table, String script) {
     if (!has(table)) {
-      ask(own -> {
-        own.script(script);
-        return table;
-      });
+      ask(
+          own -> {
+            own.script(script);
+            return table;
+          });
     }
   }
 
-  /** A node that comes back may find its last lease still standing, and waits to see whether anybody renews that. */
+  /**
+   * A node that comes back may find its last lease still standing, and waits to see whether anybody
+   * renews that.
+   */
   private void enter(@Nullable String node) {
     server.execute("delete from leases where has_ended and expires_at < now() - interval '1 day'");
-    String expiry = "select expires_at from leases where not has_ended and node = cast(? as varchar)";
+    String expiry =
+        "select expires_at from leases where not has_ended and node = cast(? as varchar)";
     List<String> first = server.texts(expiry, node);
-    for (endOthers(); server.execute("insert into leases values (?, ?, pg_backend_pid(), " + nextExpiry() + ", false) on conflict do nothing", id, node) == 0; endOthers()) {
+    for (endOthers();
+        server.execute(
+                "insert into leases values (?, ?, pg_backend_pid(), "
+                    + nextExpiry()
+                    + ", false) on conflict do nothing",
+                id,
+                node)
+            == 0;
+        endOthers()) {
       if (!first.containsAll(server.texts(expiry, node))) {
         throw new LoadFailure("The node " + node + " is running already.");
       }
@@ -166,7 +198,10 @@ public final class Lease implements AutoCloseable {
     return id;
   }
 
-  /** Asks on the lease's own connection, with whose first failure it ends. Each statement commits by itself, so a pause leaves no row locked. */
+  /**
+   * Asks on the lease's own connection, with whose first failure it ends. Each statement commits by
+   * itself, so a pause leaves no row locked.
+   */
   <T> T ask(Function<Server, T> question) {
     try {
       synchronized (server) {
@@ -187,25 +222,48 @@ public final class Lease implements AutoCloseable {
    * @throws LoadFailure if it has ended
    */
   public void renew() {
-    if (ask(own -> own.execute("update leases set expires_at = " + nextExpiry() + " where lease = ? and not has_ended", id)) == 0) {
+    if (ask(
+            own ->
+                own.execute(
+                    "update leases set expires_at = "
+                        + nextExpiry()
+                        + " where lease = ? and not has_ended",
+                    id))
+        == 0) {
       end();
       throw new LoadFailure(LOST);
     }
   }
 
-  /** Ends the leases that have run out or lost their connection, and says whether all that such processes had open is closed by now. */
+  /**
+   * Ends the leases that have run out or lost their connection, and says whether all that such
+   * processes had open is closed by now.
+   */
   public boolean endOthers() {
-    return ask(own -> {
-      own.execute("update leases set has_ended = true where not has_ended and lease <> ? and (expires_at < clock_timestamp() or not " + IS_CONNECTED + ")", id);
-      return own.texts(
-              sql("select pg_terminate_backend(t.pid) from {tagged} t join leases l using (lease) where l.has_ended").with("tagged", TAGGED).text())
-          .isEmpty();
-    });
+    return ask(
+        own -> {
+          own.execute(
+              "update leases set has_ended = true where not has_ended and lease <> ? and"
+                  + " (expires_at < clock_timestamp() or not "
+                  + IS_CONNECTED
+                  + ")",
+              id);
+          return own.texts(
+                  sql("select pg_terminate_backend(t.pid) from {tagged} t join leases l using"
+                          + " (lease) where l.has_ended")
+                      .with("tagged", TAGGED)
+                      .text())
+              .isEmpty();
+        });
   }
 
   /** The processes that are at work, this one among them, the longest there first. */
   public List<Holder> holders() {
-    return ask(own -> own.list("select lease, node from leases where not has_ended order by lease", row -> new Holder(row.getInt(1), row.getString(2))));
+    return ask(
+        own ->
+            own.list(
+                "select lease, node from leases where not has_ended order by lease",
+                row -> new Holder(row.getInt(1), row.getString(2))));
   }
 
   /** Ties a new connection to the lease that this process has for its database, if it has one. */
@@ -220,7 +278,14 @@ public final class Lease implements AutoCloseable {
     // In this order, whoever ends the lease either sees the connection, or is seen by it.
     try (Statement statement = connection.createStatement()) {
       statement.execute("select pg_advisory_lock_shared(" + TAG + ", " + lease.id + ")");
-      try (ResultSet live = statement.executeQuery("select 1 from " + TABLE + " where lease = " + lease.id + " and not has_ended and " + IS_CONNECTED)) {
+      try (ResultSet live =
+          statement.executeQuery(
+              "select 1 from "
+                  + TABLE
+                  + " where lease = "
+                  + lease.id
+                  + " and not has_ended and "
+                  + IS_CONNECTED)) {
         if (!live.next() || lease.hasEnded()) {
           throw new SQLException(LOST);
         }
@@ -232,25 +297,34 @@ public final class Lease implements AutoCloseable {
   }
 
   /**
-   * Does some work while no other process of the project's cluster is at the same duty. Without a cluster it just does the work.
+   * Does some work while no other process of the project's cluster is at the same duty. Without a
+   * cluster it just does the work.
    *
    * @throws LoadFailure if the lease has ended
    */
   public static <T> T exclusively(Project project, Duty duty, Supplier<T> work) {
-    Lease lease = project.warehouse().ledgerServer().map(server -> HELD.get(addressOf(server.link().url()))).orElse(null);
+    Lease lease =
+        project
+            .warehouse()
+            .ledgerServer()
+            .map(server -> HELD.get(addressOf(server.link().url())))
+            .orElse(null);
     return lease == null ? work.get() : lease.holding(duty, work);
   }
 
   /** The same for work with no result. */
   public static void runExclusively(Project project, Duty duty, Runnable work) {
-    exclusively(project, duty, () -> {
-      work.run();
-      return duty;
-    });
+    exclusively(
+        project,
+        duty,
+        () -> {
+          work.run();
+          return duty;
+        });
   }
 
   private <T> T holding(Duty duty, Supplier<T> work) {
-    String key = DUTY + ", " + duty.ordinal();
+    String key = duty.key();
     // The database cannot tell this process's threads apart.
     ReentrantLock lock = duties.computeIfAbsent(duty, unused -> new ReentrantLock());
     lock.lock();
@@ -278,7 +352,10 @@ public final class Lease implements AutoCloseable {
     return ended.copy();
   }
 
-  /** Ends the lease, and breaks off its connections: over a network that is cut, a thread could wait on one for hours. */
+  /**
+   * Ends the lease, and breaks off its connections: over a network that is cut, a thread could wait
+   * on one for hours.
+   */
   public void end() {
     if (!ended.complete(true)) {
       return;
@@ -301,7 +378,10 @@ public final class Lease implements AutoCloseable {
     }
   }
 
-  /** Ends the lease, and lets the process connect without one. Nothing that began under it may still be running. */
+  /**
+   * Ends the lease, and lets the process connect without one. Nothing that began under it may still
+   * be running.
+   */
   @Override
   public void close() {
     end();

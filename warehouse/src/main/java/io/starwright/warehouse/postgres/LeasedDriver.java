@@ -6,7 +6,10 @@ import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 
-/** PostgreSQL's driver for the pools of Flowable and Quartz, whose connections must end with the process's {@link Lease} too. */
+/**
+ * PostgreSQL's driver for the pools of Flowable and Quartz, whose connections must end with the
+ * process's {@link Lease} too.
+ */
 public final class LeasedDriver extends Driver {
   private static final String PREFIX = "leased:";
 
@@ -21,7 +24,8 @@ public final class LeasedDriver extends Driver {
   }
 
   @Override
-  public @Nullable Connection connect(String url, @Nullable Properties options) throws SQLException {
+  public @Nullable Connection connect(String url, @Nullable Properties options)
+      throws SQLException {
     if (!acceptsURL(url)) {
       return null;
     }

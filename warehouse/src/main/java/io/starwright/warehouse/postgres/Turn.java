@@ -7,7 +7,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one piece of work that a cluster is doing on its project, with all that a successor needs to finish it.
+ * The one piece of work that a cluster is doing on its project, with all that a successor needs to
+ * finish it.
  *
  * @param lease of the process that does it
  * @param isAbandoned whether that lease has ended
@@ -15,12 +16,21 @@ import org.jspecify.annotations.Nullable;
  * @param answer what an operator has said to a load that waited
  * @param attempts how many processes have had it, this one included
  */
-public record Turn(int lease, boolean isAbandoned, Claim claim, Instant since, @Nullable Load load, @Nullable Answer answer, int attempts, boolean isCancelled) {
+public record Turn(
+    int lease,
+    boolean isAbandoned,
+    Claim claim,
+    Instant since,
+    @Nullable Load load,
+    @Nullable Answer answer,
+    int attempts,
+    boolean isCancelled) {
 
   /**
    * What a turn is wanted for.
    *
-   * @param isLong whether it is a load or the like, beside which another is refused and does not wait
+   * @param isLong whether it is a load or the like, beside which another is refused and does not
+   *     wait
    */
   public record Claim(String title, String by, boolean isLong) {}
 
@@ -28,10 +38,14 @@ public record Turn(int lease, boolean isAbandoned, Claim claim, Instant since, @
   public record Answer(String task, String word) {}
 
   public Optional<LoadSummary> running() {
-    return Optional.ofNullable(load).map(begun -> new LoadSummary(begun, claim.by(), since, null, attempts, 0, 0, 0));
+    return Optional.ofNullable(load)
+        .map(begun -> new LoadSummary(begun, claim.by(), since, null, attempts, 0, 0, 0));
   }
 
   public String describe() {
-    return (load == null ? claim.title() : "load " + load.id()) + " (started by " + claim.by() + ")";
+    return (load == null ? claim.title() : "load " + load.id())
+        + " (started by "
+        + claim.by()
+        + ")";
   }
 }
