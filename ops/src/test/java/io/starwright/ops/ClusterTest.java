@@ -1,5 +1,7 @@
 package io.starwright.ops;
 
+import java.sql.DriverManager;
+
 import java.util.Locale;
 import java.util.stream.Stream;
 import java.sql.ResultSet;
@@ -36,10 +38,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Two real servers on one PostgreSQL warehouse. They take long to start, so each test goes on with those that the last has left. */
+/** Two real servers on one warehouse: PostgreSQL, unless Trino is chosen. They take long to start, so each test goes on with those that the last has left. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ClusterTest {
   private static final String SALES = "id,sold_at,customer,amount\n";
+
+  private static final boolean IS_ON_TRINO = TestWarehouse.chosen() == TestWarehouse.TRINO;
 
   @TempDir static Path folder;
 
@@ -58,7 +62,7 @@ class ClusterTest {
         + "    screens: [{ name: small, check: amount < 1000, action: ask }]\n"
         + "warehouse: { wait: 5m }\n"
         + "cluster: { members: [" + firstMember + ", " + secondMember + "], lease: 6s, attempts: 2 }\n";
-    project = new Sandbox(folder, TestWarehouse.POSTGRESQL).retail("").model(model);
+    project = new Sandbox(folder, IS_ON_TRINO ? TestWarehouse.TRINO : TestWarehouse.POSTGRESQL).retail("").model(model);
     project.run("2024-01-02");
     first = new Server(project, "--node", firstMember);
     second = new Server(project, "--node", secondMember);
@@ -75,20 +79,24 @@ class ClusterTest {
     }
   }
 
+  private static Connection ledger() throws SQLException {
+    return IS_ON_TRINO ? DriverManager.getConnection(TestTrino.warehouseFor(folder).ledgerUrl()) : project.connect();
+  }
+
   /** Until it is closed, a load stands still in the middle of the transaction that publishes it. */
   private static Connection obstacle() throws SQLException {
-    Connection connection = project.connect();
+    Connection connection = ledger();
     connection.setAutoCommit(false);
     try (Statement statement = connection.createStatement()) {
-      statement.execute("lock table fact_sales in share mode");
+      statement.execute("lock table etl.table_versions in share mode");
     }
     return connection;
   }
 
-  /** The first column of a query, which may read what {@code query} is not let to. */
+  /** The first column of a query in the ledger's database. */
   private static List<String> rows(String query) {
     List<String> texts = new ArrayList<>();
-    try (Connection connection = project.connect();
+    try (Connection connection = ledger();
         Statement statement = connection.createStatement();
         ResultSet rows = statement.executeQuery(query)) {
       while (rows.next()) {
@@ -102,7 +110,7 @@ class ClusterTest {
 
   private static void awaitHeldUp(int load, int attempt) {
     Server.soon().until(() -> rows(
-            "select 1 from pg_locks, etl_workflows.turn where not granted and relation = cast('fact_sales' as regclass)"
+            "select 1 from pg_locks, etl_workflows.turn where not granted and relation = cast('etl.table_versions' as regclass)"
                 + " and pid in (select pid from pg_locks where locktype = 'advisory' and objid = lease)"
                 + " and load_id = " + load + " and attempts = " + attempt).size() == 1);
   }
@@ -118,7 +126,7 @@ class ClusterTest {
   }
 
   private static List<String> salesOf(int load) {
-    return rows("select id || ',' || amount from fact_sales where load_id >= " + load);
+    return project.query("select id, amount from fact_sales where id >= " + load);
   }
 
   private static HttpResponse<String> form(Server node, String path, String cookie, String body) {
@@ -276,7 +284,7 @@ class ClusterTest {
       loadSale(first, 8, 80);
       for (int attempt = 1; attempt <= 2; attempt++) {
         awaitHeldUp(8, attempt);
-        project.sql("select pg_terminate_backend(pid) from etl_workflows.leases where not has_ended");
+        assertThat(rows("select pg_terminate_backend(pid) from etl_workflows.leases where not has_ended")).containsExactly("t");
       }
       first.awaitOutput("(Load 8 .*: failed)");
     }

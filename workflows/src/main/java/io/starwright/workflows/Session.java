@@ -137,7 +137,10 @@ public final class Session implements AutoCloseable {
   }
 
   void announce(Load load) {
-    ownership.announce(load);
+    // A single server stays in others' way as itself, whichever load it runs.
+    if (host.isEmpty() || ownership.membership().isPresent()) {
+      ownership.announce(load);
+    }
     host.ifPresent(server -> server.began(load));
   }
 

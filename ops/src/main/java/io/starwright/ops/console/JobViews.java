@@ -1,5 +1,7 @@
 package io.starwright.ops.console;
 
+import java.io.UncheckedIOException;
+
 import io.starwright.warehouse.ledger.Load;
 
 import io.starwright.warehouse.overview.LoadSummary;
@@ -33,12 +35,16 @@ final class JobViews {
     if (station.node().isPresent()) {
       job.onChange(() -> note(job));
       note(job);
-      JobNotes.prune(station.project());
+      
     }
   }
 
   private synchronized void note(Job<?> job) {
-    JobNotes.write(station.project(), job.id(), JSON.writeValueAsString(of(job)));
+    try {
+      JobNotes.write(station.project(), job.id(), JSON.writeValueAsString(of(job)));
+    } catch (UncheckedIOException unshared) {
+      // The job goes on, and this node can still tell of it.
+    }
   }
 
   /** Another node's job, once it is over or some time has passed. */

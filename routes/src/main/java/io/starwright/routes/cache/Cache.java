@@ -44,6 +44,7 @@ public final class Cache<V> {
   private final Duration lifetime;
   private final Function<V, byte[]> encoder;
   private final Function<byte[], V> decoder;
+  private @Nullable IMap<String, Object> region;
 
   private Cache(String name, Duration lifetime, Function<V, byte[]> encoder, Function<byte[], V> decoder) {
     this.name = name;
@@ -96,19 +97,24 @@ public final class Cache<V> {
     return running().orElseGet(() -> Hazelcast.newHazelcastInstance(MemberConfig.solitary()));
   }
 
+  private IMap<String, Object> open() {
+    HazelcastInstance member = seal == null ? member() : running().orElseThrow();
+    member.getConfig().addMapConfig(
+        new MapConfig(name)
+            .setBackupCount(0)
+            .setTimeToLiveSeconds((int) Math.min(Integer.MAX_VALUE, lifetime.toSeconds() + 1))
+            .setEvictionConfig(
+                new EvictionConfig()
+                    .setEvictionPolicy(EvictionPolicy.LRU)
+                    .setMaxSizePolicy(MaxSizePolicy.USED_HEAP_SIZE)
+                    .setSize(MEGABYTES_PER_REGION)));
+    return member.getMap(name);
+  }
+
   private void use(Consumer<IMap<String, Object>> work) {
     try {
-      HazelcastInstance member = seal == null ? member() : running().orElseThrow();
-      member.getConfig().addMapConfig(
-          new MapConfig(name)
-              .setBackupCount(0)
-              .setTimeToLiveSeconds((int) Math.min(Integer.MAX_VALUE, lifetime.toSeconds() + 1))
-              .setEvictionConfig(
-                  new EvictionConfig()
-                      .setEvictionPolicy(EvictionPolicy.LRU)
-                      .setMaxSizePolicy(MaxSizePolicy.USED_HEAP_SIZE)
-                      .setSize(MEGABYTES_PER_REGION)));
-      work.accept(member.getMap(name));
+      region = region == null ? open() : region;
+      work.accept(region);
     } catch (RuntimeException e) {
       // Whatever other members do, or fail to, counts as a miss.
       if (seal == null) {

@@ -1,5 +1,7 @@
 package io.starwright.warehouse.postgres;
 
+import java.util.Properties;
+
 import static io.starwright.warehouse.sql.Sql.sql;
 
 import io.starwright.config.model.Link;
@@ -23,6 +25,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.Driver;
 
 /**
  * A process's right to work in a cluster. It lasts while one connection does and the process renews
@@ -30,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Each connection that the process opens to the database meanwhile carries the lease's id, as a
  * shared advisory lock. Whoever finds a lease ended closes all of those, with whatever they had
- * locked, and no new one is let in. So a lease belongs to a whole process, like a file's lock.
+ * locked, and no new one may write. So a lease belongs to a whole process, like a file's lock.
  */
 public final class Lease implements AutoCloseable {
 
@@ -48,6 +51,12 @@ public final class Lease implements AutoCloseable {
     }
   }
 
+  /** What a connection is for. A process whose lease has ended may still read, which is how it mends a view that it has set back on Trino. */
+  enum Use {
+    ANY,
+    READING
+  }
+
   /**
    * A process whose lease holds.
    *
@@ -55,7 +64,7 @@ public final class Lease implements AutoCloseable {
    */
   public record Holder(int lease, @Nullable String node) {}
 
-  public static final String LOST =
+  private static final String LOST =
       "This process has lost its place in the cluster, and changes nothing more.";
 
   /** How long to sleep between two attempts at something that another process has. */
@@ -266,33 +275,52 @@ public final class Lease implements AutoCloseable {
                 row -> new Holder(row.getInt(1), row.getString(2))));
   }
 
-  /** Ties a new connection to the lease that this process has for its database, if it has one. */
-  static void enlist(String url, Connection connection) throws SQLException {
+  /**
+   * Opens a connection, tied to the lease that this process has for its database, if it has one.
+   *
+   * @return null if the URL is not PostgreSQL's
+   */
+  static @Nullable Connection connect(String url, Properties options, Use use) throws SQLException {
     Lease lease = HELD.get(addressOf(url));
     if (lease == null) {
-      return;
+      return new Driver().connect(url, options);
     }
-    synchronized (lease.enlisted) {
-      lease.enlisted.add(connection);
+    if (lease.hasEnded() && use == Use.ANY) {
+      throw new SQLException(LOST);
     }
-    // In this order, whoever ends the lease either sees the connection, or is seen by it.
+    // A node cannot join again while one of its threads waits for a database that is out of reach.
+    Properties bounded = new Properties();
+    bounded.putAll(options);
+    bounded.put("loginTimeout", String.valueOf(Math.max(10, lease.term.toSeconds())));
+    Connection connection = new Driver().connect(url, bounded);
+    if (connection != null) {
+      lease.enlist(connection, use);
+    }
+    return connection;
+  }
+
+  private void enlist(Connection connection, Use use) throws SQLException {
     try (Statement statement = connection.createStatement()) {
-      statement.execute("select pg_advisory_lock_shared(" + TAG + ", " + lease.id + ")");
-      try (ResultSet live =
-          statement.executeQuery(
-              "select 1 from "
-                  + TABLE
-                  + " where lease = "
-                  + lease.id
-                  + " and not has_ended and "
-                  + IS_CONNECTED)) {
-        if (!live.next() || lease.hasEnded()) {
-          throw new SQLException(LOST);
-        }
+      synchronized (enlisted) {
+        enlisted.add(connection);
+      }
+      if (use == Use.READING && !holdsFor(statement)) {
+        return;
+      }
+      // In this order, whoever ends the lease either sees the connection, or is seen by it.
+      statement.execute("select pg_advisory_lock_shared(" + TAG + ", " + id + ")");
+      if (!holdsFor(statement)) {
+        throw new SQLException(LOST);
       }
     } catch (SQLException e) {
       connection.close();
       throw e;
+    }
+  }
+
+  private boolean holdsFor(Statement statement) throws SQLException {
+    try (ResultSet live = statement.executeQuery("select 1 from " + TABLE + " where lease = " + id + " and not has_ended and " + IS_CONNECTED)) {
+      return live.next() && !hasEnded();
     }
   }
 

@@ -1,5 +1,7 @@
 package io.starwright.warehouse.postgres;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
@@ -26,14 +28,6 @@ public final class LeasedDriver extends Driver {
   @Override
   public @Nullable Connection connect(String url, @Nullable Properties options)
       throws SQLException {
-    if (!acceptsURL(url)) {
-      return null;
-    }
-    String plain = url.substring(PREFIX.length());
-    Connection connection = super.connect(plain, options);
-    if (connection != null) {
-      Lease.enlist(plain, connection);
-    }
-    return connection;
+    return acceptsURL(url) ? Lease.connect(url.substring(PREFIX.length()), requireNonNullElseGet(options, Properties::new), Lease.Use.ANY) : null;
   }
 }

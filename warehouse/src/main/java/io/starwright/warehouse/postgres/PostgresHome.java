@@ -107,7 +107,7 @@ public final class PostgresHome implements Home {
 
   @Override
   public Opened openToWrite(Path scratch, @Nullable KeyMapCache cache) {
-    return open(scratch, cache, this::fence);
+    return open(scratch, cache, Lease.Use.ANY, this::fence);
   }
 
   private void fence(Server server) {
@@ -148,17 +148,17 @@ public final class PostgresHome implements Home {
 
   @Override
   public Opened openToRead(Path scratch) {
-    return open(scratch, null, Server::freeze);
+    return open(scratch, null, Lease.Use.READING, Server::freeze);
   }
 
-  private Connected open(Path scratch, @Nullable KeyMapCache cache, Consumer<Server> opening) {
+  private Connected open(Path scratch, @Nullable KeyMapCache cache, Lease.Use use, Consumer<Server> opening) {
     // Each of the two takes a while to start.
     CompletableFuture<DuckDbDatabase> starting =
         CompletableFuture.supplyAsync(
             DuckDb::inMemory, task -> new Thread(task, "start-duckdb").start());
     Server server = null;
     try {
-      server = connect();
+      server = Server.connect(engine.link(), settings.schema(), use);
       opening.accept(server);
       DuckDbDatabase workArea = starting.join();
       DuckDb.limitMemory(workArea, settings.memory(), scratch);
@@ -176,7 +176,7 @@ public final class PostgresHome implements Home {
 
   @Override
   public void restore(Path copy, Path scratch) {
-    try (PostgresDatabase database = open(scratch, null, this::fence).database()) {
+    try (PostgresDatabase database = open(scratch, null, Lease.Use.ANY, this::fence).database()) {
       new Backup(database).restore(copy);
     }
   }

@@ -1,5 +1,7 @@
 package io.starwright.workflows.server;
 
+import java.util.function.Consumer;
+
 import io.starwright.config.model.ClusterSettings;
 import io.starwright.config.model.Project;
 import io.starwright.routes.SharedSchedules;
@@ -67,6 +69,10 @@ public final class Node implements AutoCloseable {
     return membership.lease().whenEnded();
   }
 
+  boolean isCutOff() {
+    return membership.lease().hasEnded();
+  }
+
   /** The node that has been there longest does what needs no more than one: it watches files, deadlines and timers. */
   boolean isSenior() {
     return membership.nodes().stream().limit(1).anyMatch(node -> node.lease() == id());
@@ -108,11 +114,12 @@ public final class Node implements AutoCloseable {
   }
 
   /** A node that is told to stop leaves its load to another, rather than fail it. */
-  void handOver() {
+  void handOver(Consumer<String> notices) {
     try {
-      if (membership.ownTurn().filter(turn -> turn.load() != null).isPresent()) {
+      membership.ownTurn().flatMap(Turn::running).ifPresent(load -> {
+        notices.accept("Load " + load.id() + " is left to another node.");
         membership.lease().end();
-      }
+      });
     } catch (LoadFailure cutOff) {
       // It is out of this node's hands already.
     }

@@ -1,5 +1,7 @@
 package io.starwright.workflows.server;
 
+import io.starwright.workflows.JobNotes;
+
 import io.starwright.config.model.Project;
 import io.starwright.config.model.Schedule;
 import io.starwright.routes.Routes;
@@ -82,6 +84,7 @@ final class Rounds implements AutoCloseable {
     if (nextMarts.isBefore(Instant.now())) {
       nextMarts = Instant.now().plus(RETRY_MARTS);
       guarded(station::retryMarts);
+      guarded(() -> JobNotes.prune(station.project()));
     }
     if (nextMail.isBefore(Instant.now())) {
       send(List.of());

@@ -101,11 +101,16 @@ public final class Station implements Office, AutoCloseable {
     this.node = node;
     this.gate = new WarehouseGate(ownership.ownFolder());
     this.reader = reader;
-    this.notices = notices;
+    // Once a node is cut off, all that it was doing fails for that one reason.
+    this.notices = notice -> {
+      if (node.filter(Node::isCutOff).isEmpty()) {
+        notices.accept(notice);
+      }
+    };
     this.model = new ModelWatch(project, reader);
     this.mirrored = new MirrorWatch(new Mirror(ownership.ownFolder()), this::stamp);
     this.schedules = new ScheduleLog(project);
-    this.rounds = new Rounds(this, schedules, notices);
+    this.rounds = new Rounds(this, schedules, this.notices);
   }
 
   /**
@@ -551,7 +556,7 @@ public final class Station implements Office, AutoCloseable {
         mirrored) {
       try (queue) {
         rounds.close();
-        node.ifPresent(Node::handOver);
+        node.ifPresent(own -> own.handOver(notices));
       } finally {
         node.ifPresent(this::leave);
       }
