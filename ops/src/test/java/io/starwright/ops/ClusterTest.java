@@ -1,22 +1,9 @@
 package io.starwright.ops;
 
-import java.sql.DriverManager;
-
-import java.util.Locale;
-import java.util.stream.Stream;
-import java.sql.ResultSet;
-import java.util.TreeMap;
-import java.time.Duration;
-import java.util.Objects;
-import java.util.Map;
-import java.util.ArrayList;
-import io.starwright.routes.files.Disk;
-import io.starwright.warehouse.ledger.Checksums;
-import java.time.ZoneOffset;
-import java.util.List;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.starwright.routes.files.Disk;
+import io.starwright.warehouse.ledger.Checksums;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -26,10 +13,21 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -38,7 +36,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Two real servers on one warehouse: PostgreSQL, unless Trino is chosen. They take long to start, so each test goes on with those that the last has left. */
+/**
+ * Two real servers on one warehouse: PostgreSQL, unless Trino is chosen. They take long to start,
+ * so each test goes on with those that the last has left.
+ */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ClusterTest {
   private static final String SALES = "id,sold_at,customer,amount\n";
@@ -58,11 +59,19 @@ class ClusterTest {
   static void startTwoNodes() throws IOException {
     firstMember = freeAddress();
     secondMember = freeAddress();
-    model = Sandbox.RETAIL
-        + "    screens: [{ name: small, check: amount < 1000, action: ask }]\n"
-        + "warehouse: { wait: 5m }\n"
-        + "cluster: { members: [" + firstMember + ", " + secondMember + "], lease: 6s, attempts: 2 }\n";
-    project = new Sandbox(folder, IS_ON_TRINO ? TestWarehouse.TRINO : TestWarehouse.POSTGRESQL).retail("").model(model);
+    model =
+        Sandbox.RETAIL
+            + "    screens: [{ name: small, check: amount < 1000, action: ask }]\n"
+            + "warehouse: { wait: 5m }\n"
+            + "cluster: { members: ["
+            + firstMember
+            + ", "
+            + secondMember
+            + "], lease: 6s, attempts: 2 }\n";
+    project =
+        new Sandbox(folder, IS_ON_TRINO ? TestWarehouse.TRINO : TestWarehouse.POSTGRESQL)
+            .retail("")
+            .model(model);
     project.run("2024-01-02");
     first = new Server(project, "--node", firstMember);
     second = new Server(project, "--node", secondMember);
@@ -80,7 +89,9 @@ class ClusterTest {
   }
 
   private static Connection ledger() throws SQLException {
-    return IS_ON_TRINO ? DriverManager.getConnection(TestTrino.warehouseFor(folder).ledgerUrl()) : project.connect();
+    return IS_ON_TRINO
+        ? DriverManager.getConnection(TestTrino.warehouseFor(folder).ledgerUrl())
+        : project.connect();
   }
 
   /** Until it is closed, a load stands still in the middle of the transaction that publishes it. */
@@ -109,20 +120,34 @@ class ClusterTest {
   }
 
   private static void awaitHeldUp(int load, int attempt) {
-    Server.soon().until(() -> rows(
-            "select 1 from pg_locks, etl_workflows.turn where not granted and relation = cast('etl.table_versions' as regclass)"
-                + " and pid in (select pid from pg_locks where locktype = 'advisory' and objid = lease)"
-                + " and load_id = " + load + " and attempts = " + attempt).size() == 1);
+    Server.soon()
+        .until(
+            () ->
+                rows("select 1 from pg_locks, etl_workflows.turn where not granted and relation ="
+                         + " cast('etl.table_versions' as regclass) and pid in (select pid from"
+                         + " pg_locks where locktype = 'advisory' and objid = lease) and load_id = "
+                            + load
+                            + " and attempts = "
+                            + attempt)
+                        .size()
+                    == 1);
   }
 
   /** Has a node take a new sale as far as the obstacle, and returns the path of its job. */
   private static String loadSale(Server node, int load, int amount) {
     project.file("data/sales.csv", SALES + load + ",2024-01-01,C1," + amount + "\n");
-    return "/jobs/" + node.post(202, "/loads?wait=0", "{\"as_of\": \"2024-02-" + (10 + load) + "\"}").get("job_id").asString();
+    return "/jobs/"
+        + node.post(202, "/loads?wait=0", "{\"as_of\": \"2024-02-" + (10 + load) + "\"}")
+            .get("job_id")
+            .asString();
   }
 
   private static List<String> ledgerOf(int load) {
-    return rows("select concat_ws(',', status, attempts, cast(as_of as date)) from etl.loads where load_id >= " + load + " order by load_id");
+    return rows(
+        "select concat_ws(',', status, attempts, cast(as_of as date)) from etl.loads where load_id"
+            + " >= "
+            + load
+            + " order by load_id");
   }
 
   private static List<String> salesOf(int load) {
@@ -130,8 +155,11 @@ class ClusterTest {
   }
 
   private static HttpResponse<String> form(Server node, String path, String cookie, String body) {
-    return Server.send(node.request(path).header("Cookie", cookie).header("Content-Type", "application/x-www-form-urlencoded")
-        .POST(HttpRequest.BodyPublishers.ofString(body)));
+    return Server.send(
+        node.request(path)
+            .header("Cookie", cookie)
+            .header("Content-Type", "application/x-www-form-urlencoded")
+            .POST(HttpRequest.BodyPublishers.ofString(body)));
   }
 
   private static HttpResponse<String> page(Server node, String path, String cookie) {
@@ -141,9 +169,21 @@ class ClusterTest {
   @Test
   @Order(1)
   void aSignInHoldsOnEveryNodeAndSoDoesItsEnd() {
-    String cookie = form(first, URI.create(first.invite("anna", "operator")).getPath(), "none=1", "password=correct+horse")
-        .headers().firstValue("Set-Cookie").orElseThrow().split(";", -1)[0];
-    String csrf = "csrf=" + page(second, "/account", cookie).body().replaceFirst("(?s).*name=\"csrf\" value=\"(\\w+)\".*", "$1");
+    String cookie =
+        form(
+                first,
+                URI.create(first.invite("anna", "operator")).getPath(),
+                "none=1",
+                "password=correct+horse")
+            .headers()
+            .firstValue("Set-Cookie")
+            .orElseThrow()
+            .split(";", -1)[0];
+    String csrf =
+        "csrf="
+            + page(second, "/account", cookie)
+                .body()
+                .replaceFirst("(?s).*name=\"csrf\" value=\"(\\w+)\".*", "$1");
 
     form(first, "/loads/9/cancel", cookie, csrf);
     assertThat(page(second, "/", cookie).body()).contains("Load 9 is not running.");
@@ -164,11 +204,14 @@ class ClusterTest {
       assertThat(project.expect(0, "status")).contains("Load 2 is running");
       assertThat(project.expect(1, "run")).contains("load 2");
 
-      assertThat(second.post(200, "/loads/2/cancel", "").at("/result/status").asString()).isEqualTo("failed");
-      assertThat(second.get(job + "?wait=120").at("/result/error").asString()).isEqualTo("The load was interrupted.");
+      assertThat(second.post(200, "/loads/2/cancel", "").at("/result/status").asString())
+          .isEqualTo("failed");
+      assertThat(second.get(job + "?wait=120").at("/result/error").asString())
+          .isEqualTo("The load was interrupted.");
     }
 
-    assertThat(second.get(loadSale(first, 3, 3000) + "?wait=120").at("/result/status").asString()).isEqualTo("waiting");
+    assertThat(second.get(loadSale(first, 3, 3000) + "?wait=120").at("/result/status").asString())
+        .isEqualTo("waiting");
     second.post(200, "/tasks/load-3/assign", "{\"assignee\": \"anna\"}");
     assertThat(first.each("/tasks", "assignee")).containsExactly("anna");
     assertThat(project.expect(0, "tasks")).contains("anna");
@@ -176,8 +219,10 @@ class ClusterTest {
 
     assertThat(first.each("/loads", "status")).containsExactly("published", "failed", "published");
     assertThat(first.get("/tasks")).isEmpty();
-    assertThat(project.newMail()).satisfiesExactly(
-        mail -> assertThat(mail).contains("interrupted"), mail -> assertThat(mail).contains("Approve or abort load 3"));
+    assertThat(project.newMail())
+        .satisfiesExactly(
+            mail -> assertThat(mail).contains("interrupted"),
+            mail -> assertThat(mail).contains("Approve or abort load 3"));
   }
 
   @Test
@@ -186,13 +231,24 @@ class ClusterTest {
     ZonedDateTime firing = ZonedDateTime.now(ZoneOffset.UTC).plusSeconds(4);
     String cron = DateTimeFormatter.ofPattern("s m H d M ? uuuu", Locale.ROOT).format(firing);
     // As if the nodes had long known it, so that it is due however slow they are to see it.
-    project.file(".starwright/schedules", "RULE once\t" + cron + " Z\nSINCE once\t2024-01-01T00:00:00Z\n");
-    project.model(model + "schedules: { once: { cron: '" + cron + "', tables: [customer] }, far: '0 0 0 1 1 ? 2099' }\n");
+    project.file(
+        ".starwright/schedules", "RULE once\t" + cron + " Z\nSINCE once\t2024-01-01T00:00:00Z\n");
+    project.model(
+        model
+            + "schedules: { once: { cron: '"
+            + cron
+            + "', tables: [customer] }, far: '0 0 0 1 1 ? 2099' }\n");
 
-    Server.soon().during(Duration.ofSeconds(4)).until(() -> rows("select status from etl.loads where started_by = 'schedule once'").equals(List.of("published")));
+    Server.soon()
+        .during(Duration.ofSeconds(4))
+        .until(
+            () ->
+                rows("select status from etl.loads where started_by = 'schedule once'")
+                    .equals(List.of("published")));
 
     assertThat(rows("select instance_name from etl_workflows.qrtz_scheduler_state")).hasSize(2);
-    assertThat(rows("select cron_expression from etl_workflows.qrtz_cron_triggers")).containsExactly("0 0 0 1 1 ? 2099");
+    assertThat(rows("select cron_expression from etl_workflows.qrtz_cron_triggers"))
+        .containsExactly("0 0 0 1 1 ? 2099");
     project.model(model);
     Server.soon().until(() -> rows("select 1 from etl_workflows.qrtz_triggers").isEmpty());
     // Its load has moved the as-of to today.
@@ -208,7 +264,8 @@ class ClusterTest {
       first.signal("STOP");
     }
     second.awaitOutput("(Load 5 .*: published)");
-    assertThat(second.get("/status").get("warnings").toString()).contains("The node " + firstMember + " is not running.");
+    assertThat(second.get("/status").get("warnings").toString())
+        .contains("The node " + firstMember + " is not running.");
     Map<String, Object> before = everything();
 
     first.signal("CONT");
@@ -225,7 +282,13 @@ class ClusterTest {
   /** The warehouse, Flowable's history, and each file that the nodes share. */
   private static Map<String, Object> everything() throws IOException {
     Map<String, Object> all = new TreeMap<>(project.snapshot());
-    for (String table : List.of("etl.loads", "etl.load_notes", "etl.cache_tokens", "etl_workflows.act_hi_procinst", "etl_workflows.turn")) {
+    for (String table :
+        List.of(
+            "etl.loads",
+            "etl.load_notes",
+            "etl.cache_tokens",
+            "etl_workflows.act_hi_procinst",
+            "etl_workflows.turn")) {
       all.put(table, rows("select cast(t as varchar) from " + table + " t order by 1"));
     }
     Path state = folder.resolve(".starwright");
@@ -233,7 +296,9 @@ class ClusterTest {
       // A node has a folder of its own, and gives its console's address when it joins.
       if (!entry.endsWith("nodes") && !entry.endsWith("console-url")) {
         try (Stream<Path> files = Files.walk(entry)) {
-          files.filter(Files::isRegularFile).forEach(file -> all.put(state.relativize(file).toString(), Checksums.of(file)));
+          files
+              .filter(Files::isRegularFile)
+              .forEach(file -> all.put(state.relativize(file).toString(), Checksums.of(file)));
         }
       }
     }
@@ -268,7 +333,8 @@ class ClusterTest {
       awaitHeldUp(7, 1);
       second.close();
     }
-    assertThat(project.expect(0, "status")).contains("load 7", "the next node to start will finish");
+    assertThat(project.expect(0, "status"))
+        .contains("load 7", "the next node to start will finish");
 
     first = new Server(project, "--node", firstMember);
     first.awaitOutput("(Load 7 .*: published)");
@@ -284,7 +350,11 @@ class ClusterTest {
       loadSale(first, 8, 80);
       for (int attempt = 1; attempt <= 2; attempt++) {
         awaitHeldUp(8, attempt);
-        assertThat(rows("select pg_terminate_backend(pid) from etl_workflows.leases where not has_ended")).containsExactly("t");
+        assertThat(
+                rows(
+                    "select pg_terminate_backend(pid) from etl_workflows.leases where not"
+                        + " has_ended"))
+            .containsExactly("t");
       }
       first.awaitOutput("(Load 8 .*: failed)");
     }

@@ -1,7 +1,5 @@
 package io.starwright.ops;
 
-import java.util.stream.Stream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,6 +14,7 @@ import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 import tools.jackson.databind.JsonNode;
@@ -46,7 +45,8 @@ final class Server implements AutoCloseable {
                 "STARWRIGHT_OPTS=-Duser.timezone=Pacific/Chatham -Duser.language=tr"
                     + " -Duser.country=TR"),
             project,
-            Stream.concat(Stream.of("serve", "--port", "0"), Stream.of(options)).toArray(String[]::new));
+            Stream.concat(Stream.of("serve", "--port", "0"), Stream.of(options))
+                .toArray(String[]::new));
     new Thread(() -> process.inputReader(UTF_8).lines().forEach(output::add)).start();
     this.address = awaitOutput("is at (\\S+)\\. ");
   }
@@ -122,7 +122,8 @@ final class Server implements AutoCloseable {
 
   /** Sends it a signal, such as {@code STOP} or {@code CONT}. */
   void signal(String name) throws IOException, InterruptedException {
-    Launcher.finish(new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start(), 0);
+    Launcher.finish(
+        new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start(), 0);
   }
 
   void kill() {

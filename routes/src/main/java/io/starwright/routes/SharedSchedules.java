@@ -38,8 +38,9 @@ import org.quartz.utils.ConnectionProvider;
 import org.quartz.utils.DBConnectionManager;
 
 /**
- * What {@link ScheduleRoutes} is to a single server: Quartz on a clustered store, which wakes one node at each time of each schedule. It is used
- * without Camel, whose endpoints never take a trigger out of a clustered store.
+ * What {@link ScheduleRoutes} is to a single server: Quartz on a clustered store, which wakes one
+ * node at each time of each schedule. It is used without Camel, whose endpoints never take a
+ * trigger out of a clustered store.
  */
 public final class SharedSchedules implements AutoCloseable {
   private static final String NAME = "starwright";
@@ -70,22 +71,33 @@ public final class SharedSchedules implements AutoCloseable {
 
   /** Takes connections that work in the workflow store's schema. */
   public SharedSchedules(Project project, Lease lease, DataSource pool, Runnable onFiring) {
-    Lease.runExclusively(project, Lease.Duty.SET_UP, () -> lease.createOnce("qrtz_locks", creation()));
+    Lease.runExclusively(
+        project, Lease.Duty.SET_UP, () -> lease.createOnce("qrtz_locks", creation()));
     DBConnectionManager.getInstance().addConnectionProvider(NAME, new Store(pool));
     Properties settings = new Properties();
     Map.of(
-            "scheduler.instanceName", NAME,
-            "scheduler.instanceId", "lease-" + lease.id(),
+            "scheduler.instanceName",
+            NAME,
+            "scheduler.instanceId",
+            "lease-" + lease.id(),
             // How soon it sees a trigger that another node has added.
-            "scheduler.idleWaitTime", "5000",
-            "threadPool.threadCount", "1",
-            "jobStore.class", JobStoreTX.class.getName(),
-            "jobStore.driverDelegateClass", PostgreSQLDelegate.class.getName(),
-            "jobStore.dataSource", NAME,
-            "jobStore.isClustered", "true",
-            "jobStore.dbRetryInterval", "1000",
+            "scheduler.idleWaitTime",
+            "5000",
+            "threadPool.threadCount",
+            "1",
+            "jobStore.class",
+            JobStoreTX.class.getName(),
+            "jobStore.driverDelegateClass",
+            PostgreSQLDelegate.class.getName(),
+            "jobStore.dataSource",
+            NAME,
+            "jobStore.isClustered",
+            "true",
+            "jobStore.dbRetryInterval",
+            "1000",
             // Otherwise it would read serialized objects from the store.
-            "jobStore.useProperties", "true")
+            "jobStore.useProperties",
+            "true")
         .forEach((name, value) -> settings.put("org.quartz." + name, value));
     try {
       scheduler = new StdSchedulerFactory(settings).getScheduler();
@@ -96,7 +108,8 @@ public final class SharedSchedules implements AutoCloseable {
   }
 
   private static String creation() {
-    try (InputStream script = requireNonNull(JobStoreTX.class.getResourceAsStream("tables_postgres.sql"))) {
+    try (InputStream script =
+        requireNonNull(JobStoreTX.class.getResourceAsStream("tables_postgres.sql"))) {
       // Its drops could reach another Quartz's tables, further along the search path.
       return new String(script.readAllBytes(), UTF_8).replaceAll("(?m)^DROP TABLE .*$", "");
     } catch (IOException e) {
@@ -104,45 +117,62 @@ public final class SharedSchedules implements AutoCloseable {
     }
   }
 
-  /** Makes the store hold just the triggers of some schedules, and starts to fire. A trigger that is there already keeps its next time. */
+  /**
+   * Makes the store hold just the triggers of some schedules, and starts to fire. A trigger that is
+   * there already keeps its next time.
+   */
   public void follow(Project project) {
     Map<TriggerKey, Trigger> missing = triggersOf(project.operations().schedules());
-    Lease.runExclusively(project, Lease.Duty.SET_UP, () -> {
-      try {
-        if (!scheduler.checkExists(JOB)) {
-          scheduler.addJob(JobBuilder.newJob(Wake.class).withIdentity(JOB).storeDurably().build(), true);
-        }
-        for (Trigger stored : scheduler.getTriggersOfJob(JOB)) {
-          if (missing.remove(stored.getKey()) == null) {
-            scheduler.unscheduleJob(stored.getKey());
+    Lease.runExclusively(
+        project,
+        Lease.Duty.SET_UP,
+        () -> {
+          try {
+            if (!scheduler.checkExists(JOB)) {
+              scheduler.addJob(
+                  JobBuilder.newJob(Wake.class).withIdentity(JOB).storeDurably().build(), true);
+            }
+            for (Trigger stored : scheduler.getTriggersOfJob(JOB)) {
+              if (missing.remove(stored.getKey()) == null) {
+                scheduler.unscheduleJob(stored.getKey());
+              }
+            }
+            for (Trigger trigger : missing.values()) {
+              scheduler.scheduleJob(trigger);
+            }
+            scheduler.start();
+          } catch (SchedulerException e) {
+            throw failure(e);
           }
-        }
-        for (Trigger trigger : missing.values()) {
-          scheduler.scheduleJob(trigger);
-        }
-        scheduler.start();
-      } catch (SchedulerException e) {
-        throw failure(e);
-      }
-    });
+        });
   }
 
   private static Map<TriggerKey, Trigger> triggersOf(List<Schedule> schedules) {
     Map<TriggerKey, Trigger> triggers = new HashMap<>();
     for (Schedule schedule : schedules) {
       // Quartz refuses a trigger that has no time left.
-      if (schedule.trigger() instanceof Schedule.Trigger.Timed timed && timed.cron().next(Instant.now()).isPresent()) {
-        TriggerKey key = TriggerKey.triggerKey(Checksums.of(timed.cron().forQuartz() + " " + schedule.zone()), NAME);
-        triggers.put(key, TriggerBuilder.newTrigger().withIdentity(key).forJob(JOB)
-            .withSchedule(CronScheduleBuilder.cronSchedule(timed.cron().forQuartz()).inTimeZone(TimeZone.getTimeZone(schedule.zone())))
-            .build());
+      if (schedule.trigger() instanceof Schedule.Trigger.Timed timed
+          && timed.cron().next(Instant.now()).isPresent()) {
+        TriggerKey key =
+            TriggerKey.triggerKey(
+                Checksums.of(timed.cron().forQuartz() + " " + schedule.zone()), NAME);
+        triggers.put(
+            key,
+            TriggerBuilder.newTrigger()
+                .withIdentity(key)
+                .forJob(JOB)
+                .withSchedule(
+                    CronScheduleBuilder.cronSchedule(timed.cron().forQuartz())
+                        .inTimeZone(TimeZone.getTimeZone(schedule.zone())))
+                .build());
       }
     }
     return triggers;
   }
 
   private static LoadFailure failure(SchedulerException e) {
-    return new LoadFailure("The cluster's store of schedules has failed: " + Failures.describe(e), e);
+    return new LoadFailure(
+        "The cluster's store of schedules has failed: " + Failures.describe(e), e);
   }
 
   @Override

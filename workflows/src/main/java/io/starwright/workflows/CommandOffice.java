@@ -1,20 +1,20 @@
 package io.starwright.workflows;
 
-import io.starwright.warehouse.postgres.Turn;
-
 import io.starwright.config.model.Project;
 import io.starwright.config.model.Schedule;
 import io.starwright.warehouse.Warehouse;
 import io.starwright.warehouse.overview.Backlog;
 import io.starwright.warehouse.overview.LoadSummary;
 import io.starwright.warehouse.overview.Overview;
+import io.starwright.warehouse.postgres.Turn;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * The office of a command that has a project to itself, or looks at one that a cluster serves. It shares the warehouse with other readers.
+ * The office of a command that has a project to itself, or looks at one that a cluster serves. It
+ * shares the warehouse with other readers.
  */
 public final class CommandOffice implements Office {
   private final Session session;
@@ -26,7 +26,8 @@ public final class CommandOffice implements Office {
   private CommandOffice(Session session, Warehouse warehouse) {
     this.session = session;
     this.warehouse = warehouse;
-    this.visited = session.ownership().membership().filter(membership -> membership.ownTurn().isEmpty());
+    this.visited =
+        session.ownership().membership().filter(membership -> membership.ownTurn().isEmpty());
   }
 
   public static <T> T visit(Session session, Function<Office, T> work) {
@@ -66,7 +67,8 @@ public final class CommandOffice implements Office {
     List<Backlog> backlog = overview(Overview::backlog);
     if (isServed()) {
       session.ownership().tasks().show(backlog);
-    } else if (WorkflowStore.mayExist(project()) || backlog.stream().anyMatch(Backlog::needsPerson)) {
+    } else if (WorkflowStore.mayExist(project())
+        || backlog.stream().anyMatch(Backlog::needsPerson)) {
       session.synchronizeTasks(backlog);
     }
     return session.ownership().tasks();

@@ -8,7 +8,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
-/** Where a cluster's nodes leave word of the jobs that people have asked for, so that any of them can say how one went. */
+/**
+ * Where a cluster's nodes leave word of the jobs that people have asked for, so that any of them
+ * can say how one went.
+ */
 public final class JobNotes {
   private static final Duration KEPT_FOR = Duration.ofDays(1);
 
@@ -25,7 +28,9 @@ public final class JobNotes {
   /** Takes any text for the job's id. */
   public static Optional<String> read(Project project, String job) {
     try {
-      return Optional.of(job).filter(id -> id.matches("[0-9a-f-]{36}")).map(id -> Disk.text(folderOf(project).resolve(id)));
+      return Optional.of(job)
+          .filter(id -> id.matches("[0-9a-f-]{36}"))
+          .map(id -> Disk.text(folderOf(project).resolve(id)));
     } catch (UncheckedIOException none) {
       return Optional.empty();
     }
@@ -33,7 +38,9 @@ public final class JobNotes {
 
   public static void prune(Project project) {
     long oldest = Instant.now().minus(KEPT_FOR).toEpochMilli();
-    Disk.list(folderOf(project)).stream().filter(note -> note.toFile().lastModified() < oldest).forEach(Disk::delete);
+    Disk.list(folderOf(project)).stream()
+        .filter(note -> note.toFile().lastModified() < oldest)
+        .forEach(Disk::delete);
   }
 
   /** A note may quote a member's values. */

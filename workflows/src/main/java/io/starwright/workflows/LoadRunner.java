@@ -1,7 +1,5 @@
 package io.starwright.workflows;
 
-import io.starwright.warehouse.postgres.Turn;
-
 import io.starwright.config.model.Project;
 import io.starwright.routes.ActiveLoad;
 import io.starwright.routes.downstream.Occasion;
@@ -18,6 +16,7 @@ import io.starwright.warehouse.ledger.Attention;
 import io.starwright.warehouse.ledger.Load;
 import io.starwright.warehouse.ledger.LoadLog;
 import io.starwright.warehouse.ledger.LoadOptions;
+import io.starwright.warehouse.postgres.Turn;
 import io.starwright.warehouse.sql.DatabaseFailure;
 import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.workflows.trace.Tracer;
@@ -69,7 +68,14 @@ public final class LoadRunner {
 
   public LoadResult adopt(Adoption adoption) {
     LoadLog loads = open();
-    return start(begin(Planner.next(project, loads, Load.Kind.ADOPT, null, new LoadOptions(Set.of(), Set.of(adoption.dimension().table()), null))),
+    return start(
+        begin(
+            Planner.next(
+                project,
+                loads,
+                Load.Kind.ADOPT,
+                null,
+                new LoadOptions(Set.of(), Set.of(adoption.dimension().table()), null))),
         adoption);
   }
 
@@ -96,7 +102,12 @@ public final class LoadRunner {
   LoadResult attemptAgain(Load load, LoadOptions options, String verb) {
     // It fails here if the process is invalid, and not once the load is marked as running.
     session.startEngines();
-    return execute(project, session.warehouse().loads().reopen(load, options, project, session.by()), null, verb, this::startProcess);
+    return execute(
+        project,
+        session.warehouse().loads().reopen(load, options, project, session.by()),
+        null,
+        verb,
+        this::startProcess);
   }
 
   /**
@@ -116,8 +127,16 @@ public final class LoadRunner {
                         (expected == null ? "No load is" : "Load " + expected + " is not")
                             + " waiting for an operator."));
     session.routes();
-    session.ownership().membership().ifPresent(
-        membership -> membership.turns().note(new Turn.Answer(session.engine().taskId(load.id()).orElseThrow(), decision.name())));
+    session
+        .ownership()
+        .membership()
+        .ifPresent(
+            membership ->
+                membership
+                    .turns()
+                    .note(
+                        new Turn.Answer(
+                            session.engine().taskId(load.id()).orElseThrow(), decision.name())));
     Path kept = Manifest.folderOf(project, load.id()).resolve(Project.FILE_NAME);
     Project model =
         decision == Decision.APPROVE && Files.exists(kept)

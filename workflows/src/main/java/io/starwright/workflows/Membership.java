@@ -1,6 +1,5 @@
 package io.starwright.workflows;
 
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.toSet;
 
 import io.starwright.config.model.ClusterSettings;
@@ -20,11 +19,13 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One process's place in a cluster, be it a node's or a command's. Its {@link Lease} admits it to the database and its {@link Fence} to the state
- * folder. It changes the warehouse only during its {@link Turn}, before which it takes both from every process that has fallen silent.
+ * One process's place in a cluster, be it a node's or a command's. Its {@link Lease} admits it to
+ * the database and its {@link Fence} to the state folder. It changes the warehouse only during its
+ * {@link Turn}, before which it takes both from every process that has fallen silent.
  */
 public final class Membership implements Tenure {
   private final Project project;
@@ -32,7 +33,8 @@ public final class Membership implements Tenure {
   private final Lease lease;
   private final Turns turns;
   private final Fence fence;
-  private final ScheduledExecutorService heart = Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "lease"));
+  private final ScheduledExecutorService heart =
+      Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "lease"));
   private @Nullable Runnable interrupt;
 
   /**
@@ -45,7 +47,11 @@ public final class Membership implements Tenure {
     if (settings == null) {
       return Optional.empty();
     }
-    Lease lease = Lease.take(project.warehouse().ledgerServer().orElseThrow().link(), settings.lease(), node == null ? null : node.toString());
+    Lease lease =
+        Lease.take(
+            project.warehouse().ledgerServer().orElseThrow().link(),
+            settings.lease(),
+            node == null ? null : node.toString());
     Membership membership;
     try {
       membership = new Membership(project, settings, lease);
@@ -62,7 +68,8 @@ public final class Membership implements Tenure {
     return Optional.of(membership);
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // A beat fails only with the lease, and is then the last.
+  @SuppressWarnings(
+      "FutureReturnValueIgnored") // A beat fails only with the lease, and is then the last.
   private Membership(Project project, ClusterSettings settings, Lease lease) {
     this.project = project;
     this.settings = settings;
@@ -70,8 +77,11 @@ public final class Membership implements Tenure {
     this.turns = new Turns(lease);
     this.fence = new Fence(project.stateFolder(), lease.id());
     heart.scheduleWithFixedDelay(this::beat, 0, 1, TimeUnit.SECONDS);
-    // On a thread of its own, since to cancel a statement is to call a database that may be out of reach.
-    lease.whenEnded().thenRunAsync(this::interrupt, task -> new Thread(task, "lease-ended").start());
+    // On a thread of its own, since to cancel a statement is to call a database that may be out of
+    // reach.
+    lease
+        .whenEnded()
+        .thenRunAsync(this::interrupt, task -> new Thread(task, "lease-ended").start());
   }
 
   private void beat() {
@@ -82,7 +92,9 @@ public final class Membership implements Tenure {
     }
   }
 
-  /** Names what ends the work under way, should the lease end or somebody on another node cancel it. */
+  /**
+   * Names what ends the work under way, should the lease end or somebody on another node cancel it.
+   */
   synchronized void onInterrupt(@Nullable Runnable action) {
     interrupt = action;
   }
@@ -121,18 +133,22 @@ public final class Membership implements Tenure {
   /**
    * Waits for the turn, which lasts until {@link Turns#finish}.
    *
-   * @param meanwhile is given each turn that is in the way, again and again. It may end the wait by failing
+   * @param meanwhile is given each turn that is in the way, again and again. It may end the wait by
+   *     failing
    * @throws LoadInTheWay if both that turn and this one are long
    */
   public void awaitTurn(Project model, Turn.Claim claim, Consumer<Turn> meanwhile) {
     requireSameCluster(model);
     while (!turns.take(claim)) {
-      turns.current().ifPresent(other -> {
-        if (claim.isLong() && other.claim().isLong()) {
-          throw LoadInTheWay.running(other.describe());
-        }
-        meanwhile.accept(other);
-      });
+      turns
+          .current()
+          .ifPresent(
+              other -> {
+                if (claim.isLong() && other.claim().isLong()) {
+                  throw LoadInTheWay.running(other.describe());
+                }
+                meanwhile.accept(other);
+              });
       LockSupport.parkNanos(Lease.POLL.toNanos());
     }
     shutOthersOut(model);
@@ -148,10 +164,14 @@ public final class Membership implements Tenure {
     return isTaken;
   }
 
-  /** A command that finds no node to finish the work of one that has died clears up after it, as it would without a cluster. */
+  /**
+   * A command that finds no node to finish the work of one that has died clears up after it, as it
+   * would without a cluster.
+   */
   void clearIfUnattended(Project model) {
     lease.endOthers();
-    turns.current()
+    turns
+        .current()
         .filter(turn -> turn.isAbandoned() && nodes().isEmpty() && inherit(model, turn))
         .ifPresent(turn -> turns.finish());
   }
@@ -159,7 +179,8 @@ public final class Membership implements Tenure {
   /** The lease guards only the database that it was taken in. */
   private void requireSameCluster(Project model) {
     if (model.operations().cluster() == null || !databaseOf(model).equals(databaseOf(project))) {
-      throw new LoadFailure("The model has left its cluster, or moved its warehouse. Restart the nodes.");
+      throw new LoadFailure(
+          "The model has left its cluster, or moved its warehouse. Restart the nodes.");
     }
   }
 
@@ -173,8 +194,14 @@ public final class Membership implements Tenure {
         LockSupport.parkNanos(Lease.POLL.toNanos());
       }
       fence.shutOutAllBut(() -> lease.holders().stream().map(Lease.Holder::lease).collect(toSet()));
-      fence.watch(model.downstream().receivers().stream()
-          .flatMap(receiver -> receiver instanceof Downstream.Export export ? Stream.of(export.folder()) : Stream.empty()).toList());
+      fence.watch(
+          model.downstream().receivers().stream()
+              .flatMap(
+                  receiver ->
+                      receiver instanceof Downstream.Export export
+                          ? Stream.of(export.folder())
+                          : Stream.empty())
+              .toList());
     } catch (RuntimeException e) {
       // That passes the turn on, and with it whatever was to be finished.
       lease.end();

@@ -1,14 +1,13 @@
 package io.starwright.workflows;
 
-import io.starwright.warehouse.postgres.Lease;
 import io.starwright.config.model.ClusterSettings;
-import java.nio.file.Path;
-import java.util.Optional;
-import io.starwright.warehouse.ledger.Load;
-
 import io.starwright.config.model.Project;
 import io.starwright.routes.Routes;
+import io.starwright.warehouse.ledger.Load;
+import io.starwright.warehouse.postgres.Lease;
+import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
@@ -16,8 +15,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One process's hold on a project: its {@link Tenure}, and its engines, which start when they are first
- * needed. A command has it for one {@link Session}, and a server for many.
+ * One process's hold on a project: its {@link Tenure}, and its engines, which start when they are
+ * first needed. A command has it for one {@link Session}, and a server for many.
  */
 public final class Ownership implements AutoCloseable {
   private final Project project;
@@ -35,7 +34,10 @@ public final class Ownership implements AutoCloseable {
    */
   public Ownership(Project project, String command, ClusterSettings.@Nullable Member node) {
     this.project = project;
-    this.tenure = Membership.of(project, node).map(Tenure.class::cast).orElseGet(() -> new ProjectLock(project, "starwright " + command));
+    this.tenure =
+        Membership.of(project, node)
+            .map(Tenure.class::cast)
+            .orElseGet(() -> new ProjectLock(project, "starwright " + command));
   }
 
   public Optional<Membership> membership() {
@@ -77,7 +79,10 @@ public final class Ownership implements AutoCloseable {
 
   /** Two engines that find no tables would both make them. */
   private WorkflowEngine startEngine() {
-    return Lease.exclusively(project, Lease.Duty.SET_UP, () -> new WorkflowEngine(WorkflowStore.of(project), project.stateFolder().toString()));
+    return Lease.exclusively(
+        project,
+        Lease.Duty.SET_UP,
+        () -> new WorkflowEngine(WorkflowStore.of(project), project.stateFolder().toString()));
   }
 
   /** The routes of a load, started afresh if the project's own have changed. */

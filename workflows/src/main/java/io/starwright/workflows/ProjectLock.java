@@ -1,9 +1,8 @@
 package io.starwright.workflows;
 
-import io.starwright.warehouse.ledger.Load;
-
 import io.starwright.config.model.Project;
 import io.starwright.routes.files.Disk;
+import io.starwright.warehouse.ledger.Load;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.IOException;
 import java.io.UncheckedIOException;

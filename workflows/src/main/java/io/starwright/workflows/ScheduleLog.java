@@ -1,14 +1,12 @@
 package io.starwright.workflows;
 
-import io.starwright.warehouse.postgres.Lease;
-import java.util.function.Consumer;
-
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import io.starwright.config.model.Project;
 import io.starwright.config.model.Schedule;
 import io.starwright.routes.files.Disk;
+import io.starwright.warehouse.postgres.Lease;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -16,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 
 /**
  * What the server has done about each schedule, kept so that a restart neither repeats nor forgets
@@ -46,7 +45,10 @@ public final class ScheduleLog {
   /** They are read at each use, since other nodes of a cluster write them too. */
   private Map<String, String> marks() {
     Map<String, String> marks = new TreeMap<>();
-    Disk.lines(file).stream().map(line -> line.split("\t", 2)).filter(pair -> pair.length == 2).forEach(pair -> marks.put(pair[0], pair[1]));
+    Disk.lines(file).stream()
+        .map(line -> line.split("\t", 2))
+        .filter(pair -> pair.length == 2)
+        .forEach(pair -> marks.put(pair[0], pair[1]));
     return marks;
   }
 
@@ -69,7 +71,6 @@ public final class ScheduleLog {
       marks.putIfAbsent(key(schedule, Mark.RULE), ruleOf(schedule));
       marks.putIfAbsent(key(schedule, Mark.SINCE), Instant.now().toString());
     }
-    
   }
 
   private static String ruleOf(Schedule schedule) {
@@ -110,13 +111,20 @@ public final class ScheduleLog {
   }
 
   private synchronized void change(Consumer<Map<String, String>> change) {
-    Lease.runExclusively(project, Lease.Duty.SCHEDULES, () -> {
-      Map<String, String> before = marks();
-      Map<String, String> after = new TreeMap<>(before);
-      change.accept(after);
-      if (!after.equals(before)) {
-        Disk.write(file, after.entrySet().stream().map(mark -> mark.getKey() + "\t" + mark.getValue() + "\n").collect(joining()));
-      }
-    });
+    Lease.runExclusively(
+        project,
+        Lease.Duty.SCHEDULES,
+        () -> {
+          Map<String, String> before = marks();
+          Map<String, String> after = new TreeMap<>(before);
+          change.accept(after);
+          if (!after.equals(before)) {
+            Disk.write(
+                file,
+                after.entrySet().stream()
+                    .map(mark -> mark.getKey() + "\t" + mark.getValue() + "\n")
+                    .collect(joining()));
+          }
+        });
   }
 }

@@ -79,7 +79,10 @@ public final class Session implements AutoCloseable {
     ownership.membership().ifPresent(membership -> membership.onInterrupt(this::cancel));
   }
 
-  /** What a command does about other work in its cluster. Without one, any other process is in its way. */
+  /**
+   * What a command does about other work in its cluster. Without one, any other process is in its
+   * way.
+   */
   public enum Manner {
     /** It waits for brief work, and is refused beside a load. */
     EXCLUSIVE,
@@ -97,7 +100,9 @@ public final class Session implements AutoCloseable {
   public static Session alone(Request request, String command, Manner manner) {
     Ownership ownership = new Ownership(request.project(), command, null);
     try {
-      ownership.membership().ifPresent(membership -> CommandTurn.await(membership, request, command, manner));
+      ownership
+          .membership()
+          .ifPresent(membership -> CommandTurn.await(membership, request, command, manner));
       return new Session(ownership, request, Optional.empty());
     } catch (RuntimeException e) {
       ownership.close();
@@ -192,7 +197,8 @@ public final class Session implements AutoCloseable {
     Warehouse open = warehouse;
     if (open == null) {
       open = openWarehouse();
-      // This process has the lock or the turn, and runs one session at a time, so no load that is marked as
+      // This process has the lock or the turn, and runs one session at a time, so no load that is
+      // marked as
       // running can be.
       for (Load load : open.loads().with(Load.Status.RUNNING)) {
         open.loads().fail(load.id(), KILLED);
@@ -380,7 +386,10 @@ public final class Session implements AutoCloseable {
       } finally {
         stopped.join();
         Disk.delete(scratch);
-        ownership.membership().filter(membership -> !membership.lease().hasEnded()).ifPresent(membership -> membership.turns().finish());
+        ownership
+            .membership()
+            .filter(membership -> !membership.lease().hasEnded())
+            .ifPresent(membership -> membership.turns().finish());
       }
     }
   }

@@ -11,7 +11,11 @@ public final class StorePool implements AutoCloseable {
   private final PooledDataSource pool;
 
   public StorePool(Link link) {
-    pool = new PooledDataSource(LeasedDriver.class.getName(), LeasedDriver.urlFor(WorkflowSchema.prepare(link)), link.account());
+    pool =
+        new PooledDataSource(
+            LeasedDriver.class.getName(),
+            LeasedDriver.urlFor(WorkflowSchema.prepare(link)),
+            link.account());
     pool.setPoolPingEnabled(true);
     pool.setPoolPingQuery("select 1");
     // The pool would take a connection back from a load that has held it for 20 seconds.

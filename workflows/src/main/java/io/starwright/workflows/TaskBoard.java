@@ -142,7 +142,10 @@ public final class TaskBoard {
         .includeProcessVariables()
         .list()
         // Another node may have opened one between the two queries.
-        .forEach(task -> Optional.ofNullable(ids.get(task.getProcessInstanceId())).ifPresent(id -> tasks.put(id, task)));
+        .forEach(
+            task ->
+                Optional.ofNullable(ids.get(task.getProcessInstanceId()))
+                    .ifPresent(id -> tasks.put(id, task)));
     return tasks;
   }
 

@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
 import javax.sql.DataSource;
-import org.apache.ibatis.datasource.pooled.PooledDataSource;
 import org.h2.jdbcx.JdbcConnectionPool;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +41,10 @@ record WorkflowStore(DataSource source, @Nullable String schema, Runnable create
   }
 
   private static Optional<WarehouseSettings.PostgreSql> server(Project project) {
-    return project.warehouse().ledgerServer().filter(server -> server.holdsWorkflows() || project.operations().cluster() != null);
+    return project
+        .warehouse()
+        .ledgerServer()
+        .filter(server -> server.holdsWorkflows() || project.operations().cluster() != null);
   }
 
   private static WorkflowStore inWarehouse(Link link) {

@@ -1,13 +1,12 @@
 package io.starwright.ops.access;
 
-import io.starwright.warehouse.postgres.Lease;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.starwright.config.model.ConsoleSettings.Role;
 import io.starwright.config.model.Project;
 import io.starwright.routes.files.Disk;
+import io.starwright.warehouse.postgres.Lease;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -140,13 +139,23 @@ public final class Accounts {
   public Account accept(String secret, String name, String password) {
     String hash = hash(password);
     synchronized (WRITING) {
-      return Lease.exclusively(project, Lease.Duty.ACCOUNTS, () -> useInvitation(secret, name, hash));
+      return Lease.exclusively(
+          project, Lease.Duty.ACCOUNTS, () -> useInvitation(secret, name, hash));
     }
   }
 
   private Account useInvitation(String secret, String name, String hash) {
-    Account invited = invitedBy(secret).orElseThrow(() -> new LoadFailure("This link has been used, or has expired."));
-    Account account = new Account(invited.name().equals(UNNAMED) ? requireFree(name) : invited.name(), invited.role(), hash, null, null, null);
+    Account invited =
+        invitedBy(secret)
+            .orElseThrow(() -> new LoadFailure("This link has been used, or has expired."));
+    Account account =
+        new Account(
+            invited.name().equals(UNNAMED) ? requireFree(name) : invited.name(),
+            invited.role(),
+            hash,
+            null,
+            null,
+            null);
     replace(invited.name(), earlier -> Optional.of(account));
     return account;
   }
@@ -270,7 +279,10 @@ public final class Accounts {
 
   private void rewrite(String name, UnaryOperator<Optional<Account>> change) {
     List<Account> accounts = new ArrayList<>(stored());
-    Optional<Account> earlier = accounts.stream().filter(account -> account.name().equalsIgnoreCase(name.strip())).findFirst();
+    Optional<Account> earlier =
+        accounts.stream()
+            .filter(account -> account.name().equalsIgnoreCase(name.strip()))
+            .findFirst();
     Optional<Account> later = change.apply(earlier);
     earlier.ifPresent(accounts::remove);
     later.ifPresent(accounts::add);

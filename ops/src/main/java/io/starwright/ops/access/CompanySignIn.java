@@ -60,7 +60,9 @@ public record CompanySignIn(ConsoleSettings.Oidc settings, URI callback) {
     return new AuthenticationRequest.Builder(
             ResponseType.CODE, scope, new ClientID(settings.clientId()), callback)
         .endpointURI(provider().getAuthorizationEndpointURI())
-        .state(new State(attempt.state())).nonce(new Nonce(attempt.nonce())).codeChallenge(new CodeVerifier(attempt.verifier()), CodeChallengeMethod.S256)
+        .state(new State(attempt.state()))
+        .nonce(new Nonce(attempt.nonce()))
+        .codeChallenge(new CodeVerifier(attempt.verifier()), CodeChallengeMethod.S256)
         .build()
         .toURI();
   }

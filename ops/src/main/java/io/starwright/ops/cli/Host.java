@@ -21,7 +21,8 @@ sealed interface Host {
       Session.Request request, String command, Terminal terminal, Function<Session, T> work);
 
   /** The same for a decision, which a server lets wait for a running load. */
-  <T> T deciding(Session.Request request, String command, Terminal terminal, Function<Session, T> work);
+  <T> T deciding(
+      Session.Request request, String command, Terminal terminal, Function<Session, T> work);
 
   /** Does some work on the warehouse that cannot change it. */
   <T> T reading(Project project, Terminal terminal, Function<Warehouse, T> work);
@@ -38,7 +39,8 @@ sealed interface Host {
     }
 
     @Override
-    public <T> T deciding(Session.Request request, String command, Terminal terminal, Function<Session, T> work) {
+    public <T> T deciding(
+        Session.Request request, String command, Terminal terminal, Function<Session, T> work) {
       return working(Session.alone(request, command, Session.Manner.PATIENT), terminal, work);
     }
 

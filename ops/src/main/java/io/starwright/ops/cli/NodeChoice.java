@@ -13,9 +13,14 @@ final class NodeChoice {
   private NodeChoice() {}
 
   /** The member that is named or else the only one on this machine; empty if there is no such. */
-  static Optional<ClusterSettings.Member> among(List<ClusterSettings.Member> members, @Nullable String named) {
+  static Optional<ClusterSettings.Member> among(
+      List<ClusterSettings.Member> members, @Nullable String named) {
     List<ClusterSettings.Member> found =
-        members.stream().filter(member -> named == null ? isHere(member) : member.toString().equalsIgnoreCase(named)).toList();
+        members.stream()
+            .filter(
+                member ->
+                    named == null ? isHere(member) : member.toString().equalsIgnoreCase(named))
+            .toList();
     return found.size() == 1 ? Optional.of(found.get(0)) : Optional.empty();
   }
 

@@ -1,17 +1,16 @@
 package io.starwright.ops.cli;
 
-import io.starwright.workflows.Membership;
-import java.util.Optional;
-
 import io.starwright.config.model.ConsoleSettings;
 import io.starwright.config.model.Project;
 import io.starwright.ops.access.Accounts;
 import io.starwright.ops.report.TextTable;
 import io.starwright.routes.mail.ConsoleLink;
 import io.starwright.warehouse.sql.Listing;
+import io.starwright.workflows.Membership;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

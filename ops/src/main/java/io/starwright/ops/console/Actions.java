@@ -177,8 +177,6 @@ final class Actions {
     return granted;
   }
 
-  
-
   private Job<Receipt> decide(
       Context context, String title, String reason, Function<Settling, Receipt> decision) {
     return station.submit(

@@ -1,20 +1,14 @@
 package io.starwright.ops.console;
 
-import java.util.Optional;
-
 import io.javalin.http.Context;
-import io.javalin.http.HttpStatus;
-import io.starwright.ops.report.OperatorJson;
-import io.starwright.ops.report.OperatorReport;
 import io.starwright.routes.files.Failures;
-import io.starwright.warehouse.decision.Receipt;
 import io.starwright.workflows.Planner;
-import io.starwright.workflows.Undoing;
 import io.starwright.workflows.server.Job;
 import io.starwright.workflows.server.Station;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 
 /** Tells people and programs what has come of the work that they asked for. */
 final class JobPages {
@@ -38,7 +32,11 @@ final class JobPages {
     router.page(
         "/api/jobs/{job}",
         context ->
-            send(context, view(context, context.queryParam("wait") == null ? Duration.ZERO : patience(context))));
+            send(
+                context,
+                view(
+                    context,
+                    context.queryParam("wait") == null ? Duration.ZERO : patience(context))));
   }
 
   /** How long a request waits for its job. */
@@ -52,7 +50,9 @@ final class JobPages {
   }
 
   private Optional<Job<?>> own(Context context) {
-    return station.jobs().stream().filter(job -> job.id().equals(context.pathParam("job"))).findFirst();
+    return station.jobs().stream()
+        .filter(job -> job.id().equals(context.pathParam("job")))
+        .findFirst();
   }
 
   private JobView view(Context context, Duration patience) {

@@ -1,14 +1,12 @@
 package io.starwright.ops.console;
 
-import java.io.UncheckedIOException;
-
 import io.starwright.warehouse.ledger.Load;
-
 import io.starwright.warehouse.overview.LoadSummary;
 import io.starwright.workflows.JobNotes;
 import io.starwright.workflows.server.Job;
 import io.starwright.workflows.server.Node;
 import io.starwright.workflows.server.Station;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -35,7 +33,6 @@ final class JobViews {
     if (station.node().isPresent()) {
       job.onChange(() -> note(job));
       note(job);
-      
     }
   }
 
@@ -59,9 +56,13 @@ final class JobViews {
   }
 
   private Optional<JobView> elsewhere(String id) {
-    return station.node().flatMap(node -> JobNotes.read(station.project(), id)
-        .map(note -> JSON.readValue(note, JobView.class))
-        .map(job -> job.isOver() || node.isAlive(job.node()) ? job : orphaned(job)));
+    return station
+        .node()
+        .flatMap(
+            node ->
+                JobNotes.read(station.project(), id)
+                    .map(note -> JSON.readValue(note, JobView.class))
+                    .map(job -> job.isOver() || node.isAlive(job.node()) ? job : orphaned(job)));
   }
 
   private JobView orphaned(JobView job) {
@@ -73,7 +74,9 @@ final class JobViews {
       return job;
     }
     station.refresh();
-    return station.overview(overview -> overview.load(loadId)).map(LoadSummary::load)
+    return station
+        .overview(overview -> overview.load(loadId))
+        .map(LoadSummary::load)
         .map(load -> load.status() == Load.Status.RUNNING ? job : job.finishedBy(load))
         .orElseGet(job::lost);
   }

@@ -1,8 +1,7 @@
 package io.starwright.ops.console;
 
-import static java.util.stream.Collectors.toSet;
-
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import io.starwright.config.model.Project;
 import io.starwright.routes.files.Disk;
@@ -24,8 +23,8 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * Keeps browsers' sessions in the state folder, so that a sign-in holds on every node of a cluster. Jetty's own file store lists its folder only
- * once, and reads serialized objects.
+ * Keeps browsers' sessions in the state folder, so that a sign-in holds on every node of a cluster.
+ * Jetty's own file store lists its folder only once, and reads serialized objects.
  */
 final class SharedSessions extends AbstractSessionDataStore {
   private static final JsonMapper JSON = new JsonMapper();
@@ -34,9 +33,16 @@ final class SharedSessions extends AbstractSessionDataStore {
   private static final int RENEW_SECONDS = 60;
 
   private static final Map<String, Class<?>> ATTRIBUTES =
-      Map.of(Guard.VISITOR, Guard.Visitor.class, Pages.FLASH, Flash.class, SignInPages.ATTEMPT, SignInPages.Pending.class);
+      Map.of(
+          Guard.VISITOR,
+          Guard.Visitor.class,
+          Pages.FLASH,
+          Flash.class,
+          SignInPages.ATTEMPT,
+          SignInPages.Pending.class);
 
-  record Stored(long created, long saved, long lifetime, long expiry, Map<String, JsonNode> attributes) {}
+  record Stored(
+      long created, long saved, long lifetime, long expiry, Map<String, JsonNode> attributes) {}
 
   private final Path folder;
 
@@ -72,10 +78,16 @@ final class SharedSessions extends AbstractSessionDataStore {
   }
 
   private SessionData restore(String id, Stored stored) {
-    SessionData data = newSessionData(id, stored.created(), stored.saved(), stored.saved(), stored.lifetime());
+    SessionData data =
+        newSessionData(id, stored.created(), stored.saved(), stored.saved(), stored.lifetime());
     data.setExpiry(stored.expiry());
     data.setLastSaved(stored.saved());
-    stored.attributes().forEach((name, value) -> data.setAttribute(name, JSON.treeToValue(value, requireNonNull(ATTRIBUTES.get(name)))));
+    stored
+        .attributes()
+        .forEach(
+            (name, value) ->
+                data.setAttribute(
+                    name, JSON.treeToValue(value, requireNonNull(ATTRIBUTES.get(name)))));
     data.clean();
     return data;
   }
@@ -87,8 +99,18 @@ final class SharedSessions extends AbstractSessionDataStore {
       return;
     }
     Map<String, JsonNode> attributes = new HashMap<>();
-    data.getKeys().stream().filter(ATTRIBUTES::containsKey).forEach(name -> attributes.put(name, JSON.valueToTree(data.getAttribute(name))));
-    Disk.writeSecret(fileOf(id), JSON.writeValueAsString(new Stored(data.getCreated(), data.getLastSaved(), data.getMaxInactiveMs(), data.getExpiry(), attributes)));
+    data.getKeys().stream()
+        .filter(ATTRIBUTES::containsKey)
+        .forEach(name -> attributes.put(name, JSON.valueToTree(data.getAttribute(name))));
+    Disk.writeSecret(
+        fileOf(id),
+        JSON.writeValueAsString(
+            new Stored(
+                data.getCreated(),
+                data.getLastSaved(),
+                data.getMaxInactiveMs(),
+                data.getExpiry(),
+                attributes)));
   }
 
   @Override
@@ -99,7 +121,9 @@ final class SharedSessions extends AbstractSessionDataStore {
 
   @Override
   public boolean doExists(String id) {
-    return read(fileOf(id)).filter(stored -> stored.expiry() > System.currentTimeMillis()).isPresent();
+    return read(fileOf(id))
+        .filter(stored -> stored.expiry() > System.currentTimeMillis())
+        .isPresent();
   }
 
   @Override
@@ -116,7 +140,9 @@ final class SharedSessions extends AbstractSessionDataStore {
 
   @Override
   public void doCleanOrphans(long before) {
-    Disk.list(folder).stream().filter(file -> read(file).filter(stored -> stored.expiry() < before).isPresent()).forEach(Disk::delete);
+    Disk.list(folder).stream()
+        .filter(file -> read(file).filter(stored -> stored.expiry() < before).isPresent())
+        .forEach(Disk::delete);
   }
 
   @Override

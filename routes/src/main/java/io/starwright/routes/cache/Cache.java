@@ -25,8 +25,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One region of this process's Hazelcast member. Unless it has joined a cluster, that starts when it is first needed. It holds only text and
- * bytes, and is never the record of anything: any entry may be gone at any time.
+ * One region of this process's Hazelcast member. Unless it has joined a cluster, that starts when
+ * it is first needed. It holds only text and bytes, and is never the record of anything: any entry
+ * may be gone at any time.
  */
 public final class Cache<V> {
   private static final int MEGABYTES_PER_REGION = 128;
@@ -46,7 +47,8 @@ public final class Cache<V> {
   private final Function<byte[], V> decoder;
   private @Nullable IMap<String, Object> region;
 
-  private Cache(String name, Duration lifetime, Function<V, byte[]> encoder, Function<byte[], V> decoder) {
+  private Cache(
+      String name, Duration lifetime, Function<V, byte[]> encoder, Function<byte[], V> decoder) {
     this.name = name;
     this.lifetime = lifetime;
     this.encoder = encoder;
@@ -55,7 +57,8 @@ public final class Cache<V> {
 
   /** The region with a name, which must always come with the same lifetime for its entries. */
   public static Cache<String> region(String name, Duration lifetime) {
-    return new Cache<>(name, lifetime, text -> text.getBytes(UTF_8), bytes -> new String(bytes, UTF_8));
+    return new Cache<>(
+        name, lifetime, text -> text.getBytes(UTF_8), bytes -> new String(bytes, UTF_8));
   }
 
   static Cache<byte[]> ofBytes(String name, Duration lifetime) {
@@ -67,18 +70,25 @@ public final class Cache<V> {
    *
    * @throws LoadFailure if this one cannot listen at its address
    */
-  public static synchronized void join(ClusterSettings cluster, ClusterSettings.Member self, String secret) {
+  public static synchronized void join(
+      ClusterSettings cluster, ClusterSettings.Member self, String secret) {
     leave();
     Seal seal = new Seal(secret);
     try {
-      Hazelcast.newHazelcastInstance(MemberConfig.clustered(cluster, self, seal.disguise("cluster")));
+      Hazelcast.newHazelcastInstance(
+          MemberConfig.clustered(cluster, self, seal.disguise("cluster")));
     } catch (HazelcastException | IllegalStateException e) {
-      throw new LoadFailure("The node " + self + " cannot start its cache at that address: " + Failures.describe(e), e);
+      throw new LoadFailure(
+          "The node " + self + " cannot start its cache at that address: " + Failures.describe(e),
+          e);
     }
     clusterSeal = seal;
   }
 
-  /** Stops the member at once. To hand its entries over, it would have to wait for members that may be silent. */
+  /**
+   * Stops the member at once. To hand its entries over, it would have to wait for members that may
+   * be silent.
+   */
   public static synchronized void leave() {
     running().ifPresent(member -> member.getLifecycleService().terminate());
     clusterSeal = null;
@@ -86,7 +96,8 @@ public final class Cache<V> {
 
   /** Drops all that any region holds. */
   public static void clear() {
-    running().ifPresent(member -> member.getDistributedObjects().forEach(DistributedObject::destroy));
+    running()
+        .ifPresent(member -> member.getDistributedObjects().forEach(DistributedObject::destroy));
   }
 
   private static Optional<HazelcastInstance> running() {
@@ -99,15 +110,17 @@ public final class Cache<V> {
 
   private IMap<String, Object> open() {
     HazelcastInstance member = seal == null ? member() : running().orElseThrow();
-    member.getConfig().addMapConfig(
-        new MapConfig(name)
-            .setBackupCount(0)
-            .setTimeToLiveSeconds((int) Math.min(Integer.MAX_VALUE, lifetime.toSeconds() + 1))
-            .setEvictionConfig(
-                new EvictionConfig()
-                    .setEvictionPolicy(EvictionPolicy.LRU)
-                    .setMaxSizePolicy(MaxSizePolicy.USED_HEAP_SIZE)
-                    .setSize(MEGABYTES_PER_REGION)));
+    member
+        .getConfig()
+        .addMapConfig(
+            new MapConfig(name)
+                .setBackupCount(0)
+                .setTimeToLiveSeconds((int) Math.min(Integer.MAX_VALUE, lifetime.toSeconds() + 1))
+                .setEvictionConfig(
+                    new EvictionConfig()
+                        .setEvictionPolicy(EvictionPolicy.LRU)
+                        .setMaxSizePolicy(MaxSizePolicy.USED_HEAP_SIZE)
+                        .setSize(MEGABYTES_PER_REGION)));
     return member.getMap(name);
   }
 
@@ -132,23 +145,29 @@ public final class Cache<V> {
     Map<String, String> wanted = new HashMap<>();
     keys.forEach(key -> wanted.put(stored(key), key));
     Map<String, V> found = new HashMap<>();
-    use(entries -> {
-      Map<String, Object> values = entries.getAll(wanted.keySet());
-      wanted.forEach((stored, key) -> {
-        if (values.get(stored) instanceof byte[] bytes) {
-          (seal == null ? Optional.of(bytes) : seal.open(stored, bytes)).ifPresent(value -> found.put(key, decoder.apply(value)));
-        }
-      });
-    });
+    use(
+        entries -> {
+          Map<String, Object> values = entries.getAll(wanted.keySet());
+          wanted.forEach(
+              (stored, key) -> {
+                if (values.get(stored) instanceof byte[] bytes) {
+                  (seal == null ? Optional.of(bytes) : seal.open(stored, bytes))
+                      .ifPresent(value -> found.put(key, decoder.apply(value)));
+                }
+              });
+        });
     return found;
   }
 
   public void putAll(Map<String, V> more) {
     Map<String, Object> values = new HashMap<>();
-    more.forEach((key, value) -> {
-      String stored = stored(key);
-      values.put(stored, seal == null ? encoder.apply(value) : seal.close(stored, encoder.apply(value)));
-    });
+    more.forEach(
+        (key, value) -> {
+          String stored = stored(key);
+          values.put(
+              stored,
+              seal == null ? encoder.apply(value) : seal.close(stored, encoder.apply(value)));
+        });
     use(entries -> entries.setAll(values));
   }
 

@@ -14,8 +14,9 @@ import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 
 /**
- * Hides a cluster's cache from whoever lacks its secret. Hazelcast's free edition lets anybody in who reaches a member's port, so names are
- * keyed hashes, and each value is encrypted and tied to its name. A stranger can cause misses, but no wrong answer.
+ * Hides a cluster's cache from whoever lacks its secret. Hazelcast's free edition lets anybody in
+ * who reaches a member's port, so names are keyed hashes, and each value is encrypted and tied to
+ * its name. A stranger can cause misses, but no wrong answer.
  */
 final class Seal {
   private static final int NONCE_BYTES = 12;
@@ -45,7 +46,9 @@ final class Seal {
 
   /** What stands for a text in the open. */
   synchronized String disguise(String text) {
-    return Base64.getUrlEncoder().withoutPadding().encodeToString(names.doFinal(text.getBytes(UTF_8)));
+    return Base64.getUrlEncoder()
+        .withoutPadding()
+        .encodeToString(names.doFinal(text.getBytes(UTF_8)));
   }
 
   synchronized byte[] close(String name, byte[] value) {
@@ -66,7 +69,9 @@ final class Seal {
       return Optional.empty();
     }
     try {
-      return Optional.of(prepare(Cipher.DECRYPT_MODE, sealed, name).doFinal(sealed, NONCE_BYTES, sealed.length - NONCE_BYTES));
+      return Optional.of(
+          prepare(Cipher.DECRYPT_MODE, sealed, name)
+              .doFinal(sealed, NONCE_BYTES, sealed.length - NONCE_BYTES));
     } catch (AEADBadTagException forged) {
       return Optional.empty();
     } catch (GeneralSecurityException e) {
@@ -74,8 +79,12 @@ final class Seal {
     }
   }
 
-  private Cipher prepare(int mode, byte[] startingWithNonce, String name) throws GeneralSecurityException {
-    cipher.init(mode, valueKey, new GCMParameterSpec(TAG_BYTES * Byte.SIZE, startingWithNonce, 0, NONCE_BYTES));
+  private Cipher prepare(int mode, byte[] startingWithNonce, String name)
+      throws GeneralSecurityException {
+    cipher.init(
+        mode,
+        valueKey,
+        new GCMParameterSpec(TAG_BYTES * Byte.SIZE, startingWithNonce, 0, NONCE_BYTES));
     cipher.updateAAD(name.getBytes(UTF_8));
     return cipher;
   }

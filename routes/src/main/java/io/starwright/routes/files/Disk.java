@@ -1,7 +1,5 @@
 package io.starwright.routes.files;
 
-import java.util.Optional;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -23,10 +21,14 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 
-/** File operations that leave nothing half done, keep to any {@link Fence}, and throw {@link UncheckedIOException}. */
+/**
+ * File operations that leave nothing half done, keep to any {@link Fence}, and throw {@link
+ * UncheckedIOException}.
+ */
 public final class Disk {
 
   /** Writes a file's content. */
@@ -87,7 +89,12 @@ public final class Disk {
   public static void move(Path from, Path to) {
     Optional<Path> passage = Fence.passageFor(to).or(() -> Fence.passageFor(from));
     try {
-      Files.move(passage.isEmpty() ? from : Files.move(from, passage.get(), StandardCopyOption.ATOMIC_MOVE), to, StandardCopyOption.ATOMIC_MOVE);
+      Files.move(
+          passage.isEmpty()
+              ? from
+              : Files.move(from, passage.get(), StandardCopyOption.ATOMIC_MOVE),
+          to,
+          StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -123,7 +130,10 @@ public final class Disk {
   /** Writes a file that only its owner can read, where the file system has owners. */
   public static void writeSecret(Path file, String text) {
     Path partial = partialOf(file);
-    write(file, partial, out -> {
+    write(
+        file,
+        partial,
+        out -> {
           if (partial.getFileSystem().supportedFileAttributeViews().contains("posix")) {
             Files.setPosixFilePermissions(partial, PosixFilePermissions.fromString("rw-------"));
           }
@@ -215,7 +225,10 @@ public final class Disk {
     try {
       if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
         Optional<Path> passage = Fence.passageFor(path);
-        PathUtils.delete(passage.isEmpty() ? path : Files.move(path, passage.get(), StandardCopyOption.ATOMIC_MOVE));
+        PathUtils.delete(
+            passage.isEmpty()
+                ? path
+                : Files.move(path, passage.get(), StandardCopyOption.ATOMIC_MOVE));
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -1,6 +1,5 @@
 package io.starwright.routes.files;
 
-import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -13,9 +12,11 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 
 /**
- * Keeps a process that a cluster has gone on without away from the state folder that all share. While a fence stands, {@link Disk} moves each
- * file in or out of that folder through the process's gate, a folder that is made only once. A successor deletes the gate, and from then on the
- * file system itself refuses every such move. A check before each change would not do, as a process can be paused just after it.
+ * Keeps a process that a cluster has gone on without away from the state folder that all share.
+ * While a fence stands, {@link Disk} moves each file in or out of that folder through the process's
+ * gate, a folder that is made only once. A successor deletes the gate, and from then on the file
+ * system itself refuses every such move. A check before each change would not do, as a process can
+ * be paused just after it.
  */
 public final class Fence implements AutoCloseable {
   private static final String GATE = "gate";
@@ -41,7 +42,10 @@ public final class Fence implements AutoCloseable {
     return own;
   }
 
-  /** Names other folders that all write to. They may be on another file system, so they only get a check before each change. */
+  /**
+   * Names other folders that all write to. They may be on another file system, so they only get a
+   * check before each change.
+   */
   public void watch(List<Path> folders) {
     watched = folders;
   }
@@ -63,7 +67,8 @@ public final class Fence implements AutoCloseable {
 
   /** Shuts the gates of all processes but some, and clears away what they have left. */
   public void shutOutAllBut(Supplier<Set<Integer>> live) {
-    // Listed first, so that a process which joins meanwhile is in the list only if it counts as live.
+    // Listed first, so that a process which joins meanwhile is in the list only if it counts as
+    // live.
     List<Path> folders = Disk.list(processes);
     Set<Integer> spared = live.get();
     folders.stream()

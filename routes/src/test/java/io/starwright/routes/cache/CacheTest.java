@@ -1,26 +1,24 @@
 package io.starwright.routes.cache;
 
-import java.net.InetAddress;
-import java.io.IOException;
-import io.starwright.config.model.ClusterSettings;
-import java.net.ServerSocket;
-import java.util.List;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.hazelcast.core.Hazelcast;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.instance.EndpointQualifier;
+import com.hazelcast.map.IMap;
+import io.starwright.config.model.ClusterSettings;
+import java.io.IOException;
+import java.io.Serializable;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
-
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import com.hazelcast.map.IMap;
-import java.io.Serializable;
-import java.util.Random;
 
 class CacheTest {
   @Test
@@ -52,11 +50,14 @@ class CacheTest {
     HazelcastInstance own = Hazelcast.getHazelcastInstanceByName(MemberConfig.NAME);
     // The cluster's name crosses the network in the open.
     HazelcastInstance stranger =
-        Hazelcast.newHazelcastInstance(MemberConfig.clustered(cluster, other, own.getConfig().getClusterName()).setInstanceName("stranger"));
+        Hazelcast.newHazelcastInstance(
+            MemberConfig.clustered(cluster, other, own.getConfig().getClusterName())
+                .setInstanceName("stranger"));
     try {
       assertThat(own.getCluster().getMembers())
           .extracting(member -> member.getAddressMap().values().toString())
-          .containsExactly("[[127.0.0.1]:" + self.port() + "]", "[[127.0.0.1]:" + other.port() + "]");
+          .containsExactly(
+              "[[127.0.0.1]:" + self.port() + "]", "[[127.0.0.1]:" + other.port() + "]");
       Cache<String> towns = Cache.region("towns", Duration.ofHours(1));
       Map<String, String> entries = Map.of("9021", "Gyor", "1011", "Budapest");
       towns.putAll(entries);
@@ -65,14 +66,17 @@ class CacheTest {
       IMap<String, Object> seen = stranger.getMap("towns");
       List<String> names = List.copyOf(seen.keySet());
       assertThat(names).hasSize(2).doesNotContainAnyElementsOf(entries.keySet());
-      assertThat(names).map(name -> new String((byte[]) seen.get(name), ISO_8859_1)).noneMatch(value -> value.contains("Gyor"));
+      assertThat(names)
+          .map(name -> new String((byte[]) seen.get(name), ISO_8859_1))
+          .noneMatch(value -> value.contains("Gyor"));
       seen.set(names.get(0), seen.get(names.get(1)));
       seen.set(names.get(1), "Wien".getBytes(ISO_8859_1));
       assertThat(towns.getAll(entries.keySet())).isEmpty();
 
       for (Object foreign : List.of(new Random(), new Unknown("x"))) {
         seen.set(names.get(0), foreign);
-        assertThatThrownBy(() -> own.getMap("towns").get(names.get(0))).hasStackTraceContaining("is not allowed");
+        assertThatThrownBy(() -> own.getMap("towns").get(names.get(0)))
+            .hasStackTraceContaining("is not allowed");
         assertThat(towns.getAll(entries.keySet())).isEmpty();
       }
     } finally {

@@ -23,18 +23,21 @@ class FenceTest {
       Disk.write(kept, "kept");
       Disk.write(exported, "exported");
 
-      assertThatThrownBy(() -> Disk.write(kept, out -> fence.shutOutAllBut(Set::of))).isInstanceOf(UncheckedIOException.class);
+      assertThatThrownBy(() -> Disk.write(kept, out -> fence.shutOutAllBut(Set::of)))
+          .isInstanceOf(UncheckedIOException.class);
 
       Path own = fence.ownFolder().resolve("work/file");
       Disk.write(own, "stale");
-      List<Runnable> changes = List.of(
-          () -> Disk.writeSecret(kept, "stale"),
-          () -> Disk.copy(own, kept),
-          () -> Disk.move(own, kept),
-          () -> Disk.move(kept, own),
-          () -> Disk.delete(kept.getParent()),
-          () -> Disk.delete(exported));
-      changes.forEach(change -> assertThatThrownBy(change::run).isInstanceOf(UncheckedIOException.class));
+      List<Runnable> changes =
+          List.of(
+              () -> Disk.writeSecret(kept, "stale"),
+              () -> Disk.copy(own, kept),
+              () -> Disk.move(own, kept),
+              () -> Disk.move(kept, own),
+              () -> Disk.delete(kept.getParent()),
+              () -> Disk.delete(exported));
+      changes.forEach(
+          change -> assertThatThrownBy(change::run).isInstanceOf(UncheckedIOException.class));
     }
     assertThat(kept).hasContent("kept");
     assertThat(exported).hasContent("exported");

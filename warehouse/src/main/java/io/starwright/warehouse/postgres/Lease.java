@@ -1,7 +1,5 @@
 package io.starwright.warehouse.postgres;
 
-import java.util.Properties;
-
 import static io.starwright.warehouse.sql.Sql.sql;
 
 import io.starwright.config.model.Link;
@@ -16,6 +14,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
@@ -51,7 +50,10 @@ public final class Lease implements AutoCloseable {
     }
   }
 
-  /** What a connection is for. A process whose lease has ended may still read, which is how it mends a view that it has set back on Trino. */
+  /**
+   * What a connection is for. A process whose lease has ended may still read, which is how it mends
+   * a view that it has set back on Trino.
+   */
   enum Use {
     ANY,
     READING
@@ -319,7 +321,14 @@ public final class Lease implements AutoCloseable {
   }
 
   private boolean holdsFor(Statement statement) throws SQLException {
-    try (ResultSet live = statement.executeQuery("select 1 from " + TABLE + " where lease = " + id + " and not has_ended and " + IS_CONNECTED)) {
+    try (ResultSet live =
+        statement.executeQuery(
+            "select 1 from "
+                + TABLE
+                + " where lease = "
+                + id
+                + " and not has_ended and "
+                + IS_CONNECTED)) {
       return live.next() && !hasEnded();
     }
   }

@@ -28,6 +28,11 @@ public final class LeasedDriver extends Driver {
   @Override
   public @Nullable Connection connect(String url, @Nullable Properties options)
       throws SQLException {
-    return acceptsURL(url) ? Lease.connect(url.substring(PREFIX.length()), requireNonNullElseGet(options, Properties::new), Lease.Use.ANY) : null;
+    return acceptsURL(url)
+        ? Lease.connect(
+            url.substring(PREFIX.length()),
+            requireNonNullElseGet(options, Properties::new),
+            Lease.Use.ANY)
+        : null;
   }
 }

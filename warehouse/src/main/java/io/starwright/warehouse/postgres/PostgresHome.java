@@ -1,11 +1,10 @@
 package io.starwright.warehouse.postgres;
 
-import io.starwright.warehouse.ledger.OwnTables;
-
 import static io.starwright.warehouse.sql.Sql.concat;
 
 import io.starwright.config.model.WarehouseSettings;
 import io.starwright.warehouse.ledger.Ledger;
+import io.starwright.warehouse.ledger.OwnTables;
 import io.starwright.warehouse.sql.Catalog;
 import io.starwright.warehouse.sql.DatabaseFailure;
 import io.starwright.warehouse.sql.DuckDb;
@@ -151,7 +150,8 @@ public final class PostgresHome implements Home {
     return open(scratch, null, Lease.Use.READING, Server::freeze);
   }
 
-  private Connected open(Path scratch, @Nullable KeyMapCache cache, Lease.Use use, Consumer<Server> opening) {
+  private Connected open(
+      Path scratch, @Nullable KeyMapCache cache, Lease.Use use, Consumer<Server> opening) {
     // Each of the two takes a while to start.
     CompletableFuture<DuckDbDatabase> starting =
         CompletableFuture.supplyAsync(

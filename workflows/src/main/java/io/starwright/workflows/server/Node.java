@@ -1,7 +1,5 @@
 package io.starwright.workflows.server;
 
-import java.util.function.Consumer;
-
 import io.starwright.config.model.ClusterSettings;
 import io.starwright.config.model.Project;
 import io.starwright.routes.SharedSchedules;
@@ -20,6 +18,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What a server has, and knows, as one of a cluster. */
@@ -41,13 +40,16 @@ public final class Node implements AutoCloseable {
   /** It lies with the accounts, which whoever may read it can read too. */
   private String secret() {
     Path file = project.stateFolder().resolve("cache-secret");
-    Lease.runExclusively(project, Lease.Duty.ACCOUNTS, () -> {
-      if (!Files.exists(file)) {
-        byte[] secret = new byte[32];
-        new SecureRandom().nextBytes(secret);
-        Disk.writeSecret(file, HexFormat.of().formatHex(secret));
-      }
-    });
+    Lease.runExclusively(
+        project,
+        Lease.Duty.ACCOUNTS,
+        () -> {
+          if (!Files.exists(file)) {
+            byte[] secret = new byte[32];
+            new SecureRandom().nextBytes(secret);
+            Disk.writeSecret(file, HexFormat.of().formatHex(secret));
+          }
+        });
     return Disk.text(file);
   }
 
@@ -64,7 +66,10 @@ public final class Node implements AutoCloseable {
     return membership.nodes().stream().anyMatch(node -> node.lease() == other);
   }
 
-  /** Completes when the node has lost its place. It can then only be closed, and join again as a new one. */
+  /**
+   * Completes when the node has lost its place. It can then only be closed, and join again as a new
+   * one.
+   */
   public CompletableFuture<?> whenCutOff() {
     return membership.lease().whenEnded();
   }
@@ -73,7 +78,10 @@ public final class Node implements AutoCloseable {
     return membership.lease().hasEnded();
   }
 
-  /** The node that has been there longest does what needs no more than one: it watches files, deadlines and timers. */
+  /**
+   * The node that has been there longest does what needs no more than one: it watches files,
+   * deadlines and timers.
+   */
   boolean isSenior() {
     return membership.nodes().stream().limit(1).anyMatch(node -> node.lease() == id());
   }
@@ -82,10 +90,9 @@ public final class Node implements AutoCloseable {
     return membership.turns().current();
   }
 
-  
-
   List<String> warnings() {
-    List<@Nullable String> running = membership.nodes().stream().<@Nullable String>map(Lease.Holder::node).toList();
+    List<@Nullable String> running =
+        membership.nodes().stream().<@Nullable String>map(Lease.Holder::node).toList();
     return membership.settings().members().stream()
         .filter(member -> !running.contains(member.toString()))
         .map(member -> "The node " + member + " is not running.")
@@ -116,10 +123,14 @@ public final class Node implements AutoCloseable {
   /** A node that is told to stop leaves its load to another, rather than fail it. */
   void handOver(Consumer<String> notices) {
     try {
-      membership.ownTurn().flatMap(Turn::running).ifPresent(load -> {
-        notices.accept("Load " + load.id() + " is left to another node.");
-        membership.lease().end();
-      });
+      membership
+          .ownTurn()
+          .flatMap(Turn::running)
+          .ifPresent(
+              load -> {
+                notices.accept("Load " + load.id() + " is left to another node.");
+                membership.lease().end();
+              });
     } catch (LoadFailure cutOff) {
       // It is out of this node's hands already.
     }

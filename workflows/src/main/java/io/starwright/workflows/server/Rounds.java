@@ -1,12 +1,11 @@
 package io.starwright.workflows.server;
 
-import io.starwright.workflows.JobNotes;
-
 import io.starwright.config.model.Project;
 import io.starwright.config.model.Schedule;
 import io.starwright.routes.Routes;
 import io.starwright.routes.files.Failures;
 import io.starwright.routes.mail.Letter;
+import io.starwright.workflows.JobNotes;
 import io.starwright.workflows.ScheduleLog;
 import java.time.Duration;
 import java.time.Instant;
@@ -67,11 +66,12 @@ final class Rounds implements AutoCloseable {
     if (ticks++ % TICKS_IN_A_ROUND == 0) {
       guarded(station::catchUp);
       guarded(() -> station.node().ifPresent(Node::emptyCacheAfterErasure));
-      guarded(() -> {
-        if (station.isSenior()) {
-          seniorRound();
-        }
-      });
+      guarded(
+          () -> {
+            if (station.isSenior()) {
+              seniorRound();
+            }
+          });
     }
   }
 

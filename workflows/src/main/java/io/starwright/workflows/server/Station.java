@@ -1,13 +1,8 @@
 package io.starwright.workflows.server;
 
-import io.starwright.warehouse.postgres.Lease;
-import io.starwright.config.model.ClusterSettings;
-import io.starwright.warehouse.ledger.Findings;
-import io.starwright.workflows.Membership;
-import io.starwright.workflows.Takeover;
-import io.starwright.warehouse.postgres.Turn;
 import static java.util.Objects.requireNonNull;
 
+import io.starwright.config.model.ClusterSettings;
 import io.starwright.config.model.Downstream;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.Schedule;
@@ -18,23 +13,28 @@ import io.starwright.routes.mail.Letter;
 import io.starwright.routes.mail.Notices;
 import io.starwright.routes.progress.Progress;
 import io.starwright.warehouse.Warehouse;
+import io.starwright.warehouse.ledger.Findings;
 import io.starwright.warehouse.ledger.Load;
 import io.starwright.warehouse.ledger.LoadOptions;
 import io.starwright.warehouse.overview.Backlog;
 import io.starwright.warehouse.overview.LoadSummary;
 import io.starwright.warehouse.overview.Mirror;
 import io.starwright.warehouse.overview.Overview;
+import io.starwright.warehouse.postgres.Lease;
+import io.starwright.warehouse.postgres.Turn;
 import io.starwright.warehouse.query.Queries;
 import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.SpareDuckDb;
 import io.starwright.workflows.LoadResult;
 import io.starwright.workflows.LoadRunner;
+import io.starwright.workflows.Membership;
 import io.starwright.workflows.Office;
 import io.starwright.workflows.Ownership;
 import io.starwright.workflows.Planner;
 import io.starwright.workflows.Publisher;
 import io.starwright.workflows.ScheduleLog;
 import io.starwright.workflows.Session;
+import io.starwright.workflows.Takeover;
 import io.starwright.workflows.TaskBoard;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -77,12 +77,24 @@ public final class Station implements Office, AutoCloseable {
    * @param notices hears what happens, a line at a time
    * @throws LoadInTheWay if another process has the project
    */
-  public static Station open(Project project, ClusterSettings.@Nullable Member self, ProjectReader reader, Consumer<String> notices) {
+  public static Station open(
+      Project project,
+      ClusterSettings.@Nullable Member self,
+      ProjectReader reader,
+      Consumer<String> notices) {
     Ownership ownership = new Ownership(project, "serve", self);
     Station station;
     try {
       ownership.warmUp();
-      station = new Station(ownership, ownership.membership().map(membership -> new Node(project, membership, requireNonNull(self))), project, reader, notices);
+      station =
+          new Station(
+              ownership,
+              ownership
+                  .membership()
+                  .map(membership -> new Node(project, membership, requireNonNull(self))),
+              project,
+              reader,
+              notices);
     } catch (RuntimeException e) {
       ownership.close();
       throw e;
@@ -96,17 +108,23 @@ public final class Station implements Office, AutoCloseable {
     }
   }
 
-  private Station(Ownership ownership, Optional<Node> node, Project project, ProjectReader reader, Consumer<String> notices) {
+  private Station(
+      Ownership ownership,
+      Optional<Node> node,
+      Project project,
+      ProjectReader reader,
+      Consumer<String> notices) {
     this.ownership = ownership;
     this.node = node;
     this.gate = new WarehouseGate(ownership.ownFolder());
     this.reader = reader;
     // Once a node is cut off, all that it was doing fails for that one reason.
-    this.notices = notice -> {
-      if (node.filter(Node::isCutOff).isEmpty()) {
-        notices.accept(notice);
-      }
-    };
+    this.notices =
+        notice -> {
+          if (node.filter(Node::isCutOff).isEmpty()) {
+            notices.accept(notice);
+          }
+        };
     this.model = new ModelWatch(project, reader);
     this.mirrored = new MirrorWatch(new Mirror(ownership.ownFolder()), this::stamp);
     this.schedules = new ScheduleLog(project);
@@ -138,7 +156,8 @@ public final class Station implements Office, AutoCloseable {
 
   /** A load that fails or waits changes the ledger without changing the warehouse's own stamp. */
   private String stamp() {
-    return gate.homeOf(project()).stamp() + node.map(own -> " " + own.membership().turns().stamp()).orElse("");
+    return gate.homeOf(project()).stamp()
+        + node.map(own -> " " + own.membership().turns().stamp()).orElse("");
   }
 
   Project currentModel() {
@@ -265,9 +284,14 @@ public final class Station implements Office, AutoCloseable {
    * @throws LoadFailure if it is not running
    */
   public Job<?> cancel(int loadId, String by) {
-    Optional<Job<?>> own = jobs().stream().filter(job -> !job.isOver() && job.load().filter(load -> load.id() == loadId).isPresent()).findFirst();
+    Optional<Job<?>> own =
+        jobs().stream()
+            .filter(
+                job -> !job.isOver() && job.load().filter(load -> load.id() == loadId).isPresent())
+            .findFirst();
     // The turn has the word too, so that a successor keeps to it.
-    boolean isElsewhere = node.map(cluster -> cluster.membership().turns().cancel(loadId)).orElse(false);
+    boolean isElsewhere =
+        node.map(cluster -> cluster.membership().turns().cancel(loadId)).orElse(false);
     if (own.isPresent()) {
       own.get().cancel();
       return own.get();
@@ -275,10 +299,13 @@ public final class Station implements Office, AutoCloseable {
     if (!isElsewhere) {
       throw new LoadFailure("Load " + loadId + " is not running.");
     }
-    return submit("Cancelling load " + loadId, by, session -> {
-      Load load = session.warehouse().loads().get(loadId);
-      return new LoadResult(load, new Findings(), List.of(), List.of(), List.of(), null);
-    });
+    return submit(
+        "Cancelling load " + loadId,
+        by,
+        session -> {
+          Load load = session.warehouse().loads().get(loadId);
+          return new LoadResult(load, new Findings(), List.of(), List.of(), List.of(), null);
+        });
   }
 
   Job<LoadResult> queueLoad(String by, Function<LoadRunner, LoadResult> work) {
@@ -296,8 +323,14 @@ public final class Station implements Office, AutoCloseable {
   private void report(Load load, String by) {
     notices.accept("Load " + load.id() + " (" + by + "): " + load.status().word());
     // Nobody sits at a terminal to see that it waits.
-    tasks().find("load-" + load.id())
-        .ifPresent(task -> send(List.of(Notices.aboutTask(project(), task.work(), Notices.Occasion.DUE, task.assignee()))));
+    tasks()
+        .find("load-" + load.id())
+        .ifPresent(
+            task ->
+                send(
+                    List.of(
+                        Notices.aboutTask(
+                            project(), task.work(), Notices.Occasion.DUE, task.assignee()))));
   }
 
   /** Works out what a load would do. */
@@ -368,7 +401,10 @@ public final class Station implements Office, AutoCloseable {
     return inTurn(membership, () -> host(job, request, work));
   }
 
-  /** Once the lease has ended, the failure to finish the turn says more than whatever the work has met. */
+  /**
+   * Once the lease has ended, the failure to finish the turn says more than whatever the work has
+   * met.
+   */
   private static <T> T inTurn(Membership membership, Supplier<T> work) {
     try {
       return work.get();
@@ -380,8 +416,14 @@ public final class Station implements Office, AutoCloseable {
   /** Queues the work that another process of the cluster has left unfinished, if there is any. */
   void lookForAbandonedWork() {
     if (node.isPresent() && model.problem().isEmpty() && jobs().stream().allMatch(Job::isOver)) {
-      node.get().turn().filter(Turn::isAbandoned).ifPresent(left -> queue.submit(
-          new Job<>("Taking over " + left.describe(), "the server", Job.Weight.LOAD), () -> takeOver(node.get().membership(), left)));
+      node.get()
+          .turn()
+          .filter(Turn::isAbandoned)
+          .ifPresent(
+              left ->
+                  queue.submit(
+                      new Job<>("Taking over " + left.describe(), "the server", Job.Weight.LOAD),
+                      () -> takeOver(node.get().membership(), left)));
     }
   }
 
@@ -394,7 +436,14 @@ public final class Station implements Office, AutoCloseable {
     }
     notices.accept("Taking over " + left.describe() + " from a process that has left the cluster.");
     try {
-      inTurn(membership, () -> host(job, request, session -> new Takeover(session, left, membership.settings().attempts()).finish()))
+      inTurn(
+              membership,
+              () ->
+                  host(
+                      job,
+                      request,
+                      session ->
+                          new Takeover(session, left, membership.settings().attempts()).finish()))
           .ifPresent(load -> report(load, job.by()));
     } catch (RuntimeException e) {
       notices.accept("It could not be finished: " + Failures.describe(e));
@@ -513,7 +562,10 @@ public final class Station implements Office, AutoCloseable {
                   });
           // A load whose turn still stands is to be finished, not failed.
           if (hasKilledLoad && node.flatMap(Node::turn).isEmpty()) {
-            submit("Clearing up after a load that was cut short", "the server", session -> session.warehouse().loads().nextId());
+            submit(
+                "Clearing up after a load that was cut short",
+                "the server",
+                session -> session.warehouse().loads().nextId());
           }
         });
   }
@@ -563,7 +615,10 @@ public final class Station implements Office, AutoCloseable {
     }
   }
 
-  /** A job that outlived the lease would find nothing to fence it, or the lease of the node's next run. */
+  /**
+   * A job that outlived the lease would find nothing to fence it, or the lease of the node's next
+   * run.
+   */
   private void leave(Node own) {
     try (own) {
       if (!jobs().stream().allMatch(Job::isOver)) {

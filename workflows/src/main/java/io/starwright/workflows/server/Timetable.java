@@ -1,7 +1,5 @@
 package io.starwright.workflows.server;
 
-import io.starwright.workflows.LoadRunner;
-
 import io.starwright.config.model.Project;
 import io.starwright.config.model.Schedule;
 import io.starwright.config.model.SourceTable;
@@ -16,6 +14,7 @@ import io.starwright.warehouse.sql.WarehouseInUse;
 import io.starwright.workflows.Flow;
 import io.starwright.workflows.LoadInTheWay;
 import io.starwright.workflows.LoadResult;
+import io.starwright.workflows.LoadRunner;
 import io.starwright.workflows.ScheduleLog;
 import io.starwright.workflows.ScheduleLog.Mark;
 import io.starwright.workflows.Status;
@@ -75,7 +74,11 @@ final class Timetable {
 
   private boolean isDue(Schedule schedule, Optional<String> files) {
     return schedule.trigger() instanceof Schedule.Trigger.Timed timed
-        ? timed.cron().next(log.time(schedule, Mark.HANDLED)).filter(time -> !time.isAfter(Instant.now())).isPresent()
+        ? timed
+            .cron()
+            .next(log.time(schedule, Mark.HANDLED))
+            .filter(time -> !time.isAfter(Instant.now()))
+            .isPresent()
         : files.isPresent() && !files.equals(log.get(schedule, Mark.FILES));
   }
 
@@ -111,7 +114,8 @@ final class Timetable {
   /** A load that cannot start now stays due. */
   private void start(Project project, Schedule schedule, Optional<String> files) {
     if (pending.containsKey(schedule.name())
-        || station.hasWaitingLoad() || station.node().flatMap(Node::turn).filter(turn -> turn.claim().isLong()).isPresent()
+        || station.hasWaitingLoad()
+        || station.node().flatMap(Node::turn).filter(turn -> turn.claim().isLong()).isPresent()
         || (held && !station.canOpenWarehouse())) {
       return;
     }
@@ -126,10 +130,18 @@ final class Timetable {
         new Pending(
             schedule,
             station.queueLoad(
-                "schedule " + schedule.name(), runner -> station.node().isPresent() ? runOnce(runner, schedule, files) : runner.run(null, optionsOf(schedule))), files));
+                "schedule " + schedule.name(),
+                runner ->
+                    station.node().isPresent()
+                        ? runOnce(runner, schedule, files)
+                        : runner.run(null, optionsOf(schedule))),
+            files));
   }
 
-  /** In a cluster a firing is recorded when its load begins, since another node finishes one that is cut short. */
+  /**
+   * In a cluster a firing is recorded when its load begins, since another node finishes one that is
+   * cut short.
+   */
   private LoadResult runOnce(LoadRunner runner, Schedule schedule, Optional<String> files) {
     if (!isDue(schedule, files)) {
       throw LoadInTheWay.running("another node's load for the schedule " + schedule.name());

@@ -1,13 +1,12 @@
 package io.starwright.workflows.server;
 
-import java.nio.file.Path;
-
 import io.starwright.config.model.Project;
 import io.starwright.config.model.WarehouseSettings;
 import io.starwright.warehouse.Warehouse;
 import io.starwright.warehouse.query.Queries;
 import io.starwright.warehouse.sql.Home;
 import io.starwright.warehouse.sql.LoadFailure;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;

@@ -1,7 +1,5 @@
 package io.starwright.workflows.trace;
 
-import java.util.stream.Stream;
-
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
@@ -19,6 +17,7 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A project's folder of traces. They hold names, times and SQL, and no row of a source. */
 public final class Traces {
@@ -64,9 +63,14 @@ public final class Traces {
     return new Tracer(events(loadId), statements(loadId), next);
   }
 
-  /** Puts copies in the place of a load's files, so that a process which still has those open writes to nothing. */
+  /**
+   * Puts copies in the place of a load's files, so that a process which still has those open writes
+   * to nothing.
+   */
   public void reclaim(int loadId) {
-    Stream.of(events(loadId), statements(loadId)).filter(Files::exists).forEach(file -> Disk.write(file, out -> Files.copy(file, out)));
+    Stream.of(events(loadId), statements(loadId))
+        .filter(Files::exists)
+        .forEach(file -> Disk.write(file, out -> Files.copy(file, out)));
   }
 
   /** A load's trace; an empty one if none is kept. */
