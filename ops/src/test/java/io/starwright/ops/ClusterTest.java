@@ -279,13 +279,17 @@ class ClusterTest {
     assertThat(first.get("/status").get("warnings")).isEmpty();
   }
 
-  /** The warehouse, Flowable's history, and each file that the nodes share. */
+  /** The star, the ledger, Flowable's history, and each file that the nodes share. */
   private static Map<String, Object> everything() throws IOException {
-    Map<String, Object> all = new TreeMap<>(project.snapshot());
+    Map<String, Object> all = new TreeMap<>();
+    for (String table : List.of("dim_customer", "fact_sales")) {
+      all.put(table, project.query("select * from " + table));
+    }
     for (String table :
         List.of(
             "etl.loads",
             "etl.load_notes",
+            "etl.table_versions",
             "etl.cache_tokens",
             "etl_workflows.act_hi_procinst",
             "etl_workflows.turn")) {
