@@ -1,10 +1,9 @@
 package io.starwright.config.model;
 
-import java.util.Optional;
-
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Where the star lives.
@@ -18,7 +17,9 @@ public record WarehouseSettings(Engine engine, String schema, String memory, Dur
   public String address() {
     return engine instanceof DuckDbFile local
         ? local.file() + (schema.equals("main") ? "" : ", schema " + schema)
-        : (engine instanceof Trino trino ? trino.link() : ((PostgreSql) engine).link()) + ", schema " + schema;
+        : (engine instanceof Trino trino ? trino.link() : ((PostgreSql) engine).link())
+            + ", schema "
+            + schema;
   }
 
   /** The PostgreSQL database that holds the ledger and admits one writer, if there is one. */
@@ -57,7 +58,15 @@ public record WarehouseSettings(Engine engine, String schema, String memory, Dur
    * @param localRows a table with no more rows is copied and worked on here
    * @param keepSnapshots how long Iceberg keeps the earlier states of a table
    */
-  public record Trino(Link link, String catalog, PostgreSql ledger, String ledgerCatalog, Storage storage, long localRows, Duration keepSnapshots) implements Engine {}
+  public record Trino(
+      Link link,
+      String catalog,
+      PostgreSql ledger,
+      String ledgerCatalog,
+      Storage storage,
+      long localRows,
+      Duration keepSnapshots)
+      implements Engine {}
 
   /** Where the tables' files are. Both Starwright and all of Trino's nodes can reach it. */
   public sealed interface Storage {

@@ -1,27 +1,27 @@
 package io.starwright.config.reading;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.starwright.config.model.Column;
+import io.starwright.config.model.ColumnType;
+import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Fact;
+import io.starwright.config.model.Link;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.Reference;
-import io.starwright.config.model.Dimension;
-import io.starwright.config.model.ColumnType;
-import io.starwright.config.model.Column;
-
-import java.net.URLDecoder;
-import java.util.regex.Matcher;
-import java.util.List;
-import java.util.stream.Stream;
-import io.starwright.config.syntax.Entry;
-import java.util.regex.Pattern;
-import java.time.Duration;
-import java.util.Map;
-import io.starwright.config.syntax.Problems;
 import io.starwright.config.model.WarehouseSettings;
-import io.starwright.config.model.Link;
-import java.util.Optional;
+import io.starwright.config.syntax.Entry;
+import io.starwright.config.syntax.Problems;
+import java.net.URLDecoder;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Reads the settings of a warehouse on Trino. Its URL may have the options {@code ledger}, {@code
@@ -51,34 +51,53 @@ final class TrinoReader {
   WarehouseSettings.Trino read(Path folder, Duration patience) {
     Matcher parts = ADDRESS.matcher(address);
     if (!parts.matches()) {
-      complain("the url must name Trino's Iceberg catalog, and no schema", "write jdbc:trino://host:port/catalog");
+      complain(
+          "the url must name Trino's Iceberg catalog, and no schema",
+          "write jdbc:trino://host:port/catalog");
     }
     String catalog = parts.matches() ? parts.group(1) : "";
     Stream.of("readers", "foreign_keys")
         .map(entry::get)
         .filter(Entry::isWritten)
-        .forEach(setting -> problems.add(setting.line(), "Trino cannot run '" + setting.name() + "' yet", "remove it"));
+        .forEach(
+            setting ->
+                problems.add(
+                    setting.line(), "Trino cannot run '" + setting.name() + "' yet", "remove it"));
     Entry ledger = entry.get("ledger");
     String ledgerUrl = take("ledger", ledger.get("url")).orElse("");
     if (!ledgerUrl.startsWith("jdbc:postgresql:")) {
       complain(
-          "Trino has no transactions, so it needs a PostgreSQL database to decide what is published",
+          "Trino has no transactions, so it needs a PostgreSQL database to decide what is"
+              + " published",
           "add ledger: { url: jdbc:postgresql://host/database }");
     }
-    WarehouseSettings.Storage storage = new StorageReader(entry, problems).read(take("storage"), folder, patience);
+    WarehouseSettings.Storage storage =
+        new StorageReader(entry, problems).read(take("storage"), folder, patience);
     long localRows = localRows();
     return new WarehouseSettings.Trino(
-        link(options.isEmpty() ? address : address + "?" + String.join("&", options), entry, patience),
+        link(
+            options.isEmpty() ? address : address + "?" + String.join("&", options),
+            entry,
+            patience),
         catalog,
-        new WarehouseSettings.PostgreSql(link(ledgerUrl, ledger, patience), List.of(), false, entry.get("workflow_store").isTrue()),
+        new WarehouseSettings.PostgreSql(
+            link(ledgerUrl, ledger, patience),
+            List.of(),
+            false,
+            entry.get("workflow_store").isTrue()),
         ledger.get("catalog").text().orElse(catalog + "_ledger"),
-        storage, localRows, entry.get("keep_snapshots").duration().orElse(Duration.ofDays(7)));
+        storage,
+        localRows,
+        entry.get("keep_snapshots").duration().orElse(Duration.ofDays(7)));
   }
 
   private long localRows() {
-    String rows = take("local_rows", entry.get("local_rows")).orElse(String.valueOf(USUAL_LOCAL_ROWS));
+    String rows =
+        take("local_rows", entry.get("local_rows")).orElse(String.valueOf(USUAL_LOCAL_ROWS));
     if (!rows.matches("\\d{1,18}")) {
-      complain("the url's option 'local_rows' must be a number of rows", "write local_rows=" + USUAL_LOCAL_ROWS);
+      complain(
+          "the url's option 'local_rows' must be a number of rows",
+          "write local_rows=" + USUAL_LOCAL_ROWS);
       return USUAL_LOCAL_ROWS;
     }
     return Long.parseLong(rows);
@@ -91,26 +110,37 @@ final class TrinoReader {
   }
 
   private Optional<String> take(String option) {
-    Optional<String> written = options.stream().filter(pair -> pair.startsWith(option + "=")).findFirst();
+    Optional<String> written =
+        options.stream().filter(pair -> pair.startsWith(option + "=")).findFirst();
     written.ifPresent(options::remove);
     try {
       return written.map(pair -> URLDecoder.decode(pair.substring(option.length() + 1), UTF_8));
     } catch (IllegalArgumentException e) {
-      complain("the url's option '" + option + "' is not encoded as in a URL", "write each % as %25");
+      complain(
+          "the url's option '" + option + "' is not encoded as in a URL", "write each % as %25");
       return Optional.empty();
     }
   }
 
-  /** Reports each double in a key. Keys are compared as text, and Trino spells doubles its own way. */
+  /**
+   * Reports each double in a key. Keys are compared as text, and Trino spells doubles its own way.
+   */
   static void checkKeys(Entry root, Project project, Problems problems) {
     List<Reference> references = new ArrayList<>();
     project.factsAndPairs().forEach(fact -> references.addAll(fact.references()));
-    project.dimensions().forEach(dimension -> dimension.outriggers().forEach(outrigger -> references.add(outrigger.reference())));
+    project
+        .dimensions()
+        .forEach(
+            dimension ->
+                dimension.outriggers().forEach(outrigger -> references.add(outrigger.reference())));
     for (Dimension dimension : project.dimensions()) {
       List<Column> keys = new ArrayList<>(dimension.key());
-      dimension.inputs().forEach(input -> input.rules().duplicates().alternateKeys().forEach(keys::addAll));
+      dimension
+          .inputs()
+          .forEach(input -> input.rules().duplicates().alternateKeys().forEach(keys::addAll));
       for (Reference reference : references) {
-        if (reference instanceof Reference.ToMember role && role.dimension().name().equals(dimension.name())) {
+        if (reference instanceof Reference.ToMember role
+            && role.dimension().name().equals(dimension.name())) {
           keys.addAll(role.match());
         }
       }
@@ -130,11 +160,26 @@ final class TrinoReader {
         .filter(column -> column.type().equals(ColumnType.DOUBLE))
         .map(Column::name)
         .distinct()
-        .forEach(name -> problems.add(table.get("columns").get(name).line(), "Trino cannot run a key of type double yet, and '" + name + "' of " + table.name() + " is one", "make it a decimal or a text"));
+        .forEach(
+            name ->
+                problems.add(
+                    table.get("columns").get(name).line(),
+                    "Trino cannot run a key of type double yet, and '"
+                        + name
+                        + "' of "
+                        + table.name()
+                        + " is one",
+                    "make it a decimal or a text"));
   }
 
   static Link link(String url, Entry account, Duration patience) {
-    return new Link(url, account.get("user").text().orElse(null), account.get("password").text().orElse(null), Map.of(), patience, 0);
+    return new Link(
+        url,
+        account.get("user").text().orElse(null),
+        account.get("password").text().orElse(null),
+        Map.of(),
+        patience,
+        0);
   }
 
   private void complain(String problem, String fix) {

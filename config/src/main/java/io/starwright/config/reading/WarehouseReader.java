@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.starwright.config.model.Aggregate;
 import io.starwright.config.model.Attribute;
 import io.starwright.config.model.Fact;
-import io.starwright.config.model.Link;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.WarehouseSettings;
 import io.starwright.config.syntax.Entry;
@@ -13,7 +12,6 @@ import io.starwright.config.syntax.Problems;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /** Reads where the warehouse is, and checks that it can hold the model. */
@@ -78,7 +76,8 @@ final class WarehouseReader {
           "the warehouse must be a DuckDB file, a PostgreSQL database or a catalog of Trino",
           "write "
               + DUCKDB
-              + "warehouse.duckdb, with no options, jdbc:postgresql://host/database or jdbc:trino://host:port/catalog");
+              + "warehouse.duckdb, with no options, jdbc:postgresql://host/database or"
+              + " jdbc:trino://host:port/catalog");
       file = "";
     }
     return new WarehouseSettings.DuckDbFile(folder.resolve(file).normalize());

@@ -46,8 +46,9 @@ public final class Grammar {
           optional(
               "url",
               TEXT,
-              "jdbc:duckdb: and a file, jdbc:postgresql://host/database or jdbc:trino://host:port/catalog. Default:"
-                  + " warehouse.duckdb in the project folder."),
+              "jdbc:duckdb: and a file, jdbc:postgresql://host/database or"
+                  + " jdbc:trino://host:port/catalog. Default: warehouse.duckdb in the project"
+                  + " folder."),
           optional("user", TEXT, "The database user. A DuckDB file needs none."),
           optional("password", TEXT, "The user's password. Give it as ${NAME}."),
           optional(
@@ -77,15 +78,23 @@ public final class Grammar {
                   required("url", TEXT, "jdbc:postgresql://host/database."),
                   optional("user", TEXT, "The database user."),
                   optional("password", TEXT, "The user's password. Give it as ${NAME}."),
-                  optional("catalog", TEXT, "Trino's name for this database. Default: that of the Iceberg catalog and _ledger.")),
+                  optional(
+                      "catalog",
+                      TEXT,
+                      "Trino's name for this database. Default: that of the Iceberg catalog and"
+                          + " _ledger.")),
               "On Trino: the PostgreSQL database that holds the ledger and decides commits."),
           optional(
               "storage",
               section(
                   "storage",
-                  optional("folder", TEXT, "A folder that has the same path on all of Trino's nodes."),
+                  optional(
+                      "folder", TEXT, "A folder that has the same path on all of Trino's nodes."),
                   optional("url", TEXT, "In place of a folder: s3://bucket/prefix."),
-                  optional("endpoint", TEXT, "The S3 server, as https://host:port. Default: Amazon's, in the region."),
+                  optional(
+                      "endpoint",
+                      TEXT,
+                      "The S3 server, as https://host:port. Default: Amazon's, in the region."),
                   optional("region", TEXT, "The bucket's region. Default: us-east-1."),
                   optional("key", TEXT, "The access key."),
                   optional("secret", TEXT, "The secret key. Give it as ${NAME}.")),
@@ -93,8 +102,12 @@ public final class Grammar {
           optional(
               "local_rows",
               new Quantity(1_000_000_000, 0),
-              "On Trino: a table with no more rows is copied and worked on here, which is quicker than a statement there. Default: 1000000."),
-          optional("keep_snapshots", PERIOD, "On Trino: how long Iceberg keeps the earlier states of a table. Default: 7d."),
+              "On Trino: a table with no more rows is copied and worked on here, which is quicker"
+                  + " than a statement there. Default: 1000000."),
+          optional(
+              "keep_snapshots",
+              PERIOD,
+              "On Trino: how long Iceberg keeps the earlier states of a table. Default: 7d."),
           optional(
               "memory",
               new Formatted("[1-9][0-9]* ?[MG]B", "a size such as 800MB or 4GB"),

@@ -1,17 +1,17 @@
 package io.starwright.config.reading;
 
-import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Path;
-import io.starwright.config.model.WarehouseSettings;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Files;
-import io.starwright.config.model.Project;
-import java.io.IOException;
-import org.junit.jupiter.api.Test;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.starwright.config.model.Project;
+import io.starwright.config.model.WarehouseSettings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class TrinoReaderTest {
@@ -33,17 +33,21 @@ class TrinoReaderTest {
 
   private WarehouseSettings.Trino read(String model) throws IOException {
     Files.writeString(folder.resolve(Project.FILE_NAME), model);
-    return (WarehouseSettings.Trino) new ProjectReader(Map.of(), (project, problems) -> {}).read(folder).warehouse().engine();
+    return (WarehouseSettings.Trino)
+        new ProjectReader(Map.of(), (project, problems) -> {}).read(folder).warehouse().engine();
   }
 
   @Test
   void theUrlMayNameTheBucket() throws IOException {
-    WarehouseSettings.Trino trino = read("&storage=s3://lake/a/b&local_rows=0", "region: eu-west-1, key: k, secret: hunter2");
+    WarehouseSettings.Trino trino =
+        read("&storage=s3://lake/a/b&local_rows=0", "region: eu-west-1, key: k, secret: hunter2");
     assertThat(trino.link().url()).isEqualTo("jdbc:trino://t/dw?user=etl");
     assertThat(trino.localRows()).isZero();
     assertThat(trino.keepSnapshots()).hasDays(7);
     assertThat(trino.storage().toString())
-        .isEqualTo("Bucket[name=lake, prefix=a/b/, region=eu-west-1, link=https://s3.eu-west-1.amazonaws.com]");
+        .isEqualTo(
+            "Bucket[name=lake, prefix=a/b/, region=eu-west-1,"
+                + " link=https://s3.eu-west-1.amazonaws.com]");
   }
 
   @ParameterizedTest
@@ -60,7 +64,9 @@ class TrinoReaderTest {
           region: eu-west-1                                                 | needs a place
           """)
   void aMistakeIsNamedAtItsLine(String storage, String problem) {
-    assertThatThrownBy(() -> read("", storage)).hasMessageContainingAll(":6", problem).hasMessageNotContaining("hunter2");
+    assertThatThrownBy(() -> read("", storage))
+        .hasMessageContainingAll(":6", problem)
+        .hasMessageNotContaining("hunter2");
   }
 
   @Test

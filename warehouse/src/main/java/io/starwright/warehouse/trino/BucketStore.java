@@ -1,23 +1,24 @@
 package io.starwright.warehouse.trino;
 
-import java.time.Duration;
-import java.util.List;
-import io.starwright.warehouse.sql.LoadFailure;
-import io.starwright.config.model.Link;
-import java.nio.file.Files;
-import java.util.stream.Stream;
-import java.nio.file.Path;
-import io.starwright.config.model.WarehouseSettings;
-import java.util.Collections;
-import java.io.IOException;
-
 import io.minio.MinioClient;
 import io.minio.UploadObjectArgs;
 import io.minio.errors.ErrorResponseException;
 import io.minio.errors.MinioException;
+import io.starwright.config.model.Link;
+import io.starwright.config.model.WarehouseSettings;
+import io.starwright.warehouse.sql.LoadFailure;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
 import okhttp3.OkHttpClient;
 
-/** A bucket of S3, or of a server like it. It calls its endpoint, and looks nothing up elsewhere. */
+/**
+ * A bucket of S3, or of a server like it. It calls its endpoint, and looks nothing up elsewhere.
+ */
 final class BucketStore implements Store {
 
   private final WarehouseSettings.Storage.Bucket bucket;
@@ -64,7 +65,13 @@ final class BucketStore implements Store {
       }
     } catch (IOException | MinioException | IllegalArgumentException | IllegalStateException e) {
       // The cause is left out, as it holds the signed request.
-      throw new LoadFailure("The storage " + location("") + " at " + link + " did not take a file: " + link.scrub(reason(e)));
+      throw new LoadFailure(
+          "The storage "
+              + location("")
+              + " at "
+              + link
+              + " did not take a file: "
+              + link.scrub(reason(e)));
     }
   }
 
@@ -72,7 +79,9 @@ final class BucketStore implements Store {
     if (failure instanceof ErrorResponseException refusal) {
       return refusal.errorResponse().code() + ": " + refusal.errorResponse().message();
     }
-    return failure.getCause() != null ? reason(failure.getCause()) : String.valueOf(failure.getMessage());
+    return failure.getCause() != null
+        ? reason(failure.getCause())
+        : String.valueOf(failure.getMessage());
   }
 
   @Override

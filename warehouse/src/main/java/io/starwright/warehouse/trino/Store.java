@@ -1,11 +1,11 @@
 package io.starwright.warehouse.trino;
 
-import java.util.stream.Stream;
-import java.nio.file.Path;
 import io.starwright.config.model.WarehouseSettings;
-import java.io.UncheckedIOException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
 
 /** The home of the tables' files. Starwright leaves Parquet there, and Trino adopts it in place. */
 public interface Store extends AutoCloseable {
