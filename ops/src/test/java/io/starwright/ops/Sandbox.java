@@ -198,7 +198,8 @@ final class Sandbox {
     try (Connection connection = connect();
         Statement statement = connection.createStatement()) {
       // Trino takes one statement at a time.
-      for (String sql : warehouse == TestWarehouse.TRINO ? script.split(";\\s*(\n|$)") : new String[] {script}) {
+      for (String sql :
+          warehouse == TestWarehouse.TRINO ? script.split(";\\s*(\n|$)") : new String[] {script}) {
         statement.execute(sql);
       }
     } catch (SQLException e) {

@@ -1,7 +1,6 @@
 package io.starwright.ops;
 
 import io.starwright.ops.throwaway.NotInstalled;
-
 import org.opentest4j.TestAbortedException;
 
 /** What becomes of tests whose server is not installed. */

@@ -1,16 +1,16 @@
 package io.starwright.ops;
 
-import java.nio.file.Path;
-import io.starwright.ops.throwaway.ThrowawayTrino;
-import java.io.UncheckedIOException;
-import io.starwright.ops.throwaway.ThrowawayWarehouse;
-import java.io.IOException;
-import io.starwright.ops.throwaway.Notice;
-import java.util.HashMap;
-import io.starwright.ops.throwaway.TrinoAccess;
 import io.starwright.ops.throwaway.NotInstalled;
-import java.util.Map;
+import io.starwright.ops.throwaway.Notice;
+import io.starwright.ops.throwaway.ThrowawayTrino;
+import io.starwright.ops.throwaway.ThrowawayWarehouse;
+import io.starwright.ops.throwaway.TrinoAccess;
 import io.starwright.ops.throwaway.TrinoKit;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * One Trino for all tests, with a warehouse for each project. With {@code -Dtrino=NAME} it is the
@@ -48,7 +48,9 @@ final class TestTrino {
   }
 
   private static TrinoAccess start() throws IOException {
-    ThrowawayTrino trino = new ThrowawayTrino(TrinoKit.find(null, null, System.err::println), ThrowawayTrino.Tuning.TESTS);
+    ThrowawayTrino trino =
+        new ThrowawayTrino(
+            TrinoKit.find(null, null, System.err::println), ThrowawayTrino.Tuning.TESTS);
     Runtime.getRuntime().addShutdownHook(new Thread(trino::close));
     return trino.access();
   }

@@ -28,7 +28,10 @@ enum TestWarehouse {
   /** The URL with which a driver reaches a project's warehouse, with the account in it. */
   String urlFor(Path project) {
     return switch (this) {
-      case DUCKDB -> "jdbc:duckdb:" + project.resolve("warehouse.duckdb") + ";autoinstall_known_extensions=false";
+      case DUCKDB ->
+          "jdbc:duckdb:"
+              + project.resolve("warehouse.duckdb")
+              + ";autoinstall_known_extensions=false";
       case POSTGRESQL -> databaseFor(project) + "?user=etl&password=" + ThrowawayDatabase.PASSWORD;
       case TRINO -> TestTrino.warehouseFor(project).driverUrl("main");
     };

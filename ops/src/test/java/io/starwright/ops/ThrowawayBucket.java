@@ -1,17 +1,15 @@
 package io.starwright.ops;
 
-import java.nio.file.Path;
-
-import io.starwright.ops.throwaway.Pen;
-import io.starwright.ops.throwaway.NotInstalled;
-import io.starwright.routes.files.Disk;
-import java.util.List;
-import java.util.ArrayList;
-import java.io.IOException;
-
 import io.minio.MakeBucketArgs;
 import io.minio.MinioClient;
 import io.minio.errors.MinioException;
+import io.starwright.ops.throwaway.NotInstalled;
+import io.starwright.ops.throwaway.Pen;
+import io.starwright.routes.files.Disk;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A bucket on SeaweedFS, an S3 server, on loopback. */
 final class ThrowawayBucket implements AutoCloseable {
@@ -43,13 +41,25 @@ final class ThrowawayBucket implements AutoCloseable {
         """
             .formatted(KEY, SECRET));
     List<String> command = new ArrayList<>();
-    command.add(Pen.program("weed", "micromamba install --channel conda-forge seaweedfs").toString());
+    command.add(
+        Pen.program("weed", "micromamba install --channel conda-forge seaweedfs").toString());
     command.addAll(
         List.of(
-            "server", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false",
-            "-master.electionTimeout=1s", "-master.volumeSizeLimitMB=256", "-volume.max=50", "-volume.minFreeSpace=0",
-            "-filer.localSocket=filer.sock", "-s3", "-s3.config=s3.json", "-s3.localSocket=s3.sock",
-            "-s3.port.iceberg=0", "-s3.port=" + port));
+            "server",
+            "-dir=.",
+            "-ip=127.0.0.1",
+            "-ip.bind=127.0.0.1",
+            "-master.telemetry=false",
+            "-master.electionTimeout=1s",
+            "-master.volumeSizeLimitMB=256",
+            "-volume.max=50",
+            "-volume.minFreeSpace=0",
+            "-filer.localSocket=filer.sock",
+            "-s3",
+            "-s3.config=s3.json",
+            "-s3.localSocket=s3.sock",
+            "-s3.port.iceberg=0",
+            "-s3.port=" + port));
     for (String part : List.of("master", "volume", "filer")) {
       command.add("-" + part + ".port=" + Pen.freePort());
     }
@@ -59,7 +69,12 @@ final class ThrowawayBucket implements AutoCloseable {
       sockets.add(Path.of("/tmp/seaweedfs-" + part + "-grpc-" + grpc + ".sock"));
     }
     pen.start("SeaweedFS", Pen.Signal.KILL, command);
-    MinioClient client = MinioClient.builder().endpoint(endpoint).region("us-east-1").credentials(KEY, SECRET).build();
+    MinioClient client =
+        MinioClient.builder()
+            .endpoint(endpoint)
+            .region("us-east-1")
+            .credentials(KEY, SECRET)
+            .build();
     pen.await(
         () -> {
           try {

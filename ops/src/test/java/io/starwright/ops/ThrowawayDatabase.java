@@ -1,29 +1,17 @@
 package io.starwright.ops;
 
+import io.starwright.ops.throwaway.NotInstalled;
 import io.starwright.ops.throwaway.Pen;
 import io.starwright.ops.throwaway.ThrowawayPostgres;
-import io.starwright.ops.throwaway.NotInstalled;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
-import io.starwright.routes.files.Disk;
-import java.io.File;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
-import java.util.function.Function;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Assumptions;
 
 /** A throwaway database: a server on loopback, or an SQLite file. */
 final class ThrowawayDatabase implements AutoCloseable {
@@ -58,7 +46,12 @@ final class ThrowawayDatabase implements AutoCloseable {
 
   private int startPostgreSql() throws IOException {
     // A session that turns synchronous_commit on waits for a standby that never comes.
-    return ThrowawayPostgres.start(pen, PASSWORD, "wal_level=logical", "synchronous_commit=local", "synchronous_standby_names=nobody");
+    return ThrowawayPostgres.start(
+        pen,
+        PASSWORD,
+        "wal_level=logical",
+        "synchronous_commit=local",
+        "synchronous_standby_names=nobody");
   }
 
   private int startMariaDb() throws IOException {
@@ -71,7 +64,14 @@ final class ThrowawayDatabase implements AutoCloseable {
             + PASSWORD
             + "';\ngrant all on *.* to etl@'127.0.0.1';\n");
     pen.shedRoot();
-    pen.run("install", List.of(Pen.program("mariadb-install-db", remedy).toString(), "--no-defaults", data, "--skip-test-db", "--innodb-log-file-size=8M"));
+    pen.run(
+        "install",
+        List.of(
+            Pen.program("mariadb-install-db", remedy).toString(),
+            "--no-defaults",
+            data,
+            "--skip-test-db",
+            "--innodb-log-file-size=8M"));
     pen.start(
         "MariaDB",
         Pen.Signal.KILL,

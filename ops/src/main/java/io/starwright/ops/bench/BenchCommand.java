@@ -82,7 +82,10 @@ public final class BenchCommand implements Callable<Integer> {
               + " psql. Or trino, for a throwaway Trino; or trino:NAME, for one that is running.")
   @Nullable String warehouse;
 
-  @Option(names = "--local-rows", paramLabel = "COUNT", description = "On Trino: the model's warehouse.local_rows.")
+  @Option(
+      names = "--local-rows",
+      paramLabel = "COUNT",
+      description = "On Trino: the model's warehouse.local_rows.")
   @Nullable Long localRows;
 
   @Option(
@@ -209,7 +212,10 @@ public final class BenchCommand implements Callable<Integer> {
             String.format(
                 Locale.ROOT,
                 "%s, day %d: baseline %.2f s, Starwright %.2f s",
- run > 0 ? "Run " + run : "Rehearsal", day + 1, base.seconds(), own.seconds()));
+                run > 0 ? "Run " + run : "Rehearsal",
+                day + 1,
+                base.seconds(),
+                own.seconds()));
       }
       trial.start("");
     }
@@ -245,7 +251,8 @@ public final class BenchCommand implements Callable<Integer> {
                 rows))
         + "\n\nMedians of "
         + Words.counted(runs, "run")
-        + ". Both programs gave the right answers each time." + track.remarks();
+        + ". Both programs gave the right answers each time."
+        + track.remarks();
   }
 
   /**

@@ -1,14 +1,10 @@
 package io.starwright.ops.bench;
 
-import java.util.List;
-
-import static java.util.Objects.requireNonNull;
-
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 
 /** Two DuckDB files in the project's folder. The baseline is a bare JVM. */
 record DuckDbTrack(Path project, Path script) implements Track {
@@ -22,11 +18,10 @@ record DuckDbTrack(Path project, Path script) implements Track {
     return "";
   }
 
-  
   @Override
   public Measurement baseline(Path day) throws IOException, InterruptedException {
     return Measurement.of(
-   Trial.bareJava(Baseline.class, List.of(), List.of(plain().toString(), script.toString()))
+        Trial.bareJava(Baseline.class, List.of(), List.of(plain().toString(), script.toString()))
             .directory(day.toFile()),
         project.resolve("log"));
   }

@@ -1,15 +1,13 @@
 package io.starwright.ops.bench;
 
-import io.starwright.ops.throwaway.Statements;
-
 import io.starwright.config.reading.InvalidProjectException;
+import io.starwright.ops.throwaway.Statements;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
@@ -67,7 +65,8 @@ final class PostgresTrack implements Track {
   }
 
   private static void execute(String url, String... statements) {
-    try { Statements.execute(url, statements);
+    try {
+      Statements.execute(url, statements);
     } catch (SQLException e) {
       throw new LoadFailure(
           "The benchmark needs a user who may make databases and take checkpoints: "

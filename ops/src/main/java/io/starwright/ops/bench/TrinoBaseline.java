@@ -1,15 +1,19 @@
 package io.starwright.ops.bench;
 
-import java.sql.SQLException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import io.starwright.ops.throwaway.Statements;
-import java.sql.Connection;
-import java.io.IOException;
-import java.sql.Statement;
 import static java.util.Objects.requireNonNull;
 
-/** A bare program that gets files to Trino and runs an SQL file there. It needs only the two drivers. */
+import io.starwright.ops.throwaway.Statements;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+
+/**
+ * A bare program that gets files to Trino and runs an SQL file there. It needs only the two
+ * drivers.
+ */
 public final class TrinoBaseline {
 
   /** The variable with Trino's URL, which holds a secret and so is no argument. */

@@ -1,31 +1,32 @@
 package io.starwright.ops.bench;
 
-import java.sql.ResultSet;
-import java.util.TreeMap;
-import java.nio.file.Files;
-import java.time.Instant;
-import java.nio.file.Path;
-import java.util.Map;
-import java.io.IOException;
-import io.starwright.ops.report.TextTable;
-import java.sql.SQLException;
-import java.sql.Connection;
-import io.starwright.ops.throwaway.Notice;
-import java.sql.DriverManager;
+import static java.util.Objects.requireNonNull;
+
 import io.starwright.ops.cli.Terminal;
+import io.starwright.ops.report.TextTable;
+import io.starwright.ops.throwaway.Notice;
 import io.starwright.ops.throwaway.ThrowawayTrino;
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 import io.starwright.ops.throwaway.ThrowawayWarehouse;
 import io.starwright.ops.throwaway.TrinoAccess;
-import io.starwright.warehouse.sql.LoadFailure;
-import io.starwright.routes.files.Disk;
-import java.util.List;
-import io.starwright.warehouse.sql.Listing;
-import java.util.ArrayList;
 import io.starwright.ops.throwaway.TrinoKit;
+import io.starwright.routes.files.Disk;
+import io.starwright.warehouse.sql.Listing;
+import io.starwright.warehouse.sql.LoadFailure;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.PreparedStatement;
-import static java.util.Objects.requireNonNull;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Two warehouses on a throwaway Trino. The baseline is a bare JVM. */
 final class TrinoTrack implements Track {
@@ -44,7 +45,8 @@ final class TrinoTrack implements Track {
   /** What Trino says that one node has done. */
   private record Work(long tasks, long splits, long rows, long cpuMillis) {
     Work plus(Work more) {
-      return new Work(tasks + more.tasks, splits + more.splits, rows + more.rows, cpuMillis + more.cpuMillis);
+      return new Work(
+          tasks + more.tasks, splits + more.splits, rows + more.rows, cpuMillis + more.cpuMillis);
     }
   }
 
@@ -63,7 +65,9 @@ final class TrinoTrack implements Track {
   private @Nullable Warehouses warehouses;
 
   /** Takes {@code trino} to start a throwaway, or {@code trino:NAME} for one that runs. */
-  TrinoTrack(String choice, Path project, Scripts scripts, @Nullable Long localRows, Terminal terminal) throws IOException {
+  TrinoTrack(
+      String choice, Path project, Scripts scripts, @Nullable Long localRows, Terminal terminal)
+      throws IOException {
     this.project = project;
     this.scripts = scripts;
     this.options = localRows == null ? "" : "&local_rows=" + localRows;
@@ -98,7 +102,9 @@ final class TrinoTrack implements Track {
     return "warehouse: { url: '" + warehouses().own().url() + options + "' }\n";
   }
 
-  /** Trino's first queries run on code that Java has not compiled yet, and the baseline goes first. */
+  /**
+   * Trino's first queries run on code that Java has not compiled yet, and the baseline goes first.
+   */
   @Override
   public int rehearsals() {
     return 1;
@@ -111,7 +117,11 @@ final class TrinoTrack implements Track {
     List<String> files = new ArrayList<>();
     for (Path script : List.of(scripts.parquet(), scripts.load())) {
       Path filled = project.resolve("baseline-" + files.size() + ".sql");
-      Disk.write(filled, Disk.text(script).replace("${catalog}", plain.name()).replace("${upload}", upload.toString().replace("'", "''")));
+      Disk.write(
+          filled,
+          Disk.text(script)
+              .replace("${catalog}", plain.name())
+              .replace("${upload}", upload.toString().replace("'", "''")));
       files.add(filled.toString());
     }
     ProcessBuilder java = Trial.bareJava(TrinoBaseline.class, List.of("trino-jdbc"), files);
@@ -128,7 +138,10 @@ final class TrinoTrack implements Track {
       countedUntil = Instant.now();
       try (ResultSet node = query.executeQuery()) {
         while (node.next()) {
-          work.merge(node.getString(1), new Work(node.getLong(2), node.getLong(3), node.getLong(4), node.getLong(5)), Work::plus);
+          work.merge(
+              node.getString(1),
+              new Work(node.getLong(2), node.getLong(3), node.getLong(4), node.getLong(5)),
+              Work::plus);
         }
       }
     } catch (SQLException e) {
@@ -141,9 +154,16 @@ final class TrinoTrack implements Track {
     List<List<@Nullable String>> rows = new ArrayList<>();
     work.forEach(
         (node, done) ->
-            rows.add(Arrays.asList(node, String.valueOf(done.tasks()), String.valueOf(done.splits()), String.valueOf(done.rows()), Trial.figure(done.cpuMillis() / 1e3))));
+            rows.add(
+                Arrays.asList(
+                    node,
+                    String.valueOf(done.tasks()),
+                    String.valueOf(done.splits()),
+                    String.valueOf(done.rows()),
+                    Trial.figure(done.cpuMillis() / 1e3))));
     return "\n\nWhat Trino's nodes did for Starwright, in all runs and the rehearsal:\n\n"
-        + TextTable.of(new Listing(List.of("node", "tasks", "splits", "input rows", "CPU s"), rows));
+        + TextTable.of(
+            new Listing(List.of("node", "tasks", "splits", "input rows", "CPU s"), rows));
   }
 
   @Override

@@ -1,20 +1,19 @@
 package io.starwright.ops.cli;
 
+import io.starwright.ops.throwaway.Notice;
+import io.starwright.ops.throwaway.ThrowawayTrino;
+import io.starwright.ops.throwaway.TrinoKit;
+import io.starwright.warehouse.sql.LoadFailure;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import java.util.concurrent.Callable;
-import java.nio.file.Path;
-import io.starwright.ops.throwaway.ThrowawayTrino;
-import java.io.IOException;
-import io.starwright.warehouse.sql.LoadFailure;
-import io.starwright.ops.throwaway.Notice;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
-import io.starwright.ops.throwaway.TrinoKit;
 
 @Command(
     description = "Run a throwaway Trino on this machine, to try it or to test on it.",
@@ -36,10 +35,15 @@ final class TrinoCommand implements Callable<Integer> {
 
   @Parameters(
       paramLabel = "start|new",
-      description = "start a coordinator, a worker and PostgreSQL, until stopped; or make a new, empty warehouse on them and print its URL.")
+      description =
+          "start a coordinator, a worker and PostgreSQL, until stopped; or make a new, empty"
+              + " warehouse on them and print its URL.")
   Verb verb = Verb.START;
 
-  @Option(names = "--name", paramLabel = "NAME", description = "Which throwaway, if you run several.")
+  @Option(
+      names = "--name",
+      paramLabel = "NAME",
+      description = "Which throwaway, if you run several.")
   String name = "default";
 
   @Option(
@@ -48,10 +52,16 @@ final class TrinoCommand implements Callable<Integer> {
       description = "For millions of rows (default), or for many loads of a few.")
   ThrowawayTrino.Tuning tuning = ThrowawayTrino.Tuning.LOADS;
 
-  @Option(names = "--archive", paramLabel = "FILE", description = "trino-server-476.tar.gz. Default: that in the local Maven repository.")
+  @Option(
+      names = "--archive",
+      paramLabel = "FILE",
+      description = "trino-server-476.tar.gz. Default: that in the local Maven repository.")
   @Nullable Path archive;
 
-  @Option(names = "--java", paramLabel = "DIR", description = "The home of Java 24 or newer. Default: one from the usual places.")
+  @Option(
+      names = "--java",
+      paramLabel = "DIR",
+      description = "The home of Java 24 or newer. Default: one from the usual places.")
   @Nullable Path java;
 
   TrinoCommand(Terminal terminal) {
@@ -73,11 +83,18 @@ final class TrinoCommand implements Callable<Integer> {
       terminal.tell("Starting PostgreSQL, a coordinator and a worker.");
       try (ThrowawayTrino trino = new ThrowawayTrino(kit, tuning)) {
         // Ctrl-C reaches PostgreSQL too, which may end before this process has heard of it.
-        CompletableFuture<Optional<LoadFailure>> end = trino.onBreakdown().thenApplyAsync(Optional::of, CompletableFuture.delayedExecutor(2, TimeUnit.SECONDS));
+        CompletableFuture<Optional<LoadFailure>> end =
+            trino
+                .onBreakdown()
+                .thenApplyAsync(
+                    Optional::of, CompletableFuture.delayedExecutor(2, TimeUnit.SECONDS));
         terminal.onInterrupt(() -> end.complete(Optional.empty()));
         String url = trino.access().newWarehouse().url();
         notice.post(trino.access());
-        terminal.tell("Trino is at " + trino.access() + ". Ctrl-C stops it and deletes its data. Put this in starwright.yaml:\n");
+        terminal.tell(
+            "Trino is at "
+                + trino.access()
+                + ". Ctrl-C stops it and deletes its data. Put this in starwright.yaml:\n");
         terminal.print("warehouse:\n  url: \"" + url + "\"");
         Optional<LoadFailure> breakdown = end.join();
         if (breakdown.isPresent()) {

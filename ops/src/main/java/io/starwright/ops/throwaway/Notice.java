@@ -1,19 +1,19 @@
 package io.starwright.ops.throwaway;
 
-import java.nio.file.Path;
-import java.util.List;
-import java.io.IOException;
-import io.starwright.warehouse.sql.LoadFailure;
-import java.nio.file.StandardOpenOption;
-import io.starwright.routes.files.Disk;
-import java.util.stream.Stream;
-import io.starwright.config.reading.InvalidProjectException;
-import java.nio.file.Files;
-import static java.util.stream.Collectors.joining;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
+import io.starwright.config.reading.InvalidProjectException;
+import io.starwright.routes.files.Disk;
+import io.starwright.warehouse.sql.LoadFailure;
+import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Lets the user's other processes find a throwaway Trino by name. A notice counts only while its
@@ -30,7 +30,10 @@ public final class Notice implements AutoCloseable {
     lock = openLock(file);
     if (isHeldByAnother(lock)) {
       lock.close();
-      throw new LoadFailure("A throwaway Trino named '" + name + "' is running. Use it with 'starwright trino new', or start another with --name.");
+      throw new LoadFailure(
+          "A throwaway Trino named '"
+              + name
+              + "' is running. Use it with 'starwright trino new', or start another with --name.");
     }
     Disk.delete(file);
   }
@@ -38,7 +41,12 @@ public final class Notice implements AutoCloseable {
   public void post(TrinoAccess access) {
     Disk.writeSecret(
         file,
-        Stream.of(access.port(), access.token(), access.ledgerPort(), access.ledgerPassword(), access.folder())
+        Stream.of(
+                access.port(),
+                access.token(),
+                access.ledgerPort(),
+                access.ledgerPassword(),
+                access.folder())
             .map(String::valueOf)
             .collect(joining("\n")));
   }
@@ -50,17 +58,27 @@ public final class Notice implements AutoCloseable {
       try (FileChannel lock = openLock(file)) {
         if (isHeldByAnother(lock)) {
           List<String> lines = Disk.lines(file);
-          return new TrinoAccess(Integer.parseInt(lines.get(0)), lines.get(1), Integer.parseInt(lines.get(2)), lines.get(3), Path.of(lines.get(4)));
+          return new TrinoAccess(
+              Integer.parseInt(lines.get(0)),
+              lines.get(1),
+              Integer.parseInt(lines.get(2)),
+              lines.get(3),
+              Path.of(lines.get(4)));
         }
         Disk.delete(file);
       }
     }
-    throw new LoadFailure("No throwaway Trino named '" + name + "' is ready. Start one with: starwright trino start --name " + name);
+    throw new LoadFailure(
+        "No throwaway Trino named '"
+            + name
+            + "' is ready. Start one with: starwright trino start --name "
+            + name);
   }
 
   private static Path fileOf(String name) {
     if (!name.matches("[\\w-]{1,40}")) {
-      throw new InvalidProjectException("A throwaway's name is up to 40 letters, digits and hyphens.");
+      throw new InvalidProjectException(
+          "A throwaway's name is up to 40 letters, digits and hyphens.");
     }
     return TrinoKit.cache().resolve("running").resolve(name);
   }

@@ -1,26 +1,25 @@
 package io.starwright.ops.throwaway;
 
-import java.util.UUID;
-import java.util.function.Function;
-import java.io.OutputStream;
-import java.io.IOException;
-import io.starwright.warehouse.sql.LoadFailure;
-import java.nio.file.Files;
-import java.time.Instant;
-import java.util.List;
-import java.io.File;
 import io.starwright.routes.files.Disk;
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import java.util.Comparator;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.sql.SQLException;
-import java.util.stream.Stream;
-
-import java.net.ServerSocket;
+import io.starwright.warehouse.sql.LoadFailure;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * A private temporary folder, and the servers that run in it. Neither outlives this process, even

@@ -1,12 +1,12 @@
 package io.starwright.ops.throwaway;
 
-import java.nio.file.Path;
-import java.util.List;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
-import java.nio.file.Files;
 
 /** A PostgreSQL server on loopback, with one user. It never waits for the disk. */
 public final class ThrowawayPostgres {
@@ -29,9 +29,20 @@ public final class ThrowawayPostgres {
     // Trino connects anew for each look at the ledger, and SCRAM is slow by design.
     pen.run(
         "initdb",
-        List.of(initdb.toString(), "-D", "data", "-U", USER, "--pwfile=password", "--auth=md5", "--no-sync", "--no-locale", "--encoding=UTF8"));
+        List.of(
+            initdb.toString(),
+            "-D",
+            "data",
+            "-U",
+            USER,
+            "--pwfile=password",
+            "--auth=md5",
+            "--no-sync",
+            "--no-locale",
+            "--encoding=UTF8"));
     List<String> command = new ArrayList<>(List.of(initdb.resolveSibling("postgres").toString()));
-    command.addAll(List.of("-D", "data", "-p", String.valueOf(port), "-h", Pen.LOOPBACK, "-k", "", "-F"));
+    command.addAll(
+        List.of("-D", "data", "-p", String.valueOf(port), "-h", Pen.LOOPBACK, "-k", "", "-F"));
     Stream.of(settings).forEach(setting -> command.add("--" + setting));
     pen.start("PostgreSQL", Pen.Signal.QUIT, command);
     pen.await(

@@ -1,18 +1,18 @@
 package io.starwright.ops.throwaway;
 
-import java.sql.ResultSet;
-import java.util.function.Function;
-import java.util.List;
-import java.io.IOException;
+import io.starwright.routes.files.Disk;
 import io.starwright.warehouse.sql.LoadFailure;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.nio.file.Files;
-import io.starwright.routes.files.Disk;
-import java.util.ArrayList;
+import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.concurrent.CompletableFuture;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 
 /** Trino's coordinator and a worker, each a process on loopback, and a PostgreSQL for ledgers. */
 public final class ThrowawayTrino implements AutoCloseable {
@@ -34,8 +34,9 @@ public final class ThrowawayTrino implements AutoCloseable {
   private static final String JAVA_OPTIONS =
       "-Xms512m -XX:ReservedCodeCacheSize=512m -XX:+ExitOnOutOfMemoryError -XX:-UsePerfData"
           + " -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -Djava.io.tmpdir=tmp"
-          + " -Duser.timezone=UTC -Duser.language=en -Duser.country=US -Djdk.attach.allowAttachSelf=true"
-          + " --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow";
+          + " -Duser.timezone=UTC -Duser.language=en -Duser.country=US"
+          + " -Djdk.attach.allowAttachSelf=true --enable-native-access=ALL-UNNAMED"
+          + " --sun-misc-unsafe-memory-access=allow";
 
   private static final String EVERY_NODE =
       """
@@ -69,17 +70,24 @@ public final class ThrowawayTrino implements AutoCloseable {
       String password = Pen.newSecret();
       // Each warehouse's catalog keeps a connection or two for good.
       int ledgerPort = ThrowawayPostgres.start(ledgers, password, "max_connections=1000");
-      access = new TrinoAccess(Pen.freePort(), Pen.newSecret(), ledgerPort, password, nodes.folder().resolve("warehouses"));
+      access =
+          new TrinoAccess(
+              Pen.freePort(),
+              Pen.newSecret(),
+              ledgerPort,
+              password,
+              nodes.folder().resolve("warehouses"));
       Disk.createFolder(nodes.folder().resolve("tmp"));
       Disk.write(nodes.folder().resolve("log.properties"), "io=WARN\norg=WARN\nBootstrap=WARN\n");
       // Whoever may make catalogs can read this user's files, and any local program or web page can
       // reach loopback. Trino takes passwords only over TLS, so the one user's name is the secret.
       String shared =
           EVERY_NODE
-              
               + ("discovery.uri=http://" + Pen.LOOPBACK + ":" + access.port() + "\n")
               + ("internal-communication.shared-secret=" + Pen.newSecret() + "\n")
-              + ("http-server.authentication.insecure.user-mapping.pattern=(" + access.user() + ")\n")
+              + ("http-server.authentication.insecure.user-mapping.pattern=("
+                  + access.user()
+                  + ")\n")
               + "plugin.dir=plugin\n";
       Files.createSymbolicLink(nodes.folder().resolve("plugin"), kit.home().resolve("plugin"));
       startNode("coordinator", access.port(), shared + COORDINATOR, kit, tuning);
@@ -91,18 +99,28 @@ public final class ThrowawayTrino implements AutoCloseable {
     }
   }
 
-  private void startNode(String name, int port, String settings, TrinoKit kit, Tuning tuning) throws IOException {
-    Disk.write(nodes.folder().resolve(name + ".properties"), settings + "node.id=" + name + "\nhttp-server.http.port=" + port + "\n");
+  private void startNode(String name, int port, String settings, TrinoKit kit, Tuning tuning)
+      throws IOException {
+    Disk.write(
+        nodes.folder().resolve(name + ".properties"),
+        settings + "node.id=" + name + "\nhttp-server.http.port=" + port + "\n");
     List<String> command = new ArrayList<>(List.of(kit.java().toString()));
     command.addAll(List.of((JAVA_OPTIONS + " " + tuning.javaOptions).split(" ")));
-    command.addAll(List.of("-cp", kit.home().resolve("lib") + "/*", "-Dconfig=" + name + ".properties", "io.trino.server.TrinoServer"));
+    command.addAll(
+        List.of(
+            "-cp",
+            kit.home().resolve("lib") + "/*",
+            "-Dconfig=" + name + ".properties",
+            "io.trino.server.TrinoServer"));
     nodes.start(name, Pen.Signal.KILL, command);
   }
 
   private boolean hasBothNodes() throws SQLException {
     try (Connection connection = DriverManager.getConnection(access.trino("system"));
         Statement statement = connection.createStatement();
-        ResultSet count = statement.executeQuery("select count(*) from system.runtime.nodes where state = 'active'")) {
+        ResultSet count =
+            statement.executeQuery(
+                "select count(*) from system.runtime.nodes where state = 'active'")) {
       return count.next() && count.getInt(1) == 2;
     }
   }

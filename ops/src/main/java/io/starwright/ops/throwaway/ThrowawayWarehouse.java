@@ -1,16 +1,15 @@
 package io.starwright.ops.throwaway;
 
-import java.util.HashMap;
-import java.util.Map;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import java.nio.file.Path;
-import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.routes.files.Disk;
-import java.sql.SQLException;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.starwright.warehouse.sql.LoadFailure;
 import java.net.URLEncoder;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * An Iceberg catalog on a throwaway Trino, with a ledger and a storage folder of its own.
@@ -32,11 +31,13 @@ public record ThrowawayWarehouse(TrinoAccess server, String name) {
         primary key (catalog_name, namespace, property_key))
       """;
 
-  
-
   /** What a model's {@code warehouse.url} says. */
   public String url() {
-    return server.trino(name) + "&ledger=" + encoded(ledgerUrl()) + "&storage=" + encoded(storage().toString());
+    return server.trino(name)
+        + "&ledger="
+        + encoded(ledgerUrl())
+        + "&storage="
+        + encoded(storage().toString());
   }
 
   private static String encoded(String option) {
@@ -80,7 +81,9 @@ public record ThrowawayWarehouse(TrinoAccess server, String name) {
 
   private static String catalog(String name, String connector, Map<String, String> properties) {
     return properties.entrySet().stream()
-        .map(property -> '"' + property.getKey() + "\" = '" + property.getValue().replace("'", "''") + "'")
+        .map(
+            property ->
+                '"' + property.getKey() + "\" = '" + property.getValue().replace("'", "''") + "'")
         .collect(joining(", ", "create catalog " + name + " using " + connector + " with (", ")"));
   }
 
@@ -94,7 +97,12 @@ public record ThrowawayWarehouse(TrinoAccess server, String name) {
     try {
       Statements.execute(url, statements);
     } catch (SQLException e) {
-      throw new LoadFailure("The throwaway Trino at " + server + " failed: " + String.valueOf(e.getMessage()).replace(server.ledgerPassword(), "***"), e);
+      throw new LoadFailure(
+          "The throwaway Trino at "
+              + server
+              + " failed: "
+              + String.valueOf(e.getMessage()).replace(server.ledgerPassword(), "***"),
+          e);
     }
   }
 }

@@ -1,15 +1,15 @@
 package io.starwright.ops.throwaway;
 
-import java.util.Map;
-
 import java.nio.file.Path;
+import java.util.Map;
 
 /**
  * All that it takes to use a running {@link ThrowawayTrino}.
  *
  * @param folder holds the files of its warehouses
  */
-public record TrinoAccess(int port, String token, int ledgerPort, String ledgerPassword, Path folder) {
+public record TrinoAccess(
+    int port, String token, int ledgerPort, String ledgerPassword, Path folder) {
 
   /** In a URL this reads as a token, and so is masked wherever secrets are. */
   String user() {
@@ -21,7 +21,11 @@ public record TrinoAccess(int port, String token, int ledgerPort, String ledgerP
   }
 
   String postgres(String database) {
-    return ThrowawayPostgres.address(ledgerPort, database) + "?user=" + ThrowawayPostgres.USER + "&password=" + ledgerPassword;
+    return ThrowawayPostgres.address(ledgerPort, database)
+        + "?user="
+        + ThrowawayPostgres.USER
+        + "&password="
+        + ledgerPassword;
   }
 
   /** Makes an empty warehouse. */
@@ -31,7 +35,8 @@ public record TrinoAccess(int port, String token, int ledgerPort, String ledgerP
 
   /** Makes one whose Iceberg catalog has some more properties. */
   public ThrowawayWarehouse newWarehouse(Map<String, String> properties) {
-    ThrowawayWarehouse warehouse = new ThrowawayWarehouse(this, "w" + Pen.newSecret().substring(0, 8));
+    ThrowawayWarehouse warehouse =
+        new ThrowawayWarehouse(this, "w" + Pen.newSecret().substring(0, 8));
     warehouse.create(properties);
     return warehouse;
   }

@@ -1,29 +1,29 @@
 package io.starwright.ops.throwaway;
 
-import java.util.function.Function;
-import java.io.InputStream;
-import java.io.IOException;
-import io.starwright.warehouse.sql.LoadFailure;
-import java.nio.file.Files;
-import java.util.List;
+import static java.util.Objects.requireNonNull;
+
 import io.starwright.routes.files.Disk;
+import io.starwright.routes.files.Failures;
+import io.starwright.warehouse.sql.LoadFailure;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
-import io.starwright.routes.files.Failures;
-import java.nio.file.StandardOpenOption;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-
-import java.nio.channels.FileChannel;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What Trino is run from. Nothing here downloads.
@@ -61,7 +61,9 @@ public record TrinoKit(Path java, Path home) {
    *
    * @throws NotInstalled naming all that is missing
    */
-  public static TrinoKit find(@Nullable Path givenArchive, @Nullable Path givenJava, Consumer<String> progress) throws IOException {
+  public static TrinoKit find(
+      @Nullable Path givenArchive, @Nullable Path givenJava, Consumer<String> progress)
+      throws IOException {
     Path home = cache().resolve(NAME);
     // Maven tells its tests where the repository is.
     Path archive =
@@ -76,20 +78,32 @@ public record TrinoKit(Path java, Path home) {
     List<String> missing = new ArrayList<>();
     if (!Files.isDirectory(home) && !Files.isRegularFile(archive)) {
       missing.add(
-          "Trino's server (821 MB) is not at " + archive + ". Name it with --archive, or get it with:\n"
-              + "  mvn dependency:get -Dtransitive=false -Dartifact=io.trino:trino-server:" + VERSION + ":tar.gz");
+          "Trino's server (821 MB) is not at "
+              + archive
+              + ". Name it with --archive, or get it with:\n"
+              + "  mvn dependency:get -Dtransitive=false -Dartifact=io.trino:trino-server:"
+              + VERSION
+              + ":tar.gz");
     }
     if (java.isEmpty()) {
       missing.add(
-          "Trino needs Java " + OLDEST_JAVA + " or newer, and there is none "
+          "Trino needs Java "
+              + OLDEST_JAVA
+              + " or newer, and there is none "
               + (givenJava != null ? "in " + givenJava : "in the usual places")
               + ". Name its folder with --java, or get one with:\n"
-              + "  micromamba create --yes --channel conda-forge --prefix " + cache().resolve("jdk") + " openjdk=25");
+              + "  micromamba create --yes --channel conda-forge --prefix "
+              + cache().resolve("jdk")
+              + " openjdk=25");
     }
     if (!missing.isEmpty()) {
       throw new NotInstalled(String.join("\n", missing));
     }
-    try (FileChannel turn = FileChannel.open(Disk.createPrivateFolder(cache()).resolve("unpacking.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+    try (FileChannel turn =
+        FileChannel.open(
+            Disk.createPrivateFolder(cache()).resolve("unpacking.lock"),
+            StandardOpenOption.CREATE,
+            StandardOpenOption.WRITE)) {
       turn.lock();
       if (!Files.isDirectory(home)) {
         progress.accept("Unpacking Trino into " + home + ". This happens once.");
@@ -129,11 +143,12 @@ public record TrinoKit(Path java, Path home) {
     try {
       unpack(archive, scratch);
       Path kept = scratch.resolve("kept");
- Disk.createFolder(kept.resolve("plugin"));
+      Disk.createFolder(kept.resolve("plugin"));
       for (String part : PARTS) {
         Path unpacked = scratch.resolve(NAME).resolve(part);
         if (!Files.isDirectory(unpacked)) {
-          throw new LoadFailure(archive + " is not " + NAME + ".tar.gz: it has no " + NAME + "/" + part + ".");
+          throw new LoadFailure(
+              archive + " is not " + NAME + ".tar.gz: it has no " + NAME + "/" + part + ".");
         }
         Disk.move(unpacked, kept.resolve(part));
       }
