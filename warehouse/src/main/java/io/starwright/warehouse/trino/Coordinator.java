@@ -1,5 +1,7 @@
 package io.starwright.warehouse.trino;
 
+import java.util.regex.Pattern;
+
 import static java.util.Objects.requireNonNull;
 
 import io.starwright.warehouse.sql.DatabaseFailure;
@@ -33,11 +35,14 @@ final class Coordinator implements AutoCloseable {
   private static final int LAST_OBJECTION = 0xFFFF;
   private static final int SYNTAX_ERROR = 1;
 
-  private final WarehouseSettings.Trino settings;
+  private static final Pattern NULL_SAFE = Pattern.compile("(?i)distinct\\s+from");
+
+private final WarehouseSettings.Trino settings;
   private final String schema;
-  private Consumer<Database.Executed> listener = executed -> {};
+  private volatile Consumer<Database.Executed> listener = executed -> {};
   private volatile @Nullable Channel channel;
   private volatile boolean isCancelled;
+  private final Errands errands = new Errands(this::forErrands);
 
   Coordinator(WarehouseSettings.Trino settings, String schema) {
     this.settings = settings;
@@ -47,6 +52,16 @@ final class Coordinator implements AutoCloseable {
   /** A session of its own, for another thread or for a user's settings. */
   Coordinator another() {
     return new Coordinator(settings, schema);
+  }
+
+  private Coordinator forErrands() {
+    Coordinator session = another();
+    session.onStatement(executed -> listener.accept(executed));
+    return session;
+  }
+
+  Errands errands() {
+    return errands;
   }
 
   String catalog() {
@@ -134,11 +149,17 @@ final class Coordinator implements AutoCloseable {
   }
 
   private <T> T run(String text, Channel.Call<Statement, T> call) {
+    errands.awaitFor(text);
     return channel()
         .plain(
             text,
             statement -> {
               try {
+                // With dynamic filters, a join in Trino 476 loses the pairs that are equal in being null.
+                statement
+                    .getConnection()
+                    .unwrap(TrinoConnection.class)
+                    .setSessionProperty("enable_dynamic_filtering", String.valueOf(!NULL_SAFE.matcher(text).find()));
                 return call.on(statement);
               } catch (SQLException e) {
                 throw new SQLException(messageOf(e), e.getSQLState(), e.getErrorCode(), e);
@@ -163,15 +184,18 @@ final class Coordinator implements AutoCloseable {
   void cancel() {
     isCancelled = true;
     Optional.ofNullable(channel).ifPresent(Channel::cancel);
+    errands.sessions().forEach(Coordinator::cancel);
   }
 
   void resume() {
     isCancelled = false;
     Optional.ofNullable(channel).ifPresent(Channel::resume);
+    errands.sessions().forEach(Coordinator::resume);
   }
 
   @Override
   public void close() {
+    errands.close();
     Optional.ofNullable(channel).ifPresent(Channel::close);
   }
 }

@@ -15,7 +15,7 @@ import static java.util.stream.Collectors.toSet;
 import static java.util.stream.Collectors.groupingBy;
 
 /** Keeps the Iceberg tables free of rows that nothing can see, of small files, and of old snapshots. */
-record Housekeeping(Coordinator trino, Register register, Lake lake) {
+record Housekeeping(Coordinator trino, Register register, Lake lake, Duration retention) {
 
   /** Each leaves a file or two in a table, and one that every view reads. */
   private static final int MOST_ATTEMPTS_BETWEEN = 24;
@@ -27,7 +27,7 @@ record Housekeeping(Coordinator trino, Register register, Lake lake) {
    * Does a round if one is due. What has become waste is deleted in the next round, and the snapshots that
    * still have it expire at most two later, so a round is due after a third of the retention.
    */
-  void roundIfDue(Duration retention) {
+  void roundIfDue() {
     Duration period = retention.dividedBy(3);
     Instant now = Instant.now();
     Register.State state = register.state();
@@ -77,7 +77,7 @@ record Housekeeping(Coordinator trino, Register register, Lake lake) {
 
   /** Drops the stores that no name has stood for since a moment. Those of a successor's attempts are not for this process to judge. */
   void dropUnused(Instant since) {
-    long newest = lake.horizon().newest();
+    long newest = register.state().lastAttempt();
     Set<String> used = register.uses().stream().filter(use -> !use.isOver() || use.changedAt().isAfter(since)).map(Register.Use::store).collect(toSet());
     trino.texts("show tables from " + LakeTable.STORES).stream()
         .filter(store -> store.matches(".*_\\d+_\\d+") && !used.contains(store) && Lake.makerOf(store) <= newest)
