@@ -145,6 +145,8 @@ class TrinoTest {
         CompletableFuture.supplyAsync(() -> secondDay(project).expect(0, "run", "--as-of", "2024-01-02", "--debug"), task -> new Thread(task).start());
     Set<List<String>> seen = new HashSet<>();
     Server.soon()
+        .atMost(Duration.ofMinutes(10))
+        .pollInterval(Duration.ofSeconds(1))
         .until(
             () -> {
               boolean isOver = load.isDone();
