@@ -1,9 +1,13 @@
 package io.starwright.ops.bench;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import io.starwright.config.model.Project;
 import io.starwright.routes.files.Disk;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.LoadFailure;
+import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -15,6 +19,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -71,6 +76,29 @@ record Trial(Track track, Path project) {
                 Stream.concat(Stream.of(launcher().toString()), Stream.of(arguments)).toList())
             .directory(project.toFile()),
         project.resolve("log"));
+  }
+
+  /**
+   * A JVM with a baseline and DuckDB's driver, as its makers ship it.
+   *
+   * @param libraries how the names of any further jars begin
+   */
+  static ProcessBuilder bareJava(Class<?> main, List<String> libraries, List<String> arguments) {
+    Path app = requireNonNull(Path.of(System.getProperty("java.class.path")).getParent());
+    List<Path> jars = new ArrayList<>(Disk.list(app.resolve("baseline")));
+    jars.add(app.resolve("lib/starwright.jar"));
+    Disk.list(app.resolve("lib")).stream()
+        .filter(jar -> libraries.stream().anyMatch(jar.getFileName().toString()::startsWith))
+        .forEach(jars::add);
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-cp",
+                jars.stream().map(Path::toString).collect(joining(File.pathSeparator)),
+                main.getName()));
+    command.addAll(arguments);
+    return new ProcessBuilder(command);
   }
 
   static Path launcher() {

@@ -1,23 +1,28 @@
 package io.starwright.warehouse.trino;
 
-import java.time.Duration;
-import java.util.List;
-import io.starwright.warehouse.sql.LoadFailure;
-import io.starwright.config.model.Link;
-import java.nio.file.Files;
-import java.util.stream.Stream;
-import java.nio.file.Path;
-import io.starwright.config.model.WarehouseSettings;
-import java.util.Collections;
-import java.io.IOException;
-
+import io.minio.GetObjectArgs;
 import io.minio.MinioClient;
 import io.minio.UploadObjectArgs;
 import io.minio.errors.ErrorResponseException;
 import io.minio.errors.MinioException;
+import io.starwright.config.model.Link;
+import io.starwright.config.model.WarehouseSettings;
+import io.starwright.warehouse.sql.LoadFailure;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
 import okhttp3.OkHttpClient;
 
-/** A bucket of S3, or of a server like it. It calls its endpoint, and looks nothing up elsewhere. */
+/**
+ * A bucket of S3, or of a server like it. It calls its endpoint, and looks nothing up elsewhere.
+ */
 final class BucketStore implements Store {
 
   private final WarehouseSettings.Storage.Bucket bucket;
@@ -44,15 +49,8 @@ final class BucketStore implements Store {
 
   @Override
   public void put(Path folder, String place) {
-    Link link = bucket.link();
     try (Stream<Path> files = Files.list(folder)) {
-      MinioClient client =
-          MinioClient.builder()
-              .endpoint(link.url())
-              .region(bucket.region())
-              .credentials(link.user(), link.password())
-              .httpClient(http)
-              .build();
+      MinioClient client = client();
       for (Path file : files.toList()) {
         client.uploadObject(
             UploadObjectArgs.builder()
@@ -63,16 +61,63 @@ final class BucketStore implements Store {
         Files.delete(file);
       }
     } catch (IOException | MinioException | IllegalArgumentException | IllegalStateException e) {
-      // The cause is left out, as it holds the signed request.
-      throw new LoadFailure("The storage " + location("") + " at " + link + " did not take a file: " + link.scrub(reason(e)));
+      throw failure("take", e);
     }
+  }
+
+  @Override
+  public Optional<Path> get(String location, Path scratch) {
+    if (!location.startsWith(location(""))) {
+      return Optional.empty();
+    }
+    try {
+      Path file = Files.createDirectories(scratch).resolve(UUID.randomUUID() + ".parquet");
+      try (InputStream content =
+          client()
+              .getObject(
+                  GetObjectArgs.builder()
+                      .bucket(bucket.name())
+                      .object(bucket.prefix() + location.substring(location("").length()))
+                      .build())) {
+        Files.copy(content, file);
+      }
+      return Optional.of(file);
+    } catch (IOException | MinioException | IllegalArgumentException | IllegalStateException e) {
+      throw failure("give", e);
+    }
+  }
+
+  private MinioClient client() {
+    Link link = bucket.link();
+    return MinioClient.builder()
+        .endpoint(link.url())
+        .region(bucket.region())
+        .credentials(link.user(), link.password())
+        .httpClient(http)
+        .build();
+  }
+
+  /** The cause is left out, as it holds the signed request. */
+  private LoadFailure failure(String verb, Exception cause) {
+    Link link = bucket.link();
+    return new LoadFailure(
+        "The storage "
+            + location("")
+            + " at "
+            + link
+            + " did not "
+            + verb
+            + " a file: "
+            + link.scrub(reason(cause)));
   }
 
   private static String reason(Throwable failure) {
     if (failure instanceof ErrorResponseException refusal) {
       return refusal.errorResponse().code() + ": " + refusal.errorResponse().message();
     }
-    return failure.getCause() != null ? reason(failure.getCause()) : String.valueOf(failure.getMessage());
+    return failure.getCause() != null
+        ? reason(failure.getCause())
+        : String.valueOf(failure.getMessage());
   }
 
   @Override
