@@ -11,6 +11,7 @@ import io.starwright.routes.mail.Mailbox;
 import io.starwright.routes.mail.Notices;
 import io.starwright.warehouse.ledger.Attention;
 import io.starwright.warehouse.ledger.Load;
+import io.starwright.warehouse.postgres.Lease;
 import io.starwright.warehouse.sql.DatabaseFailure;
 import java.net.SocketTimeoutException;
 import java.nio.file.Path;
@@ -32,18 +33,28 @@ final class MailRoutes extends RouteBuilder {
       if (!letter.hasReaders(project)) {
         return;
       }
-      Path file;
-      synchronized (MAILBOX) {
-        file = new Mailbox(project).post(letter);
-      }
-      if (project.mail() == null) {
-        remarks.accept("Mail written to " + project.folder().relativize(file));
-      }
+      inMailbox(
+          project,
+          () -> {
+            Path file = new Mailbox(project).post(letter);
+            if (project.mail() == null) {
+              remarks.accept("Mail written to " + project.folder().relativize(file));
+            }
+          });
     }
   }
 
-  /** A server sends from several threads, and no two may take up the same message. */
   private static final Object MAILBOX = new Object();
+
+  /**
+   * A server sends from several threads and a cluster from several servers, and no two may take up
+   * the same message.
+   */
+  private static void inMailbox(Project project, Runnable work) {
+    synchronized (MAILBOX) {
+      Lease.runExclusively(project, Lease.Duty.MAIL, work);
+    }
+  }
 
   @Override
   public void configure() {
@@ -59,27 +70,28 @@ final class MailRoutes extends RouteBuilder {
   private static void sendAll(Exchange exchange) {
     Round round = Exchanges.body(exchange, Round.class);
     MailSettings settings = round.project().mail();
-    if (settings == null) {
-      return;
+    if (settings != null) {
+      inMailbox(round.project(), () -> sendAll(exchange, round, settings));
     }
-    synchronized (MAILBOX) {
-      for (Path file : new Mailbox(round.project()).unsent()) {
-        try {
-          deliver(MailServer.endpoint(exchange.getContext(), settings), file);
-          Disk.delete(file);
-        } catch (Exception e) {
-          round
-              .remarks()
-              .accept(
-                  "The mail server did not take "
-                      + round.project().folder().relativize(file)
-                      + " ("
-                      + Failures.describe(e)
-                      + "). The next load tries again.");
-          // The other messages would each wait as long for a server that is out of reach.
-          if (ObjectHelper.getException(SocketTimeoutException.class, e) != null) {
-            return;
-          }
+  }
+
+  private static void sendAll(Exchange exchange, Round round, MailSettings settings) {
+    for (Path file : new Mailbox(round.project()).unsent()) {
+      try {
+        deliver(MailServer.endpoint(exchange.getContext(), settings), file);
+        Disk.delete(file);
+      } catch (Exception e) {
+        round
+            .remarks()
+            .accept(
+                "The mail server did not take "
+                    + round.project().folder().relativize(file)
+                    + " ("
+                    + Failures.describe(e)
+                    + "). The next load tries again.");
+        // The other messages would each wait as long for a server that is out of reach.
+        if (ObjectHelper.getException(SocketTimeoutException.class, e) != null) {
+          return;
         }
       }
     }

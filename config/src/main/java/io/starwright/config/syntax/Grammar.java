@@ -121,6 +121,7 @@ public final class Grammar {
           optional("sources", new Named(SourceGrammar.CONNECTION), "Where its sources are."),
           optional("mail", Shapes.partial(OperationsGrammar.MAIL), "Its mail settings."),
           optional("console", OperationsGrammar.CONSOLE, "Its console."),
+          OperationsGrammar.CLUSTER,
           DownstreamGrammar.MARTS,
           optional(
               "hooks",
@@ -182,6 +183,7 @@ public final class Grammar {
               "console",
               OperationsGrammar.CONSOLE,
               "Where the console listens, and who may sign in."),
+          OperationsGrammar.CLUSTER,
           optional(
               "workflow", OperationsGrammar.WORKFLOW, "Your own process and routes for a load."),
           optional(

@@ -2,14 +2,17 @@ package io.starwright.config.reading;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.starwright.config.model.ClusterSettings;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.MailSettings;
 import io.starwright.config.model.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -165,5 +168,53 @@ class ProjectReaderTest {
     assertThat(project.dimensions())
         .extracting(dimension -> dimension.mainInput().deletes())
         .containsExactly(Dimension.Deletes.IGNORE, Dimension.Deletes.TRACK);
+  }
+
+  @Test
+  void aClusterNeedsAServerAndMembersThatCanBeReached() throws IOException {
+    assertThat(
+            mistakes(
+                SOURCES
+                    + """
+                    cluster:
+                      lease: 1s
+                      members:
+                        - 0.0.0.0:5701
+                        - a:70000
+                        - a:1
+                        - A:1
+                    """))
+        .filteredOn(line -> line.startsWith("starwright.yaml"))
+        .containsExactly(
+            "starwright.yaml:3: a cluster cannot share a DuckDB file",
+            "starwright.yaml:4: 'lease' is out of range",
+            "starwright.yaml:6: no node can be reached at 0.0.0.0:5701",
+            "starwright.yaml:7: no node can be reached at a:70000",
+            "starwright.yaml:9: the member a:1 is listed twice");
+  }
+
+  @Test
+  void anEnvironmentHasAClusterOfItsOwnOrNone() throws IOException {
+    Project base =
+        read(
+            SOURCES
+                + """
+                warehouse: { url: "jdbc:postgresql://db/a" }
+                cluster: { members: ["a:1", "b:1"], lease: 10s }
+                environments:
+                  test: { warehouse: { url: "jdbc:postgresql://db/b" }, cluster: { members: ["c:2"] } }
+                  dev: { warehouse: { url: "jdbc:duckdb:dev.duckdb" }, cluster: { members: [] } }
+                """);
+    Function<String, Project> in =
+        name ->
+            new ProjectReader(Map.of("STARWRIGHT_ENV", name), (project, problems) -> {})
+                .read(folder);
+
+    assertThat(base.operations().cluster().members()).hasToString("[a:1, b:1]");
+    assertThat(in.apply("test").operations().cluster())
+        .isEqualTo(
+            new ClusterSettings(
+                List.of(new ClusterSettings.Member("c", 2)), Duration.ofSeconds(10), 3));
+    assertThat(in.apply("dev").operations().cluster()).isNull();
   }
 }

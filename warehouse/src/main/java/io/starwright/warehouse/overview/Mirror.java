@@ -33,10 +33,10 @@ public final class Mirror implements AutoCloseable {
   private @Nullable Instant taken;
 
   /** Opens the copy that was last taken, if there is one. */
-  public Mirror(Project project) {
+  public Mirror(Path ownFolder) {
     // A copy that another release has taken may have other columns.
     this.file =
-        folderOf(project)
+        folderIn(ownFolder)
             .resolve(
                 Checksums.of(
                         each(List.of(Sheet.values()), Sheet::fromLedger)
@@ -45,8 +45,8 @@ public final class Mirror implements AutoCloseable {
     this.database = open();
   }
 
-  public static Path folderOf(Project project) {
-    return project.stateFolder().resolve("mirror");
+  public static Path folderIn(Path ownFolder) {
+    return ownFolder.resolve("mirror");
   }
 
   private Database open() {

@@ -32,7 +32,6 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.Driver;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 import org.postgresql.copy.CopyOut;
@@ -73,6 +72,10 @@ final class Server implements AutoCloseable {
   }
 
   static Server connect(Link link, String schema) {
+    return connect(link, schema, Lease.Use.ANY);
+  }
+
+  static Server connect(Link link, String schema, Lease.Use use) {
     Properties options = link.account();
     options.putAll(
         Map.of(
@@ -85,7 +88,7 @@ final class Server implements AutoCloseable {
             "prepareThreshold", "0"));
     Server server;
     try {
-      Connection connection = new Driver().connect(link.url(), options);
+      Connection connection = Lease.connect(link.url(), options, use);
       if (connection == null) {
         throw new SQLException("that is no URL of a PostgreSQL database");
       }
