@@ -2,6 +2,7 @@ package io.starwright.ops;
 
 import org.junit.jupiter.params.provider.ValueSource;
 import java.sql.Statement;
+import java.time.Duration;
 import org.junit.jupiter.params.ParameterizedTest;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.routes.files.Disk;
