@@ -1,17 +1,18 @@
 package io.starwright.ops;
 
-import java.util.concurrent.CompletableFuture;
-import java.io.IOException;
-import java.util.List;
-import java.net.ServerSocket;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.net.InetAddress;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 
-/** Stands between a client and a server on loopback, and holds back the first request with a text. */
+/**
+ * Stands between a client and a server on loopback, and holds back the first request with a text.
+ */
 final class Roadblock implements AutoCloseable {
 
   final CompletableFuture<String> reached = new CompletableFuture<>();

@@ -1,7 +1,5 @@
 package io.starwright.warehouse;
 
-import io.starwright.warehouse.trino.TrinoHome;
-
 import static java.util.stream.Collectors.toMap;
 
 import io.starwright.config.model.Dimension;
@@ -43,6 +41,7 @@ import io.starwright.warehouse.sql.KeyMapCache;
 import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.WarehouseInUse;
+import io.starwright.warehouse.trino.TrinoHome;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -28,8 +28,8 @@ public record Link(
   private static final Pattern SECRETS_IN_URL =
       Pattern.compile(
           "(?i)(?:password|pwd|token|secret|key)=([^&;]+)|//[^/@:]*:([^/@]+)@|:thin:[^/@]*/([^@]+)@"
- // A URL that is encoded as an option of another.
- + "|password%3D((?:(?!%26)[^&;])+)");
+              // A URL that is encoded as an option of another.
+              + "|password%3D((?:(?!%26)[^&;])+)");
 
   /** The parts of a URL that are secret. */
   public static List<String> secretsIn(String url) {

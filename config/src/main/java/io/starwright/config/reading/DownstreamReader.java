@@ -95,7 +95,10 @@ final class DownstreamReader {
       return Optional.empty();
     }
     if (entry.get("url").text().orElseThrow().startsWith(TrinoReader.PREFIX)) {
-      problems.add(entry.get("url").line(), "Trino cannot be a mart yet", "use a DuckDB file or a PostgreSQL database");
+      problems.add(
+          entry.get("url").line(),
+          "Trino cannot be a mart yet",
+          "use a DuckDB file or a PostgreSQL database");
       return Optional.empty();
     }
     WarehouseSettings mart =

@@ -1,15 +1,13 @@
 package io.starwright.warehouse.change;
 
-import io.starwright.warehouse.sql.Sql;
-
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.quote;
-import static io.starwright.warehouse.sql.Sql.within;
 import static java.util.Objects.requireNonNull;
 
 import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.Sql;
 import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
 import java.util.ArrayList;
@@ -243,7 +241,8 @@ public final class Journal {
 
   private void deleteGroups(TableName table, TableName groups) {
     List<SqlColumn> by = database.describe("select * from " + groups);
-    database.remove(Table.grouped(table, by, SqlColumn.namesOf(by)).removal(database, groups), null);
+    database.remove(
+        Table.grouped(table, by, SqlColumn.namesOf(by)).removal(database, groups), null);
   }
 
   private void restore(Step step, String written) {

@@ -1,13 +1,11 @@
 package io.starwright.warehouse.change;
 
-import io.starwright.warehouse.sql.Removal;
-
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.matching;
-import static io.starwright.warehouse.sql.Sql.sql;
 
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Layout;
+import io.starwright.warehouse.sql.Removal;
 import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
 import java.util.List;

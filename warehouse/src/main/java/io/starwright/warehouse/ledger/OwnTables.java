@@ -1,23 +1,28 @@
 package io.starwright.warehouse.ledger;
 
-import io.starwright.warehouse.sql.DuckDbDatabase;
-import io.starwright.warehouse.sql.DuckDb;
-import java.util.List;
-import java.nio.file.Path;
-import io.starwright.warehouse.sql.LoadFailure;
-import io.starwright.warehouse.sql.Database;
-import io.starwright.warehouse.sql.Catalog;
-import io.starwright.warehouse.sql.TableName;
-import io.starwright.warehouse.change.Journal;
-import java.util.HashSet;
-import java.util.Set;
 import static io.starwright.warehouse.sql.Sql.concat;
 
-/** The tables that make up a warehouse, and their copy in a DuckDB file, which is a warehouse in its own right. */
+import io.starwright.warehouse.change.Journal;
+import io.starwright.warehouse.sql.Catalog;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.DuckDb;
+import io.starwright.warehouse.sql.DuckDbDatabase;
+import io.starwright.warehouse.sql.LoadFailure;
+import io.starwright.warehouse.sql.TableName;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The tables that make up a warehouse, and their copy in a DuckDB file, which is a warehouse in its
+ * own right.
+ */
 public final class OwnTables {
 
   /** They describe one server, not the data. */
-  private static final Set<TableName> OF_THE_SERVER = Set.of(TableName.etl("cache_tokens"), TableName.etl("readers"));
+  private static final Set<TableName> OF_THE_SERVER =
+      Set.of(TableName.etl("cache_tokens"), TableName.etl("readers"));
 
   private OwnTables() {}
 
@@ -26,7 +31,9 @@ public final class OwnTables {
     Set<TableName> own = new HashSet<>(Journal.ownedTables(warehouse));
     own.addAll(Ledger.tables());
     return concat(
-        warehouse.catalog().tables().values().stream().filter(table -> own.contains(table.name().folded())).toList(),
+        warehouse.catalog().tables().values().stream()
+            .filter(table -> own.contains(table.name().folded()))
+            .toList(),
         warehouse.catalog().beforeImages().values());
   }
 
@@ -65,6 +72,9 @@ public final class OwnTables {
   }
 
   public static LoadFailure nameIsTaken(TableName table) {
-    return new LoadFailure("The warehouse has a table " + table.name() + " that Starwright did not make, and the backup needs that name.");
+    return new LoadFailure(
+        "The warehouse has a table "
+            + table.name()
+            + " that Starwright did not make, and the backup needs that name.");
   }
 }

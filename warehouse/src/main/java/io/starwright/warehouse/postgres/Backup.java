@@ -1,22 +1,15 @@
 package io.starwright.warehouse.postgres;
 
-import io.starwright.warehouse.ledger.OwnTables;
-
-import static io.starwright.warehouse.sql.Sql.concat;
-
-import io.starwright.warehouse.change.Journal;
 import io.starwright.warehouse.ledger.Ledger;
+import io.starwright.warehouse.ledger.OwnTables;
 import io.starwright.warehouse.sql.Catalog;
 import io.starwright.warehouse.sql.Database;
-import io.starwright.warehouse.sql.DuckDb;
 import io.starwright.warehouse.sql.DuckDbDatabase;
 import io.starwright.warehouse.sql.Layout;
-import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,5 @@
 package io.starwright.warehouse.postgres;
 
-import io.starwright.warehouse.sql.Outline;
-
 import static io.starwright.warehouse.sql.Sql.allOf;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.quote;
@@ -12,6 +10,7 @@ import io.starwright.config.model.WarehouseSettings;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.DuckDbDatabase;
 import io.starwright.warehouse.sql.KeyMapCache;
+import io.starwright.warehouse.sql.Outline;
 import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.Sql;
 import io.starwright.warehouse.sql.SqlColumn;

@@ -161,7 +161,8 @@ public final class Queries {
   }
 
   private static String shortened(String column, int length) {
-    return sql("substr({text}, 1, {length}) || case when length({text}) > {length} then '…' else '' end")
+    return sql("substr({text}, 1, {length}) || case when length({text}) > {length} then '…' else ''"
+            + " end")
         .with("text", "cast(" + column + " as varchar)")
         .with("length", length)
         .text();

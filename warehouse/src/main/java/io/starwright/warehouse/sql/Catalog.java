@@ -1,7 +1,5 @@
 package io.starwright.warehouse.sql;
 
-import java.time.Duration;
-
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -109,6 +107,8 @@ public interface Catalog {
   /** After the commit: brings up to date whatever need not change together with a table's rows. */
   default void tidy(TableName table, Layout layout, long changedRows) {}
 
-  /** Gives up the earlier states of tables that the warehouse keeps for itself, once they are old. */
+  /**
+   * Gives up the earlier states of tables that the warehouse keeps for itself, once they are old.
+   */
   default void expireSnapshots() {}
 }

@@ -1,7 +1,5 @@
 package io.starwright.warehouse.sql;
 
-import java.util.concurrent.atomic.AtomicLong;
-
 import static io.starwright.warehouse.sql.Sql.quote;
 
 import java.sql.ResultSetMetaData;
@@ -14,6 +12,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;

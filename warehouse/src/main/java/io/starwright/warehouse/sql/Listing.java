@@ -79,7 +79,10 @@ public record Listing(List<String> columns, List<List<@Nullable String>> rows) {
       columns.add(new SqlColumn(description.getColumnLabel(i), description.getColumnTypeName(i)));
     }
     sink.start(columns);
-    List<String> types = columns.stream().map(column -> column.type().toUpperCase(Locale.ROOT).replaceFirst("\\(\\d+\\)", "(P)")).toList();
+    List<String> types =
+        columns.stream()
+            .map(column -> column.type().toUpperCase(Locale.ROOT).replaceFirst("\\(\\d+\\)", "(P)"))
+            .toList();
     long count = 0;
     for (; result.next(); count++) {
       List<@Nullable String> values = new ArrayList<>(columns.size());
@@ -98,7 +101,8 @@ public record Listing(List<String> columns, List<List<@Nullable String>> rows) {
         switch (type) {
           case "TIMESTAMP", "TIMESTAMP(P)", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS" ->
               result.getObject(index, LocalDateTime.class);
-          case "TIMESTAMPTZ", "TIMESTAMP(P) WITH TIME ZONE" -> result.getObject(index, OffsetDateTime.class);
+          case "TIMESTAMPTZ", "TIMESTAMP(P) WITH TIME ZONE" ->
+              result.getObject(index, OffsetDateTime.class);
           default -> result.getObject(index);
         };
     if (value instanceof LocalDateTime moment) {

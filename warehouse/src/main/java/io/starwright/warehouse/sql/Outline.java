@@ -42,7 +42,8 @@ public final class Outline {
    *
    * @param standsAlone whether it needs no parameter and no {@code with} query from outside
    */
-  public record Relation(List<Part> parts, boolean standsAlone, int start, int end) implements Part {
+  public record Relation(List<Part> parts, boolean standsAlone, int start, int end)
+      implements Part {
 
     private Stream<Part> tables() {
       return parts.stream()

@@ -3,8 +3,8 @@ package io.starwright.warehouse.sql;
 /**
  * The rows of a stored table that have a match in a relation.
  *
- * @param match a condition on {@code x}, a row of the table, and {@code y}, one of the identities. A
- *     row meets it with at most one distinct identity
+ * @param match a condition on {@code x}, a row of the table, and {@code y}, one of the identities.
+ *     A row meets it with at most one distinct identity
  */
 public record Removal(TableName table, String identities, String match) {
 

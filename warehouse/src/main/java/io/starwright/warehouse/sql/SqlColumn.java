@@ -1,7 +1,5 @@
 package io.starwright.warehouse.sql;
 
-import java.util.regex.Pattern;
-
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.quote;
 
@@ -9,6 +7,7 @@ import io.starwright.config.model.Column;
 import io.starwright.config.model.ColumnType;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -20,7 +19,8 @@ public record SqlColumn(String name, String type) {
   public static final String DOUBLE = "DOUBLE PRECISION";
 
   private static final Pattern SHARED =
-      Pattern.compile("VARCHAR|BIGINT|INTEGER|BOOLEAN|DATE|TIMESTAMP|DOUBLE PRECISION|DECIMAL\\(\\d+,\\d+\\)");
+      Pattern.compile(
+          "VARCHAR|BIGINT|INTEGER|BOOLEAN|DATE|TIMESTAMP|DOUBLE PRECISION|DECIMAL\\(\\d+,\\d+\\)");
 
   public static SqlColumn of(String name, ColumnType type) {
     return new SqlColumn(name, typeName(type));

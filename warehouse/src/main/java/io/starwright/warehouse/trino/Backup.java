@@ -1,20 +1,21 @@
 package io.starwright.warehouse.trino;
 
-import io.starwright.warehouse.sql.Sql;
-import io.starwright.warehouse.sql.DuckDbDatabase;
-import io.starwright.warehouse.sql.TableName;
-import java.util.List;
-import io.starwright.warehouse.ledger.Ledger;
-import java.nio.file.Path;
-import io.starwright.warehouse.sql.SqlColumn;
-import io.starwright.warehouse.sql.Rows;
-import io.starwright.warehouse.sql.Layout;
-import io.starwright.warehouse.sql.Catalog;
-import io.starwright.warehouse.ledger.OwnTables;
-import java.util.HashSet;
-import java.util.Set;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.literal;
+
+import io.starwright.warehouse.ledger.Ledger;
+import io.starwright.warehouse.ledger.OwnTables;
+import io.starwright.warehouse.sql.Catalog;
+import io.starwright.warehouse.sql.DuckDbDatabase;
+import io.starwright.warehouse.sql.Layout;
+import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.Sql;
+import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.TableName;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 
 /** Puts the tables of a DuckDB file in the place of Starwright's own. */
 record Backup(TrinoDatabase database) {
@@ -27,12 +28,15 @@ record Backup(TrinoDatabase database) {
           Set<TableName> foreign = new HashSet<>(database.catalog().tables().keySet());
           for (Catalog.Entry table : OwnTables.saved(database)) {
             foreign.remove(table.name().folded());
-            database.execute((Ledger.tables().contains(table.name()) ? "delete from " : "drop table ") + table.name());
+            database.execute(
+                (Ledger.tables().contains(table.name()) ? "delete from " : "drop table ")
+                    + table.name());
           }
           Set<String> imagesOfLedger =
               Set.copyOf(
                   workArea.texts(
-                      "select before_image from etl.changes where before_image is not null and table_schema = 'etl' and table_name in ("
+                      "select before_image from etl.changes where before_image is not null and"
+                          + " table_schema = 'etl' and table_name in ("
                           + each(Ledger.tables(), table -> literal(table.name()))
                           + ")"));
           for (Catalog.Entry table : OwnTables.saved(workArea)) {

@@ -1,32 +1,33 @@
 package io.starwright.warehouse.trino;
 
-import java.util.regex.Pattern;
-
-import static java.util.Objects.requireNonNull;
-
-import io.starwright.warehouse.sql.DatabaseFailure;
-import io.starwright.config.model.WarehouseSettings;
-import io.starwright.warehouse.sql.LoadFailure;
-import java.sql.ResultSet;
-import io.starwright.config.model.Link;
-import java.util.function.Consumer;
-import java.util.Locale;
-import io.starwright.warehouse.sql.Channel;
-import java.util.List;
-import io.starwright.warehouse.sql.Database;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.sql.Statement;
-import io.starwright.warehouse.sql.SqlColumn;
-import java.sql.SQLException;
 import static io.starwright.warehouse.sql.Sql.quote;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.starwright.config.model.Link;
+import io.starwright.config.model.WarehouseSettings;
+import io.starwright.warehouse.sql.Channel;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.DatabaseFailure;
+import io.starwright.warehouse.sql.LoadFailure;
+import io.starwright.warehouse.sql.SqlColumn;
 import io.trino.jdbc.TrinoConnection;
 import io.trino.jdbc.TrinoDriver;
 import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** One session with Trino. It starts with its first statement, as many commands need only the ledger. */
+/**
+ * One session with Trino. It starts with its first statement, as many commands need only the
+ * ledger.
+ */
 final class Coordinator implements AutoCloseable {
 
   /** The codes with which Trino blames a query, but for those of a cancelled or forbidden one. */
@@ -37,7 +38,7 @@ final class Coordinator implements AutoCloseable {
 
   private static final Pattern NULL_SAFE = Pattern.compile("(?i)distinct\\s+from");
 
-private final WarehouseSettings.Trino settings;
+  private final WarehouseSettings.Trino settings;
   private final String schema;
   private volatile Consumer<Database.Executed> listener = executed -> {};
   private volatile @Nullable Channel channel;
@@ -85,13 +86,15 @@ private final WarehouseSettings.Trino settings;
     Link link = settings.link();
     try {
       TrinoConnection connection =
-          requireNonNull(new TrinoDriver().connect(link.url(), link.account())).unwrap(TrinoConnection.class);
+          requireNonNull(new TrinoDriver().connect(link.url(), link.account()))
+              .unwrap(TrinoConnection.class);
       connection.setSchema(schema.toLowerCase(Locale.ROOT));
       connection.setTimeZoneId("UTC");
       connection.setLocale(Locale.US);
       connection.setClientInfo("ApplicationName", "starwright");
       // Counting distinct values costs a write a fifth more, and most tables last for one load.
-      connection.setSessionProperty(settings.catalog() + ".collect_extended_statistics_on_write", "false");
+      connection.setSessionProperty(
+          settings.catalog() + ".collect_extended_statistics_on_write", "false");
       return connection;
     } catch (SQLException e) {
       throw unreachable(e);
@@ -101,7 +104,10 @@ private final WarehouseSettings.Trino settings;
   private LoadFailure unreachable(Throwable cause) {
     Link link = settings.link();
     return new LoadFailure(
-        "The warehouse " + link + " cannot be reached: " + link.scrub(String.valueOf(cause.getMessage()).replace(link.url(), "its url")));
+        "The warehouse "
+            + link
+            + " cannot be reached: "
+            + link.scrub(String.valueOf(cause.getMessage()).replace(link.url(), "its url")));
   }
 
   void onStatement(Consumer<Database.Executed> listener) {
@@ -141,7 +147,10 @@ private final WarehouseSettings.Trino settings;
   List<SqlColumn> describe(String query) {
     execute("prepare described from " + query);
     try {
-      return query("describe output described", Database.each(row -> Types.fromTrino(row.getString("Column Name"), row.getString("Type"))));
+      return query(
+          "describe output described",
+          Database.each(
+              row -> Types.fromTrino(row.getString("Column Name"), row.getString("Type"))));
     } finally {
       // The text would go along with every later request.
       execute("deallocate prepare described");
@@ -155,11 +164,14 @@ private final WarehouseSettings.Trino settings;
             text,
             statement -> {
               try {
-                // With dynamic filters, a join in Trino 476 loses the pairs that are equal in being null.
+                // With dynamic filters, a join in Trino 476 loses the pairs that are equal in being
+                // null.
                 statement
                     .getConnection()
                     .unwrap(TrinoConnection.class)
-                    .setSessionProperty("enable_dynamic_filtering", String.valueOf(!NULL_SAFE.matcher(text).find()));
+                    .setSessionProperty(
+                        "enable_dynamic_filtering",
+                        String.valueOf(!NULL_SAFE.matcher(text).find()));
                 return call.on(statement);
               } catch (SQLException e) {
                 throw new SQLException(messageOf(e), e.getSQLState(), e.getErrorCode(), e);
@@ -169,7 +181,9 @@ private final WarehouseSettings.Trino settings;
 
   /** A line and column of generated SQL would only mislead. */
   private String messageOf(SQLException failure) {
-    String message = String.valueOf(failure.getMessage()).replaceFirst("^Query failed \\(#\\w+\\): (line \\d+:\\d+: )?", "");
+    String message =
+        String.valueOf(failure.getMessage())
+            .replaceFirst("^Query failed \\(#\\w+\\): (line \\d+:\\d+: )?", "");
     return failure.getErrorCode() == 0 && message.startsWith("Error executing query")
         ? requireNonNull(unreachable(requireNonNullElse(failure.getCause(), failure)).getMessage())
         : message;

@@ -1,32 +1,34 @@
 package io.starwright.warehouse.trino;
 
-import io.starwright.warehouse.sql.TableName;
-import java.util.HashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ExecutorService;
-import java.util.function.Predicate;
-import java.util.concurrent.Executors;
-import java.util.concurrent.CompletableFuture;
-import java.util.Queue;
-import java.util.Map;
-import java.util.concurrent.CompletionException;
-import java.util.function.Supplier;
-import io.starwright.warehouse.sql.LoadFailure;
-import java.util.function.Consumer;
-import java.util.List;
 import static java.util.Objects.requireNonNull;
 
+import io.starwright.warehouse.sql.LoadFailure;
+import io.starwright.warehouse.sql.TableName;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
 /**
- * Writes that nothing waits for yet. A statement on Trino spends much of its time in planning and committing, so those for
- * different tables run side by side, each in a session of its own.
+ * Writes that nothing waits for yet. A statement on Trino spends much of its time in planning and
+ * committing, so those for different tables run side by side, each in a session of its own.
  */
 final class Errands implements AutoCloseable {
 
   private static final int SESSIONS = 3;
 
   private final Supplier<Coordinator> sessions;
-  private final ExecutorService threads = Executors.newFixedThreadPool(SESSIONS, task -> new Thread(task, "trino-errands"));
+  private final ExecutorService threads =
+      Executors.newFixedThreadPool(SESSIONS, task -> new Thread(task, "trino-errands"));
   private final Queue<Coordinator> idle = new ConcurrentLinkedQueue<>();
   private final List<Coordinator> all = new CopyOnWriteArrayList<>();
 
@@ -37,9 +39,14 @@ final class Errands implements AutoCloseable {
     this.sessions = sessions;
   }
 
-  /** Starts a change to a table, once the earlier ones are done to it and to the tables that some SQL names. */
+  /**
+   * Starts a change to a table, once the earlier ones are done to it and to the tables that some
+   * SQL names.
+   */
   void add(TableName table, String reads, Consumer<Coordinator> errand) {
-    last.put(table.toString(), before(name -> (table + reads).contains(name)).thenRunAsync(() -> run(errand), threads));
+    last.put(
+        table.toString(),
+        before(name -> (table + reads).contains(name)).thenRunAsync(() -> run(errand), threads));
   }
 
   private void run(Consumer<Coordinator> errand) {
@@ -57,7 +64,10 @@ final class Errands implements AutoCloseable {
 
   private CompletableFuture<?> before(Predicate<String> tables) {
     return CompletableFuture.allOf(
-        last.entrySet().stream().filter(errand -> tables.test(errand.getKey())).map(Map.Entry::getValue).toArray(CompletableFuture<?>[]::new));
+        last.entrySet().stream()
+            .filter(errand -> tables.test(errand.getKey()))
+            .map(Map.Entry::getValue)
+            .toArray(CompletableFuture<?>[]::new));
   }
 
   /** Waits until the tables that some SQL names are as they should be. */

@@ -1,35 +1,34 @@
 package io.starwright.warehouse.trino;
 
-import io.starwright.warehouse.sql.LoadFailure;
+import static io.starwright.warehouse.sql.Sql.each;
+import static io.starwright.warehouse.sql.Sql.literal;
+import static io.starwright.warehouse.sql.Sql.numbered;
+import static io.starwright.warehouse.sql.Sql.sql;
+import static java.util.stream.Collectors.joining;
 
-import java.util.UUID;
-
-import io.starwright.warehouse.sql.Sql;
-import io.starwright.warehouse.sql.Rows;
-import java.sql.ResultSet;
 import io.starwright.warehouse.sql.DuckDbDatabase;
-import java.util.Locale;
-import java.nio.file.Path;
 import io.starwright.warehouse.sql.Listing;
-import java.util.Arrays;
+import io.starwright.warehouse.sql.LoadFailure;
+import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.Sql;
+import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
 import java.io.IOException;
-import java.util.regex.Pattern;
-import java.util.function.Supplier;
-import java.util.List;
 import java.io.UncheckedIOException;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import java.nio.file.Files;
-import java.util.stream.IntStream;
+import java.nio.file.Path;
+import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
-import io.starwright.warehouse.sql.SqlColumn;
 import java.util.ArrayList;
-import static io.starwright.warehouse.sql.Sql.sql;
-import static io.starwright.warehouse.sql.Sql.literal;
-import static java.util.stream.Collectors.joining;
-import static io.starwright.warehouse.sql.Sql.numbered;
-import static io.starwright.warehouse.sql.Sql.each;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Carries rows between the work area and Trino: up as Parquet, and down as a query's result. */
 final class Ferry {
@@ -49,7 +48,12 @@ final class Ferry {
   private final Path scratch;
 
   /** Takes the way to get the name of the warehouse's own place in the storage. */
-  Ferry(Coordinator trino, DuckDbDatabase workArea, Store storage, Supplier<String> warehouse, Path scratch) {
+  Ferry(
+      Coordinator trino,
+      DuckDbDatabase workArea,
+      Store storage,
+      Supplier<String> warehouse,
+      Path scratch) {
     this.trino = trino;
     this.workArea = workArea;
     this.storage = storage;
@@ -66,9 +70,14 @@ final class Ferry {
     return " with (location = " + literal(storage.location(warehouse.get() + "/" + schema)) + ")";
   }
 
-  /** The clause that puts a new table where its uploads will be, so that Trino clears those away too. */
+  /**
+   * The clause that puts a new table where its uploads will be, so that Trino clears those away
+   * too.
+   */
   String locating(TableName table) {
-    return " with (format = 'PARQUET', location = " + literal(storage.location(placeOf(table))) + ")";
+    return " with (format = 'PARQUET', location = "
+        + literal(storage.location(placeOf(table)))
+        + ")";
   }
 
   void create(TableName table, List<SqlColumn> columns) {
@@ -76,19 +85,28 @@ final class Ferry {
     trino.errands().add(table, "", session -> session.execute(statement));
   }
 
-  /** Adds the result of a query in DuckDB to an Iceberg table with these columns, and returns how many rows it has. */
+  /**
+   * Adds the result of a query in DuckDB to an Iceberg table with these columns, and returns how
+   * many rows it has.
+   */
   long upload(TableName table, List<SqlColumn> columns, String query) {
     List<String> names = numbered("c", columns.size());
     String values =
         IntStream.range(0, names.size())
-            .mapToObj(i -> new SqlColumn(columns.get(i).name().toLowerCase(Locale.ROOT), columns.get(i).shared().type()).holding(names.get(i)))
+            .mapToObj(
+                i ->
+                    new SqlColumn(
+                            columns.get(i).name().toLowerCase(Locale.ROOT),
+                            columns.get(i).shared().type())
+                        .holding(names.get(i)))
             .collect(joining(", "));
     try {
       Path folder = Files.createTempDirectory(Files.createDirectories(scratch), "parquet");
       // Trino spreads its reading over the nodes by files.
       long rows =
           workArea.execute(
-              sql("copy (select {values} from {query} q ({names})) to {folder} (format parquet, per_thread_output, file_size_bytes '128MB')")
+              sql("copy (select {values} from {query} q ({names})) to {folder} (format parquet,"
+                      + " per_thread_output, file_size_bytes '128MB')")
                   .with("values", values)
                   .with("query", Sql.enclose(query))
                   .with("names", String.join(", ", names))
@@ -103,7 +121,12 @@ final class Ferry {
                 "",
                 session -> {
                   storage.put(folder, place);
-                  session.execute("alter table " + table + " execute add_files(location => " + literal(storage.location(place)) + ", format => 'PARQUET')");
+                  session.execute(
+                      "alter table "
+                          + table
+                          + " execute add_files(location => "
+                          + literal(storage.location(place))
+                          + ", format => 'PARQUET')");
                 });
       }
       return rows;
@@ -128,11 +151,26 @@ final class Ferry {
       return Optional.of(SqlColumn.noRows(Types.onTrino(columns)));
     }
     if (first.rows().size() > MOST_ROWS_IN_TEXT
-        || first.rows().stream().flatMap(List::stream).anyMatch(value -> value != null && UNUSUAL.matcher(value).matches())) {
+        || first.rows().stream()
+            .flatMap(List::stream)
+            .anyMatch(value -> value != null && UNUSUAL.matcher(value).matches())) {
       return Optional.empty();
     }
-    String rows = each(first.rows(), row -> row.stream().map(value -> value == null ? "null" : literal(value)).collect(joining(", ", "(", ")")));
-    return Optional.of("(select " + typed(Types.onTrino(columns), names) + " from (values " + rows + ") v (" + String.join(", ", names) + "))")
+    String rows =
+        each(
+            first.rows(),
+            row ->
+                row.stream()
+                    .map(value -> value == null ? "null" : literal(value))
+                    .collect(joining(", ", "(", ")")));
+    return Optional.of(
+            "(select "
+                + typed(Types.onTrino(columns), names)
+                + " from (values "
+                + rows
+                + ") v ("
+                + String.join(", ", names)
+                + "))")
         .filter(text -> text.length() <= MOST_CHARACTERS_IN_TEXT);
   }
 
@@ -143,7 +181,9 @@ final class Ferry {
 
   /** A select list that gives each column the value of an expression. */
   static String typed(List<SqlColumn> columns, List<String> expressions) {
-    return IntStream.range(0, columns.size()).mapToObj(i -> columns.get(i).holding(expressions.get(i))).collect(joining(", "));
+    return IntStream.range(0, columns.size())
+        .mapToObj(i -> columns.get(i).holding(expressions.get(i)))
+        .collect(joining(", "));
   }
 
   /** Makes a work table of a quoted name with all of a stored table's rows. */
@@ -154,7 +194,13 @@ final class Ferry {
     long rows = workArea.count(name);
     if (rows != table.rows()) {
       throw new LoadFailure(
-          table.name().name() + " should have " + table.rows() + " rows, and its Iceberg table " + table.store() + " has " + rows
+          table.name().name()
+              + " should have "
+              + table.rows()
+              + " rows, and its Iceberg table "
+              + table.store()
+              + " has "
+              + rows
               + ". Something other than Starwright has changed that. Restore a backup.");
     }
   }
@@ -167,11 +213,23 @@ final class Ferry {
           ResultSetMetaData description = result.getMetaData();
           List<SqlColumn> columns = new ArrayList<>();
           for (int i = 1; i <= description.getColumnCount(); i++) {
-            columns.add(Types.fromTrino(description.getColumnLabel(i), description.getColumnTypeName(i)).shared());
+            columns.add(
+                Types.fromTrino(description.getColumnLabel(i), description.getColumnTypeName(i))
+                    .shared());
           }
           List<String> names = numbered("c", columns.size());
-          Rows texts = workArea.receive("arrived", names.stream().map(name -> new SqlColumn(name, "VARCHAR")).toList(), rowsOf(result, names.size()));
-          workArea.execute("create temporary table " + table + " as select " + typed(columns, names) + " from " + texts);
+          Rows texts =
+              workArea.receive(
+                  "arrived",
+                  names.stream().map(name -> new SqlColumn(name, "VARCHAR")).toList(),
+                  rowsOf(result, names.size()));
+          workArea.execute(
+              "create temporary table "
+                  + table
+                  + " as select "
+                  + typed(columns, names)
+                  + " from "
+                  + texts);
           workArea.discard(texts);
           return table;
         });

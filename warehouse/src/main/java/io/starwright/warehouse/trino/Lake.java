@@ -1,26 +1,29 @@
 package io.starwright.warehouse.trino;
 
-import java.util.OptionalLong;
-
-import java.util.Optional;
-import io.starwright.warehouse.sql.Sql;
-import io.starwright.warehouse.sql.TableName;
-import java.util.Collection;
-import io.starwright.warehouse.sql.Template;
-import java.util.List;
-import java.util.HashMap;
-import java.util.Locale;
-import io.starwright.warehouse.sql.LoadFailure;
-import java.util.stream.Stream;
-import io.starwright.warehouse.sql.SqlColumn;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import static io.starwright.warehouse.sql.Sql.sql;
-import static java.util.stream.Collectors.toMap;
 import static io.starwright.warehouse.sql.Sql.concat;
+import static io.starwright.warehouse.sql.Sql.sql;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
 
-/** The stored tables on Iceberg as one connection sees them, with what its transaction has done to them. */
+import io.starwright.warehouse.sql.LoadFailure;
+import io.starwright.warehouse.sql.Sql;
+import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.TableName;
+import io.starwright.warehouse.sql.Template;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The stored tables on Iceberg as one connection sees them, with what its transaction has done to
+ * them.
+ */
 final class Lake {
 
   private final Register register;
@@ -29,7 +32,8 @@ final class Lake {
   private @Nullable Contents contents;
 
   /**
-   * By the SQL text of each {@linkplain TableName#folded folded} name. A table that changes gets another object.
+   * By the SQL text of each {@linkplain TableName#folded folded} name. A table that changes gets
+   * another object.
    */
   private static final class Contents {
     final Map<String, LakeTable> committed;
@@ -60,7 +64,10 @@ final class Lake {
 
   private Contents contents() {
     if (contents == null) {
-      contents = register.exists() ? new Contents(register.tables(), register.committed()) : new Contents(List.of(), new Horizon(0, List.of()));
+      contents =
+          register.exists()
+              ? new Contents(register.tables(), register.committed())
+              : new Contents(List.of(), new Horizon(0, List.of()));
     }
     return contents;
   }
@@ -79,7 +86,8 @@ final class Lake {
   }
 
   LakeTable get(Object name) {
-    return find(name).orElseThrow(() -> new LoadFailure("The warehouse has no table " + name + "."));
+    return find(name)
+        .orElseThrow(() -> new LoadFailure("The warehouse has no table " + name + "."));
   }
 
   /** Whether the present transaction has changed a table. */
@@ -112,7 +120,12 @@ final class Lake {
 
   /** Makes a name stand for a new and empty store. */
   LakeTable create(TableName name, List<SqlColumn> columns) {
-    String store = keyOf(name.name()).replaceAll("[^a-z0-9]", "_") + "_" + attempt() + "_" + ++contents().steps;
+    String store =
+        keyOf(name.name()).replaceAll("[^a-z0-9]", "_")
+            + "_"
+            + attempt()
+            + "_"
+            + ++contents().steps;
     LakeTable table = new LakeTable(name, store, columns, 0, null);
     ferry.create(table.storeName(), concat(columns, Horizon.MARKS));
     put(table);
@@ -141,7 +154,9 @@ final class Lake {
   /** Adds the result of a query in DuckDB. */
   long upload(TableName name, String query) {
     LakeTable table = toChange(name);
-    return count(table, ferry.upload(table.storeName(), concat(table.columns(), Horizon.MARKS), marked(query)));
+    return count(
+        table,
+        ferry.upload(table.storeName(), concat(table.columns(), Horizon.MARKS), marked(query)));
   }
 
   /** Adds the result of a query on Trino. */
@@ -158,19 +173,25 @@ final class Lake {
   }
 
   /**
-   * Retires the rows that meet a condition for Trino, and returns them as a table without a name of its own.
+   * Retires the rows that meet a condition for Trino, and returns them as a table without a name of
+   * its own.
    *
    * @param known how many they are, if that is known. The work is then not waited for
    */
   LakeTable retire(TableName name, String condition, OptionalLong known) {
-    return retire(name, sql("update {store} set {marks} where {may} and ({condition})").with("condition", condition), known);
+    return retire(
+        name,
+        sql("update {store} set {marks} where {may} and ({condition})")
+            .with("condition", condition),
+        known);
   }
 
   /** The same for a {@link Removal}, in Trino's words. */
   LakeTable retire(TableName name, String identities, String match, OptionalLong known) {
     return retire(
         name,
-        sql("merge into {store} x using (select distinct * from {identities} i) y on {match} and {may} when matched then update set {marks}")
+        sql("merge into {store} x using (select distinct * from {identities} i) y on {match} and"
+                + " {may} when matched then update set {marks}")
             .with("identities", identities)
             .with("match", match),
         known);
@@ -182,7 +203,15 @@ final class Lake {
     String statement =
         template
             .with("store", table.storeName())
-            .with("marks", Horizon.RETIRED + " = " + retirement.attempt() + ", " + Horizon.STEP + " = " + retirement.step())
+            .with(
+                "marks",
+                Horizon.RETIRED
+                    + " = "
+                    + retirement.attempt()
+                    + ", "
+                    + Horizon.STEP
+                    + " = "
+                    + retirement.step())
             .with("may", horizon().mayBeRetired())
             .text();
     known.ifPresent(
@@ -195,16 +224,32 @@ final class Lake {
                     session -> {
                       long retired = session.execute(statement);
                       if (retired != expected) {
-                        throw new LoadFailure(name.name() + ": " + expected + " rows were to make way, and Trino has retired " + retired + ".");
+                        throw new LoadFailure(
+                            name.name()
+                                + ": "
+                                + expected
+                                + " rows were to make way, and Trino has retired "
+                                + retired
+                                + ".");
                       }
                     }));
-    return new LakeTable(name, table.store(), table.columns(), count(table, -known.orElseGet(() -> trino.execute(statement))), retirement);
+    return new LakeTable(
+        name,
+        table.store(),
+        table.columns(),
+        count(table, -known.orElseGet(() -> trino.execute(statement))),
+        retirement);
   }
 
   /** What a retirement gives that is known to find no row. */
   LakeTable retireNothing(TableName name) {
     LakeTable table = get(name);
-    return new LakeTable(name, table.store(), table.columns(), 0, new LakeTable.Retirement(attempt(), ++contents().steps));
+    return new LakeTable(
+        name,
+        table.store(),
+        table.columns(),
+        0,
+        new LakeTable.Retirement(attempt(), ++contents().steps));
   }
 
   List<Shift> shifts() {
@@ -212,12 +257,19 @@ final class Lake {
     return Stream.concat(open.committed.keySet().stream(), open.present.keySet().stream())
         .distinct()
         .map(key -> new Shift(open.committed.get(key), open.present.get(key)))
-        .filter(shift -> shift.before() == null || shift.after() == null || !shift.before().store().equals(shift.after().store()))
+        .filter(
+            shift ->
+                shift.before() == null
+                    || shift.after() == null
+                    || !shift.before().store().equals(shift.after().store()))
         .filter(shift -> requireNonNullElse(shift.before(), shift.after()).isShown())
         .toList();
   }
 
-  /** Is the last thing in the ledger's transaction. Returns the attempt that this will commit, if there is one. */
+  /**
+   * Is the last thing in the ledger's transaction. Returns the attempt that this will commit, if
+   * there is one.
+   */
   Optional<Horizon> record() {
     if (contents == null) {
       return Optional.empty();
@@ -230,7 +282,9 @@ final class Lake {
     open.committed.forEach(
         (key, before) -> {
           LakeTable after = open.present.get(key);
-          if (after == null || !after.store().equals(before.store()) || !after.name().equals(before.name())) {
+          if (after == null
+              || !after.store().equals(before.store())
+              || !after.name().equals(before.name())) {
             register.end(before);
           }
         });

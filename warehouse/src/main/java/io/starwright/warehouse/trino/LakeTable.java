@@ -1,18 +1,25 @@
 package io.starwright.warehouse.trino;
 
-import java.util.List;
-import io.starwright.warehouse.sql.SqlColumn;
-import org.jspecify.annotations.Nullable;
-import io.starwright.warehouse.sql.TableName;
 import static io.starwright.warehouse.sql.Sql.names;
+
+import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.TableName;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a stored table's name stands for.
  *
  * @param store the Iceberg table that has its rows, among others that are not or no longer there
- * @param retirement for a before-image that is no copy: which of the store's retired rows it consists of
+ * @param retirement for a before-image that is no copy: which of the store's retired rows it
+ *     consists of
  */
-record LakeTable(TableName name, String store, List<SqlColumn> columns, long rows, @Nullable Retirement retirement) {
+record LakeTable(
+    TableName name,
+    String store,
+    List<SqlColumn> columns,
+    long rows,
+    @Nullable Retirement retirement) {
 
   static final String STORES = "etl_rows";
 
@@ -36,7 +43,13 @@ record LakeTable(TableName name, String store, List<SqlColumn> columns, long row
   String relation(Horizon horizon) {
     return rows == 0
         ? SqlColumn.noRows(Types.onTrino(columns))
-        : "(select " + names(SqlColumn.namesOf(columns)) + " from " + storeName() + " where " + condition(horizon) + ")";
+        : "(select "
+            + names(SqlColumn.namesOf(columns))
+            + " from "
+            + storeName()
+            + " where "
+            + condition(horizon)
+            + ")";
   }
 
   /** Whether readers have a view of it. */

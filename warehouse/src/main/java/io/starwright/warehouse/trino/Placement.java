@@ -1,36 +1,36 @@
 package io.starwright.warehouse.trino;
 
-import java.util.OptionalLong;
-
-import io.starwright.warehouse.sql.Sql;
-import io.starwright.warehouse.sql.DatabaseFailure;
-import java.util.stream.Stream;
-import io.starwright.warehouse.sql.Rows;
-import java.util.function.BiFunction;
-import java.util.function.Function;
-import java.util.IdentityHashMap;
-import io.starwright.warehouse.sql.DuckDbDatabase;
-import java.util.function.Consumer;
-import java.util.HashMap;
-import io.starwright.warehouse.sql.TableName;
-import java.time.Duration;
-import io.starwright.warehouse.postgres.PostgresDatabase;
-import java.util.List;
-import io.starwright.warehouse.sql.Outline;
-import io.starwright.warehouse.sql.Database;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import io.starwright.warehouse.sql.SqlColumn;
-import java.util.HashSet;
+import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
-import static io.starwright.warehouse.sql.Sql.each;
+
+import io.starwright.warehouse.postgres.PostgresDatabase;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.DatabaseFailure;
+import io.starwright.warehouse.sql.DuckDbDatabase;
+import io.starwright.warehouse.sql.Outline;
+import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.Sql;
+import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.TableName;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Decides where a query runs, and brings its tables there. Trino runs what reads a large table of its own.
- * For a small one, a statement there takes longer than a copy here.
+ * Decides where a query runs, and brings its tables there. Trino runs what reads a large table of
+ * its own. For a small one, a statement there takes longer than a copy here.
  */
 final class Placement implements AutoCloseable {
 
@@ -47,11 +47,16 @@ final class Placement implements AutoCloseable {
   private record Remote(TableName table, List<SqlColumn> columns, long rows) {
 
     String relation() {
-      return rows == 0 ? SqlColumn.noRows(Types.onTrino(columns)) : "(select " + names(SqlColumn.namesOf(columns)) + " from " + table + ")";
+      return rows == 0
+          ? SqlColumn.noRows(Types.onTrino(columns))
+          : "(select " + names(SqlColumn.namesOf(columns)) + " from " + table + ")";
     }
   }
 
-  /** A relation of the work area as Trino can read it, with the work tables that its rows were computed from. */
+  /**
+   * A relation of the work area as Trino can read it, with the work tables that its rows were
+   * computed from.
+   */
   private record Sent(String relation, List<String> origins) {}
 
   private final Map<String, Remote> madeOnTrino = new HashMap<>();
@@ -78,29 +83,45 @@ final class Placement implements AutoCloseable {
   }
 
   boolean touchesTrino(Outline.Relation relation) {
-    return lakeTablesOf(relation).findAny().isPresent() || relation.work().stream().anyMatch(madeOnTrino::containsKey);
+    return lakeTablesOf(relation).findAny().isPresent()
+        || relation.work().stream().anyMatch(madeOnTrino::containsKey);
   }
 
-  /** What a transaction has written is read back from where it lies, since that is how it is checked. */
+  /**
+   * What a transaction has written is read back from where it lies, since that is how it is
+   * checked.
+   */
   private boolean readsFarTable(Outline.Relation relation) {
     return lakeTablesOf(relation)
-        .anyMatch(table -> table.rows() > 0 && !copies.containsKey(table) && (table.rows() > localRows || lake.isChanged(table)));
+        .anyMatch(
+            table ->
+                table.rows() > 0
+                    && !copies.containsKey(table)
+                    && (table.rows() > localRows || lake.isChanged(table)));
   }
 
   boolean isFar(Outline.Relation relation) {
     return readsFarTable(relation)
         || relation.work().stream()
-            .anyMatch(name -> madeOnTrino.containsKey(name) && !downloaded.contains(name) && madeOnTrino.get(name).rows() > localRows);
+            .anyMatch(
+                name ->
+                    madeOnTrino.containsKey(name)
+                        && !downloaded.contains(name)
+                        && madeOnTrino.get(name).rows() > localRows);
   }
 
   OptionalLong knownCount(String relation) {
-    return Optional.ofNullable(madeOnTrino.get(relation)).map(Remote::rows).or(() -> lake.find(relation).filter(table -> !lake.isChanged(table)).map(LakeTable::rows)).stream()
+    return Optional.ofNullable(madeOnTrino.get(relation))
+        .map(Remote::rows)
+        .or(() -> lake.find(relation).filter(table -> !lake.isChanged(table)).map(LakeTable::rows))
+        .stream()
         .mapToLong(rows -> rows)
         .findAny();
   }
 
   /**
-   * Has Trino do something with a query, if that is where it belongs and Trino can give DuckDB's result.
+   * Has Trino do something with a query, if that is where it belongs and Trino can give DuckDB's
+   * result.
    *
    * @param use takes the query in Trino's words
    */
@@ -124,21 +145,31 @@ final class Placement implements AutoCloseable {
   }
 
   private void noteRefusal(String reason, Outline query) {
-    listener.accept(new Database.Executed("-- not on Trino: " + reason + "\n" + query.textOf(query.whole()), Duration.ZERO));
+    listener.accept(
+        new Database.Executed(
+            "-- not on Trino: " + reason + "\n" + query.textOf(query.whole()), Duration.ZERO));
   }
 
   /** A query that has a user's measures, and so must run on Trino. */
   String aroundMeasures(String query) {
-    return forTrino(new Outline(query), text -> Optional.of(Translation.around(text))).orElseThrow();
+    return forTrino(new Outline(query), text -> Optional.of(Translation.around(text)))
+        .orElseThrow();
   }
 
   /** A part of a statement that changes rows on Trino. */
   String ofChange(String part) {
-    return forTrino(new Outline(part), text -> Translation.of(text).or(() -> Optional.of(Translation.around(text)))).orElseThrow();
+    return forTrino(
+            new Outline(part),
+            text -> Translation.of(text).or(() -> Optional.of(Translation.around(text))))
+        .orElseThrow();
   }
 
-  /** Relations that read nothing of Trino's are computed here, and go up only once the rest is known to be fit. */
-  private Optional<String> forTrino(Outline statement, Function<String, Optional<String>> translation) {
+  /**
+   * Relations that read nothing of Trino's are computed here, and go up only once the rest is known
+   * to be fit.
+   */
+  private Optional<String> forTrino(
+      Outline statement, Function<String, Optional<String>> translation) {
     Map<String, String> toSend = new HashMap<>();
     String skeleton =
         statement.rewrite(
@@ -165,7 +196,10 @@ final class Placement implements AutoCloseable {
                                 name ->
                                     lake.find(name)
                                         .map(table -> table.relation(lake.horizon()))
-                                        .or(() -> Optional.ofNullable(madeOnTrino.get(name)).map(Remote::relation))
+                                        .or(
+                                            () ->
+                                                Optional.ofNullable(madeOnTrino.get(name))
+                                                    .map(Remote::relation))
                                         .orElseGet(() -> send(toSend.getOrDefault(name, name))))));
   }
 
@@ -198,13 +232,15 @@ final class Placement implements AutoCloseable {
   }
 
   /**
-   * A statement for the ledger and the work area, with copies in the place of Trino's tables. Of a large
-   * table, only as little comes as Trino can narrow it to.
+   * A statement for the ledger and the work area, with copies in the place of Trino's tables. Of a
+   * large table, only as little comes as Trino can narrow it to.
    */
   String forHere(Outline statement) {
     return statement.rewrite(
         part -> {
-          if (part instanceof Outline.Work table && madeOnTrino.containsKey(table.name()) && !downloaded.contains(table.name())) {
+          if (part instanceof Outline.Work table
+              && madeOnTrino.containsKey(table.name())
+              && !downloaded.contains(table.name())) {
             Remote remote = madeOnTrino.get(table.name());
             if (remote.rows() == 0) {
               makeEmpty(table.name(), remote.columns());
@@ -213,10 +249,14 @@ final class Placement implements AutoCloseable {
             }
             downloaded.add(table.name());
           }
-          if (part instanceof Outline.Relation relation && relation.standsAlone() && readsFarTable(relation)) {
+          if (part instanceof Outline.Relation relation
+              && relation.standsAlone()
+              && readsFarTable(relation)) {
             return fetchIfFar(new Outline("select * from " + statement.textOf(part) + " r"));
           }
-          return part instanceof Outline.Stored table ? lake.find(table.name()).map(this::copyOf) : Optional.empty();
+          return part instanceof Outline.Stored table
+              ? lake.find(table.name()).map(this::copyOf)
+              : Optional.empty();
         });
   }
 
@@ -250,10 +290,17 @@ final class Placement implements AutoCloseable {
             part -> {
               if (part instanceof Outline.Work table) {
                 Remote remote = madeOnTrino.get(table.name());
-                return Optional.of(remote == null ? ledger.fetch(table.name()) : SqlColumn.noRows(remote.columns()));
+                return Optional.of(
+                    remote == null
+                        ? ledger.fetch(table.name())
+                        : SqlColumn.noRows(remote.columns()));
               }
               return nameOf(part)
-                  .map(name -> lake.find(name).map(LakeTable::columns).orElseGet(() -> ledger.describe("select * from " + name)))
+                  .map(
+                      name ->
+                          lake.find(name)
+                              .map(LakeTable::columns)
+                              .orElseGet(() -> ledger.describe("select * from " + name)))
                   .map(SqlColumn::noRows);
             }));
   }
@@ -264,11 +311,17 @@ final class Placement implements AutoCloseable {
       return Optional.empty();
     }
     List<SqlColumn> columns = columnsOf(query);
-    return Types.canTravel(columns) ? ifFar(query, text -> use.apply(typed(text, columns), columns)) : Optional.empty();
+    return Types.canTravel(columns)
+        ? ifFar(query, text -> use.apply(typed(text, columns), columns))
+        : Optional.empty();
   }
 
   private static String typed(String query, List<SqlColumn> columns) {
-    return "select " + each(Types.onTrino(columns), column -> column.holding(quote(column.name()))) + " from " + Sql.enclose(query) + " typed";
+    return "select "
+        + each(Types.onTrino(columns), column -> column.holding(quote(column.name())))
+        + " from "
+        + Sql.enclose(query)
+        + " typed";
   }
 
   /** The name of a table in the work area with a query's result. */
@@ -297,7 +350,8 @@ final class Placement implements AutoCloseable {
     TableName table = workSchema.nextTable();
     long rows = trino.execute("create table " + table + ferry.locating(table) + " as\n" + query);
     String name = quote(workArea.nextName(purpose));
-    madeOnTrino.put(name, new Remote(table, columns.stream().map(SqlColumn::shared).toList(), rows));
+    madeOnTrino.put(
+        name, new Remote(table, columns.stream().map(SqlColumn::shared).toList(), rows));
     return new Rows(name, rows);
   }
 
@@ -314,7 +368,9 @@ final class Placement implements AutoCloseable {
     } else if (downloaded.remove(table)) {
       workArea.execute("drop table " + table);
     }
-    long added = trino.execute("insert into " + before.table() + " " + ofChange("select * from " + more + " r"));
+    long added =
+        trino.execute(
+            "insert into " + before.table() + " " + ofChange("select * from " + more + " r"));
     changeHere(table);
     madeOnTrino.put(table, new Remote(before.table(), before.columns(), before.rows() + added));
     return true;

@@ -1,26 +1,26 @@
 package io.starwright.warehouse.trino;
 
-import io.starwright.warehouse.ledger.Ledger;
-
-import java.util.UUID;
-
-import io.starwright.warehouse.postgres.PostgresDatabase;
-import java.util.List;
-import java.util.stream.IntStream;
-import io.starwright.warehouse.sql.Database;
-import io.starwright.warehouse.sql.SqlColumn;
-import java.time.Instant;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
-import io.starwright.warehouse.sql.TableName;
-import java.sql.ResultSet;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.timestamp;
 import static java.util.Objects.requireNonNullElse;
 
+import io.starwright.warehouse.ledger.Ledger;
+import io.starwright.warehouse.postgres.PostgresDatabase;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.TableName;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /**
- * The ledger's record of the Iceberg tables and of the attempts to change them. It changes in the ledger's
- * own transaction, on the connection that holds the writer's lock, so that is what commits an attempt.
+ * The ledger's record of the Iceberg tables and of the attempts to change them. It changes in the
+ * ledger's own transaction, on the connection that holds the writer's lock, so that is what commits
+ * an attempt.
  */
 final class Register {
 
@@ -36,7 +36,14 @@ final class Register {
    * @param shownFormat the stored format that the views of the ledger were made for
    * @param lastAttempt the newest that has begun
    */
-  record State(String catalog, String id, long shownAttempt, int shownFormat, long lastAttempt, Instant tidiedAt, long tidiedAttempt) {}
+  record State(
+      String catalog,
+      String id,
+      long shownAttempt,
+      int shownFormat,
+      long lastAttempt,
+      Instant tidiedAt,
+      long tidiedAttempt) {}
 
   /** A name that has stood for a store, or still does, and when it last changed. */
   record Use(TableName name, String store, Instant changedAt, boolean isOver) {}
@@ -63,7 +70,11 @@ final class Register {
               create table etl_trino.tables (table_schema varchar, table_name varchar, store varchar, column_names varchar[], column_types varchar[],
                 row_count bigint, retired_by bigint, retired_step integer, changed_at timestamp, is_over boolean)
               """);
-          ledger.execute("insert into " + STATE + " values (?, ?, 0, 0, ?, 0)", catalog, UUID.randomUUID().toString().substring(0, 8), Instant.now());
+          ledger.execute(
+              "insert into " + STATE + " values (?, ?, 0, 0, ?, 0)",
+              catalog,
+              UUID.randomUUID().toString().substring(0, 8),
+              Instant.now());
         });
   }
 
@@ -83,11 +94,20 @@ final class Register {
         .get(0);
   }
 
-  /** The id is committed at once: were it lost with a transaction, the next would adopt its rows. */
+  /**
+   * The id is committed at once: were it lost with a transaction, the next would adopt its rows.
+   */
   Horizon begin() {
     return upTo(
         Long.parseLong(
-            ledger.commitAside("insert into " + ATTEMPTS + " select coalesce(max(attempt), 0) + 1, null from " + ATTEMPTS + " returning attempt").get(0)));
+            ledger
+                .commitAside(
+                    "insert into "
+                        + ATTEMPTS
+                        + " select coalesce(max(attempt), 0) + 1, null from "
+                        + ATTEMPTS
+                        + " returning attempt")
+                .get(0)));
   }
 
   Horizon committed() {
@@ -97,17 +117,26 @@ final class Register {
   Horizon committedBefore(@Nullable Instant moment) {
     return upTo(
         ledger.number(
-            "select max(attempt) from " + ATTEMPTS + " where committed_at " + (moment == null ? "is not null" : "<= " + timestamp(moment))));
+            "select max(attempt) from "
+                + ATTEMPTS
+                + " where committed_at "
+                + (moment == null ? "is not null" : "<= " + timestamp(moment))));
   }
 
   private Horizon upTo(long newest) {
     return new Horizon(
         newest,
-        ledger.list("select attempt from " + ATTEMPTS + " where committed_at is null and attempt < ? order by 1", row -> row.getLong(1), newest));
+        ledger.list(
+            "select attempt from "
+                + ATTEMPTS
+                + " where committed_at is null and attempt < ? order by 1",
+            row -> row.getLong(1),
+            newest));
   }
 
   void commit(long attempt) {
-    ledger.execute("update " + ATTEMPTS + " set committed_at = ? where attempt = ?", Instant.now(), attempt);
+    ledger.execute(
+        "update " + ATTEMPTS + " set committed_at = ? where attempt = ?", Instant.now(), attempt);
   }
 
   List<LakeTable> tables() {
@@ -119,9 +148,14 @@ final class Register {
           return new LakeTable(
               nameIn(row),
               row.getString("store"),
-              IntStream.range(0, names.length).mapToObj(i -> new SqlColumn(names[i], types[i])).toList(),
+              IntStream.range(0, names.length)
+                  .mapToObj(i -> new SqlColumn(names[i], types[i]))
+                  .toList(),
               row.getLong("row_count"),
-              row.getLong("retired_by") == 0 ? null : new LakeTable.Retirement(row.getLong("retired_by"), row.getInt("retired_step")));
+              row.getLong("retired_by") == 0
+                  ? null
+                  : new LakeTable.Retirement(
+                      row.getLong("retired_by"), row.getInt("retired_step")));
         });
   }
 
@@ -132,16 +166,24 @@ final class Register {
   List<Use> uses() {
     return ledger.list(
         "select table_schema, table_name, store, changed_at, is_over from " + TABLES,
-        row -> new Use(nameIn(row), row.getString("store"), Database.instant(row, "changed_at"), row.getBoolean("is_over")));
+        row ->
+            new Use(
+                nameIn(row),
+                row.getString("store"),
+                Database.instant(row, "changed_at"),
+                row.getBoolean("is_over")));
   }
 
   /** Notes that a name stands for its store no longer. Readers may still be at that. */
   void end(LakeTable table) {
-    ledger.execute("update " + TABLES + " set is_over = true, changed_at = ? where " + isEntryOf(table), Instant.now());
+    ledger.execute(
+        "update " + TABLES + " set is_over = true, changed_at = ? where " + isEntryOf(table),
+        Instant.now());
   }
 
   void put(LakeTable table) {
-    LakeTable.Retirement retirement = requireNonNullElse(table.retirement(), new LakeTable.Retirement(0, 0));
+    LakeTable.Retirement retirement =
+        requireNonNullElse(table.retirement(), new LakeTable.Retirement(0, 0));
     ledger.execute("delete from " + TABLES + " where " + isEntryOf(table));
     ledger.execute(
         "insert into " + TABLES + " values (?, ?, ?, ?, ?, ?, ?, ?, ?, false)",
@@ -157,7 +199,10 @@ final class Register {
   }
 
   private static String isEntryOf(LakeTable table) {
-    return "not is_over and table_schema = " + literal(table.name().schema()) + " and table_name = " + literal(table.name().name());
+    return "not is_over and table_schema = "
+        + literal(table.name().schema())
+        + " and table_name = "
+        + literal(table.name().name());
   }
 
   /** Fails if this connection is the writer no longer. */
@@ -178,9 +223,14 @@ final class Register {
   void noteTidied(Horizon horizon, Instant forgotten) {
     ledger.transaction(
         () -> {
-          ledger.execute("update " + STATE + " set tidied_at = ?, tidied_attempt = ?", Instant.now(), horizon.newest());
+          ledger.execute(
+              "update " + STATE + " set tidied_at = ?, tidied_attempt = ?",
+              Instant.now(),
+              horizon.newest());
           ledger.execute("delete from " + TABLES + " where is_over and changed_at <= ?", forgotten);
-          ledger.execute("delete from " + ATTEMPTS + " where attempt < ? and committed_at is not null", committedBefore(forgotten).newest());
+          ledger.execute(
+              "delete from " + ATTEMPTS + " where attempt < ? and committed_at is not null",
+              committedBefore(forgotten).newest());
         });
   }
 }

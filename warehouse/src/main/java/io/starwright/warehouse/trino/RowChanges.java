@@ -1,25 +1,28 @@
 package io.starwright.warehouse.trino;
 
-import java.util.OptionalLong;
-
-import java.util.regex.Pattern;
-import io.starwright.warehouse.sql.Sql;
-import io.starwright.warehouse.sql.Removal;
 import io.starwright.warehouse.postgres.PostgresDatabase;
-import io.starwright.warehouse.sql.Outline;
 import io.starwright.warehouse.sql.Database;
-import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.Outline;
+import io.starwright.warehouse.sql.Removal;
 import io.starwright.warehouse.sql.Rows;
-import org.jspecify.annotations.Nullable;
+import io.starwright.warehouse.sql.Sql;
+import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
+import java.util.OptionalLong;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** Carries out the rules' statements that change stored tables, for those on Iceberg: rows are only added and retired. */
+/**
+ * Carries out the rules' statements that change stored tables, for those on Iceberg: rows are only
+ * added and retired.
+ */
 final class RowChanges {
 
   private static final Pattern STATEMENT =
       Pattern.compile(
-          "(insert into|delete from|update|create table|drop table(?: if exists)?) \"((?:[^\"]|\"\")++)\"\\.\"((?:[^\"]|\"\")++)\"\\s*(.*)",
+          "(insert into|delete from|update|create table|drop table(?: if exists)?)"
+              + " \"((?:[^\"]|\"\")++)\"\\.\"((?:[^\"]|\"\")++)\"\\s*(.*)",
           Pattern.DOTALL);
 
   private final Database database;
@@ -40,7 +43,8 @@ final class RowChanges {
     if (!parts.matches()) {
       return OptionalLong.empty();
     }
-    TableName table = new TableName(parts.group(2).replace("\"\"", "\""), parts.group(3).replace("\"\"", "\""));
+    TableName table =
+        new TableName(parts.group(2).replace("\"\"", "\""), parts.group(3).replace("\"\"", "\""));
     String rest = parts.group(4);
     if (parts.group(1).equals("create table")) {
       return copy(table, rest.substring("as ".length()));
@@ -51,7 +55,8 @@ final class RowChanges {
     return OptionalLong.of(
         switch (parts.group(1)) {
           case "insert into" -> lake.insert(table, placement.aroundMeasures(rest));
-          case "delete from" -> delete(lake.get(table), rest.isEmpty() ? "true" : rest.substring("where ".length()));
+          case "delete from" ->
+              delete(lake.get(table), rest.isEmpty() ? "true" : rest.substring("where ".length()));
           case "update" -> update(lake.get(table), rest);
           default -> {
             lake.drop(table);
@@ -73,11 +78,18 @@ final class RowChanges {
     Outline rows = new Outline(query);
     return placement
         .ifFar(rows, text -> lake.insert(table, text))
-        .orElseGet(() -> lake.upload(table, "select * from " + ledger.fetch(Sql.enclose(placement.forHere(rows))) + " r"));
+        .orElseGet(
+            () ->
+                lake.upload(
+                    table,
+                    "select * from " + ledger.fetch(Sql.enclose(placement.forHere(rows))) + " r"));
   }
 
   private long delete(LakeTable table, String condition) {
-    OptionalLong known = condition.equals("false") ? OptionalLong.of(0) : countHere(table, "(select * from " + table.name() + " where " + condition + ")");
+    OptionalLong known =
+        condition.equals("false")
+            ? OptionalLong.of(0)
+            : countHere(table, "(select * from " + table.name() + " where " + condition + ")");
     if (known.equals(OptionalLong.of(0))) {
       return 0;
     }
@@ -92,15 +104,26 @@ final class RowChanges {
   private OptionalLong countHere(LakeTable table, String rows) {
     return table.rows() == 0
         ? OptionalLong.of(0)
-        : placement.hasCopyOf(table) && !placement.isFar(new Outline("from " + rows).whole()) ? OptionalLong.of(database.count(rows)) : OptionalLong.empty();
+        : placement.hasCopyOf(table) && !placement.isFar(new Outline("from " + rows).whole())
+            ? OptionalLong.of(database.count(rows))
+            : OptionalLong.empty();
   }
 
   /** Only an erasure updates, and it does so to few rows. */
   private long update(LakeTable table, String clauses) {
-    int where = Outline.tokensOf(clauses).stream().filter(token -> token.group().equals("where")).findFirst().orElseThrow().start();
+    int where =
+        Outline.tokensOf(clauses).stream()
+            .filter(token -> token.group().equals("where"))
+            .findFirst()
+            .orElseThrow()
+            .start();
     String condition = clauses.substring(where + "where".length()).strip();
     Rows changed =
-        ledger.work("updated", "select * from " + database.fetch("(select * from " + table.name() + " where " + condition + ")") + " r");
+        ledger.work(
+            "updated",
+            "select * from "
+                + database.fetch("(select * from " + table.name() + " where " + condition + ")")
+                + " r");
     if (!changed.isEmpty()) {
       ledger.execute("update " + changed + " " + clauses.substring(0, where));
       delete(table, condition);
@@ -116,7 +139,10 @@ final class RowChanges {
         known.equals(OptionalLong.of(0))
             ? lake.retireNothing(table)
             : lake.retire(
-                table, "(" + placement.ofChange("select * from " + removal.identities() + " i") + ")", placement.ofChange(removal.match()), known);
+                table,
+                "(" + placement.ofChange("select * from " + removal.identities() + " i") + ")",
+                placement.ofChange(removal.match()),
+                known);
     if (image != null) {
       lake.put(removed.named(image));
     }

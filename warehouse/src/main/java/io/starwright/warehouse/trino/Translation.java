@@ -1,19 +1,20 @@
 package io.starwright.warehouse.trino;
 
-import java.util.List;
-import java.util.Locale;
+import static io.starwright.warehouse.sql.Sql.literal;
+import static io.starwright.warehouse.sql.Sql.sql;
+import static io.starwright.warehouse.sql.Sql.timestamp;
+
 import io.starwright.warehouse.sql.Outline;
-import java.util.Arrays;
-import java.util.regex.MatchResult;
-import org.jspecify.annotations.Nullable;
-import java.util.Iterator;
-import java.util.Optional;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
-import static io.starwright.warehouse.sql.Sql.sql;
-import static io.starwright.warehouse.sql.Sql.literal;
-import static io.starwright.warehouse.sql.Sql.timestamp;
+import java.util.regex.MatchResult;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts SQL that DuckDB would run in Trino's words, if Trino will then give the same result. It need
@@ -24,18 +25,21 @@ final class Translation {
 
   private static final Set<String> BEFORE_PARENTHESES =
       words(
-          "select from join where on and or not in exists as over filter by all distinct union except intersect values when then else"
-              + " case between having like decimal");
+          "select from join where on and or not in exists as over filter by all distinct union"
+              + " except intersect values when then else case between having like decimal");
 
   private static final Set<String> SAME_FUNCTIONS =
       words(
-          "count sum min max bool_and bool_or coalesce nullif abs row_number rank dense_rank lag lead first_value last_value chr length"
-              + " strpos starts_with concat_ws year month day");
+          "count sum min max bool_and bool_or coalesce nullif abs row_number rank dense_rank lag"
+              + " lead first_value last_value chr length strpos starts_with concat_ws year month"
+              + " day");
 
   /**
-   * Trino divides integers as integers, takes DuckDB's kinds of join for aliases, and puts the columns of {@code using} first.
+   * Trino divides integers as integers, takes DuckDB's kinds of join for aliases, and puts the
+   * columns of {@code using} first.
    */
-  private static final Set<String> MISLEADING = words("/ [ { : asof semi anti positional using natural qualify rowid real");
+  private static final Set<String> MISLEADING =
+      words("/ [ { : asof semi anti positional using natural qualify rowid real");
 
   private final String text;
   private final List<MatchResult> tokens;
@@ -58,7 +62,9 @@ final class Translation {
     return translation.isSame ? Optional.of(result) : Optional.empty();
   }
 
-  /** For generated SQL around a user's measures, which are Trino's own and must keep their meaning. */
+  /**
+   * For generated SQL around a user's measures, which are Trino's own and must keep their meaning.
+   */
   static String around(String sql) {
     return String.join(",", new Translation(sql, new Object[0], true).items());
   }
@@ -68,10 +74,15 @@ final class Translation {
   }
 
   private String word(int index) {
-    return index >= 0 && index < tokens.size() ? tokens.get(index).group().toLowerCase(Locale.ROOT) : "";
+    return index >= 0 && index < tokens.size()
+        ? tokens.get(index).group().toLowerCase(Locale.ROOT)
+        : "";
   }
 
-  /** Reads up to the parenthesis that closes the present one, and returns what stands between commas. */
+  /**
+   * Reads up to the parenthesis that closes the present one, and returns what stands between
+   * commas.
+   */
   private List<String> items() {
     List<String> items = new ArrayList<>();
     StringBuilder item = new StringBuilder();
@@ -99,26 +110,35 @@ final class Translation {
 
   /** After a parenthesis comes no function, but an alias with its columns. */
   private boolean isFunction(int at) {
-    return word(at).matches("[\\p{L}_][\\p{L}\\p{N}_]*") && !BEFORE_PARENTHESES.contains(word(at)) && !word(at - 1).equals(")");
+    return word(at).matches("[\\p{L}_][\\p{L}\\p{N}_]*")
+        && !BEFORE_PARENTHESES.contains(word(at))
+        && !word(at - 1).equals(")");
   }
 
   private String single(int at) {
     String word = word(at);
     boolean isType = word(at - 1).equals("as") && word(at + 1).equals(")");
-    isSame &= !MISLEADING.contains(word) && !word.startsWith("$$") && !(isType && word.equals("decimal"));
+    isSame &=
+        !MISLEADING.contains(word) && !word.startsWith("$$") && !(isType && word.equals("decimal"));
     if (isType && word.equals("timestamp")) {
       return "timestamp(6)";
     }
-    return word.equals("?") && parameters.hasNext() ? literalOf(parameters.next()) : tokens.get(at).group();
+    return word.equals("?") && parameters.hasNext()
+        ? literalOf(parameters.next())
+        : tokens.get(at).group();
   }
 
   private static String literalOf(@Nullable Object value) {
-    return value instanceof String text ? literal(text) : value instanceof Instant moment ? timestamp(moment) : String.valueOf(value);
+    return value instanceof String text
+        ? literal(text)
+        : value instanceof Instant moment ? timestamp(moment) : String.valueOf(value);
   }
 
   private String call(String function, List<String> arguments) {
     String asWritten = function + "(" + String.join(",", arguments) + ")";
-    if (function.equals("left") && arguments.size() == 2 && arguments.get(1).strip().matches("\\d+")) {
+    if (function.equals("left")
+        && arguments.size() == 2
+        && arguments.get(1).strip().matches("\\d+")) {
       return "substr(" + arguments.get(0) + ", 1," + arguments.get(1) + ")";
     }
     if (isTrinosOwn) {
@@ -141,8 +161,8 @@ final class Translation {
         .filter(value -> !value.equals(argument) && !value.strip().matches("null|'[^']*'"))
         .map(
             value ->
-                sql("if(starts_with(typeof({value}), 'timestamp'), regexp_replace(cast({value} as varchar), '(\\.\\d*[1-9])0+$|\\.0+$', '$1'),"
-                        + " cast({value} as varchar))")
+                sql("if(starts_with(typeof({value}), 'timestamp'), regexp_replace(cast({value} as"
+                        + " varchar), '(\\.\\d*[1-9])0+$|\\.0+$', '$1'), cast({value} as varchar))")
                     .with("value", value)
                     .text());
   }

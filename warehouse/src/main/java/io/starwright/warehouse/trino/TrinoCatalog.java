@@ -1,24 +1,27 @@
 package io.starwright.warehouse.trino;
 
+import static io.starwright.warehouse.sql.Sql.literal;
+import static java.util.stream.Collectors.toMap;
+
+import io.starwright.config.syntax.Entry;
 import io.starwright.warehouse.sql.Catalog;
-import java.time.Duration;
-import java.util.Collection;
-import java.util.List;
-import java.util.HashMap;
-import java.util.Locale;
-import io.starwright.warehouse.sql.LoadFailure;
-import java.util.stream.Stream;
 import io.starwright.warehouse.sql.Comments;
 import io.starwright.warehouse.sql.Database;
-import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.Layout;
-import io.starwright.config.syntax.Entry;
-import java.util.Map;
+import io.starwright.warehouse.sql.LoadFailure;
+import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
-import static java.util.stream.Collectors.toMap;
-import static io.starwright.warehouse.sql.Sql.literal;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
 
-/** The ledger's tables in PostgreSQL and all others on Iceberg, where a name is only an entry in the {@link Register}. */
+/**
+ * The ledger's tables in PostgreSQL and all others on Iceberg, where a name is only an entry in the
+ * {@link Register}.
+ */
 final class TrinoCatalog implements Catalog {
 
   private final Database database;
@@ -27,9 +30,10 @@ final class TrinoCatalog implements Catalog {
   private final Lake lake;
   private final Housekeeping housekeeping;
   private final Views views;
-private final String schema;
+  private final String schema;
 
-  TrinoCatalog(Database database, Catalog ledger, Housekeeping housekeeping, Views views, String schema) {
+  TrinoCatalog(
+      Database database, Catalog ledger, Housekeeping housekeeping, Views views, String schema) {
     this.views = views;
     this.database = database;
     this.ledger = ledger;
@@ -39,19 +43,27 @@ private final String schema;
     this.schema = schema;
   }
 
-  /** Other people's tables beside the star are listed without their columns, so that no view takes their place. */
+  /**
+   * Other people's tables beside the star are listed without their columns, so that no view takes
+   * their place.
+   */
   @Override
   public Map<TableName, Entry> tables() {
     Map<TableName, Entry> tables = new HashMap<>();
     trino
-        .texts("select table_name from information_schema.tables where table_schema = " + literal(schema.toLowerCase(Locale.ROOT)))
+        .texts(
+            "select table_name from information_schema.tables where table_schema = "
+                + literal(schema.toLowerCase(Locale.ROOT)))
         .stream()
         .map(name -> new TableName(schema, name))
         .forEach(table -> tables.put(table.folded(), new Entry(table, List.of())));
-    if (onIceberg(true).keySet().stream().anyMatch(table -> table.schema().equalsIgnoreCase(schema) && !tables.containsKey(table))) {
+    if (onIceberg(true).keySet().stream()
+        .anyMatch(table -> table.schema().equalsIgnoreCase(schema) && !tables.containsKey(table))) {
       views.noteLoss();
     }
-    ledger.tables().entrySet().stream().filter(table -> table.getKey().isInternal()).forEach(table -> tables.put(table.getKey(), table.getValue()));
+    ledger.tables().entrySet().stream()
+        .filter(table -> table.getKey().isInternal())
+        .forEach(table -> tables.put(table.getKey(), table.getValue()));
     tables.putAll(onIceberg(true));
     return tables;
   }
@@ -66,7 +78,9 @@ private final String schema;
   private Map<TableName, Entry> onIceberg(boolean shown) {
     return lake.tables().stream()
         .filter(table -> table.isShown() == shown)
-        .collect(toMap(table -> table.name().folded(), table -> new Entry(table.name(), table.columns())));
+        .collect(
+            toMap(
+                table -> table.name().folded(), table -> new Entry(table.name(), table.columns())));
   }
 
   @Override
@@ -89,9 +103,14 @@ private final String schema;
         tables.stream()
             .flatMap(name -> lake.find(name).stream())
             .filter(table -> table.retirement() == null)
-            .map(table -> "select sum(file_size_in_bytes) from " + new TableName(LakeTable.STORES, table.store() + "$files"))
+            .map(
+                table ->
+                    "select sum(file_size_in_bytes) from "
+                        + new TableName(LakeTable.STORES, table.store() + "$files"))
             .toList();
-    return sizes.stream().mapToLong(query -> trino.query(query, Database.each(row -> row.getLong(1))).get(0)).sum()
+    return sizes.stream()
+            .mapToLong(query -> trino.query(query, Database.each(row -> row.getLong(1))).get(0))
+            .sum()
         + ledger.bytesOnDisk(tables.stream().filter(name -> lake.find(name).isEmpty()).toList());
   }
 
@@ -112,11 +131,19 @@ private final String schema;
 
   @Override
   public void exchange(Map<TableName, TableName> outgoing, Map<TableName, TableName> incoming) {
-    database.transaction(() -> Stream.of(outgoing, incoming).forEach(moves -> moves.forEach(this::rename)));
+    database.transaction(
+        () -> Stream.of(outgoing, incoming).forEach(moves -> moves.forEach(this::rename)));
   }
 
   private void rename(TableName from, TableName to) {
-    LakeTable table = lake.find(from).orElseThrow(() -> new LoadFailure("On Trino, Starwright cannot take over the table " + from.name() + " yet."));
+    LakeTable table =
+        lake.find(from)
+            .orElseThrow(
+                () ->
+                    new LoadFailure(
+                        "On Trino, Starwright cannot take over the table "
+                            + from.name()
+                            + " yet."));
     lake.drop(from);
     lake.put(table.named(to));
   }

@@ -1,32 +1,33 @@
 package io.starwright.warehouse.trino;
 
-import io.starwright.warehouse.sql.Sql;
-import io.starwright.warehouse.sql.DatabaseFailure;
 import io.starwright.config.model.WarehouseSettings;
-import io.starwright.warehouse.sql.LoadFailure;
-import io.starwright.warehouse.sql.Rows;
-import java.time.Instant;
-import io.starwright.warehouse.sql.DuckDbDatabase;
-import io.starwright.warehouse.sql.Removal;
-import java.util.function.Consumer;
-import java.util.Collection;
-import java.nio.file.Path;
-import io.starwright.warehouse.sql.TableName;
-import java.util.concurrent.CompletableFuture;
 import io.starwright.warehouse.postgres.PostgresDatabase;
-import java.util.function.Supplier;
-import java.util.List;
-import io.starwright.warehouse.sql.Outline;
-import io.starwright.warehouse.sql.Database;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.Catalog;
+import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.DatabaseFailure;
+import io.starwright.warehouse.sql.DuckDbDatabase;
+import io.starwright.warehouse.sql.LoadFailure;
+import io.starwright.warehouse.sql.Outline;
+import io.starwright.warehouse.sql.Removal;
+import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.Sql;
+import io.starwright.warehouse.sql.SqlColumn;
+import io.starwright.warehouse.sql.TableName;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A warehouse on Trino, with its ledger in PostgreSQL and a work area in DuckDB. A transaction is the ledger's.
- * What it writes on Iceberg carries the id of an attempt, which counts once the ledger has committed.
+ * A warehouse on Trino, with its ledger in PostgreSQL and a work area in DuckDB. A transaction is
+ * the ledger's. What it writes on Iceberg carries the id of an attempt, which counts once the
+ * ledger has committed.
  */
 final class TrinoDatabase implements Database {
 
@@ -46,14 +47,24 @@ final class TrinoDatabase implements Database {
   private CompletableFuture<?> settingUp = CompletableFuture.completedFuture(this);
 
   /** Takes the way to make the views agree with the ledger through other connections. */
-  TrinoDatabase(PostgresDatabase ledger, WarehouseSettings.Trino settings, String schema, Path scratch, Runnable mendViews) {
+  TrinoDatabase(
+      PostgresDatabase ledger,
+      WarehouseSettings.Trino settings,
+      String schema,
+      Path scratch,
+      Runnable mendViews) {
     this.ledger = ledger;
     this.mendViews = mendViews;
     this.trino = new Coordinator(settings, schema);
     this.storage = Store.of(settings.storage());
     this.register = new Register(ledger);
     this.ferry =
-        new Ferry(trino, ledger.workArea(), storage, () -> settings.catalog() + (register.exists() ? "-" + register.state().id() : ""), scratch);
+        new Ferry(
+            trino,
+            ledger.workArea(),
+            storage,
+            () -> settings.catalog() + (register.exists() ? "-" + register.state().id() : ""),
+            scratch);
     this.lake = new Lake(register, trino, ferry);
     this.placement = new Placement(ledger, trino, lake, ferry, settings.localRows());
     this.changes = new RowChanges(this, ledger, lake, placement);
@@ -99,7 +110,10 @@ final class TrinoDatabase implements Database {
           }
         };
     ledger.onStatement(listener);
-    trino.onStatement(executed -> inTurn.accept(new Executed("/* Trino */ " + Ferry.withoutRows(executed.sql()), executed.time())));
+    trino.onStatement(
+        executed ->
+            inTurn.accept(
+                new Executed("/* Trino */ " + Ferry.withoutRows(executed.sql()), executed.time())));
     placement.onStatement(inTurn);
   }
 
@@ -119,7 +133,11 @@ final class TrinoDatabase implements Database {
   public long execute(String statement, @Nullable Object... parameters) {
     Outline outline = new Outline(statement);
     if (outline.whole().parts().stream().limit(1).anyMatch(Outline.Stored.class::isInstance)) {
-      return inTransaction(() -> changes.execute(statement).orElseGet(() -> ledger.execute(placement.forHere(outline), parameters)));
+      return inTransaction(
+          () ->
+              changes
+                  .execute(statement)
+                  .orElseGet(() -> ledger.execute(placement.forHere(outline), parameters)));
     }
     String text = placement.forHere(outline);
     outline.whole().work().stream().limit(1).forEach(placement::changeHere);
@@ -142,12 +160,17 @@ final class TrinoDatabase implements Database {
 
   /** A query that the ledger can run, of which Trino has done what it can. */
   private String here(Outline query) {
-    return placement.fetchIfFar(query).map(table -> "select * from " + table).orElseGet(() -> placement.forHere(query));
+    return placement
+        .fetchIfFar(query)
+        .map(table -> "select * from " + table)
+        .orElseGet(() -> placement.forHere(query));
   }
 
   @Override
   public long remove(Removal removal, @Nullable TableName image) {
-    return lake.find(removal.table()).isPresent() ? inTransaction(() -> changes.remove(removal, image)) : Database.super.remove(removal, image);
+    return lake.find(removal.table()).isPresent()
+        ? inTransaction(() -> changes.remove(removal, image))
+        : Database.super.remove(removal, image);
   }
 
   @Override
@@ -170,18 +193,24 @@ final class TrinoDatabase implements Database {
   public <T> T query(String query, RowReader<T> reader, @Nullable Object... parameters) {
     Outline outline = new Outline(query);
     Optional<String> result = placement.ifFar(outline, placement::download, parameters);
-    return result.isPresent() ? workArea().query("from " + result.get(), reader) : ledger.query(placement.forHere(outline), reader, parameters);
+    return result.isPresent()
+        ? workArea().query("from " + result.get(), reader)
+        : ledger.query(placement.forHere(outline), reader, parameters);
   }
 
   @Override
   public long count(Object relation) {
-    return placement.knownCount(relation.toString()).orElseGet(() -> Database.super.count(relation));
+    return placement
+        .knownCount(relation.toString())
+        .orElseGet(() -> Database.super.count(relation));
   }
 
   @Override
   public List<SqlColumn> describe(String query) {
     Outline outline = new Outline(query);
-    return placement.touchesTrino(outline.whole()) ? placement.columnsOf(outline) : ledger.describe(query);
+    return placement.touchesTrino(outline.whole())
+        ? placement.columnsOf(outline)
+        : ledger.describe(query);
   }
 
   @Override
@@ -192,7 +221,9 @@ final class TrinoDatabase implements Database {
   @Override
   public Rows work(String purpose, String query) {
     Outline outline = new Outline(query);
-    return placement.workIfFar(purpose, outline).orElseGet(() -> ledger.work(purpose, placement.forHere(outline)));
+    return placement
+        .workIfFar(purpose, outline)
+        .orElseGet(() -> ledger.work(purpose, placement.forHere(outline)));
   }
 
   @Override
@@ -202,7 +233,8 @@ final class TrinoDatabase implements Database {
 
   @Override
   public Rows extend(Rows table, String query) {
-    if (!placement.touchesTrino(new Outline("from " + table + " join " + Sql.enclose(query)).whole())) {
+    if (!placement.touchesTrino(
+        new Outline("from " + table + " join " + Sql.enclose(query)).whole())) {
       placement.changeHere(table.relation());
       return ledger.extend(table, query);
     }
@@ -216,7 +248,9 @@ final class TrinoDatabase implements Database {
   @Override
   public String fetch(Object relation) {
     Outline outline = new Outline("select * from " + relation + " r");
-    return placement.touchesTrino(outline.whole()) ? ledger.work("fetched", "from " + ledger.fetch("(" + here(outline) + ")")).relation() : ledger.fetch(relation);
+    return placement.touchesTrino(outline.whole())
+        ? ledger.work("fetched", "from " + ledger.fetch("(" + here(outline) + ")")).relation()
+        : ledger.fetch(relation);
   }
 
   /** A table's size alone decides whether it is copied. */
@@ -230,7 +264,8 @@ final class TrinoDatabase implements Database {
 
   @Override
   public boolean isNear(String relation) {
-    return !placement.touchesTrino(new Outline("from " + relation).whole()) && ledger.isNear(relation);
+    return !placement.touchesTrino(new Outline("from " + relation).whole())
+        && ledger.isNear(relation);
   }
 
   /** Like PostgreSQL, Trino finds pairs only by equalities. */
@@ -263,7 +298,6 @@ final class TrinoDatabase implements Database {
                 lake.record()
                     .ifPresent(
                         attempt -> {
-                          
                           List<Lake.Shift> shifts = lake.shifts();
                           changingViews(() -> views.prepare(shifts, attempt.newest()));
                           afterwards.add(() -> views.show(shifts, attempt));
@@ -287,8 +321,8 @@ final class TrinoDatabase implements Database {
   }
 
   /**
-   * Nothing on Trino can be fenced. So a view that was on its way when this process was cut off may have
-   * replaced its successor's, and is then put right.
+   * Nothing on Trino can be fenced. So a view that was on its way when this process was cut off may
+   * have replaced its successor's, and is then put right.
    */
   private void changingViews(Runnable work) {
     try {
@@ -306,7 +340,10 @@ final class TrinoDatabase implements Database {
     }
   }
 
-  /** Writes anew each store that may have more than its tables' rows, and drops all that is not in use. */
+  /**
+   * Writes anew each store that may have more than its tables' rows, and drops all that is not in
+   * use.
+   */
   void compact() {
     placement.close();
     transaction(() -> housekeeping.withRemains().forEach(lake::rewrite));

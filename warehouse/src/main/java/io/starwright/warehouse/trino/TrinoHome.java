@@ -1,15 +1,15 @@
 package io.starwright.warehouse.trino;
 
-import io.starwright.warehouse.postgres.PostgresHome;
-import io.starwright.warehouse.postgres.PostgresDatabase;
-import io.starwright.warehouse.sql.Home;
 import io.starwright.config.model.WarehouseSettings;
-import java.nio.file.Path;
-import io.starwright.warehouse.sql.KeyMapCache;
-import io.starwright.warehouse.sql.WarehouseInUse;
-import io.starwright.warehouse.sql.UserQueries;
-import org.jspecify.annotations.Nullable;
 import io.starwright.warehouse.ledger.OwnTables;
+import io.starwright.warehouse.postgres.PostgresDatabase;
+import io.starwright.warehouse.postgres.PostgresHome;
+import io.starwright.warehouse.sql.Home;
+import io.starwright.warehouse.sql.KeyMapCache;
+import io.starwright.warehouse.sql.UserQueries;
+import io.starwright.warehouse.sql.WarehouseInUse;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** A catalog of Trino. Its one writer is the one that its ledger admits. */
 public final class TrinoHome implements Home {
@@ -18,7 +18,8 @@ public final class TrinoHome implements Home {
   private final WarehouseSettings.Trino engine;
   private final Home ledger;
 
-  public TrinoHome(WarehouseSettings settings, WarehouseSettings.Trino engine, PostgresHome ledger) {
+  public TrinoHome(
+      WarehouseSettings settings, WarehouseSettings.Trino engine, PostgresHome ledger) {
     this.settings = settings;
     this.engine = engine;
     this.ledger = ledger;
@@ -64,7 +65,12 @@ public final class TrinoHome implements Home {
   private Connected around(Opened ledgers, Path scratch) {
     return new Connected(
         this,
-        new TrinoDatabase((PostgresDatabase) ledgers.database(), engine, settings.schema(), scratch, () -> mendViews(scratch)),
+        new TrinoDatabase(
+            (PostgresDatabase) ledgers.database(),
+            engine,
+            settings.schema(),
+            scratch,
+            () -> mendViews(scratch)),
         ledgers,
         scratch);
   }
@@ -100,7 +106,8 @@ public final class TrinoHome implements Home {
     return engine.link().toString();
   }
 
-  record Connected(TrinoHome home, TrinoDatabase database, Opened ledger, Path scratch) implements Opened {
+  record Connected(TrinoHome home, TrinoDatabase database, Opened ledger, Path scratch)
+      implements Opened {
 
     @Override
     public Opened reader() {

@@ -1,26 +1,31 @@
 package io.starwright.warehouse.trino;
 
-import java.util.regex.Pattern;
-import io.starwright.warehouse.sql.Sql;
-import java.util.List;
 import io.starwright.config.model.WarehouseSettings;
-import java.util.Locale;
-import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.Listing;
+import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.Outline;
+import io.starwright.warehouse.sql.Sql;
 import io.starwright.warehouse.sql.SqlColumn;
-import io.starwright.warehouse.sql.UserQueries;
-import java.util.regex.MatchResult;
 import io.starwright.warehouse.sql.TableName;
-import java.util.Collections;
+import io.starwright.warehouse.sql.UserQueries;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
 import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
-/** Users' SQL on Trino. It runs as the account that loads, which may be allowed far more than the one who asks. */
+/**
+ * Users' SQL on Trino. It runs as the account that loads, which may be allowed far more than the
+ * one who asks.
+ */
 final class TrinoQueries implements UserQueries {
 
   private static final Pattern INPUT =
-      Pattern.compile("\"catalog\" : \"([^\"]*)\",\\s*\"schemaTable\" : \\{\\s*\"schema\" : \"([^\"]*)\",\\s*\"table\" : \"([^\"]*)\"");
+      Pattern.compile(
+          "\"catalog\" : \"([^\"]*)\",\\s*\"schemaTable\" : \\{\\s*\"schema\" :"
+              + " \"([^\"]*)\",\\s*\"table\" : \"([^\"]*)\"");
 
   private final Coordinator trino;
   private final WarehouseSettings.Trino settings;
@@ -93,7 +98,9 @@ final class TrinoQueries implements UserQueries {
   }
 
   private boolean isOwn(String catalog, String schema, String table) {
-    return catalog.equals(settings.catalog()) ? schema.equals(LakeTable.STORES) && !table.contains("$") : catalog.equals(settings.ledgerCatalog()) && schema.equals("etl");
+    return catalog.equals(settings.catalog())
+        ? schema.equals(LakeTable.STORES) && !table.contains("$")
+        : catalog.equals(settings.ledgerCatalog()) && schema.equals("etl");
   }
 
   @Override

@@ -1,31 +1,34 @@
 package io.starwright.warehouse.trino;
 
+import static io.starwright.warehouse.sql.Sql.each;
+import static io.starwright.warehouse.sql.Sql.literal;
+import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
-import java.util.Objects;
-import java.util.List;
 import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
+import java.util.List;
+import java.util.Objects;
 import java.util.Set;
-import static io.starwright.warehouse.sql.Sql.names;
-import static io.starwright.warehouse.sql.Sql.literal;
-import static java.util.stream.Collectors.toSet;
-import static io.starwright.warehouse.sql.Sql.each;
-import static java.util.Objects.requireNonNull;
 
 /**
- * What readers see on Trino: a view of each table that admits only committed attempts, and one of each table
- * in the ledger. All of it follows from the {@link Register}, so what a crash has left undone is done again.
+ * What readers see on Trino: a view of each table that admits only committed attempts, and one of
+ * each table in the ledger. All of it follows from the {@link Register}, so what a crash has left
+ * undone is done again.
  */
 final class Views {
 
   /**
-   * One insert into it publishes an attempt. A view names it first, because a query takes each table as it is
-   * when it is first named, and the rows of an attempt are all written before that insert.
+   * One insert into it publishes an attempt. A view names it first, because a query takes each
+   * table as it is when it is first named, and the rows of an attempt are all written before that
+   * insert.
    */
   static final TableName COMMITS = new TableName(LakeTable.STORES, "commits");
 
-  private static final String NEWEST = "(select max(attempt) as _newest, max_by(dead, attempt) as _dead from " + COMMITS + ") c";
+  private static final String NEWEST =
+      "(select max(attempt) as _newest, max_by(dead, attempt) as _dead from " + COMMITS + ") c";
 
   private final Coordinator trino;
   private final Register register;
@@ -44,7 +47,14 @@ final class Views {
   }
 
   private static String rows(LakeTable table, String values) {
-    return "select " + values + " from " + NEWEST + " cross join " + table.storeName() + " where " + Horizon.isThere(Views::counts);
+    return "select "
+        + values
+        + " from "
+        + NEWEST
+        + " cross join "
+        + table.storeName()
+        + " where "
+        + Horizon.isThere(Views::counts);
   }
 
   private static String rows(LakeTable table) {
@@ -71,8 +81,8 @@ final class Views {
   }
 
   /**
-   * Before a commit: has each view whose table moves or goes change over with that commit, in its old shape.
-   * No two views can be replaced at one moment.
+   * Before a commit: has each view whose table moves or goes change over with that commit, in its
+   * old shape. No two views can be replaced at one moment.
    */
   void prepare(List<Lake.Shift> shifts, long attempt) {
     for (Lake.Shift shift : shifts) {
@@ -86,7 +96,10 @@ final class Views {
                 + counts(attempt)
                 + (after == null
                     ? ""
-                    : "\nunion all\n" + rows(after, each(before.columns(), column -> standIn(column, after))) + " and " + counts(attempt)));
+                    : "\nunion all\n"
+                        + rows(after, each(before.columns(), column -> standIn(column, after)))
+                        + " and "
+                        + counts(attempt)));
       }
     }
   }
@@ -109,13 +122,23 @@ final class Views {
     publish(committed);
     redefine(
         shifts.stream().map(Lake.Shift::after).filter(Objects::nonNull).toList(),
-        shifts.stream().filter(shift -> shift.after() == null).map(shift -> requireNonNull(shift.before()).name()).toList());
+        shifts.stream()
+            .filter(shift -> shift.after() == null)
+            .map(shift -> requireNonNull(shift.before()).name())
+            .toList());
     register.noteShown(committed.newest());
   }
 
   /** It says only what the ledger has decided, so it does no harm late or twice. */
   private void publish(Horizon committed) {
-    trino.execute("insert into " + COMMITS + " values (" + committed.newest() + ", array[" + each(committed.dead(), String::valueOf) + "])");
+    trino.execute(
+        "insert into "
+            + COMMITS
+            + " values ("
+            + committed.newest()
+            + ", array["
+            + each(committed.dead(), String::valueOf)
+            + "])");
   }
 
   /** Makes up for attempts that have failed, or have not been shown. */
@@ -154,7 +177,11 @@ final class Views {
   }
 
   private void redefine(List<LakeTable> tables, List<TableName> gone) {
-    tables.stream().map(table -> table.name().schema()).filter(schema -> !schema.equals("etl")).distinct().forEach(this::createSchema);
+    tables.stream()
+        .map(table -> table.name().schema())
+        .filter(schema -> !schema.equals("etl"))
+        .distinct()
+        .forEach(this::createSchema);
     tables.forEach(table -> define(table.name(), rows(table)));
     gone.forEach(view -> write("drop view if exists " + view));
   }

@@ -1,12 +1,12 @@
 package io.starwright.warehouse.trino;
 
-import java.util.UUID;
+import static io.starwright.warehouse.sql.Sql.quote;
 
 import io.starwright.warehouse.sql.TableName;
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import static io.starwright.warehouse.sql.Sql.quote;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** The schema of one connection's work tables. Trino has no temporary ones. */
 final class WorkSchema {
@@ -26,7 +26,11 @@ final class WorkSchema {
   TableName nextTable() {
     String schema = name;
     if (schema == null) {
-      schema = PREFIX + Instant.now().getEpochSecond() + "_" + UUID.randomUUID().toString().substring(0, 8);
+      schema =
+          PREFIX
+              + Instant.now().getEpochSecond()
+              + "_"
+              + UUID.randomUUID().toString().substring(0, 8);
       trino.execute("create schema " + schema + ferry.locating(schema));
       name = schema;
     }
@@ -47,7 +51,10 @@ final class WorkSchema {
   static void dropOlder(Coordinator trino, Instant moment) {
     trino.texts("show schemas").stream()
         .filter(schema -> schema.matches(PREFIX + "\\d{1,18}_\\w{8}"))
-        .filter(schema -> Long.parseLong(schema.replaceAll("^" + PREFIX + "|_\\w{8}$", "")) <= moment.getEpochSecond())
+        .filter(
+            schema ->
+                Long.parseLong(schema.replaceAll("^" + PREFIX + "|_\\w{8}$", ""))
+                    <= moment.getEpochSecond())
         .forEach(schema -> drop(trino, schema));
   }
 }

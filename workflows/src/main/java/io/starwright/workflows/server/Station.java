@@ -204,35 +204,14 @@ public final class Station implements Office, AutoCloseable {
             problem -> warnings.add("No load starts until the model is mended.\n" + problem));
     mirrored.warning(project()).ifPresent(warnings::add);
     node.ifPresent(own -> warnings.addAll(own.warnings()));
-    failedReceivers()
-        .forEach(
-            (receiver, error) ->
-                warnings.add(
-                    "The "
-                        + receiver.kind()
-                        + " "
-                        + receiver.name()
-                        + " has failed: "
-                        + error.lines().findFirst().orElse("")));
+    warnings.addAll(FailedReceivers.of(project()).warnings());
     return warnings;
-  }
-
-  private Map<Downstream.Receiver, String> failedReceivers() {
-    Project project = project();
-    Map<Downstream.Receiver, String> errors = new LinkedHashMap<>();
-    for (Downstream.Receiver receiver : project.downstream().receivers()) {
-      Optional.ofNullable(new Deliveries(project).of(receiver).error())
-          .ifPresent(error -> errors.put(receiver, error));
-    }
-    return errors;
   }
 
   /** Tries again the marts that were down, since the next load may be a day away. */
   void retryMarts() {
     List<Downstream.Receiver> marts =
-        failedReceivers().keySet().stream()
-            .filter(receiver -> receiver instanceof Downstream.Mart)
-            .toList();
+        FailedReceivers.of(project()).marts();
     if (!marts.isEmpty()
         && model.problem().isEmpty()
         && jobs().stream().allMatch(Job::isOver)
@@ -320,7 +299,7 @@ public final class Station implements Office, AutoCloseable {
     return result;
   }
 
-  private void report(Load load, String by) {
+  void report(Load load, String by) {
     notices.accept("Load " + load.id() + " (" + by + "): " + load.status().word());
     // Nobody sits at a terminal to see that it waits.
     tasks()
@@ -364,7 +343,7 @@ public final class Station implements Office, AutoCloseable {
     return queue.submitIfNoLoad(job, () -> inSession(job, request, work));
   }
 
-  private Session.Request request(Job<?> job) {
+  Session.Request request(Job<?> job) {
     return new Session.Request(currentModel(), reader, job.by(), quiet());
   }
 
@@ -382,35 +361,11 @@ public final class Station implements Office, AutoCloseable {
   }
 
   private <T> T inSession(Job<?> job, Session.Request request, Function<Session, T> work) {
-    if (node.isEmpty()) {
-      return host(job, request, work);
-    }
-    Membership membership = node.get().membership();
-    membership.awaitTurn(
-        request.project(),
-        new Turn.Claim(job.title(), job.by(), job.weight() == Job.Weight.LOAD),
-        other -> {
-          if (job.isCancelled()) {
-            throw new LoadFailure("It was cancelled before it began.");
-          }
-          // This is the only thread that could.
-          if (other.isAbandoned()) {
-            takeOver(membership, other);
-          }
-        });
-    return inTurn(membership, () -> host(job, request, work));
+    return node.isPresent() ? turnTaking(node.get()).run(job, request, work) : host(job, request, work);
   }
 
-  /**
-   * Once the lease has ended, the failure to finish the turn says more than whatever the work has
-   * met.
-   */
-  private static <T> T inTurn(Membership membership, Supplier<T> work) {
-    try {
-      return work.get();
-    } finally {
-      membership.turns().finish();
-    }
+  private TurnTaking turnTaking(Node own) {
+    return new TurnTaking(this, own.membership(), notices);
   }
 
   /** Queues the work that another process of the cluster has left unfinished, if there is any. */
@@ -423,35 +378,11 @@ public final class Station implements Office, AutoCloseable {
               left ->
                   queue.submit(
                       new Job<>("Taking over " + left.describe(), "the server", Job.Weight.LOAD),
-                      () -> takeOver(node.get().membership(), left)));
+                      () -> turnTaking(node.get()).takeOver(left)));
     }
   }
 
-  /** Says whether it was this node that got the work. */
-  private boolean takeOver(Membership membership, Turn left) {
-    Job<Load> job = new Job<>(left.claim().title(), left.claim().by(), Job.Weight.LOAD);
-    Session.Request request = request(job);
-    if (!membership.inherit(request.project(), left)) {
-      return false;
-    }
-    notices.accept("Taking over " + left.describe() + " from a process that has left the cluster.");
-    try {
-      inTurn(
-              membership,
-              () ->
-                  host(
-                      job,
-                      request,
-                      session ->
-                          new Takeover(session, left, membership.settings().attempts()).finish()))
-          .ifPresent(load -> report(load, job.by()));
-    } catch (RuntimeException e) {
-      notices.accept("It could not be finished: " + Failures.describe(e));
-    }
-    return true;
-  }
-
-  private <T> T host(Job<?> job, Session.Request request, Function<Session, T> work) {
+  <T> T host(Job<?> job, Session.Request request, Function<Session, T> work) {
     Visit visit = new Visit(job);
     setInSession(true);
     try {
