@@ -1,6 +1,17 @@
 package io.starwright.ops;
 
+import io.starwright.warehouse.SqlInspector;
+
+import io.starwright.warehouse.query.Queries;
+import io.starwright.config.reading.ProjectReader;
+import io.starwright.warehouse.sql.Listing;
+import java.util.Map;
+import java.util.function.Function;
+import io.starwright.config.model.Project;
+import io.starwright.warehouse.Warehouse;
+
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.starwright.routes.files.Disk;
 import io.starwright.warehouse.sql.Database;
@@ -257,12 +268,21 @@ class TrinoTest {
     assertThat(project.expect(1, "query", "explain analyze delete from etl.loads"))
         .contains("read-only");
 
+    Project model = new ProjectReader(Map.of(), new SqlInspector()).read(project.folder);
+    try (Warehouse warehouse = Warehouse.openToRead(model, folder.resolve("scratch"), notice -> {})) {
+      Queries anybodys = warehouse.queries();
+      Function<String, Listing> ask = query -> anybodys.excerpt(query, Queries.Reading.NAVIGATED, Duration.ofMinutes(3)).listing();
+      assertThat(ask.apply("select status, count(*) from etl.loads group by 1;").rows()).containsExactly(List.of("failed", "1"));
+      String ledger = TestTrino.warehouseFor(project.folder).name() + "_ledger";
+      for (String table : List.of("system.runtime.queries", "information_schema.tables", ledger + ".etl_trino.state", "etl_rows.commits")) {
+        assertThatThrownBy(() -> ask.apply("select count(*) from " + table)).hasMessageContaining("can read only the star");
+      }
+    }
+
     Sandbox stranger = Sandbox.retail(folder.resolve("stranger"), "");
     String own = TestTrino.warehouseFor(stranger.folder).name();
-    String model = Disk.text(stranger.folder.resolve("starwright.yaml"));
-    stranger.file(
-        "starwright.yaml",
-        model.replace(own + "?user", TestTrino.warehouseFor(project.folder).name() + "?user"));
+    String text = Disk.text(stranger.folder.resolve("starwright.yaml"));
+    stranger.file("starwright.yaml", text.replace(own + "?user", TestTrino.warehouseFor(project.folder).name() + "?user"));
     assertThat(stranger.expect(1, "run")).contains("holds a warehouse whose ledger is not");
   }
 }
