@@ -122,6 +122,7 @@ public final class TrinoHome implements Home {
     /** Trino takes one statement at a time, and has no transactions. */
     @Override
     public void runHook(String script) {
+      database.views().createSchema(home.settings.schema());
       try (Coordinator own = database.trino().another()) {
         TrinoQueries.statementsOf(script).forEach(own::execute);
       }

@@ -186,7 +186,7 @@ final class Views {
     gone.forEach(view -> write("drop view if exists " + view));
   }
 
-  private void createSchema(String schema) {
+  void createSchema(String schema) {
     trino.execute("create schema if not exists " + quote(schema));
   }
 }
