@@ -14,6 +14,7 @@ import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 import tools.jackson.databind.JsonNode;
@@ -34,7 +35,7 @@ final class Server implements AutoCloseable {
   private final Process process;
   private final List<String> output = new CopyOnWriteArrayList<>();
 
-  Server(Sandbox project) throws IOException {
+  Server(Sandbox project, String... options) throws IOException {
     this.project = project;
     this.token = token("robot-" + UUID.randomUUID(), "operator");
     this.process =
@@ -44,9 +45,8 @@ final class Server implements AutoCloseable {
                 "STARWRIGHT_OPTS=-Duser.timezone=Pacific/Chatham -Duser.language=tr"
                     + " -Duser.country=TR"),
             project,
-            "serve",
-            "--port",
-            "0");
+            Stream.concat(Stream.of("serve", "--port", "0"), Stream.of(options))
+                .toArray(String[]::new));
     new Thread(() -> process.inputReader(UTF_8).lines().forEach(output::add)).start();
     this.address = awaitOutput("is at (\\S+)\\. ");
   }
@@ -118,6 +118,12 @@ final class Server implements AutoCloseable {
         .valueStream()
         .map(item -> item.get(field).asString())
         .toList();
+  }
+
+  /** Sends it a signal, such as {@code STOP} or {@code CONT}. */
+  void signal(String name) throws IOException, InterruptedException {
+    Launcher.finish(
+        new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start(), 0);
   }
 
   void kill() {

@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
 import javax.sql.DataSource;
-import org.apache.ibatis.datasource.pooled.PooledDataSource;
 import org.h2.jdbcx.JdbcConnectionPool;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +41,10 @@ record WorkflowStore(DataSource source, @Nullable String schema, Runnable create
   }
 
   private static Optional<WarehouseSettings.PostgreSql> server(Project project) {
-    return project.warehouse().ledgerServer().filter(WarehouseSettings.PostgreSql::holdsWorkflows);
+    return project
+        .warehouse()
+        .ledgerServer()
+        .filter(server -> server.holdsWorkflows() || project.operations().cluster() != null);
   }
 
   private static WorkflowStore inWarehouse(Link link) {
@@ -51,13 +53,8 @@ record WorkflowStore(DataSource source, @Nullable String schema, Runnable create
     if (!"I".toLowerCase(Locale.getDefault()).equals("i")) {
       Locale.setDefault(Locale.ROOT);
     }
-    PooledDataSource pool =
-        new PooledDataSource("org.postgresql.Driver", WorkflowSchema.prepare(link), link.account());
-    pool.setPoolPingEnabled(true);
-    pool.setPoolPingQuery("select 1");
-    // The pool would take a connection back from a load that has held it for 20 seconds.
-    pool.setPoolMaximumCheckoutTime(Integer.MAX_VALUE);
-    return new WorkflowStore(pool, WorkflowSchema.NAME, () -> {}, pool::forceCloseAll);
+    StorePool pool = new StorePool(link);
+    return new WorkflowStore(pool.source(), WorkflowSchema.NAME, () -> {}, pool::close);
   }
 
   static WorkflowStore inFolder(Path folder) {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.starwright.config.model.ConsoleSettings.Role;
 import io.starwright.config.model.Project;
 import io.starwright.routes.files.Disk;
+import io.starwright.warehouse.postgres.Lease;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -52,9 +53,11 @@ public final class Accounts {
    */
   public record Changed(String message, Optional<String> secret) {}
 
+  private final Project project;
   private final Path file;
 
   public Accounts(Project project) {
+    this.project = project;
     this.file = project.stateFolder().resolve("accounts.json");
   }
 
@@ -136,20 +139,25 @@ public final class Accounts {
   public Account accept(String secret, String name, String password) {
     String hash = hash(password);
     synchronized (WRITING) {
-      Account invited =
-          invitedBy(secret)
-              .orElseThrow(() -> new LoadFailure("This link has been used, or has expired."));
-      Account account =
-          new Account(
-              invited.name().equals(UNNAMED) ? requireFree(name) : invited.name(),
-              invited.role(),
-              hash,
-              null,
-              null,
-              null);
-      replace(invited.name(), earlier -> Optional.of(account));
-      return account;
+      return Lease.exclusively(
+          project, Lease.Duty.ACCOUNTS, () -> useInvitation(secret, name, hash));
     }
+  }
+
+  private Account useInvitation(String secret, String name, String hash) {
+    Account invited =
+        invitedBy(secret)
+            .orElseThrow(() -> new LoadFailure("This link has been used, or has expired."));
+    Account account =
+        new Account(
+            invited.name().equals(UNNAMED) ? requireFree(name) : invited.name(),
+            invited.role(),
+            hash,
+            null,
+            null,
+            null);
+    replace(invited.name(), earlier -> Optional.of(account));
+    return account;
   }
 
   public Account changePassword(String name, String old, String password) {
@@ -252,27 +260,36 @@ public final class Accounts {
   @SuppressWarnings("try") // The lock works by being held.
   private void replace(String name, UnaryOperator<Optional<Account>> change) {
     synchronized (WRITING) {
+      if (project.operations().cluster() != null) {
+        // A node that is paused would keep a file's lock for good.
+        Lease.runExclusively(project, Lease.Duty.ACCOUNTS, () -> rewrite(name, change));
+        return;
+      }
       Path lockFile =
           Disk.createPrivateFolder(requireNonNull(file.getParent())).resolve("accounts.lock");
       try (FileChannel channel =
               FileChannel.open(lockFile, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
           FileLock lock = channel.lock()) {
-        List<Account> accounts = new ArrayList<>(stored());
-        Optional<Account> earlier =
-            accounts.stream()
-                .filter(account -> account.name().equalsIgnoreCase(name.strip()))
-                .findFirst();
-        Optional<Account> later = change.apply(earlier);
-        earlier.ifPresent(accounts::remove);
-        later.ifPresent(accounts::add);
-        if (accounts.stream().anyMatch(Accounts::isAdminPerson)) {
-          accounts.removeIf(account -> account.name().equals(UNNAMED));
-        }
-        accounts.sort(Comparator.comparing(Account::name));
-        Disk.writeSecret(file, JSON.writerWithDefaultPrettyPrinter().writeValueAsString(accounts));
+        rewrite(name, change);
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
     }
+  }
+
+  private void rewrite(String name, UnaryOperator<Optional<Account>> change) {
+    List<Account> accounts = new ArrayList<>(stored());
+    Optional<Account> earlier =
+        accounts.stream()
+            .filter(account -> account.name().equalsIgnoreCase(name.strip()))
+            .findFirst();
+    Optional<Account> later = change.apply(earlier);
+    earlier.ifPresent(accounts::remove);
+    later.ifPresent(accounts::add);
+    if (accounts.stream().anyMatch(Accounts::isAdminPerson)) {
+      accounts.removeIf(account -> account.name().equals(UNNAMED));
+    }
+    accounts.sort(Comparator.comparing(Account::name));
+    Disk.writeSecret(file, JSON.writerWithDefaultPrettyPrinter().writeValueAsString(accounts));
   }
 }

@@ -6,9 +6,11 @@ import io.starwright.ops.access.Accounts;
 import io.starwright.ops.report.TextTable;
 import io.starwright.routes.mail.ConsoleLink;
 import io.starwright.warehouse.sql.Listing;
+import io.starwright.workflows.Membership;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -86,8 +88,13 @@ final class UsersCommand extends ProjectCommand {
       String base =
           ConsoleLink.to(project, "")
               .orElse("http://127.0.0.1:" + project.operations().console().port());
-      Accounts.Changed changed =
-          accounts.change(verb.name().toLowerCase(Locale.ROOT), name, role, base);
+      Accounts.Changed changed;
+      Optional<Membership> membership = Membership.of(project, null);
+      try {
+        changed = accounts.change(verb.name().toLowerCase(Locale.ROOT), name, role, base);
+      } finally {
+        membership.ifPresent(Membership::close);
+      }
       // Only the secret goes to standard output, so that a script can take it.
       terminal.tell(changed.message());
       changed.secret().ifPresent(terminal::print);

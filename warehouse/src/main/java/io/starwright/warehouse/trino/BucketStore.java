@@ -1,28 +1,28 @@
 package io.starwright.warehouse.trino;
 
-import java.util.UUID;
-import java.util.Optional;
-import java.io.InputStream;
-
-import java.time.Duration;
-import java.util.List;
-import io.starwright.warehouse.sql.LoadFailure;
-import io.starwright.config.model.Link;
-import java.nio.file.Files;
-import java.util.stream.Stream;
-import java.nio.file.Path;
-import io.starwright.config.model.WarehouseSettings;
-import java.util.Collections;
-import java.io.IOException;
-
 import io.minio.GetObjectArgs;
 import io.minio.MinioClient;
 import io.minio.UploadObjectArgs;
 import io.minio.errors.ErrorResponseException;
 import io.minio.errors.MinioException;
+import io.starwright.config.model.Link;
+import io.starwright.config.model.WarehouseSettings;
+import io.starwright.warehouse.sql.LoadFailure;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
 import okhttp3.OkHttpClient;
 
-/** A bucket of S3, or of a server like it. It calls its endpoint, and looks nothing up elsewhere. */
+/**
+ * A bucket of S3, or of a server like it. It calls its endpoint, and looks nothing up elsewhere.
+ */
 final class BucketStore implements Store {
 
   private final WarehouseSettings.Storage.Bucket bucket;
@@ -73,7 +73,12 @@ final class BucketStore implements Store {
     try {
       Path file = Files.createDirectories(scratch).resolve(UUID.randomUUID() + ".parquet");
       try (InputStream content =
-          client().getObject(GetObjectArgs.builder().bucket(bucket.name()).object(bucket.prefix() + location.substring(location("").length())).build())) {
+          client()
+              .getObject(
+                  GetObjectArgs.builder()
+                      .bucket(bucket.name())
+                      .object(bucket.prefix() + location.substring(location("").length()))
+                      .build())) {
         Files.copy(content, file);
       }
       return Optional.of(file);
@@ -84,20 +89,35 @@ final class BucketStore implements Store {
 
   private MinioClient client() {
     Link link = bucket.link();
-    return MinioClient.builder().endpoint(link.url()).region(bucket.region()).credentials(link.user(), link.password()).httpClient(http).build();
+    return MinioClient.builder()
+        .endpoint(link.url())
+        .region(bucket.region())
+        .credentials(link.user(), link.password())
+        .httpClient(http)
+        .build();
   }
 
   /** The cause is left out, as it holds the signed request. */
   private LoadFailure failure(String verb, Exception cause) {
     Link link = bucket.link();
-    return new LoadFailure("The storage " + location("") + " at " + link + " did not " + verb + " a file: " + link.scrub(reason(cause)));
+    return new LoadFailure(
+        "The storage "
+            + location("")
+            + " at "
+            + link
+            + " did not "
+            + verb
+            + " a file: "
+            + link.scrub(reason(cause)));
   }
 
   private static String reason(Throwable failure) {
     if (failure instanceof ErrorResponseException refusal) {
       return refusal.errorResponse().code() + ": " + refusal.errorResponse().message();
     }
-    return failure.getCause() != null ? reason(failure.getCause()) : String.valueOf(failure.getMessage());
+    return failure.getCause() != null
+        ? reason(failure.getCause())
+        : String.valueOf(failure.getMessage());
   }
 
   @Override

@@ -1,13 +1,12 @@
 package io.starwright.warehouse.trino;
 
-import java.util.Optional;
-
-import java.util.stream.Stream;
-import java.nio.file.Path;
 import io.starwright.config.model.WarehouseSettings;
-import java.io.UncheckedIOException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The home of the tables' files. Starwright leaves Parquet there, and Trino adopts it in place. */
 public interface Store extends AutoCloseable {
@@ -29,8 +28,8 @@ public interface Store extends AutoCloseable {
   void put(Path folder, String place);
 
   /**
-   * The file at a location, where it is or as a copy in a scratch folder; empty if it is not under this
-   * store's places.
+   * The file at a location, where it is or as a copy in a scratch folder; empty if it is not under
+   * this store's places.
    */
   Optional<Path> get(String location, Path scratch);
 

@@ -5,6 +5,7 @@ import io.starwright.config.model.Schedule;
 import io.starwright.routes.Routes;
 import io.starwright.routes.files.Failures;
 import io.starwright.routes.mail.Letter;
+import io.starwright.workflows.JobNotes;
 import io.starwright.workflows.ScheduleLog;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The server's own thread: it follows the schedules and the model's file, fires the tasks' timers
- * and sends their mail.
+ * and sends their mail. In a cluster most of that is left to the senior node.
  */
 final class Rounds implements AutoCloseable {
   private static final int TICKS_IN_A_ROUND = 3;
@@ -51,26 +52,42 @@ final class Rounds implements AutoCloseable {
   }
 
   private void tick() {
+    guarded(station::lookForAbandonedWork);
     guarded(
         () -> {
           Project project = station.project();
           follow(project);
-          timetable.lookForFiles(project);
+          if (station.isSenior()) {
+            timetable.lookForFiles(project);
+          } else {
+            timetable.recordFinished();
+          }
         });
     if (ticks++ % TICKS_IN_A_ROUND == 0) {
-      // Quartz forgets a firing while the server is down, and skips one in the hour that daylight
-      // saving takes away.
-      guarded(() -> timetable.startTimedLoads(station.project()));
       guarded(station::catchUp);
-      guarded(() -> timetable.checkDeadlines(station.project()));
-      guarded(() -> station.tasks().fireTimers(station.project(), letter -> send(List.of(letter))));
-      if (nextMarts.isBefore(Instant.now())) {
-        nextMarts = Instant.now().plus(RETRY_MARTS);
-        guarded(station::retryMarts);
-      }
-      if (nextMail.isBefore(Instant.now())) {
-        send(List.of());
-      }
+      guarded(() -> station.node().ifPresent(Node::emptyCacheAfterErasure));
+      guarded(
+          () -> {
+            if (station.isSenior()) {
+              seniorRound();
+            }
+          });
+    }
+  }
+
+  private void seniorRound() {
+    // Quartz forgets a firing while the server is down, and skips one in the hour that daylight
+    // saving takes away.
+    guarded(() -> timetable.startTimedLoads(station.project()));
+    guarded(() -> timetable.checkDeadlines(station.project()));
+    guarded(() -> station.tasks().fireTimers(station.project(), letter -> send(List.of(letter))));
+    if (nextMarts.isBefore(Instant.now())) {
+      nextMarts = Instant.now().plus(RETRY_MARTS);
+      guarded(station::retryMarts);
+      guarded(() -> JobNotes.prune(station.project()));
+    }
+    if (nextMail.isBefore(Instant.now())) {
+      send(List.of());
     }
   }
 
@@ -79,9 +96,9 @@ final class Rounds implements AutoCloseable {
     if (routes == null || !schedules.equals(followed)) {
       log.follow(schedules);
       Routes earlier = routes;
-      routes =
-          Routes.forServer(
-              schedules, () -> later(() -> timetable.startTimedLoads(station.project())));
+      Runnable onFiring = () -> later(() -> timetable.startTimedLoads(station.project()));
+      station.node().ifPresent(node -> node.follow(project, onFiring));
+      routes = Routes.forServer(station.node().isPresent() ? List.of() : schedules, onFiring);
       followed = schedules;
       if (earlier != null) {
         earlier.close();
@@ -127,7 +144,7 @@ final class Rounds implements AutoCloseable {
     }
     try {
       if (thread.awaitTermination(1, TimeUnit.MINUTES)) {
-        timetable.recordFinished();
+        guarded(timetable::recordFinished);
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

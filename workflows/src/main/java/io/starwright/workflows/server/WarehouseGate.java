@@ -6,6 +6,7 @@ import io.starwright.warehouse.Warehouse;
 import io.starwright.warehouse.query.Queries;
 import io.starwright.warehouse.sql.Home;
 import io.starwright.warehouse.sql.LoadFailure;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -40,6 +41,11 @@ final class WarehouseGate implements AutoCloseable {
   private @Nullable Warehouse shared;
   private @Nullable WarehouseSettings settings;
   private @Nullable Home home;
+  private final Path spill;
+
+  WarehouseGate(Path ownFolder) {
+    this.spill = ownFolder.resolve("spill");
+  }
 
   /** The same one is kept while the settings stand, since it may hold a connection. */
   synchronized Home homeOf(Project project) {
@@ -174,9 +180,8 @@ final class WarehouseGate implements AutoCloseable {
     }
   }
 
-  private static Warehouse open(Project project) {
-    return Warehouse.openToRead(
-        project, project.stateFolder().resolve("spill"), Duration.ZERO, notice -> {});
+  private Warehouse open(Project project) {
+    return Warehouse.openToRead(project, spill, Duration.ZERO, notice -> {});
   }
 
   /** Whether a load could open the warehouse now. */

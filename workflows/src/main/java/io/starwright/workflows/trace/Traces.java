@@ -17,6 +17,7 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A project's folder of traces. They hold names, times and SQL, and no row of a source. */
 public final class Traces {
@@ -60,6 +61,16 @@ public final class Traces {
   public Tracer resume(int loadId, Progress next) {
     Disk.createFolder(folder);
     return new Tracer(events(loadId), statements(loadId), next);
+  }
+
+  /**
+   * Puts copies in the place of a load's files, so that a process which still has those open writes
+   * to nothing.
+   */
+  public void reclaim(int loadId) {
+    Stream.of(events(loadId), statements(loadId))
+        .filter(Files::exists)
+        .forEach(file -> Disk.write(file, out -> Files.copy(file, out)));
   }
 
   /** A load's trace; an empty one if none is kept. */
