@@ -14,6 +14,7 @@ import io.starwright.config.model.ScreenRule;
 import io.starwright.config.model.Snippet;
 import io.starwright.config.model.WarehouseSettings;
 import io.starwright.config.reading.ProjectReader;
+import io.starwright.config.syntax.Entry;
 import io.starwright.config.syntax.Problems;
 import io.starwright.warehouse.input.AttributeFeed;
 import io.starwright.warehouse.input.Cleanser;
@@ -64,6 +65,13 @@ public final class SqlInspector implements ProjectReader.Inspector {
       feeds.forEach(binder::check);
       project.aggregates().stream().map(StarQuery::of).forEach(binder::check);
       project.controls().stream().map(StarQuery::of).forEach(binder::check);
+    }
+  }
+
+  @Override
+  public void advise(Project project, Entry root, Problems problems) {
+    if (project.warehouse().engine() instanceof WarehouseSettings.Trino) {
+      new TrinoAdvice(project, root, problems).give();
     }
   }
 

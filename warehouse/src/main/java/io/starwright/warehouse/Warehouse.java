@@ -39,6 +39,7 @@ import io.starwright.warehouse.sql.DuckDb;
 import io.starwright.warehouse.sql.Home;
 import io.starwright.warehouse.sql.KeyMapCache;
 import io.starwright.warehouse.sql.LoadFailure;
+import io.starwright.warehouse.sql.Snapshots;
 import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.WarehouseInUse;
 import io.starwright.warehouse.trino.TrinoHome;
@@ -48,6 +49,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -161,6 +163,11 @@ public final class Warehouse implements AutoCloseable {
     try (Home home = homeOf(project)) {
       return !loads().with(Load.Status.RUNNING).isEmpty() && (home.isExclusive() || home.isFree());
     }
+  }
+
+  /** Empty if it cannot read a source by itself. */
+  public Optional<Snapshots> snapshots() {
+    return database.snapshots();
   }
 
   public LoadLog loads() {

@@ -72,7 +72,7 @@ public final class Forgetting {
 
   private List<String> erase(Dimension dimension, List<String> key) {
     Erasure.Erased erased = session.warehouse().upkeep().forget(dimension, key);
-    FileErasure files = new FileErasure(project, dimension, erased);
+    FileErasure files = new FileErasure(project, session.warehouse(), dimension, erased);
     new KeptFiles(project, session.warehouse()).prune();
     List<String> remarks =
         files.erase(session.warehouse().loads().all().stream().map(Load::id).toList());

@@ -299,7 +299,9 @@ public final class LoadRunner {
           .keepForgotten()
           .forEach(
               (dimension, members) ->
-                  remarks.addAll(new FileErasure(project, dimension, members).erase(List.of(id))));
+                  remarks.addAll(
+                      new FileErasure(project, session.warehouse(), dimension, members)
+                          .erase(List.of(id))));
     } catch (LoadFailure | UncheckedIOException e) {
       remarks.add("Old copies of source files could not be cleared away: " + Failures.describe(e));
     }

@@ -22,6 +22,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +39,9 @@ public final class ProjectReader {
   public interface Inspector {
     /** The project holds only the tables that could be read; others have been reported. */
     void inspect(Project project, Problems problems);
+
+    /** Adds warnings about a model that has no mistake. */
+    default void advise(Project project, Entry root, Problems problems) {}
   }
 
   private final Map<String, String> environment;
@@ -122,6 +127,7 @@ public final class ProjectReader {
     OperationsReader operations = new OperationsReader(folder, zone, problems);
     WarehouseReader warehouse = new WarehouseReader(root.get("warehouse"), problems);
     WarehouseSettings home = warehouse.read(folder, Variables.environmentIn(environment));
+    List<String> warnings = new ArrayList<>();
     Project project =
         new Project(
             root.get("name").text().orElse(""),
@@ -129,7 +135,7 @@ public final class ProjectReader {
             Variables.environmentIn(environment),
             text,
             models.all(),
-            problems.warnings(),
+            Collections.unmodifiableList(warnings),
             home,
             zone,
             FiscalReader.read(root.get("fiscal_calendar"), tables),
@@ -155,6 +161,8 @@ public final class ProjectReader {
     if (!problems.inFileOrder().isEmpty()) {
       throw new InvalidProjectException(problems.inFileOrder());
     }
+    inspector.advise(project, root, problems);
+    warnings.addAll(problems.warnings());
     return project;
   }
 

@@ -30,6 +30,21 @@ public record FileSelection(
 
   /** A file to read, under its id, and how many of its leading lines must not be loaded. */
   public record Chosen(SourceFile file, int id, long skippedLines) {
+    /** What the ledger records once it has been read. */
+    public LoadedFile asRead(int loadId, String signature, long lastLine) {
+      return new LoadedFile(
+          id,
+          loadId,
+          file.sourceTable(),
+          file.name(),
+          file.checksum(),
+          file.bytes(),
+          signature,
+          lastLine,
+          Math.min(skippedLines, lastLine),
+          file.position());
+    }
+
     /** As {@link LoadedFile#content}. */
     public List<Object> content() {
       return List.of(id, file.checksum());

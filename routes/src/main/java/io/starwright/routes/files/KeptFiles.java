@@ -8,6 +8,7 @@ import io.starwright.config.model.Place;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.SourceTable;
 import io.starwright.warehouse.Warehouse;
+import io.starwright.warehouse.input.InPlace;
 import io.starwright.warehouse.ledger.Checksums;
 import io.starwright.warehouse.ledger.Load;
 import java.nio.file.Files;
@@ -166,6 +167,12 @@ public final class KeptFiles {
     warehouse.loads().with(Load.Status.UNDONE).stream()
         .filter(load -> kept.contains(load.id()) && !unloaded(load.id()).isEmpty())
         .forEach(load -> needed.add(load.id()));
+    boolean mayHaveSnapshots =
+        project.tables().stream().anyMatch(table -> InPlace.isBesideWarehouse(project, table))
+            || kept.stream()
+                .flatMap(loadId -> Manifest.of(project, loadId).stream())
+                .anyMatch(
+                    manifest -> manifest.readFiles().stream().anyMatch(SourceFile::isSnapshot));
     Set<String> checksums = new HashSet<>();
     for (int loadId : kept) {
       if (needed.contains(loadId)) {
@@ -175,6 +182,10 @@ public final class KeptFiles {
       }
     }
     Shelf.of(project).retain(checksums);
+    warehouse
+        .snapshots()
+        .filter(snapshots -> mayHaveSnapshots)
+        .ifPresent(snapshots -> snapshots.retain(checksums));
     long oldest = Instant.now().minus(project.retention().archive()).toEpochMilli();
     Disk.list(archiveFolder(project)).stream()
         .filter(folder -> folder.toFile().lastModified() < oldest)

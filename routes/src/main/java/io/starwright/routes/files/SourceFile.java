@@ -2,6 +2,7 @@ package io.starwright.routes.files;
 
 import io.starwright.config.model.SourceTable;
 import io.starwright.warehouse.ledger.Position;
+import io.starwright.warehouse.sql.Snapshots;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,11 @@ public record SourceFile(
    */
   public static SourceFile leftOut(SourceTable table, String name) {
     return new SourceFile(table.qualifiedName(), name, "", 0, null);
+  }
+
+  /** Whether its content is a table on Trino, and not on the {@link Shelf}. */
+  public boolean isSnapshot() {
+    return checksum.startsWith(Snapshots.PREFIX);
   }
 
   public boolean isLeftOut() {

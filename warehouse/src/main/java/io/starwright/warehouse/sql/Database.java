@@ -11,6 +11,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -101,6 +102,19 @@ public interface Database extends AutoCloseable {
 
   /** The same for a query in the warehouse's own SQL, such as a user's measure. */
   Rows workInWarehouse(String purpose, String query);
+
+  /**
+   * Makes an expression that has a user's SQL in it fit for a query on some rows. It keeps DuckDB's
+   * meaning wherever the query runs.
+   */
+  default String keepingMeaning(String expression, Object rows) {
+    return expression;
+  }
+
+  /** Empty if the warehouse cannot read a source by itself. */
+  default Optional<Snapshots> snapshots() {
+    return Optional.empty();
+  }
 
   /** Adds the result of a query to a work table. */
   Rows extend(Rows table, String query);

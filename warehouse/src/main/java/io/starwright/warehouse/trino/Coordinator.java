@@ -17,10 +17,12 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +46,7 @@ final class Coordinator implements AutoCloseable {
   private volatile @Nullable Channel channel;
   private volatile boolean isCancelled;
   private final Errands errands = new Errands(this::forErrands);
+  private @Nullable Connection connection;
 
   Coordinator(WarehouseSettings.Trino settings, String schema) {
     this.settings = settings;
@@ -72,7 +75,8 @@ final class Coordinator implements AutoCloseable {
   private Channel channel() {
     Channel open = channel;
     if (open == null) {
-      open = new Channel(connect());
+      connection = connect();
+      open = new Channel(connection);
       open.onStatement(executed -> listener.accept(executed));
       channel = open;
       if (isCancelled) {
@@ -112,6 +116,30 @@ final class Coordinator implements AutoCloseable {
 
   void onStatement(Consumer<Database.Executed> listener) {
     this.listener = listener;
+  }
+
+  /** Does some work with another catalog and schema, or none, for the names that lack them. */
+  <T> T within(@Nullable String otherCatalog, @Nullable String otherSchema, Supplier<T> work) {
+    use(otherCatalog, otherSchema);
+    try {
+      return work.get();
+    } finally {
+      use(settings.catalog(), schema.toLowerCase(Locale.ROOT));
+    }
+  }
+
+  private void use(@Nullable String sessionCatalog, @Nullable String sessionSchema) {
+    channel();
+    try {
+      requireNonNull(connection).setCatalog(sessionCatalog);
+      connection.setSchema(sessionSchema);
+    } catch (SQLException e) {
+      throw unreachable(e);
+    }
+  }
+
+  void note(String remark) {
+    listener.accept(new Database.Executed("-- " + remark, Duration.ZERO));
   }
 
   /** Runs a statement, and returns how many rows it changed. */

@@ -190,6 +190,8 @@ final class Ferry {
   void copy(String name, LakeTable table, Horizon horizon) {
     if (!new DataFiles(trino, workArea, storage, scratch).copy(name, table, horizon)) {
       download(name, "select * from " + table.relation(horizon) + " r");
+    } else {
+      trino.note(table.rows() + " rows came from Trino");
     }
     long rows = workArea.count(name);
     if (rows != table.rows()) {
@@ -231,6 +233,7 @@ final class Ferry {
                   + " from "
                   + texts);
           workArea.discard(texts);
+          trino.note(texts.count() + " rows came from Trino");
           return table;
         });
   }

@@ -10,6 +10,7 @@ import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.Outline;
 import io.starwright.warehouse.sql.Removal;
 import io.starwright.warehouse.sql.Rows;
+import io.starwright.warehouse.sql.Snapshots;
 import io.starwright.warehouse.sql.Sql;
 import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
@@ -39,6 +40,7 @@ final class TrinoDatabase implements Database {
   private final Lake lake;
   private final Placement placement;
   private final RowChanges changes;
+  private final TrinoSnapshots snapshots;
   private final Views views;
   private final Housekeeping housekeeping;
   private final TrinoCatalog catalog;
@@ -68,6 +70,7 @@ final class TrinoDatabase implements Database {
     this.lake = new Lake(register, trino, ferry);
     this.placement = new Placement(ledger, trino, lake, ferry, settings.localRows());
     this.changes = new RowChanges(this, ledger, lake, placement);
+    this.snapshots = new TrinoSnapshots(trino, ferry);
     this.views = new Views(trino, register, lake);
     this.housekeeping = new Housekeeping(trino, register, lake, settings.keepSnapshots());
     this.catalog = new TrinoCatalog(this, ledger.catalog(), housekeeping, views, schema);
@@ -232,6 +235,18 @@ final class TrinoDatabase implements Database {
   }
 
   @Override
+  public String keepingMeaning(String expression, Object rows) {
+    return Translation.inBothDialects(
+        expression,
+        BoundExpression.forTrino(workArea(), expression, describe("select * from " + rows + " r")));
+  }
+
+  @Override
+  public Optional<Snapshots> snapshots() {
+    return Optional.of(snapshots);
+  }
+
+  @Override
   public Rows extend(Rows table, String query) {
     if (!placement.touchesTrino(
         new Outline("from " + table + " join " + Sql.enclose(query)).whole())) {
@@ -346,6 +361,7 @@ final class TrinoDatabase implements Database {
    */
   void compact() {
     placement.close();
+    snapshots.close();
     transaction(() -> housekeeping.withRemains().forEach(lake::rewrite));
     housekeeping.dropUnused(Instant.now());
     WorkSchema.dropOlder(trino, Instant.now());
@@ -359,6 +375,7 @@ final class TrinoDatabase implements Database {
       settingUp.exceptionally(triedAgainNextTime -> null).join();
       trino.resume();
       placement.close();
+      snapshots.close();
     } catch (DatabaseFailure leftForHousekeeping) {
       // What was published is not affected.
     }
