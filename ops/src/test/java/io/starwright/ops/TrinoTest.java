@@ -1,20 +1,16 @@
 package io.starwright.ops;
 
-import io.starwright.warehouse.SqlInspector;
-
-import io.starwright.warehouse.query.Queries;
-import io.starwright.config.reading.ProjectReader;
-import io.starwright.warehouse.sql.Listing;
-import java.util.Map;
-import java.util.function.Function;
-import io.starwright.config.model.Project;
-import io.starwright.warehouse.Warehouse;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.starwright.config.model.Project;
+import io.starwright.config.reading.ProjectReader;
 import io.starwright.routes.files.Disk;
+import io.starwright.warehouse.SqlInspector;
+import io.starwright.warehouse.Warehouse;
+import io.starwright.warehouse.query.Queries;
 import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.Listing;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -25,8 +21,10 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -269,20 +267,32 @@ class TrinoTest {
         .contains("read-only");
 
     Project model = new ProjectReader(Map.of(), new SqlInspector()).read(project.folder);
-    try (Warehouse warehouse = Warehouse.openToRead(model, folder.resolve("scratch"), notice -> {})) {
+    try (Warehouse warehouse =
+        Warehouse.openToRead(model, folder.resolve("scratch"), notice -> {})) {
       Queries anybodys = warehouse.queries();
-      Function<String, Listing> ask = query -> anybodys.excerpt(query, Queries.Reading.NAVIGATED, Duration.ofMinutes(3)).listing();
-      assertThat(ask.apply("select status, count(*) from etl.loads group by 1;").rows()).containsExactly(List.of("failed", "1"));
+      Function<String, Listing> ask =
+          query ->
+              anybodys.excerpt(query, Queries.Reading.NAVIGATED, Duration.ofMinutes(3)).listing();
+      assertThat(ask.apply("select status, count(*) from etl.loads group by 1;").rows())
+          .containsExactly(List.of("failed", "1"));
       String ledger = TestTrino.warehouseFor(project.folder).name() + "_ledger";
-      for (String table : List.of("system.runtime.queries", "information_schema.tables", ledger + ".etl_trino.state", "etl_rows.commits")) {
-        assertThatThrownBy(() -> ask.apply("select count(*) from " + table)).hasMessageContaining("can read only the star");
+      for (String table :
+          List.of(
+              "system.runtime.queries",
+              "information_schema.tables",
+              ledger + ".etl_trino.state",
+              "etl_rows.commits")) {
+        assertThatThrownBy(() -> ask.apply("select count(*) from " + table))
+            .hasMessageContaining("can read only the star");
       }
     }
 
     Sandbox stranger = Sandbox.retail(folder.resolve("stranger"), "");
     String own = TestTrino.warehouseFor(stranger.folder).name();
     String text = Disk.text(stranger.folder.resolve("starwright.yaml"));
-    stranger.file("starwright.yaml", text.replace(own + "?user", TestTrino.warehouseFor(project.folder).name() + "?user"));
+    stranger.file(
+        "starwright.yaml",
+        text.replace(own + "?user", TestTrino.warehouseFor(project.folder).name() + "?user"));
     assertThat(stranger.expect(1, "run")).contains("holds a warehouse whose ledger is not");
   }
 }

@@ -7,7 +7,6 @@ import io.starwright.config.model.Downstream;
 import io.starwright.config.model.Project;
 import io.starwright.config.model.Schedule;
 import io.starwright.config.reading.ProjectReader;
-import io.starwright.routes.downstream.Deliveries;
 import io.starwright.routes.files.Failures;
 import io.starwright.routes.mail.Letter;
 import io.starwright.routes.mail.Notices;
@@ -27,20 +26,16 @@ import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.SpareDuckDb;
 import io.starwright.workflows.LoadResult;
 import io.starwright.workflows.LoadRunner;
-import io.starwright.workflows.Membership;
 import io.starwright.workflows.Office;
 import io.starwright.workflows.Ownership;
 import io.starwright.workflows.Planner;
 import io.starwright.workflows.Publisher;
 import io.starwright.workflows.ScheduleLog;
 import io.starwright.workflows.Session;
-import io.starwright.workflows.Takeover;
 import io.starwright.workflows.TaskBoard;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -210,8 +205,7 @@ public final class Station implements Office, AutoCloseable {
 
   /** Tries again the marts that were down, since the next load may be a day away. */
   void retryMarts() {
-    List<Downstream.Receiver> marts =
-        FailedReceivers.of(project()).marts();
+    List<Downstream.Receiver> marts = FailedReceivers.of(project()).marts();
     if (!marts.isEmpty()
         && model.problem().isEmpty()
         && jobs().stream().allMatch(Job::isOver)
@@ -361,7 +355,9 @@ public final class Station implements Office, AutoCloseable {
   }
 
   private <T> T inSession(Job<?> job, Session.Request request, Function<Session, T> work) {
-    return node.isPresent() ? turnTaking(node.get()).run(job, request, work) : host(job, request, work);
+    return node.isPresent()
+        ? turnTaking(node.get()).run(job, request, work)
+        : host(job, request, work);
   }
 
   private TurnTaking turnTaking(Node own) {

@@ -1,14 +1,14 @@
 package io.starwright.workflows.server;
 
-import io.starwright.workflows.Takeover;
-import io.starwright.warehouse.ledger.Load;
-import java.util.function.Function;
-import java.util.function.Consumer;
 import io.starwright.routes.files.Failures;
-import io.starwright.workflows.Session;
-import io.starwright.workflows.Membership;
-import io.starwright.warehouse.sql.LoadFailure;
+import io.starwright.warehouse.ledger.Load;
 import io.starwright.warehouse.postgres.Turn;
+import io.starwright.warehouse.sql.LoadFailure;
+import io.starwright.workflows.Membership;
+import io.starwright.workflows.Session;
+import io.starwright.workflows.Takeover;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Has a node do each job in a turn of its own, and finish the turns that others have left. */
 record TurnTaking(Station station, Membership membership, Consumer<String> notices) {
@@ -29,7 +29,10 @@ record TurnTaking(Station station, Membership membership, Consumer<String> notic
     return inTurn(job, request, work);
   }
 
-  /** Once the lease has ended, the failure to finish the turn says more than whatever the work has met. */
+  /**
+   * Once the lease has ended, the failure to finish the turn says more than whatever the work has
+   * met.
+   */
   private <T> T inTurn(Job<?> job, Session.Request request, Function<Session, T> work) {
     try {
       return station.host(job, request, work);
@@ -47,7 +50,10 @@ record TurnTaking(Station station, Membership membership, Consumer<String> notic
     }
     notices.accept("Taking over " + left.describe() + " from a process that has left the cluster.");
     try {
-      inTurn(job, request, session -> new Takeover(session, left, membership.settings().attempts()).finish())
+      inTurn(
+              job,
+              request,
+              session -> new Takeover(session, left, membership.settings().attempts()).finish())
           .ifPresent(load -> station.report(load, job.by()));
     } catch (RuntimeException e) {
       notices.accept("It could not be finished: " + Failures.describe(e));
