@@ -183,7 +183,7 @@
               <systemPropertyVariables>
                 <warehouse>trino</warehouse>
                 <!-- Parts of names, with commas between them. All would take too long. -->
-                <scenario>contract/plan-and-undo</scenario>
+                <scenario>contract/plan-and-undo,aggregates/only-touched-groups</scenario>
               </systemPropertyVariables>
             </configuration>
           </execution>
