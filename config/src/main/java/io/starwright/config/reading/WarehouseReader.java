@@ -44,7 +44,8 @@ final class WarehouseReader {
     Duration patience = entry.get("wait").duration().orElse(usualPatience);
     boolean isServer = url.startsWith("jdbc:postgresql:");
     String schema = entry.get("schema").text().orElse(isServer ? "public" : "main");
-    if (schema.matches("(?i)etl(_undo|_workflows|_rows|_work)?|information_schema|pg_.*|")) {
+    if (schema.matches(
+        "(?i)etl(_undo|_workflows|_rows|_extracts|_work_.*)?|information_schema|pg_.*|")) {
       problems.add(
           entry.get("schema").line(),
           "the schema '" + schema + "' is reserved",

@@ -92,13 +92,7 @@ public final class PostgresDatabase implements Database {
 
   @Override
   public void onStatement(Consumer<Executed> listener) {
-    // The two run side by side.
-    Consumer<Executed> inTurn =
-        executed -> {
-          synchronized (listener) {
-            listener.accept(executed);
-          }
-        };
+    Consumer<Executed> inTurn = Executed.inTurn(listener);
     workArea.onStatement(inTurn);
     server.channel().onStatement(inTurn);
   }

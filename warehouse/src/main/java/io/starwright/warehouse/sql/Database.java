@@ -1,7 +1,5 @@
 package io.starwright.warehouse.sql;
 
-import static io.starwright.warehouse.sql.Sql.each;
-
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -33,7 +31,17 @@ public interface Database extends AutoCloseable {
   }
 
   /** A statement that has run. */
-  record Executed(String sql, Duration time) {}
+  record Executed(String sql, Duration time) {
+
+    /** Lets connections that run side by side share a listener. */
+    public static Consumer<Executed> inTurn(Consumer<Executed> listener) {
+      return executed -> {
+        synchronized (listener) {
+          listener.accept(executed);
+        }
+      };
+    }
+  }
 
   /** The DuckDB that holds the work area. It may know nothing of the stored tables. */
   DuckDbDatabase workArea();

@@ -1,10 +1,5 @@
 package io.starwright.warehouse.sql;
 
-import static io.starwright.warehouse.sql.Sql.concat;
-import static io.starwright.warehouse.sql.Sql.anyOf;
-
-import static io.starwright.warehouse.sql.Sql.allOf;
-import static io.starwright.warehouse.sql.Sql.each;
 import static java.util.stream.Collectors.joining;
 
 import java.time.Instant;

@@ -106,12 +106,7 @@ final class TrinoDatabase implements Database {
 
   @Override
   public void onStatement(Consumer<Executed> listener) {
-    Consumer<Executed> inTurn =
-        executed -> {
-          synchronized (listener) {
-            listener.accept(executed);
-          }
-        };
+    Consumer<Executed> inTurn = Executed.inTurn(listener);
     ledger.onStatement(listener);
     trino.onStatement(
         executed ->
