@@ -17,7 +17,6 @@ import io.starwright.warehouse.overview.Words;
 import io.starwright.warehouse.sql.DatabaseFailure;
 import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.Snapshots;
-import io.starwright.warehouse.sql.Sql;
 import io.starwright.warehouse.sql.SqlColumn;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -111,7 +110,12 @@ public final class Landing implements AutoCloseable {
           place.capture() instanceof Place.Watermark watermark
               ? Optional.of(
                   new WatermarkWindow(
-                      context, retries, table, watermark, SqlColumn.namesOf(all), Sql::quote))
+                      context,
+                      retries,
+                      table,
+                      watermark,
+                      SqlColumn.namesOf(all),
+                      snapshots::nameInSql))
               : Optional.empty();
       Appetite appetite = context.appetites().apply(table);
       String where = window.map(WatermarkWindow::where).orElse("");

@@ -53,4 +53,9 @@ public interface Snapshots {
   default void retain(Set<String> checksums) {
     kept().stream().filter(checksum -> !checksums.contains(checksum)).forEach(this::drop);
   }
+
+  /** A column's name as a source's SQL has it. */
+  default String nameInSql(String column) {
+    return Sql.quote(column);
+  }
 }
