@@ -198,8 +198,7 @@ public final class Session implements AutoCloseable {
     if (open == null) {
       open = openWarehouse();
       // This process has the lock or the turn, and runs one session at a time, so no load that is
-      // marked as
-      // running can be.
+      // marked as running can be.
       for (Load load : open.loads().with(Load.Status.RUNNING)) {
         open.loads().fail(load.id(), KILLED);
         emit(RunEvents.State.FAIL, project(), load.id());

@@ -13,7 +13,6 @@ import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.SqlColumn;
 import io.trino.jdbc.TrinoConnection;
 import io.trino.jdbc.TrinoDriver;
-import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -46,7 +45,7 @@ final class Coordinator implements AutoCloseable {
   private volatile @Nullable Channel channel;
   private volatile boolean isCancelled;
   private final Errands errands = new Errands(this::forErrands);
-  private @Nullable Connection connection;
+  private @Nullable TrinoConnection connection;
 
   Coordinator(WarehouseSettings.Trino settings, String schema) {
     this.settings = settings;
@@ -77,7 +76,11 @@ final class Coordinator implements AutoCloseable {
     if (open == null) {
       connection = connect();
       open = new Channel(connection);
-      open.onStatement(executed -> listener.accept(executed));
+      open.onStatement(
+          executed ->
+              listener.accept(
+                  new Database.Executed(
+                      "/* Trino */ " + withoutRows(executed.sql()), executed.time())));
       channel = open;
       if (isCancelled) {
         open.cancel();
@@ -86,7 +89,15 @@ final class Coordinator implements AutoCloseable {
     return open;
   }
 
-  private Connection connect() {
+  /**
+   * A statement without the rows that {@link Ferry#inText} has written into it, which no log may
+   * keep.
+   */
+  private static String withoutRows(String statement) {
+    return statement.replaceAll("\\(values (?:'[^']*+'|[^'v]++)*+v \\(", "(values ...) v (");
+  }
+
+  private TrinoConnection connect() {
     Link link = settings.link();
     try {
       TrinoConnection connection =
@@ -96,7 +107,7 @@ final class Coordinator implements AutoCloseable {
       connection.setTimeZoneId("UTC");
       connection.setLocale(Locale.US);
       connection.setClientInfo("ApplicationName", "starwright");
-      // Counting distinct values costs a write a fifth more, and most tables last for one load.
+      // Counting distinct values adds to each write, and most tables last for one load.
       connection.setSessionProperty(
           settings.catalog() + ".collect_extended_statistics_on_write", "false");
       return connection;
@@ -194,9 +205,7 @@ final class Coordinator implements AutoCloseable {
               try {
                 // With dynamic filters, a join in Trino 476 loses the pairs that are equal in being
                 // null.
-                statement
-                    .getConnection()
-                    .unwrap(TrinoConnection.class)
+                requireNonNull(connection)
                     .setSessionProperty(
                         "enable_dynamic_filtering",
                         String.valueOf(!NULL_SAFE.matcher(text).find()));

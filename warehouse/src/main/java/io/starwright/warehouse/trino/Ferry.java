@@ -174,11 +174,6 @@ final class Ferry {
         .filter(text -> text.length() <= MOST_CHARACTERS_IN_TEXT);
   }
 
-  /** A statement without the rows that are written into it, which no log may keep. */
-  static String withoutRows(String statement) {
-    return statement.replaceAll("\\(values (?:'[^']*+'|[^'v]++)*+v \\(", "(values ...) v (");
-  }
-
   /** A select list that gives each column the value of an expression. */
   static String typed(List<SqlColumn> columns, List<String> expressions) {
     return IntStream.range(0, columns.size())

@@ -3,9 +3,9 @@ package io.starwright.warehouse.trino;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
+import static java.util.Objects.requireNonNull;
 
 import io.starwright.warehouse.postgres.PostgresDatabase;
-import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.DatabaseFailure;
 import io.starwright.warehouse.sql.DuckDbDatabase;
 import io.starwright.warehouse.sql.Outline;
@@ -13,7 +13,6 @@ import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.Sql;
 import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -23,7 +22,6 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +39,6 @@ final class Placement implements AutoCloseable {
   private final Ferry ferry;
   private final WorkSchema workSchema;
   private final long localRows;
-  private Consumer<Database.Executed> listener = executed -> {};
 
   /** A work table on Trino. */
   private record Remote(TableName table, List<SqlColumn> columns, long rows) {
@@ -74,10 +71,6 @@ final class Placement implements AutoCloseable {
     this.localRows = localRows;
   }
 
-  void onStatement(Consumer<Database.Executed> listener) {
-    this.listener = listener;
-  }
-
   private Stream<LakeTable> lakeTablesOf(Outline.Relation relation) {
     return relation.stored().stream().flatMap(name -> lake.find(name).stream());
   }
@@ -103,11 +96,8 @@ final class Placement implements AutoCloseable {
   boolean isFar(Outline.Relation relation) {
     return readsFarTable(relation)
         || relation.work().stream()
-            .anyMatch(
-                name ->
-                    madeOnTrino.containsKey(name)
-                        && !downloaded.contains(name)
-                        && madeOnTrino.get(name).rows() > localRows);
+            .filter(this::isOnlyOnTrino)
+            .anyMatch(name -> requireNonNull(madeOnTrino.get(name)).rows() > localRows);
   }
 
   OptionalLong knownCount(String relation) {
@@ -145,9 +135,7 @@ final class Placement implements AutoCloseable {
   }
 
   private void noteRefusal(String reason, Outline query) {
-    listener.accept(
-        new Database.Executed(
-            "-- not on Trino: " + reason + "\n" + query.textOf(query.whole()), Duration.ZERO));
+    trino.note("not on Trino: " + reason + "\n" + query.textOf(query.whole()));
   }
 
   /** A query that has a user's measures, and so must run on Trino. */
@@ -190,17 +178,15 @@ final class Placement implements AutoCloseable {
         .map(
             translated ->
                 translated.rewrite(
-                    part ->
-                        nameOf(part)
-                            .map(
-                                name ->
-                                    lake.find(name)
-                                        .map(table -> table.relation(lake.horizon()))
-                                        .or(
-                                            () ->
-                                                Optional.ofNullable(madeOnTrino.get(name))
-                                                    .map(Remote::relation))
-                                        .orElseGet(() -> send(toSend.getOrDefault(name, name))))));
+                    part -> nameOf(part).map(name -> onTrino(toSend.getOrDefault(name, name)))));
+  }
+
+  /** A table, or a relation that reads nothing of Trino's, as Trino can read it. */
+  private String onTrino(String relation) {
+    return lake.find(relation)
+        .map(table -> table.relation(lake.horizon()))
+        .or(() -> Optional.ofNullable(madeOnTrino.get(relation)).map(Remote::relation))
+        .orElseGet(() -> send(relation));
   }
 
   private static Optional<String> nameOf(Outline.Part part) {
@@ -238,10 +224,8 @@ final class Placement implements AutoCloseable {
   String forHere(Outline statement) {
     return statement.rewrite(
         part -> {
-          if (part instanceof Outline.Work table
-              && madeOnTrino.containsKey(table.name())
-              && !downloaded.contains(table.name())) {
-            Remote remote = madeOnTrino.get(table.name());
+          if (part instanceof Outline.Work table && isOnlyOnTrino(table.name())) {
+            Remote remote = requireNonNull(madeOnTrino.get(table.name()));
             if (remote.rows() == 0) {
               makeEmpty(table.name(), remote.columns());
             } else {

@@ -13,6 +13,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +50,7 @@ final class Register {
   record Use(TableName name, String store, Instant changedAt, boolean isOver) {}
 
   private final PostgresDatabase ledger;
+  private Optional<String> id = Optional.empty();
 
   Register(PostgresDatabase ledger) {
     this.ledger = ledger;
@@ -56,6 +58,14 @@ final class Register {
 
   boolean exists() {
     return ledger.catalog().has(STATE);
+  }
+
+  /** Empty until the register exists. It never changes, and each table's location has it. */
+  Optional<String> id() {
+    if (id.isEmpty() && exists()) {
+      id = Optional.of(state().id());
+    }
+    return id;
   }
 
   void create(String catalog) {

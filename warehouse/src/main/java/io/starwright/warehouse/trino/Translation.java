@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.starwright.warehouse.sql.Outline;
 import io.starwright.warehouse.sql.Sql;
+import io.starwright.warehouse.sql.TrinoValues;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -273,8 +274,9 @@ final class Translation {
         .filter(value -> !value.equals(argument) && !value.strip().matches("null|'[^']*'"))
         .map(
             value ->
-                sql("if(starts_with(typeof({value}), 'timestamp'), regexp_replace(cast({value} as"
-                        + " varchar), '(\\.\\d*[1-9])0+$|\\.0+$', '$1'), cast({value} as varchar))")
+                sql("if(starts_with(typeof({value}), 'timestamp'), {time}, cast({value} as"
+                        + " varchar))")
+                    .with("time", TrinoValues.text(value, "timestamp"))
                     .with("value", value)
                     .text());
   }

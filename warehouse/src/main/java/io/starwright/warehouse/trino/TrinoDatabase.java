@@ -65,7 +65,7 @@ final class TrinoDatabase implements Database {
             trino,
             ledger.workArea(),
             storage,
-            () -> settings.catalog() + (register.exists() ? "-" + register.state().id() : ""),
+            () -> settings.catalog() + register.id().map(id -> "-" + id).orElse(""),
             scratch);
     this.lake = new Lake(register, trino, ferry);
     this.placement = new Placement(ledger, trino, lake, ferry, settings.localRows());
@@ -106,13 +106,8 @@ final class TrinoDatabase implements Database {
 
   @Override
   public void onStatement(Consumer<Executed> listener) {
-    Consumer<Executed> inTurn = Executed.inTurn(listener);
     ledger.onStatement(listener);
-    trino.onStatement(
-        executed ->
-            inTurn.accept(
-                new Executed("/* Trino */ " + Ferry.withoutRows(executed.sql()), executed.time())));
-    placement.onStatement(inTurn);
+    trino.onStatement(Executed.inTurn(listener));
   }
 
   @Override
