@@ -12,7 +12,7 @@
   <description>Camel routes that move records and send mail.</description>
 
   <properties>
-    <debezium.version>3.7.1.Final</debezium.version>
+    <debezium.version>3.8.0.Final</debezium.version>
   </properties>
 
   <dependencies>
@@ -44,12 +44,11 @@
     <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
-      <version>2.21.0</version>
     </dependency>
     <dependency>
       <groupId>com.dynatrace.hash4j</groupId>
       <artifactId>hash4j</artifactId>
-      <version>0.31.0</version>
+      <version>0.32.0</version>
     </dependency>
     <dependency>
       <groupId>org.apache.camel</groupId>
@@ -76,7 +75,7 @@
     <dependency>
       <groupId>org.apache.httpcomponents.client5</groupId>
       <artifactId>httpclient5</artifactId>
-      <version>5.6.3</version>
+      <version>5.7</version>
     </dependency>
     <dependency>
       <groupId>io.openlineage</groupId>
@@ -98,7 +97,7 @@
     <dependency>
       <groupId>com.github.mwiede</groupId>
       <artifactId>jsch</artifactId>
-      <version>2.28.8</version>
+      <version>2.28.10</version>
     </dependency>
     <dependency>
       <groupId>org.dhatim</groupId>
@@ -109,7 +108,7 @@
       <!-- The compiler must see the annotations on the driver's classes. -->
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>
-      <version>3.55.1</version>
+      <version>4.5.0</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -118,6 +117,10 @@
       <version>${debezium.version}</version>
       <!-- The embedded engine runs no Kafka Connect server, and talks to no broker. -->
       <exclusions>
+        <exclusion>
+          <groupId>org.apache.kafka</groupId>
+          <artifactId>connect-file</artifactId>
+        </exclusion>
         <exclusion>
           <groupId>org.eclipse.jetty</groupId>
           <artifactId>*</artifactId>
@@ -182,7 +185,7 @@
     <dependency>
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
-      <version>3.54.1.0</version>
+      <version>3.55.0.0</version>
       <scope>runtime</scope>
     </dependency>
     <!-- For users' own routes. -->

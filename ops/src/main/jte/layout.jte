@@ -17,7 +17,7 @@
   <link rel="stylesheet" href="/assets/base.css">
   <link rel="stylesheet" href="/assets/parts.css">
   <link rel="stylesheet" href="/assets/profile.css">
-  <script defer src="/assets/lib/htmx.org/2.0.10/dist/htmx.min.js"></script>
+  <script defer src="/assets/lib/htmx.org/2.0.11/dist/htmx.min.js"></script>
   <script defer src="/assets/console.js"></script>
   @if(section.equals("Docs"))
     <link rel="stylesheet" href="/assets/docs.css">

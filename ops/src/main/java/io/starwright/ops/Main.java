@@ -36,13 +36,11 @@ public final class Main {
     // program's.
     Runtime.getRuntime()
         .addShutdownHook(
-            new Thread(
-                () -> {
-                  if (!status.isDone() && terminal.interrupt()) {
-                    Runtime.getRuntime()
-                        .halt(status.completeOnTimeout(1, 60, TimeUnit.SECONDS).join());
-                  }
-                }));
+            new Thread(() -> {
+              if (!status.isDone() && terminal.interrupt()) {
+                Runtime.getRuntime().halt(status.completeOnTimeout(1, 60, TimeUnit.SECONDS).join());
+              }
+            }));
     status.complete(run(terminal, List.of(arguments)));
     System.exit(status.join());
   }

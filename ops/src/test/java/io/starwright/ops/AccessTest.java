@@ -135,9 +135,8 @@ class AccessTest {
           .as(path)
           .isEqualTo(401);
     }
-    ACTIONS.forEach(
-        action ->
-            assertThat(form("/api" + action, "none=1", "").statusCode()).as(action).isEqualTo(401));
+    ACTIONS.forEach(action ->
+        assertThat(form("/api" + action, "none=1", "").statusCode()).as(action).isEqualTo(401));
     assertThat(get("/nowhere", "none=1").body()).contains("no such page").doesNotContain("retail");
     assertThat(get("/health", "none=1").body()).isEqualToIgnoringWhitespace("{\"status\":\"up\"}");
   }
@@ -158,11 +157,10 @@ class AccessTest {
     assertThat(
             Server.send(server.request("/api/status").header("Authorization", bearer)).statusCode())
         .isEqualTo(200);
-    ACTIONS.forEach(
-        action ->
-            assertThat(form("/api" + action, "none=1", "{}", "Authorization", bearer).statusCode())
-                .as(action)
-                .isEqualTo(403));
+    ACTIONS.forEach(action ->
+        assertThat(form("/api" + action, "none=1", "{}", "Authorization", bearer).statusCode())
+            .as(action)
+            .isEqualTo(403));
     assertThat(server.post(403, "/loads", "{\"allow_data_loss\": true}").get("error").asString())
         .contains("admin");
 
@@ -294,12 +292,10 @@ class AccessTest {
                 .body())
         .contains("refused or has lapsed");
     Stream.of("aud", "nonce", "iss", IdentityProvider.FORGED)
-        .forEach(
-            claim ->
-                assertThat(
-                        signInAs(Map.of("groups", "etl-team", claim, "another"), path -> path)
-                            .body())
-                    .as(claim)
-                    .contains("cannot be trusted"));
+        .forEach(claim ->
+            assertThat(
+                    signInAs(Map.of("groups", "etl-team", claim, "another"), path -> path).body())
+                .as(claim)
+                .contains("cannot be trusted"));
   }
 }

@@ -108,15 +108,14 @@ class AccumulationOrderTest {
           .file(
               "data/events" + load + ".csv",
               share(events, load - 1, load).stream()
-                  .map(
-                      one ->
-                          row(
-                              one.id(),
-                              date(one.sent()),
-                              one.state(),
-                              one.sku(),
-                              date(one.ordered()),
-                              date(one.shipped())))
+                  .map(one ->
+                      row(
+                          one.id(),
+                          date(one.sent()),
+                          one.state(),
+                          one.sku(),
+                          date(one.ordered()),
+                          date(one.shipped())))
                   .collect(joining("\n", "id,sent,state,sku,ordered,shipped\n", "\n")))
           .file(
               "data/costs" + load + ".csv",

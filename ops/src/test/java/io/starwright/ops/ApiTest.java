@@ -178,10 +178,8 @@ class ApiTest {
     }
     try (Server server = new Server(project)) {
       Server.soon()
-          .untilAsserted(
-              () ->
-                  assertThat(server.text("/loads/2"))
-                      .contains("failed at Aggregate", "it was killed"));
+          .untilAsserted(() ->
+              assertThat(server.text("/loads/2")).contains("failed at Aggregate", "it was killed"));
     }
   }
 

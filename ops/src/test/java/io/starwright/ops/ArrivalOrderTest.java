@@ -105,11 +105,10 @@ class ArrivalOrderTest {
     boolean rejects = seed % 2 == 0;
     Sandbox project =
         new Sandbox(folder).model(MODEL.replace("%s", rejects ? "reject" : "unknown"));
-    deliveries.forEach(
-        (load, files) -> {
-          files.forEach((name, lines) -> project.file("data/" + name, String.join("\n", lines)));
-          project.run("2025-01-01");
-        });
+    deliveries.forEach((load, files) -> {
+      files.forEach((name, lines) -> project.file("data/" + name, String.join("\n", lines)));
+      project.run("2025-01-01");
+    });
 
     List<Sale> loaded =
         sales.stream()
@@ -127,19 +126,18 @@ class ArrivalOrderTest {
                     + " (shop_key)"))
         .containsExactlyInAnyOrderElementsOf(
             loaded.stream()
-                .map(
-                    sale ->
-                        sale.id()
-                            + ","
-                            + sale.amount()
-                            + ","
-                            + sale.person()
-                            + ","
-                            + at(people, sale.person(), sale.day()).map(Version::from).orElse(FIRST)
-                            + ","
-                            + at(shops, sale.shop(), sale.day())
-                                .map(version -> sale.shop() + "," + version.from())
-                                .orElse("," + FIRST))
+                .map(sale ->
+                    sale.id()
+                        + ","
+                        + sale.amount()
+                        + ","
+                        + sale.person()
+                        + ","
+                        + at(people, sale.person(), sale.day()).map(Version::from).orElse(FIRST)
+                        + ","
+                        + at(shops, sale.shop(), sale.day())
+                            .map(version -> sale.shop() + "," + version.from())
+                            .orElse("," + FIRST))
                 .toList());
     assertThat(project.query("select id from dim_person where is_inferred"))
         .containsExactlyInAnyOrderElementsOf(

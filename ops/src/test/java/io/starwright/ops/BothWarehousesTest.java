@@ -60,13 +60,12 @@ class BothWarehousesTest {
     assertThat(loaded).hasSize(4);
 
     // A computed column is worked out in DuckDB, so the stored rows go there and back.
-    projects.forEach(
-        project ->
-            project
-                .model(
-                    model.replace(
-                        "b: boolean,", "b: boolean, n: { type: integer, sql: length(Text) },"))
-                .run("2024-01-02"));
+    projects.forEach(project ->
+        project
+            .model(
+                model.replace(
+                    "b: boolean,", "b: boolean, n: { type: integer, sql: length(Text) },"))
+            .run("2024-01-02"));
     assertThat(agreed(values)).isEqualTo(loaded);
     assertThat(agreed("select max(n) from fact_t")).containsExactly("1500000");
   }
@@ -221,10 +220,9 @@ warehouse: { schema: star }
     server.sql("drop view star.total");
     file.expect(0, "restore", backup, "--replace");
     assertThat(agreed(star)).containsExactly("Eger,0,10.00", "Gyor,0,10.00", "Pecs,1,10.00");
-    projects.forEach(
-        project ->
-            Stream.of(3, 2)
-                .forEach(load -> assertThat(project.expect(0, "undo")).contains("Load " + load)));
+    projects.forEach(project ->
+        Stream.of(3, 2)
+            .forEach(load -> assertThat(project.expect(0, "undo")).contains("Load " + load)));
     assertThat(agreed(star)).containsExactly("Gyor,1,10.00");
   }
 }

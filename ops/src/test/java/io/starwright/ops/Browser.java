@@ -53,9 +53,8 @@ final class Browser implements AutoCloseable {
         .map(folder -> new File(folder, program))
         .filter(File::canExecute)
         .findFirst()
-        .orElseThrow(
-            () ->
-                new IllegalStateException("The console's tests need " + program + " on the PATH."));
+        .orElseThrow(() ->
+            new IllegalStateException("The console's tests need " + program + " on the PATH."));
   }
 
   Browser open(String address) {

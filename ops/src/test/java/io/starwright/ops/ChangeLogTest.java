@@ -205,9 +205,8 @@ class ChangeLogTest {
             task -> new Thread(task).start());
     try {
       Server.soon()
-          .until(
-              () ->
-                  !ask("select pid from pg_stat_activity where wait_event = 'SyncRep'").isEmpty());
+          .until(() ->
+              !ask("select pid from pg_stat_activity where wait_event = 'SyncRep'").isEmpty());
       assertThat(project.expect(1, "run")).contains("not visible yet");
     } finally {
       source("select pg_cancel_backend(pid) from pg_stat_activity where wait_event = 'SyncRep'");

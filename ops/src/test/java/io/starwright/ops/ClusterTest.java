@@ -121,16 +121,15 @@ class ClusterTest {
 
   private static void awaitHeldUp(int load, int attempt) {
     Server.soon()
-        .until(
-            () ->
-                rows("select 1 from pg_locks, etl_workflows.turn where not granted and relation ="
-                         + " cast('etl.table_versions' as regclass) and pid in (select pid from"
-                         + " pg_locks where locktype = 'advisory' and objid = lease) and load_id = "
-                            + load
-                            + " and attempts = "
-                            + attempt)
-                        .size()
-                    == 1);
+        .until(() ->
+            rows("select 1 from pg_locks, etl_workflows.turn where not granted and relation ="
+                        + " cast('etl.table_versions' as regclass) and pid in (select pid from"
+                        + " pg_locks where locktype = 'advisory' and objid = lease) and load_id = "
+                        + load
+                        + " and attempts = "
+                        + attempt)
+                    .size()
+                == 1);
   }
 
   /** Has a node take a new sale as far as the obstacle, and returns the path of its job. */
@@ -196,7 +195,7 @@ class ClusterTest {
   @Test
   @Order(2)
   void aLoadIsShownCancelledAndAnsweredOnAnotherNode() throws SQLException {
-    try (Connection unused = obstacle()) {
+    try (var _ = obstacle()) {
       String job = loadSale(first, 2, 20);
       awaitHeldUp(2, 1);
       assertThat(second.get("/loads/2").get("status").asString()).isEqualTo("running");
@@ -241,10 +240,9 @@ class ClusterTest {
 
     Server.soon()
         .during(Duration.ofSeconds(4))
-        .until(
-            () ->
-                rows("select status from etl.loads where started_by = 'schedule once'")
-                    .equals(List.of("published")));
+        .until(() ->
+            rows("select status from etl.loads where started_by = 'schedule once'")
+                .equals(List.of("published")));
 
     assertThat(rows("select instance_name from etl_workflows.qrtz_scheduler_state")).hasSize(2);
     assertThat(rows("select cron_expression from etl_workflows.qrtz_cron_triggers"))
@@ -258,7 +256,7 @@ class ClusterTest {
   @Test
   @Order(4)
   void aNodeThatWasPausedChangesNothingAndJoinsAgain() throws Exception {
-    try (Connection unused = obstacle()) {
+    try (var _ = obstacle()) {
       loadSale(first, 5, 50);
       awaitHeldUp(5, 1);
       first.signal("STOP");
@@ -313,7 +311,7 @@ class ClusterTest {
   @Order(5)
   void theLoadOfANodeThatIsKilledIsPublishedOnceFromItsKeptFiles() throws Exception {
     String job;
-    try (Connection unused = obstacle()) {
+    try (var _ = obstacle()) {
       job = loadSale(first, 6, 60);
       awaitHeldUp(6, 1);
       project.file("data/sales.csv", SALES + "6,2024-01-01,C1,999\n");
@@ -332,7 +330,7 @@ class ClusterTest {
   @Order(6)
   void anApprovalOutlivesANodeThatIsStopped() throws Exception {
     second.get(loadSale(second, 7, 7000) + "?wait=120");
-    try (Connection unused = obstacle()) {
+    try (var _ = obstacle()) {
       second.post(202, "/loads/7/approve?wait=0", "");
       awaitHeldUp(7, 1);
       second.close();
@@ -350,7 +348,7 @@ class ClusterTest {
   @Test
   @Order(7)
   void aLoadThatOutlastsItsNodesIsGivenUp() throws Exception {
-    try (Connection unused = obstacle()) {
+    try (var _ = obstacle()) {
       loadSale(first, 8, 80);
       for (int attempt = 1; attempt <= 2; attempt++) {
         awaitHeldUp(8, attempt);

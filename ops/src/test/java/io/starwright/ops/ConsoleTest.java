@@ -348,17 +348,16 @@ class ConsoleTest {
             "E3",
             "/members/customer",
             "Ada")
-        .forEach(
-            (page, text) ->
-                assertThat(browser.open(server.address + page).sees(text).html())
-                    .as(page)
-                    .doesNotContain(
-                        "<button class=\"primary\"",
-                        "/approve",
-                        "/undo",
-                        "/claim",
-                        "/withdraw",
-                        "name=\"action\""));
+        .forEach((page, text) ->
+            assertThat(browser.open(server.address + page).sees(text).html())
+                .as(page)
+                .doesNotContain(
+                    "<button class=\"primary\"",
+                    "/approve",
+                    "/undo",
+                    "/claim",
+                    "/withdraw",
+                    "name=\"action\""));
     assertThat(browser.errors()).isEmpty();
 
     // Hiding the buttons is a courtesy. The server must refuse the forms too, with the viewer's own

@@ -51,15 +51,14 @@ class CrashTest {
     project.file(
         "data/sales.csv",
         IntStream.range(day * 100_000, day * 100_000 + 150_000)
-            .mapToObj(
-                i ->
-                    i
-                        + ",2024-01-0"
-                        + (1 + i % 4)
-                        + " 10:00:00,C"
-                        + i % 20_030
-                        + ","
-                        + (i % 50_000 == 0 ? "bad" : i % 100 + day))
+            .mapToObj(i ->
+                i
+                    + ",2024-01-0"
+                    + (1 + i % 4)
+                    + " 10:00:00,C"
+                    + i % 20_030
+                    + ","
+                    + (i % 50_000 == 0 ? "bad" : i % 100 + day))
             .collect(joining("\n", "id,sold_at,customer,amount\n", "\n")));
   }
 
@@ -118,9 +117,8 @@ class CrashTest {
       if (project.warehouse == TestWarehouse.POSTGRESQL) {
         // A commit that has reached the server goes on.
         Server.soon()
-            .until(
-                () ->
-                    project.query("select 1 from pg_locks where locktype = 'advisory'").isEmpty());
+            .until(() ->
+                project.query("select 1 from pg_locks where locktype = 'advisory'").isEmpty());
       }
       point++;
 

@@ -384,13 +384,12 @@ class DatabaseSourceTest {
           CompletableFuture.supplyAsync(
               () -> project.expect(status, "run"), task -> new Thread(task).start());
       Server.soon()
-          .until(
-              () ->
-                  run.isDone()
-                      || holder
-                          .executeQuery(
-                              "select 1 from pg_locks where locktype = 'advisory' and not granted")
-                          .next());
+          .until(() ->
+              run.isDone()
+                  || holder
+                      .executeQuery(
+                          "select 1 from pg_locks where locktype = 'advisory' and not granted")
+                      .next());
       return run;
     }
 
@@ -478,11 +477,10 @@ class DatabaseSourceTest {
           .doesNotContain(wrong, ThrowawayDatabase.PASSWORD);
       try (Stream<Path> files = Files.walk(project.folder.resolve(".starwright"))) {
         assertThat(files.filter(Files::isRegularFile))
-            .allSatisfy(
-                file ->
-                    assertThat(file)
-                        .content(StandardCharsets.ISO_8859_1)
-                        .doesNotContain(wrong, ThrowawayDatabase.PASSWORD));
+            .allSatisfy(file ->
+                assertThat(file)
+                    .content(StandardCharsets.ISO_8859_1)
+                    .doesNotContain(wrong, ThrowawayDatabase.PASSWORD));
       }
     }
   }

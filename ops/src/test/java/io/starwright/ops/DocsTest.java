@@ -250,19 +250,15 @@ class DocsTest {
         Pattern.compile("(?s)translate\\((\\d+) (\\d+)\\).*?width=\"(\\d+)\" height=\"(\\d+)\"")
             .matcher(read("diagram-large.svg"))
             .results()
-            .map(
-                box ->
-                    IntStream.rangeClosed(1, 4).map(i -> Integer.parseInt(box.group(i))).toArray())
+            .map(box ->
+                IntStream.rangeClosed(1, 4).map(i -> Integer.parseInt(box.group(i))).toArray())
             .map(box -> new Rectangle(box[0], box[1], box[2], box[3]))
             .toList();
     assertThat(boxes)
         .hasSize(61)
-        .allSatisfy(
-            box -> {
-              assertThat(boxes).filteredOn(box::intersects).hasSize(1);
-              assertThat(new Rectangle(1200, 1400).contains(box))
-                  .as("%s fits a page", box)
-                  .isTrue();
-            });
+        .allSatisfy(box -> {
+          assertThat(boxes).filteredOn(box::intersects).hasSize(1);
+          assertThat(new Rectangle(1200, 1400).contains(box)).as("%s fits a page", box).isTrue();
+        });
   }
 }

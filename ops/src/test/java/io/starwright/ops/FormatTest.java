@@ -58,27 +58,25 @@ class FormatTest {
   }
 
   private static byte[] zip(String... namesAndTexts) throws IOException {
-    return bytes(
-        out -> {
-          try (ZipOutputStream zip = new ZipOutputStream(out)) {
-            zip.setLevel(Deflater.NO_COMPRESSION);
-            for (int i = 0; i < namesAndTexts.length; i += 2) {
-              zip.putNextEntry(new ZipEntry(namesAndTexts[i]));
-              zip.write(namesAndTexts[i + 1].getBytes(UTF_8));
-            }
-          }
-        });
+    return bytes(out -> {
+      try (ZipOutputStream zip = new ZipOutputStream(out)) {
+        zip.setLevel(Deflater.NO_COMPRESSION);
+        for (int i = 0; i < namesAndTexts.length; i += 2) {
+          zip.putNextEntry(new ZipEntry(namesAndTexts[i]));
+          zip.write(namesAndTexts[i + 1].getBytes(UTF_8));
+        }
+      }
+    });
   }
 
   @Test
   void readsGzipAndDoesNotLoadItTwice() throws IOException {
     byte[] packed =
-        bytes(
-            out -> {
-              try (OutputStream gzip = new GZIPOutputStream(out)) {
-                gzip.write(CSV.getBytes(UTF_8));
-              }
-            });
+        bytes(out -> {
+          try (OutputStream gzip = new GZIPOutputStream(out)) {
+            gzip.write(CSV.getBytes(UTF_8));
+          }
+        });
     Sandbox project =
         project("'*.csv.gz'").file("data/sales.csv.gz", Arrays.copyOf(packed, packed.length - 9));
     assertThat(project.expect(1, "run")).contains("sales.csv.gz cannot be unpacked");
@@ -143,33 +141,32 @@ class FormatTest {
   }
 
   private static byte[] workbook(Consumer<org.dhatim.fastexcel.Workbook> more) throws IOException {
-    return bytes(
-        out -> {
-          try (org.dhatim.fastexcel.Workbook book =
-              new org.dhatim.fastexcel.Workbook(out, "Test", "1.0")) {
-            book.newWorksheet("Empty");
-            Worksheet sheet = book.newWorksheet("Sales");
-            sheet.value(0, 0, "March, by till");
-            List<String> header = List.of("ID", "Code", "At ", "Amount");
-            IntStream.range(0, header.size())
-                .forEach(column -> sheet.value(2, column + 1, header.get(column)));
-            sheet.value(3, 1, 1);
-            sheet.value(3, 2, 7);
-            sheet.style(3, 2).format("000").set();
-            sheet.value(3, 3, LocalDateTime.of(2024, 3, 1, 10, 30));
-            sheet.style(3, 3).format("yyyy\\.mm\\.dd h:mm").set();
-            sheet.value(3, 4, 1.234);
-            sheet.style(3, 4).format("#,##0.00 \"days\";[Red]-0").set();
-            sheet.value(3, 6, "a note beside the table");
-            sheet.value(5, 1, "2");
-            sheet.value(5, 2, "C2");
-            sheet.value(5, 3, "2024-03-02");
-            sheet.value(5, 4, "0,3");
-            sheet.value(6, 1, 3);
-            sheet.value(6, 4, "n/a");
-            more.accept(book);
-          }
-        });
+    return bytes(out -> {
+      try (org.dhatim.fastexcel.Workbook book =
+          new org.dhatim.fastexcel.Workbook(out, "Test", "1.0")) {
+        book.newWorksheet("Empty");
+        Worksheet sheet = book.newWorksheet("Sales");
+        sheet.value(0, 0, "March, by till");
+        List<String> header = List.of("ID", "Code", "At ", "Amount");
+        IntStream.range(0, header.size())
+            .forEach(column -> sheet.value(2, column + 1, header.get(column)));
+        sheet.value(3, 1, 1);
+        sheet.value(3, 2, 7);
+        sheet.style(3, 2).format("000").set();
+        sheet.value(3, 3, LocalDateTime.of(2024, 3, 1, 10, 30));
+        sheet.style(3, 3).format("yyyy\\.mm\\.dd h:mm").set();
+        sheet.value(3, 4, 1.234);
+        sheet.style(3, 4).format("#,##0.00 \"days\";[Red]-0").set();
+        sheet.value(3, 6, "a note beside the table");
+        sheet.value(5, 1, "2");
+        sheet.value(5, 2, "C2");
+        sheet.value(5, 3, "2024-03-02");
+        sheet.value(5, 4, "0,3");
+        sheet.value(6, 1, 3);
+        sheet.value(6, 4, "n/a");
+        more.accept(book);
+      }
+    });
   }
 
   @Test

@@ -22,13 +22,12 @@ class LargeInputTest {
 
   private static String sales(int from, int to, IntFunction<String> amount) {
     return IntStream.range(from, to)
-        .mapToObj(
-            i ->
-                i
-                    + ","
-                    + LocalDateTime.of(2024, 1, 1, 0, 0, 1).plusMinutes(i)
-                    + ",C1,"
-                    + amount.apply(i))
+        .mapToObj(i ->
+            i
+                + ","
+                + LocalDateTime.of(2024, 1, 1, 0, 0, 1).plusMinutes(i)
+                + ",C1,"
+                + amount.apply(i))
         .collect(joining("\n", "id,sold_at,customer,amount\n", "\n"));
   }
 
@@ -65,9 +64,8 @@ class LargeInputTest {
         step ->
             IntStream.range(0, 300)
                 .filter(hour -> hour % step == 0)
-                .mapToObj(
-                    hour ->
-                        "C1,Ada," + hour + "," + LocalDateTime.of(2024, 1, 1, 0, 0).plusHours(hour))
+                .mapToObj(hour ->
+                    "C1,Ada," + hour + "," + LocalDateTime.of(2024, 1, 1, 0, 0).plusHours(hour))
                 .collect(joining("\n", "code,name,city,at\n", "\n"));
     project
         .file("data/customers.csv", history.apply(2))

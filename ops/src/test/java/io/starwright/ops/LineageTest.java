@@ -74,13 +74,9 @@ class LineageTest {
                 .flatMap(kind -> complete.findValues(kind).stream())
                 .flatMap(JsonNode::valueStream))
         .hasSizeGreaterThan(10)
-        .allMatch(
-            facet ->
-                facet.has("_producer")
-                    && facet
-                        .path("_schemaURL")
-                        .asString()
-                        .startsWith("https://openlineage.io/spec/"));
+        .allMatch(facet ->
+            facet.has("_producer")
+                && facet.path("_schemaURL").asString().startsWith("https://openlineage.io/spec/"));
     assertThat(complete.at("/job/namespace").asString() + " " + complete.at("/job/name").asString())
         .isEqualTo("dw retail.run");
     JsonNode customers = named(complete.path("inputs"), folder + "/data/customers.csv");

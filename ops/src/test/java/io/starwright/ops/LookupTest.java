@@ -96,10 +96,8 @@ class LookupTest {
               : json.readTree(request)
                   .valueStream()
                   .filter(key -> known.containsKey(key.get("zip").asInt()))
-                  .map(
-                      key ->
-                          key.toString()
-                              .replace("}", ", " + known.get(key.get("zip").asInt()) + "}"))
+                  .map(key ->
+                      key.toString().replace("}", ", " + known.get(key.get("zip").asInt()) + "}"))
                   .collect(joining(",", "[", "]"));
       boolean isSignedIn =
           ("Basic "

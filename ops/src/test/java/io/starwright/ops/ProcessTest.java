@@ -92,14 +92,13 @@ class ProcessTest {
     project.file(
         "data/customers.csv",
         IntStream.range(0, 100_000)
-            .mapToObj(
-                i ->
-                    "C"
-                        + i
-                        + ","
-                        + Long.toString(random.nextLong(), 36)
-                        + ","
-                        + Long.toString(random.nextLong(), 36))
+            .mapToObj(i ->
+                "C"
+                    + i
+                    + ","
+                    + Long.toString(random.nextLong(), 36)
+                    + ","
+                    + Long.toString(random.nextLong(), 36))
             .collect(joining("\n", "code,name,city\n", "\n")));
 
     Process limited =

@@ -53,11 +53,10 @@ class ProfileTest {
   /** The fields at some pointers of each item of a list, as one text an item. */
   static List<String> each(JsonNode list, String... pointers) {
     return list.valueStream()
-        .map(
-            item ->
-                Stream.of(pointers)
-                    .map(pointer -> item.at("/" + pointer).toString().replace("\"", ""))
-                    .collect(joining(" ")))
+        .map(item ->
+            Stream.of(pointers)
+                .map(pointer -> item.at("/" + pointer).toString().replace("\"", ""))
+                .collect(joining(" ")))
         .toList();
   }
 

@@ -67,12 +67,11 @@ class QueryReachTest {
     Queries.Excerpt wide = ask("select repeat('x', 1000000)");
     assertThat(wide.listing().rows().get(0).get(0)).hasSize(20_001).endsWith("x…");
     assertThat(wide.isCut()).isTrue();
-    assertThatThrownBy(
-            () ->
-                ask(
-                    "select max((a + b + c) % 7) from generate_series(1, 100000) x(a),"
-                        + " generate_series(1, 100000) y(b), generate_series(1, 100000) z(c)",
-                    Duration.ofMillis(500)))
+    assertThatThrownBy(() ->
+            ask(
+                "select max((a + b + c) % 7) from generate_series(1, 100000) x(a),"
+                    + " generate_series(1, 100000) y(b), generate_series(1, 100000) z(c)",
+                Duration.ofMillis(500)))
         .hasMessageContaining("was stopped");
   }
 

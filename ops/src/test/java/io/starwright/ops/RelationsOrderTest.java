@@ -119,9 +119,8 @@ class RelationsOrderTest {
       List<Row> arriving = rows.stream().filter(row -> row.load() == load).toList();
       arriving.stream()
           .collect(Collectors.groupingBy(Row::table, Collectors.mapping(Row::line, joining("\n"))))
-          .forEach(
-              (table, lines) ->
-                  project.file("data/" + table + load + ".csv", "id,day,a,b\n" + lines));
+          .forEach((table, lines) ->
+              project.file("data/" + table + load + ".csv", "id,day,a,b\n" + lines));
       if (load == undone) {
         Map<String, List<String>> before = project.snapshot();
         project.run("2025-01-01");
@@ -254,7 +253,10 @@ class RelationsOrderTest {
   /** A member's first row also holds for the days before it. */
   private Optional<Row> at(String table, int id, int day) {
     List<Row> own =
-        rowsOf(table).filter(row -> row.id() == id).sorted(Comparator.comparing(Row::day)).toList();
+        rowsOf(table)
+            .filter(row -> row.id() == id)
+            .sorted(Comparator.comparingInt(Row::day))
+            .toList();
     return own.stream()
         .filter(row -> row.day() <= day)
         .reduce((earlier, later) -> later)
@@ -303,7 +305,7 @@ class RelationsOrderTest {
     Map<Integer, Integer> byTeam = new HashMap<>();
     rowsOf("duties")
         .filter(row -> row.id() == person && row.day() <= day)
-        .sorted(Comparator.comparing(Row::day))
+        .sorted(Comparator.comparingInt(Row::day))
         .forEach(row -> byTeam.put(row.a(), row.b()));
     Map<Integer, Integer> weights = new HashMap<>();
     byTeam.forEach((team, weight) -> weights.merge(member("teams", team), weight, Integer::sum));

@@ -48,9 +48,8 @@ class RemoteFileTest {
     try (SshServer server = SshServer.setUpDefaultServer()) {
       server.setHost("127.0.0.1");
       server.setKeyPairProvider(KeyPairProvider.wrap(keys("EC"), host));
-      server.setPasswordAuthenticator(
-          (user, password, session) ->
-              passwordsSent.incrementAndGet() > 0 && password.equals("sesame"));
+      server.setPasswordAuthenticator((user, password, session) ->
+          passwordsSent.incrementAndGet() > 0 && password.equals("sesame"));
       server.setPublickeyAuthenticator((user, key, session) -> key.equals(client.getPublic()));
       server.setSubsystemFactories(List.of(new SftpSubsystemFactory()));
       server.setFileSystemFactory(new VirtualFileSystemFactory(remote.folder));

@@ -23,16 +23,15 @@ final class Roadblock implements AutoCloseable {
 
   Roadblock(int serverPort, String text) throws IOException {
     this.text = text;
-    inBackground(
-        () -> {
-          while (true) {
-            Socket client = entrance.accept();
-            Socket server = new Socket(InetAddress.getLoopbackAddress(), serverPort);
-            sockets.addAll(List.of(client, server));
-            inBackground(() -> carry(client, server));
-            inBackground(() -> server.getInputStream().transferTo(client.getOutputStream()));
-          }
-        });
+    inBackground(() -> {
+      while (true) {
+        Socket client = entrance.accept();
+        Socket server = new Socket(InetAddress.getLoopbackAddress(), serverPort);
+        sockets.addAll(List.of(client, server));
+        inBackground(() -> carry(client, server));
+        inBackground(() -> server.getInputStream().transferTo(client.getOutputStream()));
+      }
+    });
   }
 
   private interface Traffic {

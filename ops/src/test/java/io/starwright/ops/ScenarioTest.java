@@ -37,10 +37,8 @@ class ScenarioTest {
       return files
           .filter(Files::isRegularFile)
           .map(file -> SCENARIOS.relativize(file).toString())
-          .filter(
-              name ->
-                  Stream.of(System.getProperty("scenario", "").split(",\\s*"))
-                      .anyMatch(name::contains))
+          .filter(name ->
+              Stream.of(System.getProperty("scenario", "").split(",\\s*")).anyMatch(name::contains))
           .sorted()
           .toList();
     }
@@ -66,9 +64,8 @@ class ScenarioTest {
         if (head[0].equals("on")) {
           applies =
               Stream.of(head[1].strip().toUpperCase(Locale.ROOT).split(",? +"))
-                  .anyMatch(
-                      word ->
-                          word.equals("ANY") || TestWarehouse.valueOf(word) == project.warehouse);
+                  .anyMatch(word ->
+                      word.equals("ANY") || TestWarehouse.valueOf(word) == project.warehouse);
         } else if (applies) {
           play(project, head[0], head[1].strip(), body);
         }

@@ -27,11 +27,10 @@ class ScheduleTest {
   private static List<String> awaitMail(Sandbox project, String... texts) {
     List<String> mail = new ArrayList<>();
     Server.soon()
-        .untilAsserted(
-            () -> {
-              mail.addAll(project.newMail());
-              assertThat(String.join("\n", mail)).contains(texts);
-            });
+        .untilAsserted(() -> {
+          mail.addAll(project.newMail());
+          assertThat(String.join("\n", mail)).contains(texts);
+        });
     return mail;
   }
 

@@ -55,16 +55,15 @@ class SecureMailTest {
     return SMTPServer.port(0)
         .bindAddress(InetAddress.getLoopbackAddress())
         .hostName("localhost")
-        .messageHandler(
-            (context, from, to, data) ->
-                received.add(
-                    to
-                        + " "
-                        + new String(data, UTF_8)
-                            .lines()
-                            .filter(line -> line.startsWith("Subject"))
-                            .findFirst()
-                            .orElseThrow()));
+        .messageHandler((context, from, to, data) ->
+            received.add(
+                to
+                    + " "
+                    + new String(data, UTF_8)
+                        .lines()
+                        .filter(line -> line.startsWith("Subject"))
+                        .findFirst()
+                        .orElseThrow()));
   }
 
   private SMTPServer.Builder strictServer() throws Exception {
@@ -79,12 +78,11 @@ class SecureMailTest {
         .requireAuth()
         .startTlsSocketFactory(tls)
         .authenticationHandlerFactory(
-            new EasyAuthenticationHandlerFactory(
-                (user, password, context) -> {
-                  if (!user.equals("dw") || !password.equals(PASSWORD)) {
-                    throw new LoginFailedException();
-                  }
-                }));
+            new EasyAuthenticationHandlerFactory((user, password, context) -> {
+              if (!user.equals("dw") || !password.equals(PASSWORD)) {
+                throw new LoginFailedException();
+              }
+            }));
   }
 
   private String load(String settings, String password) {

@@ -63,10 +63,8 @@ final class Server implements AutoCloseable {
   /** The first group of a pattern, once the server has printed it. */
   String awaitOutput(String pattern) {
     soon()
-        .until(
-            () ->
-                !process.isAlive()
-                    || output.stream().anyMatch(Pattern.compile(pattern).asPredicate()));
+        .until(() ->
+            !process.isAlive() || output.stream().anyMatch(Pattern.compile(pattern).asPredicate()));
     Matcher found = Pattern.compile(pattern).matcher(String.join("\n", output));
     assertThat(found.find()).as("%s in: %s", pattern, output).isTrue();
     return found.group(1);

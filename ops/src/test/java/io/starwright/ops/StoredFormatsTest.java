@@ -51,10 +51,9 @@ class StoredFormatsTest {
     project.run("2024-01-01");
     project.sql("insert into etl.format values (99)");
     Stream.of("run", "plan", "undo")
-        .forEach(
-            command ->
-                assertThat(project.expect(1, command))
-                    .contains("stored format 99", "Upgrade Starwright"));
+        .forEach(command ->
+            assertThat(project.expect(1, command))
+                .contains("stored format 99", "Upgrade Starwright"));
     project.sql("delete from etl.format where version = 99");
     assertThat(project.file(".starwright/format", "99\n").expect(1, "run"))
         .contains("stored format 99", "Upgrade Starwright");

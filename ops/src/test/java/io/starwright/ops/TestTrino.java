@@ -49,8 +49,7 @@ final class TestTrino {
 
   private static TrinoAccess start() throws IOException {
     ThrowawayTrino trino =
-        new ThrowawayTrino(
-            TrinoKit.find(null, null, System.err::println), ThrowawayTrino.Tuning.TESTS);
+        new ThrowawayTrino(TrinoKit.find(null, System.err::println), ThrowawayTrino.Tuning.TESTS);
     Runtime.getRuntime().addShutdownHook(new Thread(trino::close));
     return trino.access();
   }

@@ -75,15 +75,14 @@ final class ThrowawayBucket implements AutoCloseable {
             .region("us-east-1")
             .credentials(KEY, SECRET)
             .build();
-    pen.await(
-        () -> {
-          try {
-            client.makeBucket(MakeBucketArgs.builder().bucket(NAME).build());
-            return true;
-          } catch (MinioException | IllegalStateException e) {
-            throw new IOException(e);
-          }
-        });
+    pen.await(() -> {
+      try {
+        client.makeBucket(MakeBucketArgs.builder().bucket(NAME).build());
+        return true;
+      } catch (MinioException | IllegalStateException e) {
+        throw new IOException(e);
+      }
+    });
   }
 
   @Override

@@ -87,11 +87,10 @@ final class ThrowawayDatabase implements AutoCloseable {
             "--innodb-log-file-size=8M",
             "--character-set-server=utf8mb4",
             "--default-time-zone=+05:00"));
-    pen.await(
-        () -> {
-          connect("jdbc:mariadb://127.0.0.1:" + free + "/mysql").close();
-          return true;
-        });
+    pen.await(() -> {
+      connect("jdbc:mariadb://127.0.0.1:" + free + "/mysql").close();
+      return true;
+    });
     return free;
   }
 

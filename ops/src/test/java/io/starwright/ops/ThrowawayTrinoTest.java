@@ -90,9 +90,8 @@ class ThrowawayTrinoTest {
 
   @Test
   void aStatementWithoutTheTokenIsRefused() {
-    assertThatThrownBy(
-            () ->
-                Statements.execute("jdbc:trino://" + TestTrino.access() + "?user=etl", "select 1"))
+    assertThatThrownBy(() ->
+            Statements.execute("jdbc:trino://" + TestTrino.access() + "?user=etl", "select 1"))
         .hasMessageContaining("Authentication failed");
   }
 }

@@ -95,13 +95,11 @@ class TrinoTest {
   private Sandbox behind(Roadblock roadblock, Sandbox project) {
     Sandbox other = new Sandbox(folder.resolve("other"));
     Stream.of("starwright.yaml", "data/customers.csv", "data/sales.csv")
-        .forEach(
-            name ->
-                other.file(
-                    name,
-                    Disk.text(project.folder.resolve(name))
-                        .replace(
-                            ":" + TestTrino.access().port() + "/", ":" + roadblock.port() + "/")));
+        .forEach(name ->
+            other.file(
+                name,
+                Disk.text(project.folder.resolve(name))
+                    .replace(":" + TestTrino.access().port() + "/", ":" + roadblock.port() + "/")));
     return other;
   }
 
@@ -192,12 +190,11 @@ class TrinoTest {
     Server.soon()
         .atMost(Duration.ofMinutes(10))
         .pollInterval(Duration.ofSeconds(1))
-        .until(
-            () -> {
-              boolean isOver = load.isDone();
-              seen.add(read(project, STAR));
-              return isOver;
-            });
+        .until(() -> {
+          boolean isOver = load.isDone();
+          seen.add(read(project, STAR));
+          return isOver;
+        });
 
     assertThat(seen).containsExactlyInAnyOrder(DAY_1, DAY_2);
     assertThat(load.join())

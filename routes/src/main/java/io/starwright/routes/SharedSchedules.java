@@ -101,7 +101,7 @@ public final class SharedSchedules implements AutoCloseable {
         .forEach((name, value) -> settings.put("org.quartz." + name, value));
     try {
       scheduler = new StdSchedulerFactory(settings).getScheduler();
-      scheduler.setJobFactory((firing, unused) -> new Wake(onFiring));
+      scheduler.setJobFactory((firing, _) -> new Wake(onFiring));
     } catch (SchedulerException e) {
       throw failure(e);
     }

@@ -21,17 +21,16 @@ final class UserRoutes {
    * @throws InvalidProjectException if a file holds no valid routes
    */
   static void addTo(CamelContext context, Map<String, String> files) {
-    files.forEach(
-        (name, yaml) -> {
-          try (YamlRoutesBuilderLoader loader = new YamlRoutesBuilderLoader()) {
-            loader.setCamelContext(context);
-            loader.start();
-            context.addRoutes(
-                loader.loadRoutesBuilder(ResourceHelper.fromBytes(name, yaml.getBytes(UTF_8))));
-          } catch (Exception e) {
-            throw new InvalidProjectException(
-                name + " does not hold valid Camel routes: " + e.getMessage());
-          }
-        });
+    files.forEach((name, yaml) -> {
+      try (YamlRoutesBuilderLoader loader = new YamlRoutesBuilderLoader()) {
+        loader.setCamelContext(context);
+        loader.start();
+        context.addRoutes(
+            loader.loadRoutesBuilder(ResourceHelper.fromBytes(name, yaml.getBytes(UTF_8))));
+      } catch (Exception e) {
+        throw new InvalidProjectException(
+            name + " does not hold valid Camel routes: " + e.getMessage());
+      }
+    });
   }
 }

@@ -101,10 +101,8 @@ record DuckDbHome(WarehouseSettings settings, Path file) implements Home {
     } catch (DatabaseFailure e) {
       throw DuckDb.holder(e)
           .<LoadFailure>map(holder -> new WarehouseInUse(this, holder))
-          .orElseGet(
-              () ->
-                  new LoadFailure(
-                      "The warehouse " + file + " cannot be opened: " + e.getMessage(), e));
+          .orElseGet(() ->
+              new LoadFailure("The warehouse " + file + " cannot be opened: " + e.getMessage(), e));
     }
   }
 

@@ -151,24 +151,22 @@ record TrinoAdvice(Project project, Entry root, Problems problems) {
             .forEach(field -> onField(table, field, lineOf(field, own, section), feed, duckDb));
         feed.rules().screens(Screen.Kind.COLUMN, Screen.Kind.ROW).stream()
             .filter(screen -> !runsOnTrino(duckDb, RowConditions.fails(screen.rule()), feed))
-            .forEach(
-                screen ->
-                    warn(
-                        table,
-                        screen.line(),
-                        "the screen '" + screen.name() + "', which only DuckDB can run",
-                        IN_QUERY));
+            .forEach(screen ->
+                warn(
+                    table,
+                    screen.line(),
+                    "the screen '" + screen.name() + "', which only DuckDB can run",
+                    IN_QUERY));
       }
       ifWritten(table, own.get("duplicates"), "alternate_keys");
     }
     feed.rules().screens(Screen.Kind.STRUCTURE, Screen.Kind.AGGREGATE).stream()
         .filter(screen -> !(screen.rule() instanceof ScreenRule.HasMember))
-        .forEach(
-            screen ->
-                warn(
-                    feed.table(),
-                    screen.line(),
-                    "the screen '" + screen.name() + "', which compares rows"));
+        .forEach(screen ->
+            warn(
+                feed.table(),
+                screen.line(),
+                "the screen '" + screen.name() + "', which compares rows"));
   }
 
   private static int lineOf(Field field, Entry own, Entry section) {

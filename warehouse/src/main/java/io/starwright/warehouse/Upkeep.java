@@ -111,19 +111,17 @@ public final class Upkeep {
     if (expired.isEmpty() && old.isEmpty()) {
       return;
     }
-    database.transaction(
-        () -> {
-          for (Load load : expired) {
-            new Journal(database, load.id()).forget();
-            database.execute("update etl.loads set can_undo = false where load_id = ?", load.id());
-          }
-          for (int loadId : old) {
-            database.execute(
-                "delete from etl.quarantined_rows where status = 'resolved' and _written <= ?",
-                loadId);
-            database.execute("delete from etl.error_events where load_id <= ?", loadId);
-          }
-        });
+    database.transaction(() -> {
+      for (Load load : expired) {
+        new Journal(database, load.id()).forget();
+        database.execute("update etl.loads set can_undo = false where load_id = ?", load.id());
+      }
+      for (int loadId : old) {
+        database.execute(
+            "delete from etl.quarantined_rows where status = 'resolved' and _written <= ?", loadId);
+        database.execute("delete from etl.error_events where load_id <= ?", loadId);
+      }
+    });
   }
 
   public boolean isLoaded(Dimension dimension) {
@@ -136,10 +134,9 @@ public final class Upkeep {
   }
 
   public Erasure.Erased forget(Dimension dimension, List<String> key) {
-    return database.inTransaction(
-        () ->
-            new TableVersions(database)
-                .noteErasure(() -> new Erasure(database, project, dimension).erase(key)));
+    return database.inTransaction(() ->
+        new TableVersions(database)
+            .noteErasure(() -> new Erasure(database, project, dimension).erase(key)));
   }
 
   /**
@@ -154,12 +151,11 @@ public final class Upkeep {
                 + " target_id from etl.forgotten)")) {
       project
           .dimension(name)
-          .ifPresent(
-              dimension ->
-                  erased.put(
-                      dimension,
-                      new Erasure.Erased(
-                          new Erasure(database, project, dimension).eraseStaged(), Set.of())));
+          .ifPresent(dimension ->
+              erased.put(
+                  dimension,
+                  new Erasure.Erased(
+                      new Erasure(database, project, dimension).eraseStaged(), Set.of())));
     }
     if (!erased.isEmpty()) {
       project.tables().stream()
@@ -176,23 +172,20 @@ public final class Upkeep {
    */
   public void recordLost(List<Load> lost) {
     int newest = loads.nextId() - 1;
-    database.transaction(
-        () ->
-            lost.stream()
-                .filter(load -> load.id() > newest)
-                .forEach(
-                    load ->
-                        database.execute(
-                            "insert into etl.loads (load_id, as_of, status, kind, options, error,"
-                                + " notified, can_undo) values (?, ?, ?, ?, '', ?, true, false)",
-                            load.id(),
-                            load.asOf(),
-                            (load.status() == Load.Status.PUBLISHED
-                                        || load.status() == Load.Status.UNDONE
-                                    ? Load.Status.UNDONE
-                                    : Load.Status.FAILED)
-                                .word(),
-                            load.kind().word(),
-                            "The warehouse was restored from an earlier backup.")));
+    database.transaction(() ->
+        lost.stream()
+            .filter(load -> load.id() > newest)
+            .forEach(load ->
+                database.execute(
+                    "insert into etl.loads (load_id, as_of, status, kind, options, error,"
+                        + " notified, can_undo) values (?, ?, ?, ?, '', ?, true, false)",
+                    load.id(),
+                    load.asOf(),
+                    (load.status() == Load.Status.PUBLISHED || load.status() == Load.Status.UNDONE
+                            ? Load.Status.UNDONE
+                            : Load.Status.FAILED)
+                        .word(),
+                    load.kind().word(),
+                    "The warehouse was restored from an earlier backup.")));
   }
 }

@@ -53,12 +53,11 @@ class ReconciliationTest {
     try (Database database = DuckDb.inMemory()) {
       StarLoad load = merged(database);
       AtomicBoolean done = new AtomicBoolean();
-      database.onStatement(
-          statement -> {
-            if (statement.sql().startsWith("insert into etl.changes") && !done.getAndSet(true)) {
-              database.execute(loss);
-            }
-          });
+      database.onStatement(statement -> {
+        if (statement.sql().startsWith("insert into etl.changes") && !done.getAndSet(true)) {
+          database.execute(loss);
+        }
+      });
       assertThatThrownBy(load::publish)
           .isInstanceOf(LoadFailure.class)
           .hasMessageContaining(finding);
@@ -114,9 +113,8 @@ class ReconciliationTest {
     for (Intake intake : load.intakes()) {
       List<Part.Value> values =
           intake.feed().sourceFields().stream()
-              .<Part.Value>map(
-                  field ->
-                      new Part.Value.At(List.of("id", "amount", "code").indexOf(field.label())))
+              .<Part.Value>map(field ->
+                  new Part.Value.At(List.of("id", "amount", "code").indexOf(field.label())))
               .toList();
       Part rows = new Part.Regular(file, 1, ',', 1, 2, 3, values, List.of(), 3);
       intake.stage(

@@ -29,10 +29,9 @@ public final class BlankStore {
     Optional.ofNullable(System.getProperty(PROPERTY))
         .map(Path::of)
         .filter(blank -> Files.exists(blank.resolve(WorkflowStore.MARK)))
-        .ifPresent(
-            blank ->
-                Disk.write(
-                    folder.resolve(WorkflowStore.FILE),
-                    out -> Files.copy(blank.resolve(WorkflowStore.FILE), out)));
+        .ifPresent(blank ->
+            Disk.write(
+                folder.resolve(WorkflowStore.FILE),
+                out -> Files.copy(blank.resolve(WorkflowStore.FILE), out)));
   }
 }

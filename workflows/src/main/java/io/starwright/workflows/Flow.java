@@ -92,34 +92,27 @@ public record Flow(String bpmn, Map<String, String> routes) {
         new ProcessValidatorFactory()
             .createDefaultProcessValidator().validate(model).stream()
                 .filter(error -> !error.isWarning())
-                .forEach(
-                    error ->
-                        problems.add(
-                            "line "
-                                + error.getXmlLineNumber()
-                                + ": "
-                                + error.getDefaultDescription()));
+                .forEach(error ->
+                    problems.add(
+                        "line " + error.getXmlLineNumber() + ": " + error.getDefaultDescription()));
         // A load lives in the memory of the command that runs it, so only a person's answer can
         // take it up again.
         model.getProcesses().stream()
-            .flatMap(
-                process ->
-                    process
-                        .findFlowElementsOfType(org.flowable.bpmn.model.FlowNode.class, true)
-                        .stream())
-            .filter(
-                node ->
-                    node.isAsynchronous()
-                        || node instanceof org.flowable.bpmn.model.IntermediateCatchEvent
-                        || node instanceof org.flowable.bpmn.model.ReceiveTask)
-            .forEach(
-                node ->
-                    problems.add(
-                        "line "
-                            + node.getXmlRowNumber()
-                            + ": a load can wait only at a user task, not at '"
-                            + node.getId()
-                            + "'"));
+            .flatMap(process ->
+                process
+                    .findFlowElementsOfType(org.flowable.bpmn.model.FlowNode.class, true)
+                    .stream())
+            .filter(node ->
+                node.isAsynchronous()
+                    || node instanceof org.flowable.bpmn.model.IntermediateCatchEvent
+                    || node instanceof org.flowable.bpmn.model.ReceiveTask)
+            .forEach(node ->
+                problems.add(
+                    "line "
+                        + node.getXmlRowNumber()
+                        + ": a load can wait only at a user task, not at '"
+                        + node.getId()
+                        + "'"));
       } catch (RuntimeException e) {
         problems.add(String.valueOf(e.getMessage()));
       }

@@ -92,9 +92,8 @@ public final class Forgetting {
       List<String> words =
           Stream.of(entry.split(" ")).map(text -> URLDecoder.decode(text, UTF_8)).toList();
       project.dimensions().stream()
-          .filter(
-              dimension ->
-                  dimension.name().equals(words.get(0)) || dimension.was().contains(words.get(0)))
+          .filter(dimension ->
+              dimension.name().equals(words.get(0)) || dimension.was().contains(words.get(0)))
           .filter(dimension -> session.warehouse().upkeep().isLoaded(dimension))
           .forEach(dimension -> remarks.addAll(erase(dimension, words.subList(1, words.size()))));
     }

@@ -142,13 +142,12 @@ public final class Membership implements Tenure {
     while (!turns.take(claim)) {
       turns
           .current()
-          .ifPresent(
-              other -> {
-                if (claim.isLong() && other.claim().isLong()) {
-                  throw LoadInTheWay.running(other.describe());
-                }
-                meanwhile.accept(other);
-              });
+          .ifPresent(other -> {
+            if (claim.isLong() && other.claim().isLong()) {
+              throw LoadInTheWay.running(other.describe());
+            }
+            meanwhile.accept(other);
+          });
       LockSupport.parkNanos(Lease.POLL.toNanos());
     }
     shutOthersOut(model);
@@ -196,11 +195,10 @@ public final class Membership implements Tenure {
       fence.shutOutAllBut(() -> lease.holders().stream().map(Lease.Holder::lease).collect(toSet()));
       fence.watch(
           model.downstream().receivers().stream()
-              .flatMap(
-                  receiver ->
-                      receiver instanceof Downstream.Export export
-                          ? Stream.of(export.folder())
-                          : Stream.empty())
+              .flatMap(receiver ->
+                  receiver instanceof Downstream.Export export
+                      ? Stream.of(export.folder())
+                      : Stream.empty())
               .toList());
     } catch (RuntimeException e) {
       // That passes the turn on, and with it whatever was to be finished.

@@ -127,9 +127,8 @@ public final class Planner {
       for (Count count : Count.values()) {
         star.examples(tally, count, SAMPLES)
             .filter(listing -> !listing.rows().isEmpty())
-            .ifPresent(
-                listing ->
-                    samples.add(new Sample(tally.label(), count, tally.get(count), listing)));
+            .ifPresent(listing ->
+                samples.add(new Sample(tally.label(), count, tally.get(count), listing)));
       }
     }
     return new Plan(
@@ -163,17 +162,14 @@ public final class Planner {
     Load undone =
         loads
             .find(replayed)
-            .filter(
-                load ->
-                    load.status() == Load.Status.UNDONE
-                        && Manifest.of(project, replayed).isPresent())
-            .orElseThrow(
-                () ->
-                    new LoadFailure(
-                        "Load "
-                            + replayed
-                            + " cannot be replayed: that takes an undone load whose files are kept."
-                            + " See: starwright files"));
+            .filter(load ->
+                load.status() == Load.Status.UNDONE && Manifest.of(project, replayed).isPresent())
+            .orElseThrow(() ->
+                new LoadFailure(
+                    "Load "
+                        + replayed
+                        + " cannot be replayed: that takes an undone load whose files are kept."
+                        + " See: starwright files"));
     return requireNonNullElse(given, undone.asOf());
   }
 }

@@ -227,12 +227,11 @@ public final class Publisher {
               + receiver.name()
               + " got "
               + sent.stream()
-                  .map(
-                      table ->
-                          table.table().name()
-                              + (receiver instanceof Downstream.Mart
-                                  ? " (version " + table.number() + ")"
-                                  : ""))
+                  .map(table ->
+                      table.table().name()
+                          + (receiver instanceof Downstream.Mart
+                              ? " (version " + table.number() + ")"
+                              : ""))
                   .collect(joining(", "))
               + ".");
     }

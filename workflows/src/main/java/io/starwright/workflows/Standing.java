@@ -24,10 +24,8 @@ public record Standing(
     Deliveries deliveries = new Deliveries(project);
     List<TableVersion> versions = overview.versions();
     return receivers.stream()
-        .map(
-            receiver ->
-                new Standing(
-                    receiver, deliveries.lacking(receiver, versions), deliveries.of(receiver)))
+        .map(receiver ->
+            new Standing(receiver, deliveries.lacking(receiver, versions), deliveries.of(receiver)))
         .toList();
   }
 

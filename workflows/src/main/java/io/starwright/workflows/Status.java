@@ -80,43 +80,41 @@ public record Status(
 
   public static Status of(Office office) {
     List<OpenTask> tasks = office.tasks().open();
-    return office.overview(
-        overview -> {
-          LoadSummary latest =
-              office
-                  .running()
-                  .or(() -> overview.loads(null, Slice.first(1, "")).items().stream().findFirst())
-                  .orElse(null);
-          LoadSummary published = overview.newestRun().orElse(null);
-          List<Freshness> tables = overview.freshness();
-          List<Outlook> schedules =
-              office.project().operations().schedules().stream()
-                  .map(
-                      schedule ->
-                          new Outlook(
-                              schedule,
-                              schedule.trigger() instanceof Schedule.Trigger.Timed timed
-                                  ? timed.cron().next(Instant.now()).orElse(null)
-                                  : null,
-                              office
-                                  .inForceSince(schedule)
-                                  .flatMap(since -> deadline(overview, schedule, since))
-                                  .orElse(null)))
-                  .toList();
-          Finding finding =
-              trouble(office.project(), latest, schedules, tables)
-                  .orElseGet(() -> age(office.project(), published, tables));
-          return new Status(
-              finding.verdict(),
-              finding.headline(),
-              finding.detail(),
-              latest,
-              published,
-              tables,
-              schedules,
-              tasks,
-              Standing.allOf(office.project(), overview));
-        });
+    return office.overview(overview -> {
+      LoadSummary latest =
+          office
+              .running()
+              .or(() -> overview.loads(null, Slice.first(1, "")).items().stream().findFirst())
+              .orElse(null);
+      LoadSummary published = overview.newestRun().orElse(null);
+      List<Freshness> tables = overview.freshness();
+      List<Outlook> schedules =
+          office.project().operations().schedules().stream()
+              .map(schedule ->
+                  new Outlook(
+                      schedule,
+                      schedule.trigger() instanceof Schedule.Trigger.Timed timed
+                          ? timed.cron().next(Instant.now()).orElse(null)
+                          : null,
+                      office
+                          .inForceSince(schedule)
+                          .flatMap(since -> deadline(overview, schedule, since))
+                          .orElse(null)))
+              .toList();
+      Finding finding =
+          trouble(office.project(), latest, schedules, tables)
+              .orElseGet(() -> age(office.project(), published, tables));
+      return new Status(
+          finding.verdict(),
+          finding.headline(),
+          finding.detail(),
+          latest,
+          published,
+          tables,
+          schedules,
+          tasks,
+          Standing.allOf(office.project(), overview));
+    });
   }
 
   /** The deadline of the first load that a schedule was to publish after a moment, and has not. */
@@ -138,60 +136,56 @@ public record Status(
       List<Freshness> tables) {
     Optional<Finding> ofLoad =
         Optional.ofNullable(latest)
-            .flatMap(
-                load ->
-                    switch (load.status()) {
-                      case RUNNING ->
-                          Optional.of(
-                              new Finding(
-                                  Verdict.RUNNING,
-                                  "Load " + load.id() + " is running",
-                                  "It started "
-                                      + Words.duration(load.elapsed())
-                                      + " ago. Readers see the earlier data until it is"
-                                      + " published."));
-                      case WAITING ->
-                          Optional.of(
-                              new Finding(
-                                  Verdict.WAITING,
-                                  "Load " + load.id() + " waits for an operator",
-                                  firstLine(load.load().question())));
-                      case FAILED ->
-                          Optional.of(
-                              new Finding(
-                                  Verdict.FAILED,
-                                  "Load " + load.id() + " failed",
-                                  firstLine(load.load().error())));
-                      case PUBLISHED, UNDONE -> Optional.empty();
-                    });
+            .flatMap(load ->
+                switch (load.status()) {
+                  case RUNNING ->
+                      Optional.of(
+                          new Finding(
+                              Verdict.RUNNING,
+                              "Load " + load.id() + " is running",
+                              "It started "
+                                  + Words.duration(load.elapsed())
+                                  + " ago. Readers see the earlier data until it is"
+                                  + " published."));
+                  case WAITING ->
+                      Optional.of(
+                          new Finding(
+                              Verdict.WAITING,
+                              "Load " + load.id() + " waits for an operator",
+                              firstLine(load.load().question())));
+                  case FAILED ->
+                      Optional.of(
+                          new Finding(
+                              Verdict.FAILED,
+                              "Load " + load.id() + " failed",
+                              firstLine(load.load().error())));
+                  case PUBLISHED, UNDONE -> Optional.empty();
+                });
     List<String> stale = tables.stream().filter(Freshness::isStale).map(Freshness::table).toList();
     return ofLoad
-        .or(
-            () ->
-                schedules.stream()
-                    .filter(Outlook::isLate)
-                    .findFirst()
-                    .map(
-                        late ->
-                            new Finding(
-                                Verdict.LATE,
-                                "The data is late",
-                                "The schedule "
-                                    + late.schedule().name()
-                                    + " was to publish by "
-                                    + project.format(requireNonNull(late.deadline()))
-                                    + ".")))
-        .or(
-            () ->
-                stale.isEmpty()
-                    ? Optional.empty()
-                    : Optional.of(
-                        new Finding(
-                            Verdict.STALE,
-                            "Some data is stale",
-                            "Nothing new has come for "
-                                + String.join(", ", stale)
-                                + " within stale_after.")));
+        .or(() ->
+            schedules.stream()
+                .filter(Outlook::isLate)
+                .findFirst()
+                .map(late ->
+                    new Finding(
+                        Verdict.LATE,
+                        "The data is late",
+                        "The schedule "
+                            + late.schedule().name()
+                            + " was to publish by "
+                            + project.format(requireNonNull(late.deadline()))
+                            + ".")))
+        .or(() ->
+            stale.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                    new Finding(
+                        Verdict.STALE,
+                        "Some data is stale",
+                        "Nothing new has come for "
+                            + String.join(", ", stale)
+                            + " within stale_after.")));
   }
 
   /** A load that found no new file has brought no data, however well it went. */

@@ -50,12 +50,11 @@ public final class Takeover {
       case RUNNING ->
           obstacle(load)
               .map(cause -> giveUp(load, cause))
-              .orElseGet(
-                  () ->
-                      new LoadRunner(session)
-                          .attemptAgain(
-                              load, load.options(), "Taken over from a node that has left. Started")
-                          .load());
+              .orElseGet(() ->
+                  new LoadRunner(session)
+                      .attemptAgain(
+                          load, load.options(), "Taken over from a node that has left. Started")
+                      .load());
       case WAITING -> answerAgain(load);
       case PUBLISHED, FAILED -> tell(load);
       case UNDONE -> load;
@@ -87,9 +86,8 @@ public final class Takeover {
     }
     return obstacle(load)
         .map(cause -> giveUp(load, cause))
-        .orElseGet(
-            () ->
-                new LoadRunner(session).decide(load.id(), Decision.valueOf(answer.word())).load());
+        .orElseGet(() ->
+            new LoadRunner(session).decide(load.id(), Decision.valueOf(answer.word())).load());
   }
 
   private Load giveUp(Load load, String cause) {

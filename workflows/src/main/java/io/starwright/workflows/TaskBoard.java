@@ -62,67 +62,61 @@ public final class TaskBoard {
    */
   public void synchronize(Project project, List<Backlog> backlog, Consumer<Letter> post) {
     List<Backlog> due = backlog.stream().filter(Backlog::needsPerson).toList();
-    ownership.changeTasks(
-        workflows -> {
-          ProcessEngine engine = workflows.services();
-          Map<String, Task> tasks = workflows.knows(PROCESS) ? tasks(engine) : new HashMap<>();
-          List<OpenTask> now = new ArrayList<>();
-          for (Backlog work : due) {
-            Task task = tasks.remove(work.id());
-            OpenTask known =
-                task == null
-                    ? new OpenTask(work, null, false, List.of())
-                    : describe(engine, work, task);
-            long matured = work.matured() == null ? 0 : work.matured().toEpochMilli();
-            if (matured
-                > (task == null
-                    ? 0
-                    : (Long) requireNonNull(task.getProcessVariables().get(TOLD)))) {
-              post.accept(Notices.aboutTask(project, work, Notices.Occasion.DUE, known.assignee()));
-              if (task != null) {
-                engine.getRuntimeService().setVariable(task.getProcessInstanceId(), TOLD, matured);
-              }
-            }
-            if (task == null) {
-              deployTo(workflows);
-              engine
-                  .getRuntimeService()
-                  .startProcessInstanceByKey(
-                      PROCESS,
-                      work.id(),
-                      Map.of(
-                          "title",
-                          work.title(),
-                          TOLD,
-                          matured,
-                          "remindCycle",
-                          "R/" + project.operations().remindEvery(),
-                          "escalateAfter",
-                          project.operations().escalateAfter().toString()));
-            }
-            now.add(known);
+    ownership.changeTasks(workflows -> {
+      ProcessEngine engine = workflows.services();
+      Map<String, Task> tasks = workflows.knows(PROCESS) ? tasks(engine) : new HashMap<>();
+      List<OpenTask> now = new ArrayList<>();
+      for (Backlog work : due) {
+        Task task = tasks.remove(work.id());
+        OpenTask known =
+            task == null
+                ? new OpenTask(work, null, false, List.of())
+                : describe(engine, work, task);
+        long matured = work.matured() == null ? 0 : work.matured().toEpochMilli();
+        if (matured
+            > (task == null ? 0 : (Long) requireNonNull(task.getProcessVariables().get(TOLD)))) {
+          post.accept(Notices.aboutTask(project, work, Notices.Occasion.DUE, known.assignee()));
+          if (task != null) {
+            engine.getRuntimeService().setVariable(task.getProcessInstanceId(), TOLD, matured);
           }
-          tasks.values().forEach(task -> engine.getTaskService().complete(task.getId()));
-          open = List.copyOf(now);
-        });
+        }
+        if (task == null) {
+          deployTo(workflows);
+          engine
+              .getRuntimeService()
+              .startProcessInstanceByKey(
+                  PROCESS,
+                  work.id(),
+                  Map.of(
+                      "title",
+                      work.title(),
+                      TOLD,
+                      matured,
+                      "remindCycle",
+                      "R/" + project.operations().remindEvery(),
+                      "escalateAfter",
+                      project.operations().escalateAfter().toString()));
+        }
+        now.add(known);
+      }
+      tasks.values().forEach(task -> engine.getTaskService().complete(task.getId()));
+      open = List.copyOf(now);
+    });
   }
 
   /**
    * Lists the tasks of a backlog that may be out of date, and so must neither open nor close any.
    */
   public void show(List<Backlog> backlog) {
-    ownership.withEngine(
-        workflows -> {
-          Map<String, Task> tasks = tasks(workflows.services());
-          open =
-              backlog.stream()
-                  .filter(work -> tasks.containsKey(work.id()))
-                  .map(
-                      work ->
-                          describe(
-                              workflows.services(), work, requireNonNull(tasks.get(work.id()))))
-                  .toList();
-        });
+    ownership.withEngine(workflows -> {
+      Map<String, Task> tasks = tasks(workflows.services());
+      open =
+          backlog.stream()
+              .filter(work -> tasks.containsKey(work.id()))
+              .map(work ->
+                  describe(workflows.services(), work, requireNonNull(tasks.get(work.id()))))
+              .toList();
+    });
   }
 
   /** The user tasks, by the id that people know them by. */
@@ -142,10 +136,9 @@ public final class TaskBoard {
         .includeProcessVariables()
         .list()
         // Another node may have opened one between the two queries.
-        .forEach(
-            task ->
-                Optional.ofNullable(ids.get(task.getProcessInstanceId()))
-                    .ifPresent(id -> tasks.put(id, task)));
+        .forEach(task ->
+            Optional.ofNullable(ids.get(task.getProcessInstanceId()))
+                .ifPresent(id -> tasks.put(id, task)));
     return tasks;
   }
 
@@ -156,42 +149,35 @@ public final class TaskBoard {
         task.getAssignee(),
         task.getProcessVariables().containsKey(ESCALATED),
         engine.getTaskService().getTaskComments(task.getId()).stream()
-            .map(
-                comment ->
-                    new OpenTask.Remark(
-                        comment.getUserId(),
-                        comment.getTime().toInstant(),
-                        comment.getFullMessage()))
+            .map(comment ->
+                new OpenTask.Remark(
+                    comment.getUserId(), comment.getTime().toInstant(), comment.getFullMessage()))
             .sorted(Comparator.comparing(OpenTask.Remark::at))
             .toList());
   }
 
   /** Runs the timers that are due, and hands over the letters that they call for. */
   public void fireTimers(Project project, Consumer<Letter> post) {
-    ownership.changeTasks(
-        workflows -> {
-          workflows
-              .chaser()
-              .tell(
-                  (id, occasion) ->
-                      find(id)
-                          .ifPresent(
-                              task ->
-                                  post.accept(
-                                      Notices.aboutTask(
-                                          project, task.work(), occasion, task.assignee()))));
-          org.flowable.engine.ManagementService jobs = workflows.services().getManagementService();
-          jobs.createTimerJobQuery()
-              .processDefinitionKey(PROCESS)
-              .executable()
-              .list()
-              .forEach(timer -> jobs.moveTimerToExecutableJob(timer.getId()));
-          // This also finds a timer that a kill has left between the two steps.
-          jobs.createJobQuery()
-              .processDefinitionKey(PROCESS)
-              .list()
-              .forEach(job -> jobs.executeJob(job.getId()));
-        });
+    ownership.changeTasks(workflows -> {
+      workflows
+          .chaser()
+          .tell((id, occasion) ->
+              find(id)
+                  .ifPresent(task ->
+                      post.accept(
+                          Notices.aboutTask(project, task.work(), occasion, task.assignee()))));
+      org.flowable.engine.ManagementService jobs = workflows.services().getManagementService();
+      jobs.createTimerJobQuery()
+          .processDefinitionKey(PROCESS)
+          .executable()
+          .list()
+          .forEach(timer -> jobs.moveTimerToExecutableJob(timer.getId()));
+      // This also finds a timer that a kill has left between the two steps.
+      jobs.createJobQuery()
+          .processDefinitionKey(PROCESS)
+          .list()
+          .forEach(job -> jobs.executeJob(job.getId()));
+    });
   }
 
   /**
@@ -202,22 +188,19 @@ public final class TaskBoard {
    * @throws LoadFailure if it cannot be done
    */
   public OpenTask act(String id, String word, String argument, String by) {
-    ownership.changeTasks(
-        workflows -> {
-          ProcessEngine engine = workflows.services();
-          Task task = tasks(engine).get(id);
-          if (task == null || find(id).isEmpty()) {
-            throw new LoadFailure("There is no open task " + id + ".");
-          }
-          act(engine.getTaskService(), task, word, argument.strip(), by);
-          Task changed = requireNonNull(tasks(engine).get(id));
-          open =
-              open.stream()
-                  .map(
-                      other ->
-                          other.id().equals(id) ? describe(engine, other.work(), changed) : other)
-                  .toList();
-        });
+    ownership.changeTasks(workflows -> {
+      ProcessEngine engine = workflows.services();
+      Task task = tasks(engine).get(id);
+      if (task == null || find(id).isEmpty()) {
+        throw new LoadFailure("There is no open task " + id + ".");
+      }
+      act(engine.getTaskService(), task, word, argument.strip(), by);
+      Task changed = requireNonNull(tasks(engine).get(id));
+      open =
+          open.stream()
+              .map(other -> other.id().equals(id) ? describe(engine, other.work(), changed) : other)
+              .toList();
+    });
     return find(id).orElseThrow(() -> new LoadFailure("The task " + id + " has just been closed."));
   }
 

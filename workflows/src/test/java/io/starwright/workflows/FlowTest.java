@@ -41,12 +41,11 @@ class FlowTest {
     read(file);
     assertThat(model.getMainProcess().findFlowElementsOfType(SequenceFlow.class, true))
         .isNotEmpty()
-        .allSatisfy(
-            flow -> {
-              List<GraphicInfo> points = model.getFlowLocationGraphicInfo(flow.getId());
-              assertTouches(points.get(0), flow.getSourceRef());
-              assertTouches(points.get(points.size() - 1), flow.getTargetRef());
-            });
+        .allSatisfy(flow -> {
+          List<GraphicInfo> points = model.getFlowLocationGraphicInfo(flow.getId());
+          assertTouches(points.get(0), flow.getSourceRef());
+          assertTouches(points.get(points.size() - 1), flow.getTargetRef());
+        });
   }
 
   private void assertTouches(GraphicInfo point, String node) {

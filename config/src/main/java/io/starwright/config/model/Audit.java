@@ -22,11 +22,9 @@ public final class Audit {
                   Map.entry("failed_screens", ColumnType.TEXT),
                   Map.entry("worst_severity", ColumnType.TEXT)),
               Stream.of(Screen.Category.values())
-                  .map(
-                      category ->
-                          Map.entry(
-                              "fails_" + category.name().toLowerCase(Locale.ROOT),
-                              ColumnType.BOOLEAN)))
+                  .map(category ->
+                      Map.entry(
+                          "fails_" + category.name().toLowerCase(Locale.ROOT), ColumnType.BOOLEAN)))
           .toList();
 
   private Audit() {}

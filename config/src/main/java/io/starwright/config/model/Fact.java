@@ -104,13 +104,12 @@ public record Fact(
   /** The key as a model writes it: the names of columns and references. */
   public List<String> keyNames() {
     return key.stream()
-        .map(
-            part ->
-                references.stream()
-                    .filter(reference -> partsOf(reference).contains(part))
-                    .map(Reference::name)
-                    .findFirst()
-                    .orElse(part.name()))
+        .map(part ->
+            references.stream()
+                .filter(reference -> partsOf(reference).contains(part))
+                .map(Reference::name)
+                .findFirst()
+                .orElse(part.name()))
         .distinct()
         .toList();
   }

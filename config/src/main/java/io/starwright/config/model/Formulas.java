@@ -26,13 +26,12 @@ public record Formulas(Map<String, String> byColumn) {
     int before;
     do {
       before = found.size();
-      byColumn.forEach(
-          (column, sql) -> {
-            if (new SqlWords(sql).qualified().stream().anyMatch(isMeant)
-                || new SqlWords(sql).columns().stream().anyMatch(found::contains)) {
-              found.add(column);
-            }
-          });
+      byColumn.forEach((column, sql) -> {
+        if (new SqlWords(sql).qualified().stream().anyMatch(isMeant)
+            || new SqlWords(sql).columns().stream().anyMatch(found::contains)) {
+          found.add(column);
+        }
+      });
     } while (found.size() > before);
     return found;
   }

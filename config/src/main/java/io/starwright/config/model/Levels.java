@@ -54,9 +54,8 @@ public record Levels(Fact fact, Snapshot snapshot) {
         || (attribute.type().equals(ColumnType.DATE)
             && (isOfDay(attribute)
                 || Column.find(fact.columns(), attribute.path())
-                    .filter(
-                        column ->
-                            day.equals(column.origin()) || day.equals(new Origin.Declared(column)))
+                    .filter(column ->
+                        day.equals(column.origin()) || day.equals(new Origin.Declared(column)))
                     .isPresent()));
   }
 

@@ -48,10 +48,9 @@ public record ModelText(List<File> files) {
   /** All files as one text, to be kept. A comment of the user's cannot pass for a heading. */
   public String joined() {
     return files.stream()
-        .map(
-            file ->
-                (file.equals(files.get(0)) ? "" : "\n" + HEADING + file.name() + "\n")
-                    + file.text().replace("\n" + HEADING, "\n#" + HEADING))
+        .map(file ->
+            (file.equals(files.get(0)) ? "" : "\n" + HEADING + file.name() + "\n")
+                + file.text().replace("\n" + HEADING, "\n#" + HEADING))
         .collect(joining());
   }
 

@@ -46,11 +46,10 @@ public record Outrigger(Reference reference, List<Column> added, Version version
   /** The dimension's columns that name the other member. */
   public List<Column> columns() {
     return by().stream()
-        .flatMap(
-            origin ->
-                origin instanceof Origin.Declared declared
-                    ? Stream.of(declared.column())
-                    : Stream.empty())
+        .flatMap(origin ->
+            origin instanceof Origin.Declared declared
+                ? Stream.of(declared.column())
+                : Stream.empty())
         .toList();
   }
 

@@ -115,9 +115,8 @@ public record Project(
     return Stream.concat(
             bridges.stream().map(Bridge::bridgeTable),
             dimensions.stream()
-                .flatMap(
-                    dimension ->
-                        dimension.hierarchies().stream().map(tree -> tree.bridgeTable(dimension))))
+                .flatMap(dimension ->
+                    dimension.hierarchies().stream().map(tree -> tree.bridgeTable(dimension))))
         .toList();
   }
 

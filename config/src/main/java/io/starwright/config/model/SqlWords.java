@@ -90,11 +90,10 @@ public final class SqlWords {
             .matcher(text)
             .results()
             .map(MatchResult::group)
-            .noneMatch(
-                token ->
-                    token.startsWith("/*")
-                        ? token.indexOf("/*", 2) > 0
-                        : token.startsWith("--") && token.strip().contains("\r"));
+            .noneMatch(token ->
+                token.startsWith("/*")
+                    ? token.indexOf("/*", 2) > 0
+                    : token.startsWith("--") && token.strip().contains("\r"));
   }
 
   /** Its names, with those that dots join in one list. */

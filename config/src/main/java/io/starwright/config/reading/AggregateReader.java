@@ -36,32 +36,30 @@ final class AggregateReader {
     }
     List<Aggregate.Measure> measures =
         entry.get("measures").children().stream()
-            .flatMap(
-                measure ->
-                    measure
-                        .get("sql")
-                        .snippet()
-                        .map(sql -> new Aggregate.Measure(measure.name(), sql))
-                        .stream())
+            .flatMap(measure ->
+                measure
+                    .get("sql")
+                    .snippet()
+                    .map(sql -> new Aggregate.Measure(measure.name(), sql))
+                    .stream())
             .toList();
     return entry
         .get("fact")
         .text()
         .flatMap(name -> facts.find(name, entry.get("fact").line()))
-        .map(
-            fact -> {
-              List<Attribute> by = tables.attributes(entry.get("by"), fact);
-              Names.requireDistinctColumns(
-                  Stream.concat(
-                          by.stream().map(Attribute::columnName),
-                          measures.stream().map(Aggregate.Measure::name))
-                      .toList(),
-                  entry.get("measures"),
-                  problems);
-              measures.forEach(measure -> checkLevels(fact, by, measure));
-              measures.forEach(this::refuseTables);
-              return new Aggregate(entry.name(), table, fact, by, measures);
-            });
+        .map(fact -> {
+          List<Attribute> by = tables.attributes(entry.get("by"), fact);
+          Names.requireDistinctColumns(
+              Stream.concat(
+                      by.stream().map(Attribute::columnName),
+                      measures.stream().map(Aggregate.Measure::name))
+                  .toList(),
+              entry.get("measures"),
+              problems);
+          measures.forEach(measure -> checkLevels(fact, by, measure));
+          measures.forEach(this::refuseTables);
+          return new Aggregate(entry.name(), table, fact, by, measures);
+        });
   }
 
   /** A subquery would see a table as it was before the load. */
@@ -71,12 +69,11 @@ final class AggregateReader {
       words.all().stream()
           .filter(tables::isTaken)
           .findFirst()
-          .ifPresent(
-              table ->
-                  problems.add(
-                      measure.expression().line(),
-                      "'" + measure.name() + "' cannot read " + table + " in a subquery",
-                      "for a total of all groups, use a window: sum(sum(amount)) over ()"));
+          .ifPresent(table ->
+              problems.add(
+                  measure.expression().line(),
+                  "'" + measure.name() + "' cannot read " + table + " in a subquery",
+                  "for a total of all groups, use a window: sum(sum(amount)) over ()"));
     }
   }
 
@@ -88,20 +85,17 @@ final class AggregateReader {
         .filter(snapshot -> !snapshot.isOneDay(by))
         .flatMap(snapshot -> snapshot.summedIn(sql))
         .map(Column::name)
-        .ifPresent(
-            level ->
-                problems.add(
-                    line,
-                    "'" + measure.name() + "' would sum the level '" + level + "' over time",
-                    "write closing(%1$s), opening(%1$s) or period_average(%1$s), or group by the snapshot's day"
-                        .formatted(level)));
+        .ifPresent(level ->
+            problems.add(
+                line,
+                "'" + measure.name() + "' would sum the level '" + level + "' over time",
+                "write closing(%1$s), opening(%1$s) or period_average(%1$s), or group by the snapshot's day"
+                    .formatted(level)));
     List<String> tokens = new SqlWords(sql).spelling();
     long balances =
         IntStream.range(1, tokens.size())
-            .filter(
-                i ->
-                    tokens.get(i).equals("(")
-                        && Levels.Balance.calledBy(tokens.get(i - 1)).isPresent())
+            .filter(i ->
+                tokens.get(i).equals("(") && Levels.Balance.calledBy(tokens.get(i - 1)).isPresent())
             .count();
     if (balances > levels.map(snapshot -> snapshot.balancesIn(sql).size()).orElse(0)) {
       problems.add(

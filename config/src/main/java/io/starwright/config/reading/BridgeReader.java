@@ -171,12 +171,11 @@ final class BridgeReader {
   private Optional<Origin.Source> source(Entry setting) {
     return Optional.of(setting.get("from").texts())
         .filter(names -> !names.isEmpty())
-        .map(
-            names ->
-                new Origin.Source(
-                    names,
-                    Sources.format(setting.get("format"), problems),
-                    setting.get("decimal").choice(DecimalMark.class).orElse(null)));
+        .map(names ->
+            new Origin.Source(
+                names,
+                Sources.format(setting.get("format"), problems),
+                setting.get("decimal").choice(DecimalMark.class).orElse(null)));
   }
 
   private static Column column(String name, ColumnType type, Origin origin) {

@@ -63,13 +63,12 @@ final class CaptureRules {
     }
     project
         .controls()
-        .forEach(
-            control ->
-                refuse(
-                    control.against().input(),
-                    root.get("controls").get(control.name()).line(),
-                    problems,
-                    "a control"));
+        .forEach(control ->
+            refuse(
+                control.against().input(),
+                root.get("controls").get(control.name()).line(),
+                problems,
+                "a control"));
   }
 
   /** Takes what it is that needs all rows; null if nothing does, beside a query. */
@@ -77,24 +76,23 @@ final class CaptureRules {
     String reader = input instanceof Input.Query ? "'sql'" : needsAll;
     input.tables().stream()
         .filter(table -> reader != null && table.capture().isPresent())
-        .forEach(
-            table -> {
-              String capture = table.isReadFromLog() ? "log" : "watermark";
-              problems.add(
-                  line,
-                  reader
-                      + " needs all rows of "
-                      + table.qualifiedName()
-                      + ", whose "
-                      + capture
-                      + " brings only the recent ones",
-                  "remove the "
-                      + capture
-                      + (capture.equals("log")
-                          ? "; with changes_and_deletes, it finds deleted rows by itself"
-                          : input instanceof Input.Query
-                              ? ", or move the SQL to the source table's 'query'"
-                              : "; or keep it, and find deleted rows with find_deletes_every"));
-            });
+        .forEach(table -> {
+          String capture = table.isReadFromLog() ? "log" : "watermark";
+          problems.add(
+              line,
+              reader
+                  + " needs all rows of "
+                  + table.qualifiedName()
+                  + ", whose "
+                  + capture
+                  + " brings only the recent ones",
+              "remove the "
+                  + capture
+                  + (capture.equals("log")
+                      ? "; with changes_and_deletes, it finds deleted rows by itself"
+                      : input instanceof Input.Query
+                          ? ", or move the SQL to the source table's 'query'"
+                          : "; or keep it, and find deleted rows with find_deletes_every"));
+        });
   }
 }

@@ -62,17 +62,16 @@ final class Columns {
     entry
         .text()
         .filter(word -> type.isEmpty() && !word.matches("(?i)decimal\\(\\d+"))
-        .ifPresent(
-            word -> {
-              if (word.matches("(?i)(decimal|numeric).*")) {
-                problems.add(
-                    entry.line(),
-                    "'" + word + "' is not a valid type",
-                    "write decimal(p,s), with up to 38 digits p, of which s follow the point");
-              } else {
-                problems.unknown(entry.line(), "type", word, TYPES);
-              }
-            });
+        .ifPresent(word -> {
+          if (word.matches("(?i)(decimal|numeric).*")) {
+            problems.add(
+                entry.line(),
+                "'" + word + "' is not a valid type",
+                "write decimal(p,s), with up to 38 digits p, of which s follow the point");
+          } else {
+            problems.unknown(entry.line(), "type", word, TYPES);
+          }
+        });
     return type;
   }
 
@@ -108,13 +107,12 @@ final class Columns {
         sql.snippet()
             .<Origin>map(Origin.Computed::new)
             .or(() -> lookedUp(entry))
-            .orElseGet(
-                () ->
-                    new Origin.Source(
-                        from.isEmpty() ? List.of(entry.name()) : from,
-                        Sources.format(entry.get("format"), problems),
-                        entry.get("decimal").choice(DecimalMark.class).orElse(null),
-                        cleansing.read(entry, type)));
+            .orElseGet(() ->
+                new Origin.Source(
+                    from.isEmpty() ? List.of(entry.name()) : from,
+                    Sources.format(entry.get("format"), problems),
+                    entry.get("decimal").choice(DecimalMark.class).orElse(null),
+                    cleansing.read(entry, type)));
     Scd scd =
         entry
             .get("scd")
@@ -140,35 +138,32 @@ final class Columns {
     }
     return name.text()
         .flatMap(text -> lookups.find(text, name.line()))
-        .map(
-            lookup -> {
-              List<String> by =
-                  column.get("by").isWritten() ? column.get("by").texts() : lookup.key();
-              if (by.size() != lookup.key().size() || column.get("from").texts().size() > 1) {
-                problems.add(
-                    name.line(),
-                    "'" + column.name() + "' does not fit the lookup '" + lookup.name() + "'",
-                    "name at most one column under 'from', and under 'by' one for each of: "
-                        + String.join(", ", lookup.key()));
-              }
-              return new Origin.LookedUp(
-                  lookup,
-                  by,
-                  column.get("from").texts().stream().findFirst().orElse(column.name()),
-                  name.line());
-            });
+        .map(lookup -> {
+          List<String> by = column.get("by").isWritten() ? column.get("by").texts() : lookup.key();
+          if (by.size() != lookup.key().size() || column.get("from").texts().size() > 1) {
+            problems.add(
+                name.line(),
+                "'" + column.name() + "' does not fit the lookup '" + lookup.name() + "'",
+                "name at most one column under 'from', and under 'by' one for each of: "
+                    + String.join(", ", lookup.key()));
+          }
+          return new Origin.LookedUp(
+              lookup,
+              by,
+              column.get("from").texts().stream().findFirst().orElse(column.name()),
+              name.line());
+        });
   }
 
   Optional<Column> find(Entry name) {
     name.text()
         .filter(text -> !section.get(text).isWritten() && !section.isMalformed())
-        .ifPresent(
-            text ->
-                problems.unknown(
-                    name.line(),
-                    "column",
-                    text,
-                    section.children().stream().map(Entry::name).toList()));
+        .ifPresent(text ->
+            problems.unknown(
+                name.line(),
+                "column",
+                text,
+                section.children().stream().map(Entry::name).toList()));
     return name.text().flatMap(text -> Column.find(columns, text));
   }
 

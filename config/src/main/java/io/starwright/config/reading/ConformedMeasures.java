@@ -82,20 +82,17 @@ final class ConformedMeasures {
     root.get("facts").children().forEach(this::addColumns);
     listed.values().stream()
         .filter(measure -> !byName.containsKey(measure.name()))
-        .forEach(
-            measure ->
-                problems.unknown(measure.line(), "measure", measure.name(), byName.keySet()));
-    byName.forEach(
-        (name, definitions) -> {
-          Entry measure = listed.get(name);
-          if (measure == null) {
-            compare(
-                definitions.stream().filter(ConformedMeasures::isComputedNumber).toList(),
-                this::doubt);
-          } else if (!measure.get("conformed").isWritten() || measure.get("conformed").isTrue()) {
-            compare(definitions, this::refuse);
-          }
-        });
+        .forEach(measure ->
+            problems.unknown(measure.line(), "measure", measure.name(), byName.keySet()));
+    byName.forEach((name, definitions) -> {
+      Entry measure = listed.get(name);
+      if (measure == null) {
+        compare(
+            definitions.stream().filter(ConformedMeasures::isComputedNumber).toList(), this::doubt);
+      } else if (!measure.get("conformed").isWritten() || measure.get("conformed").isTrue()) {
+        compare(definitions, this::refuse);
+      }
+    });
   }
 
   /** A column that is read from a source has no formula to compare. */
@@ -108,11 +105,8 @@ final class ConformedMeasures {
   private void addExpression(String name, Entry expression, Map<String, String> computed) {
     expression
         .snippet()
-        .ifPresent(
-            sql ->
-                add(
-                    new Definition(
-                        name, sql.line(), sql.sql(), Formula.of(sql.sql(), computed), "")));
+        .ifPresent(sql ->
+            add(new Definition(name, sql.line(), sql.sql(), Formula.of(sql.sql(), computed), "")));
   }
 
   /** A column is compared as its total, which is what an aggregate would call by its name. */
@@ -123,15 +117,14 @@ final class ConformedMeasures {
       column
           .get("type")
           .text()
-          .ifPresent(
-              type ->
-                  add(
-                      new Definition(
-                          column.name(),
-                          column.line(),
-                          (sql == null ? "a source's column" : sql) + " as " + type,
-                          Formula.of("sum(\"" + column.name() + "\")", computed),
-                          lower(type).replace(" ", ""))));
+          .ifPresent(type ->
+              add(
+                  new Definition(
+                      column.name(),
+                      column.line(),
+                      (sql == null ? "a source's column" : sql) + " as " + type,
+                      Formula.of("sum(\"" + column.name() + "\")", computed),
+                      lower(type).replace(" ", ""))));
     }
   }
 

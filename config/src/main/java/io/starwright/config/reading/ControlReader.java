@@ -46,22 +46,20 @@ final class ControlReader {
         setting -> entry.get(setting).text().map(BigDecimal::new).orElse(BigDecimal.ZERO);
     return against
         .filter(rows -> rows.by().size() == by.size())
-        .flatMap(
-            rows ->
-                entry
-                    .get("measure")
-                    .snippet()
-                    .map(
-                        measure ->
-                            new Control(
-                                entry.name(),
-                                fact.get(),
-                                by,
-                                measure,
-                                rows,
-                                new Control.Tolerance(
-                                    number.apply("tolerance"), number.apply("tolerance_percent")),
-                                entry.get("action").choiceOr(Control.Action.WARN))));
+        .flatMap(rows ->
+            entry
+                .get("measure")
+                .snippet()
+                .map(measure ->
+                    new Control(
+                        entry.name(),
+                        fact.get(),
+                        by,
+                        measure,
+                        rows,
+                        new Control.Tolerance(
+                            number.apply("tolerance"), number.apply("tolerance_percent")),
+                        entry.get("action").choiceOr(Control.Action.WARN))));
   }
 
   private Optional<Control.Against> against(Entry entry, List<String> paths, Optional<Fact> fact) {
@@ -85,18 +83,13 @@ final class ControlReader {
 
     return tables
         .input(entry)
-        .map(
-            input ->
-                new Control.Against(
-                    input,
-                    columns.stream().map(name -> source(name, format, input, fact)).toList(),
-                    entry
-                        .get("total")
-                        .text()
-                        .map(name -> source(name, null, input, fact))
-                        .orElse(null),
-                    tables.rules().read(entry),
-                    entry.get("groups").choiceOr(Control.Coverage.LISTED)));
+        .map(input ->
+            new Control.Against(
+                input,
+                columns.stream().map(name -> source(name, format, input, fact)).toList(),
+                entry.get("total").text().map(name -> source(name, null, input, fact)).orElse(null),
+                tables.rules().read(entry),
+                entry.get("groups").choiceOr(Control.Coverage.LISTED)));
   }
 
   /**
@@ -106,20 +99,17 @@ final class ControlReader {
       String name, @Nullable TimeFormat format, Input input, Optional<Fact> fact) {
     Cleansing cleansing =
         fact.filter(own -> own.input().equals(input)).stream()
-            .flatMap(
-                own ->
-                    Stream.concat(
-                        own.columns().stream().map(Column::origin),
-                        own.references().stream()
-                            .flatMap(
-                                reference ->
-                                    reference instanceof Reference.ToMember role
-                                        ? role.by().stream()
-                                        : Stream.empty())))
-            .filter(
-                origin ->
-                    origin instanceof Origin.Source read
-                        && read.names().stream().anyMatch(name::equalsIgnoreCase))
+            .flatMap(own ->
+                Stream.concat(
+                    own.columns().stream().map(Column::origin),
+                    own.references().stream()
+                        .flatMap(reference ->
+                            reference instanceof Reference.ToMember role
+                                ? role.by().stream()
+                                : Stream.empty())))
+            .filter(origin ->
+                origin instanceof Origin.Source read
+                    && read.names().stream().anyMatch(name::equalsIgnoreCase))
             .map(Origin::cleansing)
             .findFirst()
             .orElse(Cleansing.NONE);

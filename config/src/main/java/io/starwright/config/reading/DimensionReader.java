@@ -80,10 +80,8 @@ final class DimensionReader {
             || entry.get("duplicates").get("alternate_keys").isWritten())
         && !hasSystems) {
       Stream.of("inputs", "until")
-          .forEach(
-              setting ->
-                  tables.refuse(
-                      entry.get(setting), "a dimension with no 'match' or 'alternate_keys'"));
+          .forEach(setting ->
+              tables.refuse(entry.get(setting), "a dimension with no 'match' or 'alternate_keys'"));
     } else if (!hasSystems) {
       tables.refuse(entry.get("survive"), "'match' or 'sources'");
     }
@@ -207,14 +205,13 @@ final class DimensionReader {
       return key;
     }
     return IntStream.range(0, key.size())
-        .mapToObj(
-            i ->
-                new Column(
-                    key.get(i).name(),
-                    key.get(i).type(),
-                    asKeyPart(names.texts().get(i), key.get(i)),
-                    key.get(i).scd(),
-                    key.get(i).was()))
+        .mapToObj(i ->
+            new Column(
+                key.get(i).name(),
+                key.get(i).type(),
+                asKeyPart(names.texts().get(i), key.get(i)),
+                key.get(i).scd(),
+                key.get(i).was()))
         .toList();
   }
 
@@ -265,13 +262,12 @@ final class DimensionReader {
       lookup =
           tables
               .input(table)
-              .map(
-                  input ->
-                      new Aliases.Lookup(
-                          input,
-                          asKey(table.get("key"), key),
-                          asKey(table.get("member"), key),
-                          tables.rules().read(table)))
+              .map(input ->
+                  new Aliases.Lookup(
+                      input,
+                      asKey(table.get("key"), key),
+                      asKey(table.get("member"), key),
+                      tables.rules().read(table)))
               .orElse(null);
     }
     return new Aliases(List.copyOf(listed.values()), lookup);

@@ -134,27 +134,24 @@ final class DownstreamReader {
     }
     String kind = kinds.get(0);
     entry.children().stream()
-        .filter(
-            setting ->
-                !setting.name().equals(kind)
-                    && !SETTINGS_BY_KIND.getOrDefault(kind, List.of()).contains(setting.name()))
-        .forEach(
-            setting ->
-                problems.add(
-                    setting.line(),
-                    "'" + setting.name() + "' does not go with '" + kind + "'",
-                    "remove it"));
+        .filter(setting ->
+            !setting.name().equals(kind)
+                && !SETTINGS_BY_KIND.getOrDefault(kind, List.of()).contains(setting.name()))
+        .forEach(setting ->
+            problems.add(
+                setting.line(),
+                "'" + setting.name() + "' does not go with '" + kind + "'",
+                "remove it"));
     return switch (kind) {
       case "export" -> path(entry.get(kind)).map(path -> new Downstream.Export(entry.name(), path));
       case "url" ->
           endpoint(entry, Duration.ofSeconds(30))
-              .map(
-                  endpoint ->
-                      new Downstream.Request(
-                          entry.name(),
-                          endpoint,
-                          entry.get("method").text().orElse("POST").toUpperCase(Locale.ROOT),
-                          entry.get("body").text().orElse(null)));
+              .map(endpoint ->
+                  new Downstream.Request(
+                      entry.name(),
+                      endpoint,
+                      entry.get("method").text().orElse("POST").toUpperCase(Locale.ROOT),
+                      entry.get("body").text().orElse(null)));
       default -> command(entry);
     };
   }
@@ -229,12 +226,11 @@ final class DownstreamReader {
             "(?i)(?!(host|connection|content-length|expect|upgrade)$)[\\w-]+");
     entry.get("headers").children().stream()
         .filter(header -> !header.text().orElse("").matches("[\\t -~]*"))
-        .forEach(
-            header ->
-                problems.add(
-                    header.line(),
-                    "the header '" + header.name() + "' cannot be sent",
-                    "keep its value to one line of ASCII"));
+        .forEach(header ->
+            problems.add(
+                header.line(),
+                "the header '" + header.name() + "' cannot be sent",
+                "keep its value to one line of ASCII"));
     Duration timeout = timeout(entry, usualTimeout);
     return host.flatMap(valid -> url.text())
         .map(text -> new Downstream.Endpoint(new Link(text, null, null, headers, timeout, 0)));
@@ -243,9 +239,8 @@ final class DownstreamReader {
   private static Optional<String> hostOf(String url) {
     try {
       return Optional.of(new URI(url))
-          .filter(
-              uri ->
-                  url.matches("https?://.*") && uri.getUserInfo() == null && uri.getPort() <= 65535)
+          .filter(uri ->
+              url.matches("https?://.*") && uri.getUserInfo() == null && uri.getPort() <= 65535)
           .map(URI::getHost);
     } catch (URISyntaxException e) {
       return Optional.empty();

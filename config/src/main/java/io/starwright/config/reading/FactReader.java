@@ -54,12 +54,11 @@ final class FactReader {
     Origin changedAt = columns.time(entry.get("changed_at"));
     List<Reference> references =
         entry.get("references").children().stream()
-            .flatMap(
-                role ->
-                    (role.get("by").isWritten()
-                            ? reference(role, columns)
-                            : dayOfLoad(entry, role, input))
-                        .stream())
+            .flatMap(role ->
+                (role.get("by").isWritten()
+                        ? reference(role, columns)
+                        : dayOfLoad(entry, role, input))
+                    .stream())
             .toList();
     GrainReader grain = new GrainReader(entry, columns, references, problems);
     Snapshot snapshot = grain.snapshot();
@@ -157,20 +156,18 @@ final class FactReader {
     if (named.isEmpty()) {
       setting
           .text()
-          .ifPresent(
-              name ->
-                  problems.unknown(
-                      setting.line(),
-                      "numeric column",
-                      name,
-                      numbers.stream().map(Column::name).toList()));
+          .ifPresent(name ->
+              problems.unknown(
+                  setting.line(),
+                  "numeric column",
+                  name,
+                  numbers.stream().map(Column::name).toList()));
     }
     return named
-        .or(
-            () ->
-                numbers.stream()
-                    .filter(column -> column.type().kind() == ColumnType.Kind.DECIMAL)
-                    .reduce((earlier, later) -> later))
+        .or(() ->
+            numbers.stream()
+                .filter(column -> column.type().kind() == ColumnType.Kind.DECIMAL)
+                .reduce((earlier, later) -> later))
         .orElse(null);
   }
 
@@ -266,12 +263,11 @@ final class FactReader {
     if (!GrainReader.isSnapshotDay(fact, entry)
         || !dimension.equals(Optional.of(CalendarColumn.DIMENSION))) {
       // Where it lacks 'dimension' too, the grammar has said so.
-      dimension.ifPresent(
-          name ->
-              problems.add(
-                  entry.line(),
-                  "'" + entry.name() + "' lacks 'by'",
-                  "add by: and the source columns that hold the member's key"));
+      dimension.ifPresent(name ->
+          problems.add(
+              entry.line(),
+              "'" + entry.name() + "' lacks 'by'",
+              "add by: and the source columns that hold the member's key"));
       return Optional.empty();
     }
     Names.requirePlain(entry, "reference", problems);
@@ -305,13 +301,12 @@ final class FactReader {
       }
       return by.stream()
           .findFirst()
-          .map(
-              day ->
-                  new Reference.ToDay(
-                      entry.name(),
-                      entry.get("was").texts(),
-                      columns.requireTime(
-                          cleansed(entry, day, ColumnType.DATE, Cleansing.NONE), entry.line())));
+          .map(day ->
+              new Reference.ToDay(
+                  entry.name(),
+                  entry.get("was").texts(),
+                  columns.requireTime(
+                      cleansed(entry, day, ColumnType.DATE, Cleansing.NONE), entry.line())));
     }
     return dimensions
         .find(name, entry.get("dimension").line(), CalendarColumn.DIMENSION)
@@ -333,9 +328,8 @@ final class FactReader {
     if (!entry.get("match").isWritten()
         && !entry.get("cleanse").isWritten()
         && dimension.inputs().stream()
-            .anyMatch(
-                input ->
-                    input.system() != null && input.idParts().get(0).cleansing().rewritesText())) {
+            .anyMatch(input ->
+                input.system() != null && input.idParts().get(0).cleansing().rewritesText())) {
       problems.add(
           entry.line(),
           "a source of "
@@ -380,13 +374,12 @@ final class FactReader {
                 entry.get("was").texts(),
                 dimension,
                 IntStream.range(0, by.size())
-                    .mapToObj(
-                        i ->
-                            cleansed(
-                                entry,
-                                by.get(i),
-                                compared.get(i).type(),
-                                compared.get(i).origin().cleansing()))
+                    .mapToObj(i ->
+                        cleansed(
+                            entry,
+                            by.get(i),
+                            compared.get(i).type(),
+                            compared.get(i).origin().cleansing()))
                     .toList(),
                 compared,
                 missing))
@@ -400,10 +393,9 @@ final class FactReader {
   private Origin cleansed(Entry reference, Origin by, ColumnType type, Cleansing ofDimension) {
     if (!(by instanceof Origin.Source source)) {
       Stream.of("cleanse", "map")
-          .filter(
-              setting ->
-                  !reference.get(setting).texts().isEmpty()
-                      || reference.get(setting).text().isPresent())
+          .filter(setting ->
+              !reference.get(setting).texts().isEmpty()
+                  || reference.get(setting).text().isPresent())
           .forEach(
               setting -> tables.refuse(reference.get(setting), "a 'by' that names source columns"));
       return by;
@@ -426,13 +418,12 @@ final class FactReader {
             .findFirst();
     if (input.isEmpty()) {
       code.text()
-          .ifPresent(
-              text ->
-                  problems.unknown(
-                      code.line(),
-                      "source of " + dimension.name(),
-                      text,
-                      dimension.systems().stream().map(SourceSystem::code).toList()));
+          .ifPresent(text ->
+              problems.unknown(
+                  code.line(),
+                  "source of " + dimension.name(),
+                  text,
+                  dimension.systems().stream().map(SourceSystem::code).toList()));
       return Optional.empty();
     }
     List<Origin.Source> parts = input.get().idParts();

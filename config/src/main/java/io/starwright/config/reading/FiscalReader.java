@@ -21,12 +21,11 @@ final class FiscalReader {
         entry
             .get("weeks")
             .text()
-            .map(
-                pattern ->
-                    new FiscalCalendar.Weeks(
-                        Stream.of(pattern.split("-", -1)).map(Integer::valueOf).toList(),
-                        entry.get("week_ends").choiceOr(DayOfWeek.SATURDAY),
-                        entry.get("year_ends").choiceOr(FiscalCalendar.YearEnd.NEAREST)))
+            .map(pattern ->
+                new FiscalCalendar.Weeks(
+                    Stream.of(pattern.split("-", -1)).map(Integer::valueOf).toList(),
+                    entry.get("week_ends").choiceOr(DayOfWeek.SATURDAY),
+                    entry.get("year_ends").choiceOr(FiscalCalendar.YearEnd.NEAREST)))
             .orElse(null));
   }
 }

@@ -32,11 +32,10 @@ record Formula(List<String> tokens, Map<String, String> computed) {
                 .results()
                 .map(MatchResult::group)
                 .filter(token -> !token.startsWith("--") && !token.startsWith("/*"))
-                .map(
-                    token ->
-                        token.startsWith("'")
-                            ? token
-                            : token.replace("\"", "").toLowerCase(Locale.ROOT))
+                .map(token ->
+                    token.startsWith("'")
+                        ? token
+                        : token.replace("\"", "").toLowerCase(Locale.ROOT))
                 .toList()),
         computed);
   }

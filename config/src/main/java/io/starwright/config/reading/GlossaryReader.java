@@ -30,11 +30,10 @@ final class GlossaryReader {
     entry.get("description").text().ifPresent(text -> descriptions.put(path, plain(text)));
     entry
         .unexpanded()
-        .ifPresent(
-            text -> {
-              written.put(entry.text().orElseThrow(), text);
-              written.put(entry.snippet().orElseThrow().sql(), text.strip());
-            });
+        .ifPresent(text -> {
+          written.put(entry.text().orElseThrow(), text);
+          written.put(entry.snippet().orElseThrow().sql(), text.strip());
+        });
     for (Entry child : entry.children()) {
       walk(child, Stream.concat(path.stream(), Stream.of(child.name())).toList());
     }

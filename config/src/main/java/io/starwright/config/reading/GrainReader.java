@@ -24,12 +24,11 @@ record GrainReader(Entry fact, Columns columns, List<Reference> references, Prob
     List<Column> levels = columns.findAll(entry.get("levels"));
     levels.stream()
         .filter(level -> !level.type().isNumber())
-        .forEach(
-            level ->
-                problems.add(
-                    entry.get("levels").line(),
-                    "the level '" + level.name() + "' is not a number",
-                    "list only the measures that must not be summed over time"));
+        .forEach(level ->
+            problems.add(
+                entry.get("levels").line(),
+                "the level '" + level.name() + "' is not a number",
+                "list only the measures that must not be summed over time"));
     return day(entry.get("day"))
         .map(day -> new Snapshot(day, levels, entry.get("every").choiceOr(Snapshot.Rhythm.DAY)))
         .orElse(null);
@@ -46,13 +45,12 @@ record GrainReader(Entry fact, Columns columns, List<Reference> references, Prob
         days.stream().filter(day -> name.text().equals(Optional.of(day.name()))).findFirst();
     if (found.isEmpty()) {
       name.text()
-          .ifPresent(
-              text ->
-                  problems.unknown(
-                      name.line(),
-                      "reference to date",
-                      text,
-                      days.stream().map(Reference::name).toList()));
+          .ifPresent(text ->
+              problems.unknown(
+                  name.line(),
+                  "reference to date",
+                  text,
+                  days.stream().map(Reference::name).toList()));
     }
     return found;
   }

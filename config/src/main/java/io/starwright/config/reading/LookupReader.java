@@ -33,17 +33,16 @@ record LookupReader(Sources sources, Problems problems) {
     }
     return table
         .filter(found -> !key.isEmpty())
-        .map(
-            found ->
-                new Lookup(
-                    entry.name(),
-                    found,
-                    key,
-                    entry.get("expires").duration().orElse(Duration.ofHours(1)),
-                    entry.get("stale_for").duration().orElse(Duration.ZERO),
-                    entry.get("when_down").choiceOr(Lookup.WhenDown.FAIL),
-                    entry.get("batch").text().map(Integer::parseInt).orElse(500),
-                    isFuzzy ? threshold.text().map(Double::valueOf).orElse(USUAL_THRESHOLD) : null))
+        .map(found ->
+            new Lookup(
+                entry.name(),
+                found,
+                key,
+                entry.get("expires").duration().orElse(Duration.ofHours(1)),
+                entry.get("stale_for").duration().orElse(Duration.ZERO),
+                entry.get("when_down").choiceOr(Lookup.WhenDown.FAIL),
+                entry.get("batch").text().map(Integer::parseInt).orElse(500),
+                isFuzzy ? threshold.text().map(Double::valueOf).orElse(USUAL_THRESHOLD) : null))
         .filter(lookup -> canBeAsked(lookup, from.line()));
   }
 

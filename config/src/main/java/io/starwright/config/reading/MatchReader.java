@@ -64,23 +64,21 @@ record MatchReader(Problems problems) {
           .forEach(code -> problems.unknown(trust.line(), "source of this dimension", code, codes));
       scope
           .names(rule.get("columns"), 1)
-          .ifPresent(
-              columns -> {
-                columns.stream()
-                    .filter(column -> !taken.add(column))
-                    .forEach(
-                        column ->
-                            problems.add(
-                                rule.line(),
-                                "'" + column + "' has two survival rules",
-                                "remove it from one"));
-                rules.add(
-                    new Survival(
-                        columns,
-                        rule.get("pick").choiceOr(Survival.Pick.TRUSTED),
-                        trust.texts(),
-                        scope.column(rule.get("order_by")).map(Column::name).orElse(null)));
-              });
+          .ifPresent(columns -> {
+            columns.stream()
+                .filter(column -> !taken.add(column))
+                .forEach(column ->
+                    problems.add(
+                        rule.line(),
+                        "'" + column + "' has two survival rules",
+                        "remove it from one"));
+            rules.add(
+                new Survival(
+                    columns,
+                    rule.get("pick").choiceOr(Survival.Pick.TRUSTED),
+                    trust.texts(),
+                    scope.column(rule.get("order_by")).map(Column::name).orElse(null)));
+          });
     }
     return List.copyOf(rules);
   }
@@ -97,24 +95,21 @@ record MatchReader(Problems problems) {
       List<Survival> written, DuplicateRules duplicates, List<Column> columns) {
     Stream<Survival> picked =
         columns.stream()
-            .filter(
-                column ->
-                    !duplicates.alternateKeys().isEmpty()
-                        && column.origin() instanceof Origin.Source)
+            .filter(column ->
+                !duplicates.alternateKeys().isEmpty() && column.origin() instanceof Origin.Source)
             .map(Column::name)
             .filter(name -> written.stream().noneMatch(rule -> rule.columns().contains(name)))
-            .map(
-                name ->
-                    new Survival(
-                        List.of(name),
-                        switch (duplicates.picks().getOrDefault(name, duplicates.usual())) {
-                          case FIRST, EARLIEST -> Survival.Pick.EARLIEST;
-                          case QUARANTINE, LAST, LATEST -> Survival.Pick.LATEST;
-                          case MOST_FREQUENT -> Survival.Pick.MOST_FREQUENT;
-                          case LEAST_FREQUENT -> Survival.Pick.LEAST_FREQUENT;
-                        },
-                        List.of(),
-                        duplicates.order() == null ? null : duplicates.order().name()));
+            .map(name ->
+                new Survival(
+                    List.of(name),
+                    switch (duplicates.picks().getOrDefault(name, duplicates.usual())) {
+                      case FIRST, EARLIEST -> Survival.Pick.EARLIEST;
+                      case QUARANTINE, LAST, LATEST -> Survival.Pick.LATEST;
+                      case MOST_FREQUENT -> Survival.Pick.MOST_FREQUENT;
+                      case LEAST_FREQUENT -> Survival.Pick.LEAST_FREQUENT;
+                    },
+                    List.of(),
+                    duplicates.order() == null ? null : duplicates.order().name()));
     return Stream.concat(written.stream(), picked).toList();
   }
 

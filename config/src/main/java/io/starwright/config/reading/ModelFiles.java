@@ -117,13 +117,12 @@ final class ModelFiles {
     return PIECE
         .matcher(pattern)
         .results()
-        .map(
-            piece ->
-                switch (piece.group()) {
-                  case "**/" -> "(.*/)?";
-                  case "?" -> "[^/]";
-                  default -> piece.group().startsWith("*") ? "[^/]*" : Pattern.quote(piece.group());
-                })
+        .map(piece ->
+            switch (piece.group()) {
+              case "**/" -> "(.*/)?";
+              case "?" -> "[^/]";
+              default -> piece.group().startsWith("*") ? "[^/]*" : Pattern.quote(piece.group());
+            })
         .collect(joining());
   }
 

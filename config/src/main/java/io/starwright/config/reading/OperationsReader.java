@@ -46,10 +46,9 @@ final class OperationsReader {
     Stream.of("dimensions", "facts", "bridges")
         .flatMap(kind -> root.get(kind).children().stream())
         .forEach(entry -> tables.put(entry.name(), entry.name()));
-    dimensions.forEach(
-        dimension ->
-            List.of(dimension.name(), dimension.table())
-                .forEach(name -> tables.put(name, dimension.table())));
+    dimensions.forEach(dimension ->
+        List.of(dimension.name(), dimension.table())
+            .forEach(name -> tables.put(name, dimension.table())));
     facts.forEach(
         fact -> List.of(fact.name(), fact.table()).forEach(name -> tables.put(name, fact.table())));
     Entry workflow = root.get("workflow");
@@ -206,11 +205,10 @@ final class OperationsReader {
     entry
         .get("audiences")
         .children()
-        .forEach(
-            audience ->
-                audiences.put(
-                    MailSettings.Audience.valueOf(audience.name().toUpperCase(Locale.ROOT)),
-                    audience.texts()));
+        .forEach(audience ->
+            audiences.put(
+                MailSettings.Audience.valueOf(audience.name().toUpperCase(Locale.ROOT)),
+                audience.texts()));
     return new MailSettings(
         host,
         port,

@@ -137,10 +137,9 @@ final class Places {
     settings.stream()
         .map(section::get)
         .filter(setting -> !applies && setting.isWritten())
-        .forEach(
-            setting ->
-                problems.add(
-                    setting.line(), "'" + setting.name() + "' is only for " + what, "remove it"));
+        .forEach(setting ->
+            problems.add(
+                setting.line(), "'" + setting.name() + "' is only for " + what, "remove it"));
   }
 
   private Link link() {
@@ -240,13 +239,12 @@ final class Places {
         table
             .get("watermark")
             .text()
-            .map(
-                column ->
-                    new Place.Watermark(
-                        column,
-                        ids.isPresent() ? null : lookBack.duration().orElse(null),
-                        ids.orElse(null),
-                        table.get("find_deletes_every").duration().orElse(null)))
+            .map(column ->
+                new Place.Watermark(
+                    column,
+                    ids.isPresent() ? null : lookBack.duration().orElse(null),
+                    ids.orElse(null),
+                    table.get("find_deletes_every").duration().orElse(null)))
             .orElse(null);
     String name = named.orElse(table.name());
     return new Located(

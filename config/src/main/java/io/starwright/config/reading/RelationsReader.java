@@ -97,14 +97,12 @@ final class RelationsReader {
     }
     String name = source.names().get(0);
     return Column.find(columns.all(), name)
-        .or(
-            () ->
-                columns.all().stream()
-                    .filter(
-                        column ->
-                            column.origin() instanceof Origin.Source other
-                                && other.names().stream().anyMatch(name::equalsIgnoreCase))
-                    .findFirst());
+        .or(() ->
+            columns.all().stream()
+                .filter(column ->
+                    column.origin() instanceof Origin.Source other
+                        && other.names().stream().anyMatch(name::equalsIgnoreCase))
+                .findFirst());
   }
 
   private static Column add(

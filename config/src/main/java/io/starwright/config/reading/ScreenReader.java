@@ -77,33 +77,30 @@ final class ScreenReader {
     Set<String> names = new HashSet<>();
     screens.stream()
         .filter(screen -> !names.add(screen.name()))
-        .forEach(
-            screen ->
-                problems.add(
-                    screen.line(),
-                    "two screens are named '" + screen.name() + "'",
-                    "give one of them another 'name'"));
+        .forEach(screen ->
+            problems.add(
+                screen.line(),
+                "two screens are named '" + screen.name() + "'",
+                "give one of them another 'name'"));
     return screens.stream().sorted(Comparator.comparing(Screen::kind)).toList();
   }
 
   private static Optional<Screen> unmapped(Column column, Entry section) {
     Cleansing cleansing = column.origin().cleansing();
     return Optional.ofNullable(cleansing.map())
-        .map(
-            map ->
-                new Screen(
-                    column.name() + "_mapped",
-                    new Listed(
-                        column,
-                        Listed.Use.MAPPED,
-                        Stream.concat(
-                                map.values().stream(), Stream.ofNullable(cleansing.fallback()))
-                            .distinct()
-                            .toList()),
-                    map.unmapped(),
-                    Screen.Category.VALIDITY,
-                    Screen.Severity.MEDIUM,
-                    section.line()));
+        .map(map ->
+            new Screen(
+                column.name() + "_mapped",
+                new Listed(
+                    column,
+                    Listed.Use.MAPPED,
+                    Stream.concat(map.values().stream(), Stream.ofNullable(cleansing.fallback()))
+                        .distinct()
+                        .toList()),
+                map.unmapped(),
+                Screen.Category.VALIDITY,
+                Screen.Severity.MEDIUM,
+                section.line()));
   }
 
   private Optional<Screen> screen(Entry entry) {
@@ -121,16 +118,15 @@ final class ScreenReader {
     }
     entry.children().stream()
         .filter(setting -> !form.takes(setting.name()))
-        .forEach(
-            setting ->
-                problems.add(
-                    setting.line(),
-                    "'"
-                        + setting.name()
-                        + "' does not go with '"
-                        + form.choosers.replace(" ", "' or '")
-                        + "'",
-                    "a screen has one rule, so give each its own entry"));
+        .forEach(setting ->
+            problems.add(
+                setting.line(),
+                "'"
+                    + setting.name()
+                    + "' does not go with '"
+                    + form.choosers.replace(" ", "' or '")
+                    + "'",
+                "a screen has one rule, so give each its own entry"));
     if (form == Form.CHECK && !entry.get("name").isWritten()) {
       problems.add(
           entry.line(), "the check has no name", "add name: and what to call it in reports");
@@ -138,15 +134,14 @@ final class ScreenReader {
     Screen.Action action = entry.get("action").choiceOr(Screen.Action.TAG);
     return rule(form, entry)
         .filter(rule -> allows(rule, action, entry.get("action").line()))
-        .map(
-            rule ->
-                new Screen(
-                    entry.get("name").text().orElseGet(() -> nameOf(form, entry)),
-                    rule,
-                    action,
-                    entry.get("category").choiceOr(categoryOf(form, rule)),
-                    entry.get("severity").choiceOr(Screen.Severity.MEDIUM),
-                    entry.line()));
+        .map(rule ->
+            new Screen(
+                entry.get("name").text().orElseGet(() -> nameOf(form, entry)),
+                rule,
+                action,
+                entry.get("category").choiceOr(categoryOf(form, rule)),
+                entry.get("severity").choiceOr(Screen.Severity.MEDIUM),
+                entry.line()));
   }
 
   private boolean allows(ScreenRule rule, Screen.Action action, int line) {
@@ -222,12 +217,8 @@ final class ScreenReader {
       case PATTERN ->
           settings
               .column(entry, isText, "a text")
-              .flatMap(
-                  column ->
-                      entry
-                          .get("pattern")
-                          .text()
-                          .map(text -> new ScreenRule.Matches(column, text)));
+              .flatMap(column ->
+                  entry.get("pattern").text().map(text -> new ScreenRule.Matches(column, text)));
       case UNIQUE -> scope.names(entry.get("unique"), 1).map(ScreenRule.Unique::new);
       case HIERARCHY -> scope.names(entry.get("hierarchy"), 2).map(ScreenRule.Hierarchy::new);
       case REFERENCE -> entry.get("reference").text().flatMap(name -> reference(name, entry));
@@ -235,13 +226,12 @@ final class ScreenReader {
           entry
               .get("check")
               .snippet()
-              .<ScreenRule>flatMap(
-                  check ->
-                      entry.get("by").isWritten()
-                          ? scope
-                              .names(entry.get("by"), 0)
-                              .map(by -> new ScreenRule.GroupCheck(by, check))
-                          : Optional.of(new ScreenRule.Check(check)));
+              .<ScreenRule>flatMap(check ->
+                  entry.get("by").isWritten()
+                      ? scope
+                          .names(entry.get("by"), 0)
+                          .map(by -> new ScreenRule.GroupCheck(by, check))
+                      : Optional.of(new ScreenRule.Check(check)));
     };
   }
 
@@ -270,13 +260,12 @@ final class ScreenReader {
         dimensions
             .find(rule.dimension(), screen.line())
             .filter(dimension -> dimension.key().size() != rule.by().size())
-            .ifPresent(
-                dimension ->
-                    problems.add(
-                        screen.line(),
-                        "'by' does not fit the key of " + dimension.name(),
-                        "give a column for each of: "
-                            + dimension.key().stream().map(Column::name).collect(joining(", "))));
+            .ifPresent(dimension ->
+                problems.add(
+                    screen.line(),
+                    "'by' does not fit the key of " + dimension.name(),
+                    "give a column for each of: "
+                        + dimension.key().stream().map(Column::name).collect(joining(", "))));
       }
     }
   }

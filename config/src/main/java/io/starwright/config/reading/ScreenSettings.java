@@ -34,17 +34,16 @@ record ScreenSettings(Path folder, Scope scope, Problems problems) {
     Optional<Column> column = column(screen);
     column
         .filter(found -> !suits.test(found.type()))
-        .ifPresent(
-            found ->
-                problems.add(
-                    screen.line(),
-                    "the screen is for "
-                        + kind
-                        + ", and '"
-                        + found.name()
-                        + "' has the type "
-                        + found.type(),
-                    "name another column, or write a 'check'"));
+        .ifPresent(found ->
+            problems.add(
+                screen.line(),
+                "the screen is for "
+                    + kind
+                    + ", and '"
+                    + found.name()
+                    + "' has the type "
+                    + found.type(),
+                "name another column, or write a 'check'"));
     return column.filter(found -> suits.test(found.type()));
   }
 

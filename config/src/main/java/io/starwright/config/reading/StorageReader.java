@@ -50,12 +50,9 @@ final class StorageReader {
       OF_A_BUCKET.stream()
           .map(entry::get)
           .filter(Entry::isWritten)
-          .forEach(
-              setting ->
-                  complain(
-                      setting,
-                      "a folder has no '" + setting.name() + "'",
-                      "remove one of the two"));
+          .forEach(setting ->
+              complain(
+                  setting, "a folder has no '" + setting.name() + "'", "remove one of the two"));
     }
     return new WarehouseSettings.Storage.Folder(project.resolve(place).normalize());
   }

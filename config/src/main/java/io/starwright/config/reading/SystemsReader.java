@@ -72,14 +72,13 @@ final class SystemsReader {
     NOT_BESIDE.stream()
         .map(dimension::get)
         .filter(Entry::isWritten)
-        .forEach(
-            setting ->
-                problems.add(
-                    setting.line(),
-                    "'" + setting.name() + "' does not go with 'sources'",
-                    setting.name().matches("until|inputs|new_members")
-                        ? "remove it"
-                        : "give it to each source"));
+        .forEach(setting ->
+            problems.add(
+                setting.line(),
+                "'" + setting.name() + "' does not go with 'sources'",
+                setting.name().matches("until|inputs|new_members")
+                    ? "remove it"
+                    : "give it to each source"));
     List<Entry> sources = dimension.get("sources").children();
     if (sources.isEmpty()) {
       problems.add(
@@ -105,10 +104,9 @@ final class SystemsReader {
             .toList();
     mapping.children().stream()
         .filter(mapped -> !readable.contains(mapped.name()) && columns.areWhole())
-        .forEach(
-            mapped ->
-                problems.unknown(
-                    mapped.line(), "column that is read from a source", mapped.name(), readable));
+        .forEach(mapped ->
+            problems.unknown(
+                mapped.line(), "column that is read from a source", mapped.name(), readable));
     List<Column> supplied =
         Stream.of(
                 List.of(

@@ -97,18 +97,9 @@ final class TableReader {
           "dated snapshots with deletes: track take every time from the file's name",
           "remove 'changed_at'");
     }
-    return input.map(
-        rows ->
-            new DimensionInput(
-                name,
-                rows,
-                List.copyOf(supplied),
-                changedAt,
-                until,
-                history,
-                deletes,
-                asked,
-                system));
+    return input.map(rows ->
+        new DimensionInput(
+            name, rows, List.copyOf(supplied), changedAt, until, history, deletes, asked, system));
   }
 
   /** Whether a table that has been read so far has a name. */

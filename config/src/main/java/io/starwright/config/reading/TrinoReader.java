@@ -59,10 +59,9 @@ final class TrinoReader {
     Stream.of("readers", "foreign_keys")
         .map(entry::get)
         .filter(Entry::isWritten)
-        .forEach(
-            setting ->
-                problems.add(
-                    setting.line(), "Trino cannot run '" + setting.name() + "' yet", "remove it"));
+        .forEach(setting ->
+            problems.add(
+                setting.line(), "Trino cannot run '" + setting.name() + "' yet", "remove it"));
     Entry ledger = entry.get("ledger");
     String ledgerUrl = take("ledger", ledger.get("url")).orElse("");
     if (!ledgerUrl.startsWith("jdbc:postgresql:")) {
@@ -130,9 +129,8 @@ final class TrinoReader {
     project.factsAndPairs().forEach(fact -> references.addAll(fact.references()));
     project
         .dimensions()
-        .forEach(
-            dimension ->
-                dimension.outriggers().forEach(outrigger -> references.add(outrigger.reference())));
+        .forEach(dimension ->
+            dimension.outriggers().forEach(outrigger -> references.add(outrigger.reference())));
     for (Dimension dimension : project.dimensions()) {
       List<Column> keys = new ArrayList<>(dimension.key());
       dimension
@@ -160,16 +158,15 @@ final class TrinoReader {
         .filter(column -> column.type().equals(ColumnType.DOUBLE))
         .map(Column::name)
         .distinct()
-        .forEach(
-            name ->
-                problems.add(
-                    table.get("columns").get(name).line(),
-                    "Trino cannot run a key of type double yet, and '"
-                        + name
-                        + "' of "
-                        + table.name()
-                        + " is one",
-                    "make it a decimal or a text"));
+        .forEach(name ->
+            problems.add(
+                table.get("columns").get(name).line(),
+                "Trino cannot run a key of type double yet, and '"
+                    + name
+                    + "' of "
+                    + table.name()
+                    + " is one",
+                "make it a decimal or a text"));
   }
 
   static Link link(String url, Entry account, Duration patience) {

@@ -95,63 +95,55 @@ final class WarehouseReader {
     requireShort(entry.get("schema"), project.warehouse().schema(), List.of());
     project
         .dimensions()
-        .forEach(
-            dimension ->
-                requireShort(
-                    root.get("dimensions").get(dimension.name()),
-                    dimension.table(),
-                    dimension.tableColumns()));
+        .forEach(dimension ->
+            requireShort(
+                root.get("dimensions").get(dimension.name()),
+                dimension.table(),
+                dimension.tableColumns()));
     project
         .facts()
-        .forEach(
-            fact ->
-                requireShort(
-                    root.get("facts").get(fact.name()), fact.table(), fact.tableColumns()));
+        .forEach(fact ->
+            requireShort(root.get("facts").get(fact.name()), fact.table(), fact.tableColumns()));
     for (Fact fact : project.facts()) {
       fact.junk()
-          .forEach(
-              junk ->
-                  requireShort(
-                      root.get("facts").get(fact.name()),
-                      junk.table(),
-                      junk.dimension().tableColumns()));
+          .forEach(junk ->
+              requireShort(
+                  root.get("facts").get(fact.name()),
+                  junk.table(),
+                  junk.dimension().tableColumns()));
     }
     project
         .bridgeTables()
-        .forEach(
-            bridge ->
-                requireShort(
-                    root.get("bridges").get(bridge.name()), bridge.table(), bridge.tableColumns()));
+        .forEach(bridge ->
+            requireShort(
+                root.get("bridges").get(bridge.name()), bridge.table(), bridge.tableColumns()));
     project
         .aggregates()
-        .forEach(
-            aggregate ->
-                requireShort(
-                    root.get("aggregates").get(aggregate.name()),
-                    aggregate.table(),
-                    Stream.concat(
-                            aggregate.by().stream().map(Attribute::columnName),
-                            aggregate.measures().stream().map(Aggregate.Measure::name))
-                        .toList()));
+        .forEach(aggregate ->
+            requireShort(
+                root.get("aggregates").get(aggregate.name()),
+                aggregate.table(),
+                Stream.concat(
+                        aggregate.by().stream().map(Attribute::columnName),
+                        aggregate.measures().stream().map(Aggregate.Measure::name))
+                    .toList()));
   }
 
   private void requireShort(Entry place, String name, List<String> columns) {
     columns.stream()
         .filter(column -> column.matches("[xc]m(in|ax)|ctid|tableoid"))
-        .forEach(
-            column ->
-                problems.add(
-                    place.line(),
-                    "PostgreSQL keeps the name '" + column + "' for a column of its own",
-                    "choose another; 'from' can still name the source column"));
+        .forEach(column ->
+            problems.add(
+                place.line(),
+                "PostgreSQL keeps the name '" + column + "' for a column of its own",
+                "choose another; 'from' can still name the source column"));
     int longest = WarehouseSettings.PostgreSql.LONGEST_NAME_IN_BYTES;
     Stream.concat(Stream.of(name), columns.stream())
         .filter(text -> text.getBytes(UTF_8).length > longest)
-        .forEach(
-            text ->
-                problems.add(
-                    place.line(),
-                    "the name '" + text + "' is too long for PostgreSQL",
-                    "keep it to " + longest + " bytes"));
+        .forEach(text ->
+            problems.add(
+                place.line(),
+                "the name '" + text + "' is too long for PostgreSQL",
+                "keep it to " + longest + " bytes"));
   }
 }

@@ -55,11 +55,10 @@ final class Overlay {
         ? holding(
             mapping,
             mapping.getValue().stream()
-                .map(
-                    pair ->
-                        nameOf(pair).equals(name)
-                            ? new NodeTuple(pair.getKeyNode(), change.apply(pair.getValueNode()))
-                            : pair)
+                .map(pair ->
+                    nameOf(pair).equals(name)
+                        ? new NodeTuple(pair.getKeyNode(), change.apply(pair.getValueNode()))
+                        : pair)
                 .toList())
         : node;
   }

@@ -60,10 +60,9 @@ public final class Problems {
     String wanted = name.toLowerCase(Locale.ROOT);
     return candidates.stream()
         .min(
-            Comparator.comparingInt(
-                candidate ->
-                    LevenshteinDistance.getDefaultInstance()
-                        .apply(wanted, candidate.toLowerCase(Locale.ROOT))));
+            Comparator.comparingInt(candidate ->
+                LevenshteinDistance.getDefaultInstance()
+                    .apply(wanted, candidate.toLowerCase(Locale.ROOT))));
   }
 
   /** Whether a word is close enough to a name to be a typing error for it. */

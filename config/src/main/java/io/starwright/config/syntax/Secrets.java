@@ -52,24 +52,21 @@ public final class Secrets {
         .ifPresent(root -> search(root, "", replacements));
     replacements
         .keySet()
-        .forEach(
-            value ->
-                found.put(
-                    yaml.offsetByCodePoints(0, value.getStartMark().orElseThrow().getIndex()),
-                    value));
+        .forEach(value ->
+            found.put(
+                yaml.offsetByCodePoints(0, value.getStartMark().orElseThrow().getIndex()), value));
     StringBuilder masked = new StringBuilder(yaml);
     found
         .descendingMap()
-        .forEach(
-            (start, value) -> {
-              int end = yaml.offsetByCodePoints(0, value.getEndMark().orElseThrow().getIndex());
-              masked.replace(
-                  start,
-                  end,
-                  value.getAnchor().map(anchor -> "&" + anchor.getValue() + " ").orElse("")
-                      + new JsonMapper().writeValueAsString(replacements.get(value))
-                      + (yaml.charAt(end - 1) == '\n' ? "\n" : ""));
-            });
+        .forEach((start, value) -> {
+          int end = yaml.offsetByCodePoints(0, value.getEndMark().orElseThrow().getIndex());
+          masked.replace(
+              start,
+              end,
+              value.getAnchor().map(anchor -> "&" + anchor.getValue() + " ").orElse("")
+                  + new JsonMapper().writeValueAsString(replacements.get(value))
+                  + (yaml.charAt(end - 1) == '\n' ? "\n" : ""));
+        });
     return masked.toString();
   }
 

@@ -56,15 +56,14 @@ public record Variables(Map<String, String> values, Path folder) {
     String expanded =
         REFERENCE
             .matcher(text)
-            .replaceAll(
-                reference -> {
-                  Optional<String> value =
-                      reference.group(3) != null
-                          ? fromFile(reference.group(3), line, problems)
-                          : fromEnvironment(reference.group(1), reference.group(2), line, problems);
-                  found.add(value);
-                  return Matcher.quoteReplacement(value.orElse(""));
-                });
+            .replaceAll(reference -> {
+              Optional<String> value =
+                  reference.group(3) != null
+                      ? fromFile(reference.group(3), line, problems)
+                      : fromEnvironment(reference.group(1), reference.group(2), line, problems);
+              found.add(value);
+              return Matcher.quoteReplacement(value.orElse(""));
+            });
     return Optional.of(expanded).filter(all -> found.stream().allMatch(Optional::isPresent));
   }
 

@@ -90,16 +90,15 @@ public final class YamlReader {
     }
     Node main =
         changes
-            .map(
-                environment ->
-                    Overlay.changing(
-                        environment,
-                        SOURCES,
-                        all -> Overlay.only(all, name -> !elsewhere.contains(name))))
+            .map(environment ->
+                Overlay.changing(
+                    environment,
+                    SOURCES,
+                    all -> Overlay.only(all, name -> !elsewhere.contains(name))))
             .map(environment -> Overlay.of(withoutDownstream(roots.get(0)), environment))
             .orElse(roots.get(0));
     files.add(0, read("the model", 1, main, Grammar.PROJECT));
-    return files;
+    return List.copyOf(files);
   }
 
   /**

@@ -106,10 +106,9 @@ public final class Accounts {
 
   public Optional<Account> invitedBy(String secret) {
     return stored().stream()
-        .filter(
-            account ->
-                Secret.matches(Secret.digest(secret), account.invitation())
-                    && Instant.now().isBefore(requireNonNull(account.invitedUntil())))
+        .filter(account ->
+            Secret.matches(Secret.digest(secret), account.invitation())
+                && Instant.now().isBefore(requireNonNull(account.invitedUntil())))
         .findFirst();
   }
 
@@ -225,36 +224,35 @@ public final class Accounts {
         find(name)
             .orElseThrow(
                 () -> new LoadFailure("There is no account or token called " + name + "."));
-    switch (word) {
+    return switch (word) {
       case "reset" -> {
         if (account.token() != null) {
           throw new LoadFailure("A token has no password. Remove it, and make another.");
         }
         replace(name, earlier -> earlier.map(old -> invited(old.name(), old.role(), secret)));
-        return link;
+        yield link;
       }
       case "role" -> {
         replace(
             name,
             earlier ->
-                earlier.map(
-                    old ->
-                        new Account(
-                            old.name(),
-                            role,
-                            old.password(),
-                            old.token(),
-                            old.invitation(),
-                            old.invitedUntil())));
-        return new Changed(
+                earlier.map(old ->
+                    new Account(
+                        old.name(),
+                        role,
+                        old.password(),
+                        old.token(),
+                        old.invitation(),
+                        old.invitedUntil())));
+        yield new Changed(
             "The role of " + account.name() + " is now " + role.word() + ".", Optional.empty());
       }
       case "remove" -> {
         replace(name, earlier -> Optional.empty());
-        return new Changed(account.name() + " is removed.", Optional.empty());
+        yield new Changed(account.name() + " is removed.", Optional.empty());
       }
       default -> throw new LoadFailure("'" + word + "' cannot be done to an account.");
-    }
+    };
   }
 
   @SuppressWarnings("try") // The lock works by being held.

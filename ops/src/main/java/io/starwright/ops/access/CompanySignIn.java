@@ -137,21 +137,17 @@ public record CompanySignIn(ConsoleSettings.Oidc settings, URI callback) {
         mail.or(() -> Optional.ofNullable(claims.getStringClaim("preferred_username")))
             .orElse(claims.getSubject().getValue());
     return settings.members().entrySet().stream()
-        .filter(
-            role ->
-                role.getValue().stream()
-                    .anyMatch(
-                        member ->
-                            groups.contains(member)
-                                || mail.filter(member::equalsIgnoreCase).isPresent()))
+        .filter(role ->
+            role.getValue().stream()
+                .anyMatch(member ->
+                    groups.contains(member) || mail.filter(member::equalsIgnoreCase).isPresent()))
         .map(Map.Entry::getKey)
         .max(Comparator.naturalOrder())
         .map(role -> new Identity(name, role))
-        .orElseThrow(
-            () ->
-                new LoadFailure(
-                    name
-                        + " has no role in this project. Ask an admin to add your group under"
-                        + " console.oidc."));
+        .orElseThrow(() ->
+            new LoadFailure(
+                name
+                    + " has no role in this project. Ask an admin to add your group under"
+                    + " console.oidc."));
   }
 }

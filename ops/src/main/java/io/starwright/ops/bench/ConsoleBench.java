@@ -82,16 +82,15 @@ final class ConsoleBench {
 
   private String sales(int count, IntFunction<String> customer, String quantity) {
     return IntStream.range(0, count)
-        .mapToObj(
-            i ->
-                ++lastSale
-                    + ",2026-01-01 12:00:00,"
-                    + customer.apply(i)
-                    + ",P000000,"
-                    + quantity
-                    + ","
-                    + i % 500
-                    + ".50\n")
+        .mapToObj(i ->
+            ++lastSale
+                + ",2026-01-01 12:00:00,"
+                + customer.apply(i)
+                + ",P000000,"
+                + quantity
+                + ","
+                + i % 500
+                + ".50\n")
         .collect(joining());
   }
 
@@ -169,15 +168,14 @@ final class ConsoleBench {
         new Listing(
             List.of("page (ms)", "first", "median", "worst", "median in a load", "worst in a load"),
             IntStream.range(0, pages.size())
-                .<List<@Nullable String>>mapToObj(
-                    i ->
-                        Arrays.asList(
-                            pages.get(i),
-                            rank(first.subList(i, i + 1), 1),
-                            rank(atRest.get(i), 0.5),
-                            rank(atRest.get(i), 1),
-                            rank(busy.get(i), 0.5),
-                            rank(busy.get(i), 1)))
+                .<List<@Nullable String>>mapToObj(i ->
+                    Arrays.asList(
+                        pages.get(i),
+                        rank(first.subList(i, i + 1), 1),
+                        rank(atRest.get(i), 0.5),
+                        rank(atRest.get(i), 1),
+                        rank(busy.get(i), 0.5),
+                        rank(busy.get(i), 1)))
                 .toList()));
   }
 

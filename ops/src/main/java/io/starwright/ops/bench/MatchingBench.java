@@ -35,12 +35,11 @@ record MatchingBench(Terminal terminal, Trial trial, int runs) {
   /** How many pairs of records are in one member, are one person, and are both. */
   private static final String PAIRS =
       Stream.of("member_id", "person", "member_id, person")
-          .map(
-              group ->
-                  "(select sum(n * (n - 1) / 2) from (select count(*) as n from etl.xref_person"
-                      + " join etl.landing_person using (_key_id) group by "
-                      + group
-                      + ") g)")
+          .map(group ->
+              "(select sum(n * (n - 1) / 2) from (select count(*) as n from etl.xref_person"
+                  + " join etl.landing_person using (_key_id) group by "
+                  + group
+                  + ") g)")
           .collect(joining(", ", "select ", ", (select count(*) from etl.doubtful_pairs)"));
 
   String run(Path files, int records) throws IOException, InterruptedException {

@@ -33,13 +33,8 @@ record QualityBench(Terminal terminal, Trial trial, int runs) {
   String run(Path day) throws IOException, InterruptedException {
     String screens =
         CHECKS.stream()
-            .map(
-                check ->
-                    "      - { name: rule"
-                        + CHECKS.indexOf(check)
-                        + ", check: \""
-                        + check
-                        + "\" }\n")
+            .map(check ->
+                "      - { name: rule" + CHECKS.indexOf(check) + ", check: \"" + check + "\" }\n")
             .collect(joining("", "    screens:\n", ""));
     List<Measurement> baseline = new ArrayList<>();
     List<Measurement> profile = new ArrayList<>();

@@ -72,7 +72,7 @@ final class TrinoTrack implements Track {
     this.scripts = scripts;
     this.options = localRows == null ? "" : "&local_rows=" + localRows;
     if (choice.equals(WORD)) {
-      TrinoKit kit = TrinoKit.find(null, null, terminal::tell);
+      TrinoKit kit = TrinoKit.find(null, terminal::tell);
       terminal.tell("Starting a throwaway Trino.");
       started = new ThrowawayTrino(kit, ThrowawayTrino.Tuning.LOADS);
       trino = started.access();
@@ -152,15 +152,14 @@ final class TrinoTrack implements Track {
   @Override
   public String remarks() {
     List<List<@Nullable String>> rows = new ArrayList<>();
-    work.forEach(
-        (node, done) ->
-            rows.add(
-                Arrays.asList(
-                    node,
-                    String.valueOf(done.tasks()),
-                    String.valueOf(done.splits()),
-                    String.valueOf(done.rows()),
-                    Trial.figure(done.cpuMillis() / 1e3))));
+    work.forEach((node, done) ->
+        rows.add(
+            Arrays.asList(
+                node,
+                String.valueOf(done.tasks()),
+                String.valueOf(done.splits()),
+                String.valueOf(done.rows()),
+                Trial.figure(done.cpuMillis() / 1e3))));
     return "\n\nWhat Trino's nodes did for Starwright, in all runs and the rehearsal:\n\n"
         + TextTable.of(
             new Listing(List.of("node", "tasks", "splits", "input rows", "CPU s"), rows));

@@ -84,10 +84,9 @@ final class AdoptCommand extends LoadCommand {
     columns.keySet().stream()
         .filter(column -> !declared.contains(column))
         .findFirst()
-        .ifPresent(
-            column -> {
-              throw unknown("declared column", column, declared);
-            });
+        .ifPresent(column -> {
+          throw unknown("declared column", column, declared);
+        });
     String[] place = requireNonNullElse(table, dimension.table()).split("\\.", 2);
     Adoption adoption =
         new Adoption(

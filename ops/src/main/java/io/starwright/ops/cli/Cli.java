@@ -102,26 +102,24 @@ public final class Cli {
     CommandLine line = new CommandLine(new Cli());
     // Describing a command takes reflection, so the others are left out when one is named.
     String named = arguments.isEmpty() ? "" : arguments.get(0);
-    commands.forEach(
-        (name, command) -> {
-          if (name.equals(named) || !commands.containsKey(named)) {
-            line.addSubcommand(name, command.get());
-          }
-        });
+    commands.forEach((name, command) -> {
+      if (name.equals(named) || !commands.containsKey(named)) {
+        line.addSubcommand(name, command.get());
+      }
+    });
     line.setOut(terminal.out())
         .setErr(terminal.err())
         .registerConverter(Path.class, terminal.directory()::resolve)
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setColorScheme(CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF))
-        .setParameterExceptionHandler(
-            (mistake, ignored) -> {
-              terminal.tell(String.valueOf(mistake.getMessage()));
-              CommandLine.UnmatchedArgumentException.printSuggestions(mistake, terminal.err());
-              terminal.tell(
-                  "See: " + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help");
-              return WRONG_CALL;
-            })
+        .setParameterExceptionHandler((mistake, ignored) -> {
+          terminal.tell(String.valueOf(mistake.getMessage()));
+          CommandLine.UnmatchedArgumentException.printSuggestions(mistake, terminal.err());
+          terminal.tell(
+              "See: " + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help");
+          return WRONG_CALL;
+        })
         .setExecutionExceptionHandler(
             (failure, command, parsed) -> report(terminal, failure, arguments.contains("--debug")));
     if (named.equals("query")) {

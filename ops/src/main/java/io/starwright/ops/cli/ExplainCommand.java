@@ -64,11 +64,10 @@ final class ExplainCommand extends ProjectCommand {
                     : warehouse
                         .requireLedger()
                         .explain(
-                            fact.orElseThrow(
-                                () ->
-                                    wrongCall(
-                                        "The rows of an aggregate or a bridge have no story. Name a"
-                                            + " dimension or fact.")),
+                            fact.orElseThrow(() ->
+                                wrongCall(
+                                    "The rows of an aggregate or a bridge have no story. Name a"
+                                        + " dimension or fact.")),
                             key));
     terminal.print(
         explanation.sections().stream()

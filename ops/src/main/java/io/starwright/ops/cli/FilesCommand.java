@@ -73,15 +73,14 @@ final class FilesCommand extends ProjectCommand {
         .warehouse()
         .upkeep()
         .heldFiles()
-        .forEach(
-            file ->
-                lines.add(
-                    file.name()
-                        + " of "
-                        + file.sourceTable()
-                        + " is held since load "
-                        + file.loadId()
-                        + " was undone."));
+        .forEach(file ->
+            lines.add(
+                file.name()
+                    + " of "
+                    + file.sourceTable()
+                    + " is held since load "
+                    + file.loadId()
+                    + " was undone."));
     lines.addAll(new KeptFiles(session.project(), session.warehouse()).reminders());
     return lines.isEmpty()
         ? List.of("No file is held, and no undone load depends on a kept copy.")

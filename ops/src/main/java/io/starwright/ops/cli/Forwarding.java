@@ -60,12 +60,11 @@ final class Forwarding {
     String[] words = identity.split(" ", -1);
     return identity.matches("\\d{1,18} \\d{1,18}")
         && ProcessHandle.of(Long.parseLong(words[0]))
-            .filter(
-                process ->
-                    Math.abs(
-                            Long.parseLong(Wire.identity(process).split(" ", -1)[1])
-                                - Long.parseLong(words[1]))
-                        <= 2)
+            .filter(process ->
+                Math.abs(
+                        Long.parseLong(Wire.identity(process).split(" ", -1)[1])
+                            - Long.parseLong(words[1]))
+                    <= 2)
             .isPresent();
   }
 

@@ -101,10 +101,8 @@ final class InitCommand implements Callable<Integer> {
     draft.doubts().forEach(doubt -> terminal.print("Check: " + doubt));
     source
         .secrets()
-        .forEach(
-            variable ->
-                terminal.print(
-                    "The model holds no password. It reads the variable " + variable + "."));
+        .forEach(variable ->
+            terminal.print("The model holds no password. It reads the variable " + variable + "."));
     terminal.print("Read it, then: starwright run");
     return Cli.DONE;
   }

@@ -50,13 +50,12 @@ final class LoadChoices {
     }
     return project
         .parseTime(asOf)
-        .orElseThrow(
-            () ->
-                command.wrongCall(
-                    "--as-of '"
-                        + asOf
-                        + "' is not a time. Write it like 2024-03-01, 2024-03-01T06:30 or"
-                        + " 2024-03-01T06:30:00+01:00."));
+        .orElseThrow(() ->
+            command.wrongCall(
+                "--as-of '"
+                    + asOf
+                    + "' is not a time. Write it like 2024-03-01, 2024-03-01T06:30 or"
+                    + " 2024-03-01T06:30:00+01:00."));
   }
 
   LoadOptions options(ProjectCommand command, Project project) {

@@ -59,10 +59,8 @@ final class MatchesCommand extends DecidingCommand {
         project
             .dimension(name)
             .filter(Dimension::isMatched)
-            .orElseThrow(
-                () ->
-                    wrongCall(
-                        "The model has no dimension '" + name + "' with 'match' or 'sources'."));
+            .orElseThrow(() ->
+                wrongCall("The model has no dimension '" + name + "' with 'match' or 'sources'."));
     if (verdict == null) {
       Slice.Of<DoubtfulPair> pairs =
           looking(project, overview -> overview.doubts(dimension.name(), slice()));

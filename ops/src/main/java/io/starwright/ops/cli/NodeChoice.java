@@ -17,9 +17,8 @@ final class NodeChoice {
       List<ClusterSettings.Member> members, @Nullable String named) {
     List<ClusterSettings.Member> found =
         members.stream()
-            .filter(
-                member ->
-                    named == null ? isHere(member) : member.toString().equalsIgnoreCase(named))
+            .filter(member ->
+                named == null ? isHere(member) : member.toString().equalsIgnoreCase(named))
             .toList();
     return found.size() == 1 ? Optional.of(found.get(0)) : Optional.empty();
   }

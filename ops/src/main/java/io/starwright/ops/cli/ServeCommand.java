@@ -102,13 +102,10 @@ final class ServeCommand extends ProjectCommand {
     return cluster == null
         ? null
         : NodeChoice.among(cluster.members(), node)
-            .orElseThrow(
-                () ->
-                    wrongCall(
-                        "Say with --node which of these this server is: "
-                            + cluster.members().stream()
-                                .map(Object::toString)
-                                .collect(joining(", "))));
+            .orElseThrow(() ->
+                wrongCall(
+                    "Say with --node which of these this server is: "
+                        + cluster.members().stream().map(Object::toString).collect(joining(", "))));
   }
 
   /**
@@ -160,12 +157,11 @@ final class ServeCommand extends ProjectCommand {
         || oidc.members().getOrDefault(ConsoleSettings.Role.ADMIN, List.of()).isEmpty()) {
       new Accounts(project)
           .inviteFirstAdmin()
-          .ifPresent(
-              secret ->
-                  terminal.print(
-                      "Make the first account with this link, which works once:\n  "
-                          + console.address()
-                          + Accounts.welcomePath(secret)));
+          .ifPresent(secret ->
+              terminal.print(
+                  "Make the first account with this link, which works once:\n  "
+                      + console.address()
+                      + Accounts.welcomePath(secret)));
     }
   }
 }

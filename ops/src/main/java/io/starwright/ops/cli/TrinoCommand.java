@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
       "",
       "Examples:",
       "  starwright trino start",
-      "  starwright trino start --archive trino-server-476.tar.gz --java /opt/jdk-25",
+      "  starwright trino start --archive trino-server-476.tar.gz",
       "  starwright trino new"
     })
 final class TrinoCommand implements Callable<Integer> {
@@ -58,12 +58,6 @@ final class TrinoCommand implements Callable<Integer> {
       description = "trino-server-476.tar.gz. Default: that in the local Maven repository.")
   @Nullable Path archive;
 
-  @Option(
-      names = "--java",
-      paramLabel = "DIR",
-      description = "The home of Java 24 or newer. Default: one from the usual places.")
-  @Nullable Path java;
-
   TrinoCommand(Terminal terminal) {
     this.terminal = terminal;
   }
@@ -79,7 +73,7 @@ final class TrinoCommand implements Callable<Integer> {
 
   private void start() throws IOException {
     try (Notice notice = new Notice(name)) {
-      TrinoKit kit = TrinoKit.find(archive, java, terminal::tell);
+      TrinoKit kit = TrinoKit.find(archive, terminal::tell);
       terminal.tell("Starting PostgreSQL, a coordinator and a worker.");
       try (ThrowawayTrino trino = new ThrowawayTrino(kit, tuning)) {
         // Ctrl-C reaches PostgreSQL too, which may end before this process has heard of it.

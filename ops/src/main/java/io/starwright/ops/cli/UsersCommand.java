@@ -73,10 +73,9 @@ final class UsersCommand extends ProjectCommand {
     if (verb == null) {
       List<List<@Nullable String>> rows =
           accounts.all().stream()
-              .map(
-                  account ->
-                      Arrays.<@Nullable String>asList(
-                          account.name(), account.role().word(), account.state()))
+              .map(account ->
+                  Arrays.<@Nullable String>asList(
+                      account.name(), account.role().word(), account.state()))
               .toList();
       terminal.print(
           rows.isEmpty()

@@ -210,12 +210,11 @@ final class Actions {
         !input.flag("all")
             ? input.texts("keys")
             : station
-                .overview(
-                    overview ->
-                        overview.missing(
-                            dimension.name(),
-                            TaskPages.stateOf(input.text("state")),
-                            Slice.all(input.text("search"))))
+                .overview(overview ->
+                    overview.missing(
+                        dimension.name(),
+                        TaskPages.stateOf(input.text("state")),
+                        Slice.all(input.text("search"))))
                 .items()
                 .stream()
                 .map(MissingKey::ref)

@@ -34,22 +34,21 @@ public final class Console implements AutoCloseable {
     Pages pages = new Pages(station);
     Guard guard = new Guard(settings, accounts);
     this.server =
-        Javalin.create(
-            config -> {
-              configure(config, station);
-              Router router = new Router(config.routes, guard, pages, station::refresh);
-              new SignInPages(pages, guard, accounts, settings, this::address).addTo(router);
-              new AccountPages(pages, guard, accounts, this::address).addTo(router);
-              new LoadPages(station, pages).addTo(router);
-              new TaskPages(station, pages).addTo(router);
-              new QualityPages(station, pages).addTo(router);
-              new MemberPages(station, pages).addTo(router);
-              new ProfilePages(station, pages).addTo(router);
-              new QueryPages(station, pages).addTo(router);
-              new DocsPages(station, pages).addTo(router);
-              new Actions(station, pages).addTo(router);
-              new Metrics(station).addTo(router);
-            });
+        Javalin.create(config -> {
+          configure(config, station);
+          Router router = new Router(config.routes, guard, pages, station::refresh);
+          new SignInPages(pages, guard, accounts, settings, this::address).addTo(router);
+          new AccountPages(pages, guard, accounts, this::address).addTo(router);
+          new LoadPages(station, pages).addTo(router);
+          new TaskPages(station, pages).addTo(router);
+          new QualityPages(station, pages).addTo(router);
+          new MemberPages(station, pages).addTo(router);
+          new ProfilePages(station, pages).addTo(router);
+          new QueryPages(station, pages).addTo(router);
+          new DocsPages(station, pages).addTo(router);
+          new Actions(station, pages).addTo(router);
+          new Metrics(station).addTo(router);
+        });
     try {
       server.start(settings.host(), port);
     } catch (JavalinBindException e) {
@@ -75,35 +74,32 @@ public final class Console implements AutoCloseable {
     config.jetty.multipartConfig.maxTotalRequestSize(LARGEST_UPLOAD_MB, SizeUnit.MB);
     config.jetty.multipartConfig.maxInMemoryFileSize((int) LARGEST_UPLOAD_MB, SizeUnit.MB);
     config.jetty.modifyHttpConfiguration(http -> http.setSendServerVersion(false));
-    config.jetty.modifyServletContextHandler(
-        context -> {
-          SessionHandler sessions = new SessionHandler();
-          // Cookies know nothing of ports, and one machine may serve several projects.
-          sessions.setSessionCookie("starwright-" + Checksums.of(project.stateFolder().toString()));
-          sessions.setHttpOnly(true);
-          sessions.setSameSite(HttpCookie.SameSite.LAX);
-          sessions.setSecureCookies(
-              settings.url() != null && settings.url().getScheme().equals("https"));
-          sessions.setUsingUriParameters(false);
-          sessions.setMaxInactiveInterval((int) Guard.TIME_TO_SIGN_IN.toSeconds());
-          if (station.node().isPresent()) {
-            SharedSessions.use(project, sessions);
-          }
-          context.setSessionHandler(sessions);
-        });
+    config.jetty.modifyServletContextHandler(context -> {
+      SessionHandler sessions = new SessionHandler();
+      // Cookies know nothing of ports, and one machine may serve several projects.
+      sessions.setSessionCookie("starwright-" + Checksums.of(project.stateFolder().toString()));
+      sessions.setHttpOnly(true);
+      sessions.setSameSite(HttpCookie.SameSite.LAX);
+      sessions.setSecureCookies(
+          settings.url() != null && settings.url().getScheme().equals("https"));
+      sessions.setUsingUriParameters(false);
+      sessions.setMaxInactiveInterval((int) Guard.TIME_TO_SIGN_IN.toSeconds());
+      if (station.node().isPresent()) {
+        SharedSessions.use(project, sessions);
+      }
+      context.setSessionHandler(sessions);
+    });
     Map.of(
             "/io/starwright/ops/console/assets",
             "/assets",
             "/META-INF/resources/webjars",
             "/assets/lib")
-        .forEach(
-            (directory, path) ->
-                config.staticFiles.add(
-                    files -> {
-                      files.directory = directory;
-                      files.hostedPath = path;
-                      files.location = Location.CLASSPATH;
-                    }));
+        .forEach((directory, path) ->
+            config.staticFiles.add(files -> {
+              files.directory = directory;
+              files.hostedPath = path;
+              files.location = Location.CLASSPATH;
+            }));
   }
 
   public int port() {

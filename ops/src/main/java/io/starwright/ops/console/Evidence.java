@@ -17,14 +17,13 @@ public record Evidence(String text, Map<String, String> values, boolean isHeadin
   public static List<Evidence> of(String question) {
     return question
         .lines()
-        .map(
-            line -> {
-              Matcher row = QUOTED_ROW.matcher(line);
-              Map<String, String> values =
-                  row.matches() ? QuarantinedRow.valuesOf(row.group(2)) : Map.of();
-              return new Evidence(
-                  (values.isEmpty() ? line : row.group(1)).strip(), values, !line.startsWith(" "));
-            })
+        .map(line -> {
+          Matcher row = QUOTED_ROW.matcher(line);
+          Map<String, String> values =
+              row.matches() ? QuarantinedRow.valuesOf(row.group(2)) : Map.of();
+          return new Evidence(
+              (values.isEmpty() ? line : row.group(1)).strip(), values, !line.startsWith(" "));
+        })
         .toList();
   }
 }

@@ -106,20 +106,18 @@ public record Grid(List<Row> rows, List<Column> columns) {
     }
     String took = Words.duration(step.elapsed());
     return usual
-        .filter(
-            median ->
-                step.state() != Trace.State.FAILED
-                    && step.elapsed().compareTo(median.multipliedBy(2).plus(NOISE)) > 0)
-        .map(
-            median ->
-                new Cell(
-                    id,
-                    "slow",
-                    which
-                        + (step.end() == null ? "running for " : "took ")
-                        + took
-                        + ", and usually takes "
-                        + Words.duration(median)))
+        .filter(median ->
+            step.state() != Trace.State.FAILED
+                && step.elapsed().compareTo(median.multipliedBy(2).plus(NOISE)) > 0)
+        .map(median ->
+            new Cell(
+                id,
+                "slow",
+                which
+                    + (step.end() == null ? "running for " : "took ")
+                    + took
+                    + ", and usually takes "
+                    + Words.duration(median)))
         .orElseGet(
             () -> new Cell(id, step.state().word(), which + step.state().word() + ", " + took));
   }

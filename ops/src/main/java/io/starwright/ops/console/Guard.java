@@ -80,13 +80,12 @@ final class Guard {
   void admit(Context context, Role needed) {
     Identity identity =
         identify(context)
-            .orElseThrow(
-                () -> {
-                  context.header("WWW-Authenticate", "Bearer");
-                  return new Refusal(
-                      HttpStatus.UNAUTHORIZED,
-                      "Sign in, or send a valid API token as: Authorization: Bearer TOKEN");
-                });
+            .orElseThrow(() -> {
+              context.header("WWW-Authenticate", "Bearer");
+              return new Refusal(
+                  HttpStatus.UNAUTHORIZED,
+                  "Sign in, or send a valid API token as: Authorization: Bearer TOKEN");
+            });
     require(identity, needed);
     if (!context.method().name().equals("GET")
         && bearer(context).isEmpty()
@@ -123,16 +122,14 @@ final class Guard {
         bearer(context).isPresent()
             ? bearer(context).flatMap(accounts::withToken).map(Account::identity)
             : visitor(context)
-                .flatMap(
-                    visitor ->
-                        visitor.password() == null
-                            ? Optional.of(visitor.identity())
-                            : accounts
-                                .find(visitor.identity().name())
-                                .filter(
-                                    account ->
-                                        Secret.matches(visitor.password(), account.password()))
-                                .map(Account::identity));
+                .flatMap(visitor ->
+                    visitor.password() == null
+                        ? Optional.of(visitor.identity())
+                        : accounts
+                            .find(visitor.identity().name())
+                            .filter(
+                                account -> Secret.matches(visitor.password(), account.password()))
+                            .map(Account::identity));
     identity.ifPresent(found -> context.attribute(IDENTITY, found));
     return identity;
   }

@@ -69,10 +69,9 @@ final class Input {
         if (value.isObject()) {
           value
               .properties()
-              .forEach(
-                  part ->
-                      fields.put(
-                          field.getKey() + "." + part.getKey(), List.of(textOf(part.getValue()))));
+              .forEach(part ->
+                  fields.put(
+                      field.getKey() + "." + part.getKey(), List.of(textOf(part.getValue()))));
         } else {
           fields.put(
               field.getKey(),
@@ -125,10 +124,9 @@ final class Input {
   static Instant time(Project project, String text) {
     return project
         .parseTime(text)
-        .orElseThrow(
-            () ->
-                new LoadFailure(
-                    "'" + text + "' is not a time. Write it like 2024-03-01 or 2024-03-01T06:30."));
+        .orElseThrow(() ->
+            new LoadFailure(
+                "'" + text + "' is not a time. Write it like 2024-03-01 or 2024-03-01T06:30."));
   }
 
   static Slice slice(Context context) {
@@ -159,14 +157,13 @@ final class Input {
         : Stream.of(constants)
             .filter(constant -> constant.name().equalsIgnoreCase(word))
             .findFirst()
-            .orElseThrow(
-                () ->
-                    new Refusal(
-                        HttpStatus.BAD_REQUEST,
-                        "'"
-                            + word
-                            + "' is none of "
-                            + Arrays.toString(constants).toLowerCase(Locale.ROOT)
-                            + "."));
+            .orElseThrow(() ->
+                new Refusal(
+                    HttpStatus.BAD_REQUEST,
+                    "'"
+                        + word
+                        + "' is none of "
+                        + Arrays.toString(constants).toLowerCase(Locale.ROOT)
+                        + "."));
   }
 }

@@ -58,11 +58,10 @@ final class JobViews {
   private Optional<JobView> elsewhere(String id) {
     return station
         .node()
-        .flatMap(
-            node ->
-                JobNotes.read(station.project(), id)
-                    .map(note -> JSON.readValue(note, JobView.class))
-                    .map(job -> job.isOver() || node.isAlive(job.node()) ? job : orphaned(job)));
+        .flatMap(node ->
+            JobNotes.read(station.project(), id)
+                .map(note -> JSON.readValue(note, JobView.class))
+                .map(job -> job.isOver() || node.isAlive(job.node()) ? job : orphaned(job)));
   }
 
   private JobView orphaned(JobView job) {

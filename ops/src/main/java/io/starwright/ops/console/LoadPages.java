@@ -142,20 +142,19 @@ final class LoadPages {
 
   private LoadView view(LoadSummary summary) {
     Trace trace = traces().read(summary.load());
-    return station.overview(
-        overview -> {
-          Predicate<Slice.Of<LoadSummary>> leads =
-              loads -> loads.items().stream().anyMatch(first -> first.id() == summary.id());
-          return new LoadView(
-              summary,
-              overview.details(summary.id()),
-              trace,
-              traces().bpmnOf(trace).isPresent(),
-              traces().statementsOf(summary.id()).isPresent(),
-              leads.test(overview.loads(null, Slice.first(1, ""))),
-              leads.test(overview.loads(Load.Status.PUBLISHED, Slice.first(1, ""))),
-              station.tasks().find("load-" + summary.id()).orElse(null));
-        });
+    return station.overview(overview -> {
+      Predicate<Slice.Of<LoadSummary>> leads =
+          loads -> loads.items().stream().anyMatch(first -> first.id() == summary.id());
+      return new LoadView(
+          summary,
+          overview.details(summary.id()),
+          trace,
+          traces().bpmnOf(trace).isPresent(),
+          traces().statementsOf(summary.id()).isPresent(),
+          leads.test(overview.loads(null, Slice.first(1, ""))),
+          leads.test(overview.loads(Load.Status.PUBLISHED, Slice.first(1, ""))),
+          station.tasks().find("load-" + summary.id()).orElse(null));
+    });
   }
 
   /** The file may end inside a character while its load runs. */

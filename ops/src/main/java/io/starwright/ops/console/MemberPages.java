@@ -86,11 +86,10 @@ final class MemberPages {
                   versions.obstacle(),
                   "records",
                   ask(() ->
-                          station.read(
-                              warehouse ->
-                                  warehouse
-                                      .recordsOf(dimension, context.queryParams("key"))
-                                      .sections()))
+                          station.read(warehouse ->
+                              warehouse
+                                  .recordsOf(dimension, context.queryParams("key"))
+                                  .sections()))
                       .items(),
                   "decisions",
                   station.overview(overview -> overview.decisionsAbout(dimension, key))));

@@ -131,13 +131,12 @@ final class Metrics {
       Function<T, Labels> labels,
       java.util.function.ToDoubleFunction<T> value) {
     GaugeSnapshot.Builder gauge = GaugeSnapshot.builder().name("starwright_" + name).help(help);
-    items.forEach(
-        item ->
-            gauge.dataPoint(
-                GaugeSnapshot.GaugeDataPointSnapshot.builder()
-                    .labels(labels.apply(item))
-                    .value(value.applyAsDouble(item))
-                    .build()));
+    items.forEach(item ->
+        gauge.dataPoint(
+            GaugeSnapshot.GaugeDataPointSnapshot.builder()
+                .labels(labels.apply(item))
+                .value(value.applyAsDouble(item))
+                .build()));
     return gauge.build();
   }
 }

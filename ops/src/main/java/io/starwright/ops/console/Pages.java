@@ -93,15 +93,14 @@ final class Pages {
     Map<String, String> entered = new HashMap<>();
     context
         .formParamMap()
-        .forEach(
-            (name, values) -> {
-              if (!name.contains("password")
-                  && values.size() == 1
-                  && values.get(0).length() < LONGEST_KEPT_VALUE
-                  && Guard.admitted(context).isPresent()) {
-                entered.put(name, values.get(0));
-              }
-            });
+        .forEach((name, values) -> {
+          if (!name.contains("password")
+              && values.size() == 1
+              && values.get(0).length() < LONGEST_KEPT_VALUE
+              && Guard.admitted(context).isPresent()) {
+            entered.put(name, values.get(0));
+          }
+        });
     redirect(context, back(context), new Flash(true, message, Optional.empty(), entered));
   }
 

@@ -72,12 +72,11 @@ final class QueryPages {
           HttpStatus.TOO_MANY_REQUESTS, "Too many queries are running. Try again in a moment.");
     }
     try {
-      return station.query(
-          queries ->
-              queries.excerpt(
-                  sql,
-                  input.flag("as_written") ? Queries.Reading.AS_WRITTEN : Queries.Reading.NAVIGATED,
-                  PATIENCE));
+      return station.query(queries ->
+          queries.excerpt(
+              sql,
+              input.flag("as_written") ? Queries.Reading.AS_WRITTEN : Queries.Reading.NAVIGATED,
+              PATIENCE));
     } finally {
       running.release();
     }

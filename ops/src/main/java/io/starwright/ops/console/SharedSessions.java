@@ -84,10 +84,8 @@ final class SharedSessions extends AbstractSessionDataStore {
     data.setLastSaved(stored.saved());
     stored
         .attributes()
-        .forEach(
-            (name, value) ->
-                data.setAttribute(
-                    name, JSON.treeToValue(value, requireNonNull(ATTRIBUTES.get(name)))));
+        .forEach((name, value) ->
+            data.setAttribute(name, JSON.treeToValue(value, requireNonNull(ATTRIBUTES.get(name)))));
     data.clean();
     return data;
   }

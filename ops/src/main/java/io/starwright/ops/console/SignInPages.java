@@ -65,12 +65,11 @@ final class SignInPages {
                     "name",
                     accounts
                         .invitedBy(context.pathParam("secret"))
-                        .orElseThrow(
-                            () ->
-                                new Refusal(
-                                    HttpStatus.GONE,
-                                    "This link has been used, or has expired. An admin can make a"
-                                        + " new one."))
+                        .orElseThrow(() ->
+                            new Refusal(
+                                HttpStatus.GONE,
+                                "This link has been used, or has expired. An admin can make a"
+                                    + " new one."))
                         .name())));
     router.openForm(
         "/welcome/{secret}",

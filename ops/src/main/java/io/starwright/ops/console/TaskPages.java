@@ -174,10 +174,9 @@ final class TaskPages {
   }
 
   private Slice.Of<MissingKey> missing(Context context, Slice slice) {
-    return station.overview(
-        overview ->
-            overview.missing(
-                pages.dimension(context).name(), stateOf(Input.query(context, "state")), slice));
+    return station.overview(overview ->
+        overview.missing(
+            pages.dimension(context).name(), stateOf(Input.query(context, "state")), slice));
   }
 
   private String table(Context context) {
@@ -204,18 +203,16 @@ final class TaskPages {
             .orElseThrow(() -> Refusal.notFound("such row in quarantine any more"));
     Optional<Feed> feed =
         Feeds.allOf(station.project()).stream()
-            .filter(
-                found ->
-                    row.isCorrectable()
-                        && found.table().equals(row.table())
-                        && found.name().equals(row.input()))
+            .filter(found ->
+                row.isCorrectable()
+                    && found.table().equals(row.table())
+                    && found.name().equals(row.input()))
             .findFirst();
     Map<String, String> types = new HashMap<>();
-    feed.ifPresent(
-        found ->
-            found
-                .sourceFields()
-                .forEach(field -> types.putIfAbsent(field.label(), field.type().toString())));
+    feed.ifPresent(found ->
+        found
+            .sourceFields()
+            .forEach(field -> types.putIfAbsent(field.label(), field.type().toString())));
     pages.render(
         context,
         "row",

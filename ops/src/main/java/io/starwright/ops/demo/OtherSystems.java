@@ -18,15 +18,14 @@ final class OtherSystems {
             Stream.of("login,full_name,mail,phone"),
             customers.entrySet().stream()
                 .filter(customer -> number(customer.getKey()) % 4 == 3)
-                .map(
-                    customer ->
-                        String.join(
-                            ",",
-                            login(customer.getKey()),
-                            Normalizer.normalize(customer.getValue().name(), Normalizer.Form.NFD)
-                                .replaceAll("\\p{M}", ""),
-                            Shop.email(customer.getKey()).toUpperCase(Locale.ROOT),
-                            "+36 1 555 " + number(customer.getKey()))))
+                .map(customer ->
+                    String.join(
+                        ",",
+                        login(customer.getKey()),
+                        Normalizer.normalize(customer.getValue().name(), Normalizer.Form.NFD)
+                            .replaceAll("\\p{M}", ""),
+                        Shop.email(customer.getKey()).toUpperCase(Locale.ROOT),
+                        "+36 1 555 " + number(customer.getKey()))))
         .toList();
   }
 

@@ -141,30 +141,24 @@ final class Shop {
         Stream.concat(
                 Stream.of("sku,name,category"),
                 IntStream.range(0, PRODUCTS.size())
-                    .mapToObj(
-                        i ->
-                            sku(i)
-                                + ","
-                                + PRODUCTS.get(i).name()
-                                + ","
-                                + PRODUCTS.get(i).category()))
+                    .mapToObj(i ->
+                        sku(i) + "," + PRODUCTS.get(i).name() + "," + PRODUCTS.get(i).category()))
             .toList());
     write(
         "customers.csv",
         Stream.concat(
                 Stream.of("card,name,email,city,marital_status,born,updated_at"),
                 customers.entrySet().stream()
-                    .map(
-                        entry ->
-                            String.join(
-                                ",",
-                                entry.getKey(),
-                                entry.getValue().name(),
-                                email(entry.getKey()),
-                                entry.getValue().city(),
-                                entry.getValue().status(),
-                                born(entry.getKey()).toString(),
-                                entry.getValue().updatedAt())))
+                    .map(entry ->
+                        String.join(
+                            ",",
+                            entry.getKey(),
+                            entry.getValue().name(),
+                            email(entry.getKey()),
+                            entry.getValue().city(),
+                            entry.getValue().status(),
+                            born(entry.getKey()).toString(),
+                            entry.getValue().updatedAt())))
             .toList());
     write("accounts.csv", OtherSystems.accounts(customers));
     write("orders-" + date + ".csv", OtherSystems.orders(date));

@@ -56,9 +56,8 @@ public record BusMatrix(List<Row> rows, List<StarTable> dimensions) {
         dictionary.tables(StarTable.Kind.DIMENSION).stream()
             .filter(dimension -> !dimension.name().equals(Audit.TABLE))
             .sorted(
-                Comparator.comparingLong(
-                    dimension ->
-                        -rows.stream().filter(row -> !row.rolesOf(dimension).isEmpty()).count()))
+                Comparator.comparingLong(dimension ->
+                    -rows.stream().filter(row -> !row.rolesOf(dimension).isEmpty()).count()))
             .toList());
   }
 
@@ -101,11 +100,10 @@ public record BusMatrix(List<Row> rows, List<StarTable> dimensions) {
                     new Tabular.Field<Row>("Fact", row -> Cell.text(row.fact().subject())),
                     new Tabular.Field<Row>("Grain", row -> Cell.text(row.fact().grain()))),
                 dimensions.stream()
-                    .map(
-                        dimension ->
-                            new Tabular.Field<Row>(
-                                dimension.subject(),
-                                row -> Cell.text(String.join(", ", row.waysTo(dimension))))))
+                    .map(dimension ->
+                        new Tabular.Field<Row>(
+                            dimension.subject(),
+                            row -> Cell.text(String.join(", ", row.waysTo(dimension))))))
             .toList());
   }
 }

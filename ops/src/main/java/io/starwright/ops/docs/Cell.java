@@ -51,13 +51,12 @@ public record Cell(Style style, String shown, String plain, String link) {
   /** A slow rate keeps its decimals, so that it does not pass for none. */
   static Cell rate(Optional<Rate> rate) {
     return figure(
-        rate.map(
-            known ->
-                new BigDecimal(
-                    BigDecimal.valueOf(known.perDay())
-                        .setScale(Math.abs(known.perDay()) < 10 ? 2 : 0, RoundingMode.HALF_UP)
-                        .stripTrailingZeros()
-                        .toPlainString())),
+        rate.map(known ->
+            new BigDecimal(
+                BigDecimal.valueOf(known.perDay())
+                    .setScale(Math.abs(known.perDay()) < 10 ? 2 : 0, RoundingMode.HALF_UP)
+                    .stripTrailingZeros()
+                    .toPlainString())),
         value -> value.scale() > 0 ? value.toString() : Words.number(value.longValue()));
   }
 

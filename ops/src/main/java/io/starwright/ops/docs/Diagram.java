@@ -192,14 +192,13 @@ public record Diagram(int width, int height, List<Box> boxes, List<Line> lines, 
   /** The diagram's own style element, so that it is the same in a page and as a file. */
   public String styles() {
     return boxes.stream()
-        .map(
-            box ->
-                String.format(
-                    Locale.ROOT,
-                    ".er:has(.box%1$d:is(:hover,:focus-visible))"
-                        + " .part:not(.near%1$d){opacity:.12}.er:has(.box%1$d:is(:hover,:focus-visible))"
-                        + " path.near%1$d{stroke:var(--link,#4338ca)}",
-                    box.id))
+        .map(box ->
+            String.format(
+                Locale.ROOT,
+                ".er:has(.box%1$d:is(:hover,:focus-visible))"
+                    + " .part:not(.near%1$d){opacity:.12}.er:has(.box%1$d:is(:hover,:focus-visible))"
+                    + " path.near%1$d{stroke:var(--link,#4338ca)}",
+                box.id))
         .collect(joining("\n", "<style>" + Assets.text("diagram.css"), "</style>"));
   }
 }

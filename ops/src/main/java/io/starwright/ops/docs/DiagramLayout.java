@@ -97,7 +97,7 @@ final class DiagramLayout {
   }
 
   private void add(int side, Box box) {
-    stacks.computeIfAbsent(side, unused -> new ArrayList<>()).add(box);
+    stacks.computeIfAbsent(side, _ -> new ArrayList<>()).add(box);
   }
 
   /** A box, then those that it joins, and so on, without passing through a fact. */
@@ -115,11 +115,10 @@ final class DiagramLayout {
 
   private List<Box> neighbours(List<Box> some) {
     return lines.stream()
-        .flatMap(
-            line ->
-                Stream.concat(
-                    Stream.of(line.to()).filter(unused -> some.contains(line.from())),
-                    Stream.of(line.from()).filter(unused -> some.contains(line.to()))))
+        .flatMap(line ->
+            Stream.concat(
+                Stream.of(line.to()).filter(_ -> some.contains(line.from())),
+                Stream.of(line.from()).filter(_ -> some.contains(line.to()))))
         .toList();
   }
 

@@ -19,15 +19,12 @@ public record ModelView(String name, String description, List<StarTable> tables)
       return List.of(new ModelView(project.name(), "", dictionary.tables()));
     }
     return project.models().stream()
-        .map(
-            model ->
-                new ModelView(
-                    model.name(),
-                    model.file().equals(Project.FILE_NAME) ? "" : model.description(),
-                    dictionary.around(
-                        dictionary.tables().stream()
-                            .filter(table -> declares(model, table))
-                            .toList())))
+        .map(model ->
+            new ModelView(
+                model.name(),
+                model.file().equals(Project.FILE_NAME) ? "" : model.description(),
+                dictionary.around(
+                    dictionary.tables().stream().filter(table -> declares(model, table)).toList())))
         .filter(view -> !view.tables().isEmpty())
         .toList();
   }

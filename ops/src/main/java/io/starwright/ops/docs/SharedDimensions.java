@@ -67,9 +67,8 @@ public record SharedDimensions(Project project, BusMatrix matrix, List<TableVers
 
   private Stream<Downstream.Mart> marts() {
     return project.downstream().receivers().stream()
-        .flatMap(
-            receiver ->
-                receiver instanceof Downstream.Mart mart ? Stream.of(mart) : Stream.empty());
+        .flatMap(receiver ->
+            receiver instanceof Downstream.Mart mart ? Stream.of(mart) : Stream.empty());
   }
 
   private String martsOf(StarTable dimension) {

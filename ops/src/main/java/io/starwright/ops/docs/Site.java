@@ -120,12 +120,11 @@ public final class Site {
   private void addBusMatrix(Probe probe) {
     Supplier<BusMatrix> matrix = once(() -> BusMatrix.of(dictionary, models));
     Supplier<SharedDimensions> shared =
-        once(
-            () ->
-                new SharedDimensions(
-                    project,
-                    matrix.get(),
-                    probe.read(warehouse -> warehouse.versions().current()).orElse(List.of())));
+        once(() ->
+            new SharedDimensions(
+                project,
+                matrix.get(),
+                probe.read(warehouse -> warehouse.versions().current()).orElse(List.of())));
     add(
         Section.BUS_MATRIX,
         "busMatrix",
@@ -193,9 +192,8 @@ public final class Site {
   /** The text of each file of a site that needs nothing else, by its name. */
   public Map<String, String> files() {
     Map<String, String> files = new TreeMap<>();
-    pages.forEach(
-        (name, page) ->
-            files.put(name, render("file", Map.of("project", project, "body", page.get()))));
+    pages.forEach((name, page) ->
+        files.put(name, render("file", Map.of("project", project, "body", page.get()))));
     downloads.forEach((name, text) -> files.put(name, text.get()));
     Stream.of("base.css", "parts.css", "docs.css", "docs.js", "star.svg")
         .forEach(name -> files.put(name, Assets.text(name)));

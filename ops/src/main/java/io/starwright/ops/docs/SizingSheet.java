@@ -36,19 +36,18 @@ public record SizingSheet(Sizing sizing) {
 
   private static String basis(TableSize size) {
     return size.growth()
-        .map(
-            growth ->
-                switch (growth.basis()) {
-                  case MEASURED ->
-                      (growth.rows().isRough() ? "roughly, from " : "from ")
-                          + Words.counted(growth.rows().days(), "day")
-                          + " of loads";
-                  case IN_STEP -> "in step with " + size.table().belongsTo();
-                  case BUILT_IN ->
-                      growth.rows().perDay() > 0
-                          ? "by the calendar"
-                          : "as none: its rows are combinations";
-                })
+        .map(growth ->
+            switch (growth.basis()) {
+              case MEASURED ->
+                  (growth.rows().isRough() ? "roughly, from " : "from ")
+                      + Words.counted(growth.rows().days(), "day")
+                      + " of loads";
+              case IN_STEP -> "in step with " + size.table().belongsTo();
+              case BUILT_IN ->
+                  growth.rows().perDay() > 0
+                      ? "by the calendar"
+                      : "as none: its rows are combinations";
+            })
         .orElse("not yet: too few loads");
   }
 

@@ -132,11 +132,10 @@ public record SourceReport(Project project, List<Feed> feeds, Map<String, Source
   private boolean isInherited(Function<Glossary.Stewardship, @Nullable Object> setting) {
     Glossary glossary = project.glossary();
     return project.tables().stream()
-        .allMatch(
-            table ->
-                Objects.equals(
-                    setting.apply(glossary.stewardship(table.source())),
-                    setting.apply(glossary.stewardship(table.qualifiedName()))));
+        .allMatch(table ->
+            Objects.equals(
+                setting.apply(glossary.stewardship(table.source())),
+                setting.apply(glossary.stewardship(table.qualifiedName()))));
   }
 
   private <T> List<Field<T>> stewardship(Function<T, String> name) {
@@ -206,11 +205,10 @@ public record SourceReport(Project project, List<Feed> feeds, Map<String, Source
     }
     return table
         .capture()
-        .map(
-            capture ->
-                capture instanceof Place.Watermark mark
-                    ? "Changes, by `" + mark.column() + "`"
-                    : "Changes, from the log")
+        .map(capture ->
+            capture instanceof Place.Watermark mark
+                ? "Changes, by `" + mark.column() + "`"
+                : "Changes, from the log")
         .orElse(feeds.stream().anyMatch(feed -> looksUp(feed, table)) ? "Looked up" : "Whole");
   }
 
@@ -224,9 +222,8 @@ public record SourceReport(Project project, List<Feed> feeds, Map<String, Source
 
   private static boolean looksUp(Feed feed, SourceTable table) {
     return feed.fields().stream()
-        .anyMatch(
-            field ->
-                field.origin() instanceof Origin.LookedUp asked
-                    && asked.lookup().table().equals(table));
+        .anyMatch(field ->
+            field.origin() instanceof Origin.LookedUp asked
+                && asked.lookup().table().equals(table));
   }
 }

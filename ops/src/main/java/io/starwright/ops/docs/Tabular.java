@@ -43,10 +43,9 @@ public record Tabular(List<String> headings, List<List<Cell>> rows) {
   }
 
   String csv() {
-    return SpreadsheetCsv.of(
-        sink -> {
-          sink.start(headings.stream().map(name -> SqlColumn.of(name, ColumnType.TEXT)).toList());
-          rows.forEach(row -> sink.row(row.stream().<@Nullable String>map(Cell::plain).toList()));
-        });
+    return SpreadsheetCsv.of(sink -> {
+      sink.start(headings.stream().map(name -> SqlColumn.of(name, ColumnType.TEXT)).toList());
+      rows.forEach(row -> sink.row(row.stream().<@Nullable String>map(Cell::plain).toList()));
+    });
   }
 }

@@ -33,15 +33,14 @@ public final class JsonReport {
     ArrayNode missing = report.putArray("missing_members");
     result
         .missing()
-        .forEach(
-            group ->
-                missing
-                    .addObject()
-                    .put("dimension", group.dimension())
-                    .put("fact", group.fact())
-                    .put("keys", group.keys())
-                    .put("new_keys", group.newKeys())
-                    .put("rows", group.rows()));
+        .forEach(group ->
+            missing
+                .addObject()
+                .put("dimension", group.dimension())
+                .put("fact", group.fact())
+                .put("keys", group.keys())
+                .put("new_keys", group.newKeys())
+                .put("rows", group.rows()));
     result.remarks().forEach(report.putArray("remarks")::add);
     return report;
   }
@@ -95,14 +94,13 @@ public final class JsonReport {
     ArrayNode screens = report.putArray("screens");
     findings
         .screens()
-        .forEach(
-            hit ->
-                screens
-                    .addObject()
-                    .put("table", hit.table())
-                    .put("screen", hit.screen().name())
-                    .put("action", hit.screen().action().name().toLowerCase(Locale.ROOT))
-                    .put("rows", hit.rows()));
+        .forEach(hit ->
+            screens
+                .addObject()
+                .put("table", hit.table())
+                .put("screen", hit.screen().name())
+                .put("action", hit.screen().action().name().toLowerCase(Locale.ROOT))
+                .put("rows", hit.rows()));
     ArrayNode notes = report.putArray("notes");
     findings
         .notes()

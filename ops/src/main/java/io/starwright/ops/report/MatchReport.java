@@ -23,10 +23,9 @@ public final class MatchReport {
               new Listing(
                   List.of("score " + pair.score(), pair.one(), pair.other(), "by " + pair.rule()),
                   pair.columns().stream()
-                      .map(
-                          column ->
-                              Arrays.<@Nullable String>asList(
-                                  column.column(), column.one(), column.other(), column.why()))
+                      .map(column ->
+                          Arrays.<@Nullable String>asList(
+                              column.column(), column.one(), column.other(), column.why()))
                       .toList())));
     }
     paragraphs.add(

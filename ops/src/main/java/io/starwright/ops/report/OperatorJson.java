@@ -267,12 +267,11 @@ public final class OperatorJson {
         .set(
             "withdrawn",
             Optional.ofNullable(decision.withdrawal())
-                .map(
-                    end ->
-                        object()
-                            .put("by", end.by())
-                            .put("at", time(end.at()))
-                            .put("reason", end.reason()))
+                .map(end ->
+                    object()
+                        .put("by", end.by())
+                        .put("at", time(end.at()))
+                        .put("reason", end.reason()))
                 .orElse(null));
   }
 

@@ -40,11 +40,10 @@ public final class OperatorReport {
             new Listing(
                 columns,
                 items.stream()
-                    .map(
-                        item ->
-                            row.apply(item).stream()
-                                .map(value -> value == null ? null : value.toString())
-                                .toList())
+                    .map(item ->
+                        row.apply(item).stream()
+                            .map(value -> value == null ? null : value.toString())
+                            .toList())
                     .toList()));
   }
 
@@ -114,36 +113,31 @@ public final class OperatorReport {
         ? "Nothing needs a person."
         : TextReport.join(
             tasks.stream()
-                .map(
-                    task -> {
-                      Backlog work = task.work();
-                      List<String> lines = new ArrayList<>();
-                      lines.add(
-                          work.kind() == Backlog.Kind.LOAD && waiting.isPresent()
-                              ? TextReport.waiting(project, waiting.get())
-                              : work.summary()
-                                  + ". See them with: starwright "
-                                  + work.kind().word()
-                                  + " "
-                                  + work.subject());
-                      Optional.ofNullable(task.assignee())
-                          .ifPresent(person -> lines.add("Assigned to " + person + "."));
-                      task.comments()
-                          .forEach(
-                              comment ->
-                                  lines.add(
-                                      comment.by()
-                                          + ", "
-                                          + project.format(comment.at())
-                                          + ": "
-                                          + comment.text()));
-                      return TextReport.section(
-                          task.id()
-                              + ": "
-                              + work.title()
-                              + (task.isEscalated() ? " (escalated)" : ""),
-                          lines);
-                    })
+                .map(task -> {
+                  Backlog work = task.work();
+                  List<String> lines = new ArrayList<>();
+                  lines.add(
+                      work.kind() == Backlog.Kind.LOAD && waiting.isPresent()
+                          ? TextReport.waiting(project, waiting.get())
+                          : work.summary()
+                              + ". See them with: starwright "
+                              + work.kind().word()
+                              + " "
+                              + work.subject());
+                  Optional.ofNullable(task.assignee())
+                      .ifPresent(person -> lines.add("Assigned to " + person + "."));
+                  task.comments()
+                      .forEach(comment ->
+                          lines.add(
+                              comment.by()
+                                  + ", "
+                                  + project.format(comment.at())
+                                  + ": "
+                                  + comment.text()));
+                  return TextReport.section(
+                      task.id() + ": " + work.title() + (task.isEscalated() ? " (escalated)" : ""),
+                      lines);
+                })
                 .toList());
   }
 
@@ -201,16 +195,14 @@ public final class OperatorReport {
   public static String of(Receipt receipt) {
     String effects =
         receipt.findings().tallies().stream()
-            .map(
-                tally ->
-                    Map.entry(
-                        tally.label(),
-                        TextReport.effects(
-                            tally,
-                            count ->
-                                !EnumSet.of(
-                                        Count.READ, Count.RELEASED, Count.UNCHANGED, Count.GROUPS)
-                                    .contains(count))))
+            .map(tally ->
+                Map.entry(
+                    tally.label(),
+                    TextReport.effects(
+                        tally,
+                        count ->
+                            !EnumSet.of(Count.READ, Count.RELEASED, Count.UNCHANGED, Count.GROUPS)
+                                .contains(count))))
             .filter(table -> !table.getValue().isEmpty())
             .map(table -> table.getKey() + ": " + table.getValue())
             .collect(joining("; "));

@@ -45,14 +45,13 @@ public final class PlanReport {
       return changes;
     }
     return plan.steps().stream()
-            .map(
-                step ->
-                    "-- step: "
-                        + step.name()
-                        + "\n\n"
-                        + step.statements().stream()
-                            .map(statement -> statement + ";\n\n")
-                            .collect(joining()))
+            .map(step ->
+                "-- step: "
+                    + step.name()
+                    + "\n\n"
+                    + step.statements().stream()
+                        .map(statement -> statement + ";\n\n")
+                        .collect(joining()))
             .collect(joining())
         + changes.lines().map(line -> ("-- " + line).stripTrailing()).collect(joining("\n"));
   }

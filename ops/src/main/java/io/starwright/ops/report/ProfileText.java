@@ -46,10 +46,9 @@ public final class ProfileText {
     section(
         "Look at",
         table.columns().stream()
-            .flatMap(
-                column ->
-                    ProfileWords.remarks(column).stream()
-                        .map(remark -> column.name() + ": " + remark)));
+            .flatMap(column ->
+                ProfileWords.remarks(column).stream()
+                    .map(remark -> column.name() + ": " + remark)));
     section(
         "Keys",
         table.keys().isEmpty()
@@ -125,24 +124,21 @@ public final class ProfileText {
                 : ProfileWords.listed(column.values(), column.lengths().max() > 12 ? 1 : LISTED),
             column.patterns().stream()
                 .limit(column.lengths().max() > 12 ? 1 : LISTED)
-                .map(
-                    shape ->
-                        ProfileWords.brief(shape.pattern())
-                            + " ("
-                            + ProfileWords.percent(shape.rows(), filled)
-                            + ")")
+                .map(shape ->
+                    ProfileWords.brief(shape.pattern())
+                        + " ("
+                        + ProfileWords.percent(shape.rows(), filled)
+                        + ")")
                 .collect(joining(", ")));
   }
 
   private static String bars(List<ColumnProfile.Bucket> buckets) {
     long most = buckets.stream().mapToLong(ColumnProfile.Bucket::rows).max().orElse(1);
     return buckets.stream()
-        .map(
-            bucket ->
-                bucket.rows() == 0
-                    ? "·"
-                    : String.valueOf(
-                        BARS.charAt((int) (bucket.rows() * (BARS.length() - 1) / most))))
+        .map(bucket ->
+            bucket.rows() == 0
+                ? "·"
+                : String.valueOf(BARS.charAt((int) (bucket.rows() * (BARS.length() - 1) / most))))
         .collect(joining());
   }
 
@@ -156,18 +152,17 @@ public final class ProfileText {
                 + Words.counted(dependency.breakingRows(), "row")),
         dependency.breaks().stream()
             .limit(LISTED)
-            .map(
-                row ->
-                    "  "
-                        + row.file()
-                        + " line "
-                        + row.line()
-                        + ": "
-                        + ProfileWords.brief(row.determinant())
-                        + " has "
-                        + ProfileWords.brief(row.found())
-                        + ", not "
-                        + ProfileWords.brief(row.usual())));
+            .map(row ->
+                "  "
+                    + row.file()
+                    + " line "
+                    + row.line()
+                    + ": "
+                    + ProfileWords.brief(row.determinant())
+                    + " has "
+                    + ProfileWords.brief(row.found())
+                    + ", not "
+                    + ProfileWords.brief(row.usual())));
   }
 
   private static Stream<String> included(Inclusion inclusion) {

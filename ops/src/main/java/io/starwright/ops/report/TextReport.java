@@ -104,9 +104,8 @@ public final class TextReport {
   private static List<String> screens(Findings findings, Predicate<Findings.ScreenHit> shown) {
     return findings.screens().stream()
         .filter(shown)
-        .map(
-            hit ->
-                "[" + hit.screen().action().name().toLowerCase(Locale.ROOT) + "] " + hit.describe())
+        .map(hit ->
+            "[" + hit.screen().action().name().toLowerCase(Locale.ROOT) + "] " + hit.describe())
         .toList();
   }
 
@@ -143,11 +142,10 @@ public final class TextReport {
   /** The counts that say what became of rows, less those that no table has. */
   public static List<Count> flow(Findings findings) {
     return EnumSet.range(Count.READ, Count.QUARANTINED).stream()
-        .filter(
-            count ->
-                count == Count.READ
-                    || count == Count.ADDED
-                    || findings.tallies().stream().anyMatch(tally -> tally.get(count) > 0))
+        .filter(count ->
+            count == Count.READ
+                || count == Count.ADDED
+                || findings.tallies().stream().anyMatch(tally -> tally.get(count) > 0))
         .toList();
   }
 

@@ -20,12 +20,11 @@ public final class TextTable {
     List<List<String>> rows = new ArrayList<>(List.of(listing.columns()));
     listing
         .rows()
-        .forEach(
-            row ->
-                rows.add(
-                    row.stream()
-                        .map(value -> value == null ? "" : value.replaceAll("\\s", " "))
-                        .toList()));
+        .forEach(row ->
+            rows.add(
+                row.stream()
+                    .map(value -> value == null ? "" : value.replaceAll("\\s", " "))
+                    .toList()));
     rows.add(1, new ArrayList<>());
     List<StringBuilder> lines = rows.stream().map(row -> new StringBuilder()).toList();
     List<Boolean> isNumeric = numericColumns(listing);
@@ -50,12 +49,10 @@ public final class TextTable {
   /** For each column, whether it holds numbers. */
   public static List<Boolean> numericColumns(Listing listing) {
     return IntStream.range(0, listing.columns().size())
-        .mapToObj(
-            i ->
-                !listing.rows().isEmpty()
-                    && listing.rows().stream()
-                        .allMatch(
-                            row -> NUMBER.matcher(requireNonNullElse(row.get(i), "")).matches()))
+        .mapToObj(i ->
+            !listing.rows().isEmpty()
+                && listing.rows().stream()
+                    .allMatch(row -> NUMBER.matcher(requireNonNullElse(row.get(i), "")).matches()))
         .toList();
   }
 

@@ -45,11 +45,10 @@ public final class ThrowawayPostgres {
         List.of("-D", "data", "-p", String.valueOf(port), "-h", Pen.LOOPBACK, "-k", "", "-F"));
     Stream.of(settings).forEach(setting -> command.add("--" + setting));
     pen.start("PostgreSQL", Pen.Signal.QUIT, command);
-    pen.await(
-        () -> {
-          DriverManager.getConnection(address(port, "postgres"), USER, password).close();
-          return true;
-        });
+    pen.await(() -> {
+      DriverManager.getConnection(address(port, "postgres"), USER, password).close();
+      return true;
+    });
     return port;
   }
 

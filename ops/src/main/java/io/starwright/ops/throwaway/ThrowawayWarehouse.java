@@ -81,9 +81,8 @@ public record ThrowawayWarehouse(TrinoAccess server, String name) {
 
   private static String catalog(String name, String connector, Map<String, String> properties) {
     return properties.entrySet().stream()
-        .map(
-            property ->
-                '"' + property.getKey() + "\" = '" + property.getValue().replace("'", "''") + "'")
+        .map(property ->
+            '"' + property.getKey() + "\" = '" + property.getValue().replace("'", "''") + "'")
         .collect(joining(", ", "create catalog " + name + " using " + connector + " with (", ")"));
   }
 

@@ -11,15 +11,9 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
@@ -28,15 +22,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * What Trino is run from. Nothing here downloads.
  *
- * @param java the program, of a version that Trino accepts
+ * @param java the program that runs Starwright
  * @param home holds {@code lib} and {@code plugin}
  */
 public record TrinoKit(Path java, Path home) {
 
   private static final String VERSION = "476";
   private static final String NAME = "trino-server-" + VERSION;
-  private static final int OLDEST_JAVA = 24;
-  private static final Pattern JAVA_VERSION = Pattern.compile("JAVA_VERSION=\"(\\d+).*");
 
   /** The PostgreSQL plugin needs the types of the geospatial one. */
   private static final List<String> PARTS =
@@ -57,12 +49,11 @@ public record TrinoKit(Path java, Path home) {
   }
 
   /**
-   * Finds both parts, and unpacks Trino if that has not been done.
+   * Finds Trino, and unpacks it if that has not been done.
    *
-   * @throws NotInstalled naming all that is missing
+   * @throws NotInstalled if it is missing
    */
-  public static TrinoKit find(
-      @Nullable Path givenArchive, @Nullable Path givenJava, Consumer<String> progress)
+  public static TrinoKit find(@Nullable Path givenArchive, Consumer<String> progress)
       throws IOException {
     Path home = cache().resolve(NAME);
     // Maven tells its tests where the repository is.
@@ -71,13 +62,9 @@ public record TrinoKit(Path java, Path home) {
             ? givenArchive
             : Path.of(System.getProperty("localRepository", inHome(".m2/repository").toString()))
                 .resolve("io/trino/trino-server/" + VERSION + "/" + NAME + ".tar.gz");
-    Optional<Path> java =
-        (givenJava != null ? Stream.of(givenJava) : javaHomes())
-            .filter(candidate -> javaVersion(candidate) >= OLDEST_JAVA)
-            .min(Comparator.comparingInt(TrinoKit::javaVersion));
-    List<String> missing = new ArrayList<>();
+
     if (!Files.isDirectory(home) && !Files.isRegularFile(archive)) {
-      missing.add(
+      throw new NotInstalled(
           "Trino's server (821 MB) is not at "
               + archive
               + ". Name it with --archive, or get it with:\n"
@@ -85,20 +72,7 @@ public record TrinoKit(Path java, Path home) {
               + VERSION
               + ":tar.gz");
     }
-    if (java.isEmpty()) {
-      missing.add(
-          "Trino needs Java "
-              + OLDEST_JAVA
-              + " or newer, and there is none "
-              + (givenJava != null ? "in " + givenJava : "in the usual places")
-              + ". Name its folder with --java, or get one with:\n"
-              + "  micromamba create --yes --channel conda-forge --prefix "
-              + cache().resolve("jdk")
-              + " openjdk=25");
-    }
-    if (!missing.isEmpty()) {
-      throw new NotInstalled(String.join("\n", missing));
-    }
+
     try (FileChannel turn =
         FileChannel.open(
             Disk.createPrivateFolder(cache()).resolve("unpacking.lock"),
@@ -110,31 +84,7 @@ public record TrinoKit(Path java, Path home) {
         install(archive, home);
       }
     }
-    return new TrinoKit(java.orElseThrow().resolve("bin/java").toAbsolutePath(), home);
-  }
-
-  private static Stream<Path> javaHomes() {
-    return Stream.of(
-            Stream.of(Path.of(System.getProperty("java.home")), cache().resolve("jdk/lib/jvm")),
-            Stream.ofNullable(System.getenv("JAVA_HOME")).map(Path::of),
-            Pen.path().map(bin -> bin.resolve("..")),
-            Disk.list(Path.of("/usr/lib/jvm")).stream(),
-            Disk.list(inHome(".sdkman/candidates/java")).stream(),
-            Disk.list(Path.of("/Library/Java/JavaVirtualMachines")).stream()
-                .map(bundle -> bundle.resolve("Contents/Home")))
-        .flatMap(Function.identity());
-  }
-
-  /** Zero if the folder holds no Java. */
-  private static int javaVersion(Path home) {
-    return !Files.isExecutable(home.resolve("bin/java"))
-        ? 0
-        : Disk.lines(home.resolve("release")).stream()
-            .map(JAVA_VERSION::matcher)
-            .filter(Matcher::matches)
-            .mapToInt(version -> Integer.parseInt(version.group(1)))
-            .findFirst()
-            .orElse(0);
+    return new TrinoKit(Path.of(System.getProperty("java.home"), "bin", "java"), home);
   }
 
   private static void install(Path archive, Path home) throws IOException {

@@ -145,29 +145,25 @@ public final class Cache<V> {
     Map<String, String> wanted = new HashMap<>();
     keys.forEach(key -> wanted.put(stored(key), key));
     Map<String, V> found = new HashMap<>();
-    use(
-        entries -> {
-          Map<String, Object> values = entries.getAll(wanted.keySet());
-          wanted.forEach(
-              (stored, key) -> {
-                if (values.get(stored) instanceof byte[] bytes) {
-                  (seal == null ? Optional.of(bytes) : seal.open(stored, bytes))
-                      .ifPresent(value -> found.put(key, decoder.apply(value)));
-                }
-              });
-        });
+    use(entries -> {
+      Map<String, Object> values = entries.getAll(wanted.keySet());
+      wanted.forEach((stored, key) -> {
+        if (values.get(stored) instanceof byte[] bytes) {
+          (seal == null ? Optional.of(bytes) : seal.open(stored, bytes))
+              .ifPresent(value -> found.put(key, decoder.apply(value)));
+        }
+      });
+    });
     return found;
   }
 
   public void putAll(Map<String, V> more) {
     Map<String, Object> values = new HashMap<>();
-    more.forEach(
-        (key, value) -> {
-          String stored = stored(key);
-          values.put(
-              stored,
-              seal == null ? encoder.apply(value) : seal.close(stored, encoder.apply(value)));
-        });
+    more.forEach((key, value) -> {
+      String stored = stored(key);
+      values.put(
+          stored, seal == null ? encoder.apply(value) : seal.close(stored, encoder.apply(value)));
+    });
     use(entries -> entries.setAll(values));
   }
 

@@ -75,27 +75,24 @@ public final class DecisionSheet {
                 attributes(dimension, keys.stream().anyMatch(key -> key.namedBy() != null)).stream()
                     .map(Field::name))
             .toList();
-    return SpreadsheetCsv.of(
-        sink -> {
-          sink.start(header.stream().map(name -> SqlColumn.of(name, ColumnType.TEXT)).toList());
-          for (MissingKey key : keys) {
-            List<@Nullable String> row =
-                new ArrayList<>(
-                    Arrays.asList(
-                        key.naturalKey(),
-                        key.namedBy(),
-                        String.valueOf(key.rows()),
-                        key.amount() == null
-                            ? null
-                            : key.amount().stripTrailingZeros().toPlainString(),
-                        key.foundIn(),
-                        project.format(key.missingSince()),
-                        key.state().word(),
-                        key.ref()));
-            row.addAll(Collections.nCopies(header.size() - row.size(), null));
-            sink.row(row);
-          }
-        });
+    return SpreadsheetCsv.of(sink -> {
+      sink.start(header.stream().map(name -> SqlColumn.of(name, ColumnType.TEXT)).toList());
+      for (MissingKey key : keys) {
+        List<@Nullable String> row =
+            new ArrayList<>(
+                Arrays.asList(
+                    key.naturalKey(),
+                    key.namedBy(),
+                    String.valueOf(key.rows()),
+                    key.amount() == null ? null : key.amount().stripTrailingZeros().toPlainString(),
+                    key.foundIn(),
+                    project.format(key.missingSince()),
+                    key.state().word(),
+                    key.ref()));
+        row.addAll(Collections.nCopies(header.size() - row.size(), null));
+        sink.row(row);
+      }
+    });
   }
 
   /**
@@ -115,11 +112,10 @@ public final class DecisionSheet {
             .toList();
     Header header = Header.find(file, columns.stream().map(ColumnNames::fold).collect(toSet()));
     Map<String, Integer> positions = new HashMap<>();
-    columns.forEach(
-        column ->
-            header
-                .position(List.of(column), name)
-                .ifPresent(position -> positions.put(column, position)));
+    columns.forEach(column ->
+        header
+            .position(List.of(column), name)
+            .ifPresent(position -> positions.put(column, position)));
     if (!positions.containsKey(DECISION)
         || !(positions.containsKey(KEY) || positions.containsKey(REF))) {
       throw new LoadFailure(
@@ -143,9 +139,8 @@ public final class DecisionSheet {
                     + " holds the separator.");
           }
           Map<String, String> row = new HashMap<>();
-          positions.forEach(
-              (column, position) ->
-                  row.put(column, position < values.size() ? values.get(position) : ""));
+          positions.forEach((column, position) ->
+              row.put(column, position < values.size() ? values.get(position) : ""));
           try {
             ruling(row, attributes, place, project.timezone()).ifPresent(rulings::add);
           } catch (LoadFailure e) {

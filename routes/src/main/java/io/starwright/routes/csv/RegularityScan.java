@@ -84,10 +84,9 @@ public final class RegularityScan {
           ? Optional.empty()
           : segments.stream()
               .flatMap(Optional::stream)
-              .reduce(
-                  (first, second) ->
-                      new Regular(
-                          first.rows() + second.rows(), first.hasQuotes() || second.hasQuotes()));
+              .reduce((first, second) ->
+                  new Regular(
+                      first.rows() + second.rows(), first.hasQuotes() || second.hasQuotes()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -36,9 +36,8 @@ public final class SpreadsheetCsv implements Listing.Sink {
   public void row(List<@Nullable String> values) {
     rows.writeRecord(
         values.stream()
-            .map(
-                value ->
-                    value == null ? "" : FORMULA.matcher(value).matches() ? "'" + value : value)
+            .map(value ->
+                value == null ? "" : FORMULA.matcher(value).matches() ? "'" + value : value)
             .toList());
   }
 }

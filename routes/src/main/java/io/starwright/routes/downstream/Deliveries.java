@@ -77,10 +77,9 @@ public final class Deliveries {
     return all.stream()
         .filter(delivery -> delivery.isOf(receiver))
         .findFirst()
-        .orElseGet(
-            () ->
-                new Delivery(
-                    receiver.kind(), receiver.name(), receiver.address(), Map.of(), null, null));
+        .orElseGet(() ->
+            new Delivery(
+                receiver.kind(), receiver.name(), receiver.address(), Map.of(), null, null));
   }
 
   /** The names of the tables in which a receiver differs from the star. */

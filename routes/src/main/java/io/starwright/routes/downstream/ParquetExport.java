@@ -74,10 +74,9 @@ public final class ParquetExport {
     Optional<Snapshot> last = snapshots.stream().reduce((earlier, later) -> later);
     List<StarCopy.Source> changed =
         star.tables().stream()
-            .filter(
-                table ->
-                    suspect.test(table.version())
-                        || last.filter(snapshot -> holds(snapshot, table)).isEmpty())
+            .filter(table ->
+                suspect.test(table.version())
+                    || last.filter(snapshot -> holds(snapshot, table)).isEmpty())
             .toList();
     try {
       if (last.isEmpty()
@@ -122,10 +121,8 @@ public final class ParquetExport {
     Disk.delete(partial());
     return Disk.list(folder.resolve(SNAPSHOTS)).stream()
         .filter(path -> path.getFileName().toString().matches("[0-9]{1,9}"))
-        .map(
-            path ->
-                new Snapshot(
-                    Integer.parseInt(path.getFileName().toString()), path, manifestIn(path)))
+        .map(path ->
+            new Snapshot(Integer.parseInt(path.getFileName().toString()), path, manifestIn(path)))
         .sorted(Comparator.comparingInt(Snapshot::number))
         .toList();
   }

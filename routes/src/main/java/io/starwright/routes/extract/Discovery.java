@@ -95,36 +95,31 @@ public final class Discovery implements AutoCloseable {
 
   private Optional<List<SourceFile>> earlier(SourceTable table) {
     return kept.map(found -> found.found().get(table.qualifiedName()))
-        .or(
-            () ->
-                star.load().options().replays() == null
-                    ? Optional.empty()
-                    : Optional.of(List.of(SourceFile.leftOut(table, table.file()))));
+        .or(() ->
+            star.load().options().replays() == null
+                ? Optional.empty()
+                : Optional.of(List.of(SourceFile.leftOut(table, table.file()))));
   }
 
   /** Starts to fetch what cannot be read where it lies, each source on a thread of its own. */
   public void startFetching() {
     tables().stream()
-        .filter(
-            table ->
-                !table.isReadInPlace()
-                    && !InPlace.isRead(project, table)
-                    && earlier(table).isEmpty())
+        .filter(table ->
+            !table.isReadInPlace() && !InPlace.isRead(project, table) && earlier(table).isEmpty())
         .collect(groupingBy(SourceTable::source))
-        .forEach(
-            (source, tables) -> {
-              Landing shared = landing();
-              fetches.put(
-                  source,
-                  CompletableFuture.supplyAsync(
-                      () -> shared.fetch(tables),
-                      work -> {
-                        // A source that hangs must not keep a cancelled command alive.
-                        Thread thread = new Thread(work, "fetch-" + source);
-                        thread.setDaemon(true);
-                        thread.start();
-                      }));
-            });
+        .forEach((source, tables) -> {
+          Landing shared = landing();
+          fetches.put(
+              source,
+              CompletableFuture.supplyAsync(
+                  () -> shared.fetch(tables),
+                  work -> {
+                    // A source that hangs must not keep a cancelled command alive.
+                    Thread thread = new Thread(work, "fetch-" + source);
+                    thread.setDaemon(true);
+                    thread.start();
+                  }));
+        });
   }
 
   private Landing landing() {
@@ -145,11 +140,8 @@ public final class Discovery implements AutoCloseable {
     List<SourceFile> files =
         table.isReadInPlace()
             ? FileFinder.find(table).stream()
-                .map(
-                    name ->
-                        shelf
-                            .identify(table, name)
-                            .orElseGet(() -> SourceFile.leftOut(table, name)))
+                .map(name ->
+                    shelf.identify(table, name).orElseGet(() -> SourceFile.leftOut(table, name)))
                 .toList()
             : requireNonNull(await(requireNonNull(fetches.get(table.source()))).get(table));
     if (files.isEmpty() && !table.optional()) {
@@ -178,22 +170,20 @@ public final class Discovery implements AutoCloseable {
   private SourceFile admit(SourceTable table, SourceFile file) {
     Optional<HeldFile> hold =
         held.stream()
-            .filter(
-                other ->
-                    other.name().equals(file.name()) && other.checksum().equals(file.checksum()))
+            .filter(other ->
+                other.name().equals(file.name()) && other.checksum().equals(file.checksum()))
             .findFirst();
     if (file.isLeftOut()) {
       star.findings()
           .note(file.name() + " is still being written, so it is left for the next load");
     }
-    hold.ifPresent(
-        found ->
-            star.findings()
-                .note(
-                    file.name()
-                        + " is held since load "
-                        + found.loadId()
-                        + " was undone; mend it, or run: starwright files release"));
+    hold.ifPresent(found ->
+        star.findings()
+            .note(
+                file.name()
+                    + " is held since load "
+                    + found.loadId()
+                    + " was undone; mend it, or run: starwright files release"));
     return hold.isEmpty() ? file : SourceFile.leftOut(table, file.name());
   }
 
@@ -206,13 +196,12 @@ public final class Discovery implements AutoCloseable {
     return snapshots
         .filter(all -> InPlace.isRead(project, table))
         .flatMap(all -> all.find(file.checksum()))
-        .orElseThrow(
-            () ->
-                new LoadFailure(
-                    "The snapshot that Trino took of "
-                        + table.qualifiedName()
-                        + " is gone, or the model no longer reads that table in place. Start a new"
-                        + " load."));
+        .orElseThrow(() ->
+            new LoadFailure(
+                "The snapshot that Trino took of "
+                    + table.qualifiedName()
+                    + " is gone, or the model no longer reads that table in place. Start a new"
+                    + " load."));
   }
 
   Optional<List<String>> fetchedColumns(SourceTable table) {

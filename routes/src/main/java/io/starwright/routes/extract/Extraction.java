@@ -68,14 +68,12 @@ public final class Extraction implements AutoCloseable {
     for (Feed feed : Feeds.allOf(project)) {
       feed.input()
           .tables()
-          .forEach(
-              table ->
-                  feed.words()
-                      .forEach(
-                          word ->
-                              words
-                                  .computeIfAbsent(table, key -> new HashSet<>())
-                                  .add(ColumnNames.fold(word))));
+          .forEach(table ->
+              feed.words()
+                  .forEach(word ->
+                      words
+                          .computeIfAbsent(table, key -> new HashSet<>())
+                          .add(ColumnNames.fold(word))));
     }
   }
 
@@ -116,24 +114,21 @@ public final class Extraction implements AutoCloseable {
     SourceColumns known = star.sourceColumns();
     discovery
         .tables()
-        .forEach(
-            table ->
-                discovery
-                    .fetchedColumns(table)
-                    .ifPresent(columns -> known.observe(table, "", columns)));
+        .forEach(table ->
+            discovery
+                .fetchedColumns(table)
+                .ifPresent(columns -> known.observe(table, "", columns)));
     Set<SourceFile> news = new LinkedHashSet<>();
     Set<SourceFile> old = new HashSet<>();
-    selections.forEach(
-        (intake, selection) -> {
-          Set<List<Object>> loaded =
-              selection.files().isEmpty()
-                  ? Set.of()
-                  : intake.history().stream().map(LoadedFile::content).collect(toSet());
-          selection
-              .files()
-              .forEach(
-                  chosen -> (loaded.contains(chosen.content()) ? old : news).add(chosen.file()));
-        });
+    selections.forEach((intake, selection) -> {
+      Set<List<Object>> loaded =
+          selection.files().isEmpty()
+              ? Set.of()
+              : intake.history().stream().map(LoadedFile::content).collect(toSet());
+      selection
+          .files()
+          .forEach(chosen -> (loaded.contains(chosen.content()) ? old : news).add(chosen.file()));
+    });
     news.removeAll(old);
     for (SourceFile file : news) {
       SourceTable table = tableOf(file);
@@ -178,14 +173,13 @@ public final class Extraction implements AutoCloseable {
 
   public List<Shipment> shipments() {
     List<Shipment> shipments = new ArrayList<>();
-    selections.forEach(
-        (intake, selection) -> {
-          if (!selection.files().isEmpty()) {
-            FileSelection.Chosen first = selection.files().get(0);
-            shipments.add(
-                first.file().isSnapshot() ? inPlace(intake, first) : shipment(intake, selection));
-          }
-        });
+    selections.forEach((intake, selection) -> {
+      if (!selection.files().isEmpty()) {
+        FileSelection.Chosen first = selection.files().get(0);
+        shipments.add(
+            first.file().isSnapshot() ? inPlace(intake, first) : shipment(intake, selection));
+      }
+    });
     for (SourceTable table : discovery.tables()) {
       List<SourceFile> read =
           filesOf(table).stream()
@@ -240,10 +234,9 @@ public final class Extraction implements AutoCloseable {
     for (SourceTable table : feed.input().tables()) {
       List<FileSelection.Chosen> files =
           selection.files().stream()
-              .filter(
-                  chosen ->
-                      chosen.file().sourceTable().equals(table.qualifiedName())
-                          && !skipped.contains(chosen.id()))
+              .filter(chosen ->
+                  chosen.file().sourceTable().equals(table.qualifiedName())
+                      && !skipped.contains(chosen.id()))
               .toList();
       Layout layout =
           feed.input() instanceof Input.Query query

@@ -64,10 +64,8 @@ public final class FileErasure {
   public List<String> erase(List<Integer> loadIds) {
     Shelf shelf = Shelf.of(project);
     Set<SourceFile> copies = new LinkedHashSet<>();
-    loadIds.forEach(
-        loadId ->
-            Manifest.of(project, loadId)
-                .ifPresent(manifest -> copies.addAll(manifest.readFiles())));
+    loadIds.forEach(loadId ->
+        Manifest.of(project, loadId).ifPresent(manifest -> copies.addAll(manifest.readFiles())));
     for (PersonalColumns personal : PersonalColumns.of(project, dimension)) {
       String table = personal.table().qualifiedName();
       List<SourceFile> onTrino =
@@ -80,9 +78,8 @@ public final class FileErasure {
           .ifPresent(snapshots -> drop(snapshots, onTrino));
       copies.stream()
           .filter(file -> file.sourceTable().equals(table) && shelf.has(file))
-          .forEach(
-              file ->
-                  erase(new CsvFile(personal.table(), file.name(), shelf.pathOf(file)), personal));
+          .forEach(file ->
+              erase(new CsvFile(personal.table(), file.name(), shelf.pathOf(file)), personal));
       loadIds.stream()
           .map(loadId -> KeptFiles.archiveFolder(project).resolve(String.valueOf(loadId)))
           .filter(Files::exists)
@@ -197,13 +194,10 @@ public final class FileErasure {
     }
     // In a ragged row, the key can be anywhere.
     return keys.stream()
-        .anyMatch(
-            key ->
-                IntStream.range(0, key.size())
-                    .allMatch(
-                        part ->
-                            row.stream()
-                                .anyMatch(text -> normal.apply(text, part).equals(key.get(part)))));
+        .anyMatch(key ->
+            IntStream.range(0, key.size())
+                .allMatch(part ->
+                    row.stream().anyMatch(text -> normal.apply(text, part).equals(key.get(part)))));
   }
 
   private boolean remove(CsvFile file, String because) {
@@ -243,18 +237,17 @@ public final class FileErasure {
                       !isMember.test(row)
                           ? row
                           : IntStream.range(0, row.size())
-                              .mapToObj(
-                                  i -> {
-                                    boolean isKept =
-                                        row.size() == header.width()
-                                            ? !personal.isErased(header.names().get(i))
-                                            : member.keys().stream()
-                                                .anyMatch(key -> key.contains(row.get(i)));
-                                    if (!isKept && row.get(i).length() > 3) {
-                                      erasedValues.add(row.get(i));
-                                    }
-                                    return isKept ? row.get(i) : "";
-                                  })
+                              .mapToObj(i -> {
+                                boolean isKept =
+                                    row.size() == header.width()
+                                        ? !personal.isErased(header.names().get(i))
+                                        : member.keys().stream()
+                                            .anyMatch(key -> key.contains(row.get(i)));
+                                if (!isKept && row.get(i).length() > 3) {
+                                  erasedValues.add(row.get(i));
+                                }
+                                return isKept ? row.get(i) : "";
+                              })
                               .toList()));
           text.flush();
         });

@@ -50,11 +50,10 @@ record Layout(SourceTable table, List<Wanted> values, String reader) {
             columns.stream(),
             table.fileTime() == null ? Stream.empty() : Stream.of(SourceTable.FILE_TIME_COLUMN))
         .filter(name -> !name.isEmpty())
-        .forEach(
-            name ->
-                values.putIfAbsent(
-                    ColumnNames.fold(name),
-                    new Wanted(List.of(name), needed.contains(ColumnNames.fold(name)))));
+        .forEach(name ->
+            values.putIfAbsent(
+                ColumnNames.fold(name),
+                new Wanted(List.of(name), needed.contains(ColumnNames.fold(name)))));
     return new Layout(table, List.copyOf(values.values()), reader);
   }
 
@@ -117,20 +116,18 @@ record Layout(SourceTable table, List<Wanted> values, String reader) {
         .or(() -> format.findIn(file.name(), table.timezone()))
         .map(time -> time.atZone(table.timezone()))
         // Midnight is given as a date, so that its calendar key is never shifted.
-        .map(
-            time ->
-                time.toLocalTime().equals(LocalTime.MIDNIGHT)
-                    ? time.toLocalDate().toString()
-                    : DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(time))
-        .orElseThrow(
-            () ->
-                new LoadFailure(
-                    "The name "
-                        + file.name()
-                        + " holds no time in the form "
-                        + format.pattern()
-                        + ", which the file_time of "
-                        + table.qualifiedName()
-                        + " asks for."));
+        .map(time ->
+            time.toLocalTime().equals(LocalTime.MIDNIGHT)
+                ? time.toLocalDate().toString()
+                : DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(time))
+        .orElseThrow(() ->
+            new LoadFailure(
+                "The name "
+                    + file.name()
+                    + " holds no time in the form "
+                    + format.pattern()
+                    + ", which the file_time of "
+                    + table.qualifiedName()
+                    + " asks for."));
   }
 }

@@ -69,11 +69,10 @@ public final class WholeTable {
 
   private static Stream<String> repeatedNames(List<Header> headers) {
     return headers.stream()
-        .flatMap(
-            header ->
-                IntStream.range(0, header.width())
-                    .filter(i -> header.firstPosition(header.names().get(i)).orElse(i) < i)
-                    .mapToObj(header.names()::get))
+        .flatMap(header ->
+            IntStream.range(0, header.width())
+                .filter(i -> header.firstPosition(header.names().get(i)).orElse(i) < i)
+                .mapToObj(header.names()::get))
         .filter(name -> !name.isEmpty())
         .distinct()
         .map(name -> "Two columns are named '" + name + "'. Only the first is profiled.");

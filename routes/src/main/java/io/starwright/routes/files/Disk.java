@@ -3,7 +3,6 @@ package io.starwright.routes.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.sun.nio.file.ExtendedOpenOption;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
@@ -69,7 +69,11 @@ public final class Disk {
                 to,
                 StandardOpenOption.CREATE,
                 StandardOpenOption.WRITE,
-                ExtendedOpenOption.DIRECT)) {
+                // Java supports it, but the compiler warns of any mention of it.
+                (OpenOption)
+                    Class.forName("com.sun.nio.file.ExtendedOpenOption")
+                        .getField("DIRECT")
+                        .get(null))) {
       ByteBuffer chunk = ByteBuffer.allocateDirect(CHUNK + ALIGNMENT).alignedSlice(ALIGNMENT);
       long size = in.size();
       for (long position = 0; position < size; position += CHUNK) {
@@ -81,7 +85,9 @@ public final class Disk {
       }
       out.truncate(size);
       return true;
-    } catch (IOException | UnsupportedOperationException notOnThisFileSystem) {
+    } catch (IOException
+        | UnsupportedOperationException
+        | ReflectiveOperationException notOnThisFileSystem) {
       return false;
     }
   }

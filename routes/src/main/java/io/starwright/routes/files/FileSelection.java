@@ -82,16 +82,15 @@ public record FileSelection(
         file -> latest.get(context.nameOf(file.sourceTable(), file.name()));
     List<SourceFile> changed =
         found.stream()
-            .filter(
-                file -> {
-                  LoadedFile before = earlier.apply(file);
-                  return before == null
-                      || (file.position() != null
-                          && (file.position().isComplete()
-                              || !file.position().equals(before.position())))
-                      || !before.checksum().equals(file.checksum())
-                      || !before.signature().equals(context.signature());
-                })
+            .filter(file -> {
+              LoadedFile before = earlier.apply(file);
+              return before == null
+                  || (file.position() != null
+                      && (file.position().isComplete()
+                          || !file.position().equals(before.position())))
+                  || !before.checksum().equals(file.checksum())
+                  || !before.signature().equals(context.signature());
+            })
             .toList();
     boolean whole = context.feed().reading() == Feed.Reading.WHOLE;
     List<SourceFile> read =

@@ -44,18 +44,14 @@ public final class KeptFiles {
     // looked.
     boolean isLookedFor = isFollowed(loadId);
     return unloaded(loadId).stream()
-        .filter(
-            file ->
-                project.tables().stream()
-                    .filter(table -> table.qualifiedName().equals(file.sourceTable()))
-                    .noneMatch(
-                        table ->
-                            !table.isReadInPlace()
-                                ? !isLookedFor
-                                : Files.isRegularFile(FileFinder.resolve(table, file.name()))
-                                    && shelf
-                                        .identify(table, file.name())
-                                        .equals(Optional.of(file))))
+        .filter(file ->
+            project.tables().stream()
+                .filter(table -> table.qualifiedName().equals(file.sourceTable()))
+                .noneMatch(table ->
+                    !table.isReadInPlace()
+                        ? !isLookedFor
+                        : Files.isRegularFile(FileFinder.resolve(table, file.name()))
+                            && shelf.identify(table, file.name()).equals(Optional.of(file))))
         .toList();
   }
 
@@ -124,10 +120,9 @@ public final class KeptFiles {
         Manifest.of(project, loadId).map(Manifest::readFiles).orElse(List.of())) {
       Optional<SourceTable> persistent =
           project.tables().stream()
-              .filter(
-                  table ->
-                      table.qualifiedName().equals(file.sourceTable())
-                          && table.delivery().staging() == Delivery.Staging.PERSISTENT)
+              .filter(table ->
+                  table.qualifiedName().equals(file.sourceTable())
+                      && table.delivery().staging() == Delivery.Staging.PERSISTENT)
               .findFirst();
       if (persistent.isPresent()) {
         String name =

@@ -84,21 +84,19 @@ public record Manifest(Map<String, List<SourceFile>> found, Set<String> read) {
         folderOf(project, loadId).resolve(FILE),
         out -> {
           try (CsvWriter rows = CsvWriter.builder().build(out)) {
-            found.forEach(
-                (table, files) -> {
-                  if (files.isEmpty()) {
-                    rows.writeRecord(table, "", "", "", "", "");
-                  }
-                  files.forEach(
-                      file ->
-                          rows.writeRecord(
-                              table,
-                              file.name(),
-                              file.checksum(),
-                              String.valueOf(file.bytes()),
-                              read.contains(file.checksum()) ? "read" : "",
-                              Position.encode(file.position())));
-                });
+            found.forEach((table, files) -> {
+              if (files.isEmpty()) {
+                rows.writeRecord(table, "", "", "", "", "");
+              }
+              files.forEach(file ->
+                  rows.writeRecord(
+                      table,
+                      file.name(),
+                      file.checksum(),
+                      String.valueOf(file.bytes()),
+                      read.contains(file.checksum()) ? "read" : "",
+                      Position.encode(file.position())));
+            });
           }
         });
   }

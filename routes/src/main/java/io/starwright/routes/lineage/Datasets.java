@@ -65,11 +65,9 @@ final class Datasets {
       if (load.options().includes(feed.table())) {
         feed.input()
             .tables()
-            .forEach(
-                table ->
-                    columns.computeIfAbsent(
-                        DatasetNames.of(table),
-                        name -> new TreeSet<>(String.CASE_INSENSITIVE_ORDER)));
+            .forEach(table ->
+                columns.computeIfAbsent(
+                    DatasetNames.of(table), name -> new TreeSet<>(String.CASE_INSENSITIVE_ORDER)));
         // What is counted of a query is its result.
         if (feed.input() instanceof Input.From from && load.status() == Load.Status.PUBLISHED) {
           rows.merge(
@@ -80,20 +78,18 @@ final class Datasets {
       }
     }
     // These include the tables that columns are looked up in.
-    lines.forEach(
-        (table, ofTable) -> {
-          if (load.options().includes(table.name())) {
-            ofTable.stream()
-                .flatMap(Datasets::sourcesOf)
-                .forEach(
-                    source ->
-                        columns
-                            .computeIfAbsent(
-                                DatasetNames.of(source.table()),
-                                name -> new TreeSet<>(String.CASE_INSENSITIVE_ORDER))
-                            .add(source.column()));
-          }
-        });
+    lines.forEach((table, ofTable) -> {
+      if (load.options().includes(table.name())) {
+        ofTable.stream()
+            .flatMap(Datasets::sourcesOf)
+            .forEach(source ->
+                columns
+                    .computeIfAbsent(
+                        DatasetNames.of(source.table()),
+                        name -> new TreeSet<>(String.CASE_INSENSITIVE_ORDER))
+                    .add(source.column()));
+      }
+    });
     return columns.entrySet().stream()
         .map(entry -> input(entry.getKey(), entry.getValue(), rows.get(entry.getKey())))
         .toList();
@@ -113,9 +109,8 @@ final class Datasets {
             .schema(
                 model.newSchemaDatasetFacet(
                     columns.stream()
-                        .map(
-                            column ->
-                                model.newSchemaDatasetFacetFieldsBuilder().name(column).build())
+                        .map(column ->
+                            model.newSchemaDatasetFacetFieldsBuilder().name(column).build())
                         .toList()))
             .build(),
         rows == null
@@ -147,26 +142,20 @@ final class Datasets {
           model.newDocumentationDatasetFacetBuilder().description(table.description()).build());
     }
     Optional.ofNullable(stored.get(table.name()))
-        .ifPresent(
-            source ->
-                facets.version(
-                    model.newDatasetVersionDatasetFacet(
-                        String.valueOf(source.version().number()))));
+        .ifPresent(source ->
+            facets.version(
+                model.newDatasetVersionDatasetFacet(String.valueOf(source.version().number()))));
     return model.newOutputDataset(
         name.namespace(),
         name.name(),
         facets.build(),
         rowsWritten(table)
-            .map(
-                rows ->
-                    model
-                        .newOutputDatasetOutputFacetsBuilder()
-                        .outputStatistics(
-                            model
-                                .newOutputStatisticsOutputDatasetFacetBuilder()
-                                .rowCount(rows)
-                                .build())
-                        .build())
+            .map(rows ->
+                model
+                    .newOutputDatasetOutputFacetsBuilder()
+                    .outputStatistics(
+                        model.newOutputStatisticsOutputDatasetFacetBuilder().rowCount(rows).build())
+                    .build())
             .orElse(null));
   }
 
@@ -178,9 +167,8 @@ final class Datasets {
             : List.of(Count.ADDED, Count.CORRECTED, Count.REKEYED, Count.GROUPS);
     List<Tally> tallies =
         counts.tallies().stream()
-            .filter(
-                tally ->
-                    tally.table().equals(table.name()) && !tally.input().startsWith("control "))
+            .filter(tally ->
+                tally.table().equals(table.name()) && !tally.input().startsWith("control "))
             .toList();
     return tallies.isEmpty()
         ? Optional.empty()
@@ -194,13 +182,12 @@ final class Datasets {
     Optional<String> type =
         Optional.ofNullable(column.type())
             .map(SqlColumn::typeName)
-            .or(
-                () ->
-                    Stream.ofNullable(stored.get(table.name()))
-                        .flatMap(source -> source.columns().stream())
-                        .filter(real -> real.name().equals(column.name()))
-                        .map(SqlColumn::type)
-                        .findFirst());
+            .or(() ->
+                Stream.ofNullable(stored.get(table.name()))
+                    .flatMap(source -> source.columns().stream())
+                    .filter(real -> real.name().equals(column.name()))
+                    .map(SqlColumn::type)
+                    .findFirst());
     return model
         .newSchemaDatasetFacetFieldsBuilder()
         .name(column.name())
@@ -213,22 +200,20 @@ final class Datasets {
     Map<String, List<OpenLineage.InputField>> byColumn = new LinkedHashMap<>();
     for (DataMap.Line line : ofTable) {
       sourcesOf(line)
-          .forEach(
-              source ->
-                  byColumn
-                      .computeIfAbsent(line.column().name(), name -> new ArrayList<>())
-                      .add(inputField(line, source)));
+          .forEach(source ->
+              byColumn
+                  .computeIfAbsent(line.column().name(), name -> new ArrayList<>())
+                  .add(inputField(line, source)));
     }
     OpenLineage.ColumnLineageDatasetFacetFieldsBuilder fields =
         model.newColumnLineageDatasetFacetFieldsBuilder();
-    byColumn.forEach(
-        (column, inputs) ->
-            fields.put(
-                column,
-                model
-                    .newColumnLineageDatasetFacetFieldsAdditionalBuilder()
-                    .inputFields(inputs)
-                    .build()));
+    byColumn.forEach((column, inputs) ->
+        fields.put(
+            column,
+            model
+                .newColumnLineageDatasetFacetFieldsAdditionalBuilder()
+                .inputFields(inputs)
+                .build()));
     return model.newColumnLineageDatasetFacetBuilder().fields(fields.build()).build();
   }
 

@@ -145,14 +145,13 @@ public final class RunEvents {
                             "load_id", String.valueOf(load.id()), "STARWRIGHT"))));
     Optional.ofNullable(load.error())
         .flatMap(error -> error.lines().findFirst())
-        .ifPresent(
-            error ->
-                facets.errorMessage(
-                    model
-                        .newErrorMessageRunFacetBuilder()
-                        .message(error)
-                        .programmingLanguage("JAVA")
-                        .build()));
+        .ifPresent(error ->
+            facets.errorMessage(
+                model
+                    .newErrorMessageRunFacetBuilder()
+                    .message(error)
+                    .programmingLanguage("JAVA")
+                    .build()));
     return facets.build();
   }
 }

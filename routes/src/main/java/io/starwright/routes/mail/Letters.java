@@ -69,24 +69,22 @@ public final class Letters {
     if (newKeys > 0) {
       headlines.add(Words.counted(newKeys, "new missing member"));
       body.append("\nMissing members\n");
-      missing.forEach(
-          group ->
-              body.append("\n  ")
-                  .append(group.describe())
-                  .append("\n  ")
-                  .append(group.remedy())
-                  .append('\n'));
+      missing.forEach(group ->
+          body.append("\n  ")
+              .append(group.describe())
+              .append("\n  ")
+              .append(group.remedy())
+              .append('\n'));
       missing.stream()
           .map(Attention.Missing::dimension)
           .distinct()
-          .forEach(
-              dimension ->
-                  body.append(
-                      ConsoleLink.paragraph(
-                          project,
-                          "Settle those of " + dimension,
-                          Backlog.pathOf(Backlog.Kind.MISSING, dimension),
-                          "missing " + dimension)));
+          .forEach(dimension ->
+              body.append(
+                  ConsoleLink.paragraph(
+                      project,
+                      "Settle those of " + dimension,
+                      Backlog.pathOf(Backlog.Kind.MISSING, dimension),
+                      "missing " + dimension)));
       body.append(
           "\nThe attached missing-members.csv lists them all, and so does etl.missing_members.\n");
       attachments.put("missing-members.csv", SpreadsheetCsv.of(attention::listMissing));

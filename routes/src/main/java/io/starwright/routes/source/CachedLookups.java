@@ -55,10 +55,9 @@ public record CachedLookups(Project project, Progress progress, Runnable require
     SourceTable named = question.lookup().table();
     Place place =
         project.tables().stream()
-            .filter(
-                table ->
-                    table.qualifiedName().equals(named.qualifiedName())
-                        && table.place().getClass() == named.place().getClass())
+            .filter(table ->
+                table.qualifiedName().equals(named.qualifiedName())
+                    && table.place().getClass() == named.place().getClass())
             .findFirst()
             .orElse(named)
             .place();
@@ -118,12 +117,11 @@ public record CachedLookups(Project project, Progress progress, Runnable require
       long now = System.currentTimeMillis();
       Map<List<String>, Kept> kept = recall(keys);
       Map<List<String>, Answer> answers = new HashMap<>();
-      kept.forEach(
-          (key, answer) -> {
-            if (now - answer.at() < lookup.expires().toMillis()) {
-              answers.put(key, new Answer.Found(answer.values(), Provenance.CACHED));
-            }
-          });
+      kept.forEach((key, answer) -> {
+        if (now - answer.at() < lookup.expires().toMillis()) {
+          answers.put(key, new Answer.Found(answer.values(), Provenance.CACHED));
+        }
+      });
       Map<List<String>, List<@Nullable String>> given =
           fetch(keys.stream().filter(key -> !answers.containsKey(key)).toList());
       given.forEach((key, values) -> answers.put(key, new Answer.Found(values, Provenance.ASKED)));
@@ -135,7 +133,7 @@ public record CachedLookups(Project project, Progress progress, Runnable require
               ? List.of()
               : kept.keySet().stream().filter(key -> !answers.containsKey(key)).toList());
       return keys.stream()
-          .map(key -> answers.computeIfAbsent(key, unused -> without(kept.get(key), now)))
+          .map(key -> answers.computeIfAbsent(key, _ -> without(kept.get(key), now)))
           .toList();
     }
 
@@ -155,7 +153,7 @@ public record CachedLookups(Project project, Progress progress, Runnable require
           reference.ask(
               keys,
               (key, values) -> {
-                if (!given.computeIfAbsent(key, unused -> values).equals(values)) {
+                if (!given.computeIfAbsent(key, _ -> values).equals(values)) {
                   throw new LoadFailure(
                       "The lookup "
                           + lookup.name()
@@ -180,9 +178,8 @@ public record CachedLookups(Project project, Progress progress, Runnable require
         keys.forEach(key -> byText.put(JSON.writeValueAsString(key), key));
         Cache.region(region, lifetime())
             .getAll(byText.keySet())
-            .forEach(
-                (key, answer) ->
-                    kept.put(requireNonNull(byText.get(key)), JSON.readValue(answer, Kept.class)));
+            .forEach((key, answer) ->
+                kept.put(requireNonNull(byText.get(key)), JSON.readValue(answer, Kept.class)));
       }
       return kept;
     }
@@ -191,10 +188,9 @@ public record CachedLookups(Project project, Progress progress, Runnable require
         Map<List<String>, List<@Nullable String>> given, long now, List<List<String>> gone) {
       if (!lifetime().isZero()) {
         Map<String, String> entries = new HashMap<>();
-        given.forEach(
-            (key, values) ->
-                entries.put(
-                    JSON.writeValueAsString(key), JSON.writeValueAsString(new Kept(now, values))));
+        given.forEach((key, values) ->
+            entries.put(
+                JSON.writeValueAsString(key), JSON.writeValueAsString(new Kept(now, values))));
         Cache<String> cache = Cache.region(region, lifetime());
         cache.putAll(entries);
         cache.removeAll(gone.stream().map(JSON::writeValueAsString).toList());

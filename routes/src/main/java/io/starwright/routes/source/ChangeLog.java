@@ -121,13 +121,12 @@ final class ChangeLog implements LogReader.Listener {
                   + "')");
     }
     LogSequenceNumber start = slot.start().orElseThrow();
-    followed.forEach(
-        (table, state) ->
-            state.since =
-                published(table, state.reading)
-                    .filter(lsn -> lsn.compareTo(start) >= 0)
-                    .map(LogSequenceNumber::asString)
-                    .orElse(null));
+    followed.forEach((table, state) ->
+        state.since =
+            published(table, state.reading)
+                .filter(lsn -> lsn.compareTo(start) >= 0)
+                .map(LogSequenceNumber::asString)
+                .orElse(null));
     Optional<LogSequenceNumber> oldest =
         followed.values().stream()
             .flatMap(state -> Stream.ofNullable(state.since))
@@ -270,17 +269,15 @@ final class ChangeLog implements LogReader.Listener {
             .collect(toSet());
     return Feeds.allOf(context.project()).stream()
         .filter(feed -> feed.input().tables().contains(table))
-        .allMatch(
-            feed ->
-                feed.ignored().isEmpty()
-                    && feed.key().stream()
-                        .map(feed::field)
-                        .map(
-                            field ->
-                                field.origin() instanceof Origin.Source
-                                    ? field.sourceNames()
-                                    : List.<String>of())
-                        .collect(toSet())
-                        .equals(primary));
+        .allMatch(feed ->
+            feed.ignored().isEmpty()
+                && feed.key().stream()
+                    .map(feed::field)
+                    .map(field ->
+                        field.origin() instanceof Origin.Source
+                            ? field.sourceNames()
+                            : List.<String>of())
+                    .collect(toSet())
+                    .equals(primary));
   }
 }

@@ -62,14 +62,13 @@ public final class DatabaseOutline {
   public static List<SourceSketch.Table> tablesOf(
       String source, Link link, Path projectFolder, Progress progress) {
     Retries retries = new Retries(source, link, progress, () -> {});
-    return retries.run(
-        () -> {
-          try (Connection connection = SourceDialect.of(link.url()).connect(link, projectFolder)) {
-            return new DatabaseOutline(connection).tables();
-          } catch (SQLException e) {
-            throw retries.classify("", e);
-          }
-        });
+    return retries.run(() -> {
+      try (Connection connection = SourceDialect.of(link.url()).connect(link, projectFolder)) {
+        return new DatabaseOutline(connection).tables();
+      } catch (SQLException e) {
+        throw retries.classify("", e);
+      }
+    });
   }
 
   private List<SourceSketch.Table> tables() throws SQLException {
@@ -152,12 +151,11 @@ public final class DatabaseOutline {
     }
     return keys.values().stream()
         .filter(key -> names.containsKey(key.get(0).parent()))
-        .map(
-            key ->
-                new Declarations.ForeignKey(
-                    key.stream().map(KeyPart::column).toList(),
-                    requireNonNull(names.get(key.get(0).parent())),
-                    key.stream().map(KeyPart::parentColumn).toList()))
+        .map(key ->
+            new Declarations.ForeignKey(
+                key.stream().map(KeyPart::column).toList(),
+                requireNonNull(names.get(key.get(0).parent())),
+                key.stream().map(KeyPart::parentColumn).toList()))
         .toList();
   }
 

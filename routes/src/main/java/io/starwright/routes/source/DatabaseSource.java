@@ -126,11 +126,9 @@ record DatabaseSource(Landing.Context context, Retries retries, Supplier<Path> s
     }
     List<String> names = namesOf(result);
     rows.header(names);
-    deleted.forEach(
-        key ->
-            rows.row(
-                names.stream().<@Nullable String>map(key::get).toList(),
-                column -> numbers[column]));
+    deleted.forEach(key ->
+        rows.row(
+            names.stream().<@Nullable String>map(key::get).toList(), column -> numbers[column]));
     List<@Nullable String> values = Arrays.asList(new String[cells.length]);
     long count = 0;
     while (result.next()) {

@@ -76,23 +76,20 @@ public final class Landing implements AutoCloseable {
     if (tables.get(0).place() instanceof Place.Database database) {
       new DatabaseSource(context, retries(tables.get(0), database.link()), this::scratchFile)
           .read(tables)
-          .forEach(
-              (table, extract) -> {
-                columns.put(table, extract.columns());
-                files.put(
-                    table,
-                    List.of(shelve(table, table.name(), extract.file(), extract.position())));
-              });
-    } else {
-      tables.forEach(
-          table -> {
-            Appetite appetite = context.appetites().apply(table);
+          .forEach((table, extract) -> {
+            columns.put(table, extract.columns());
             files.put(
-                table,
-                offers(table).stream()
-                    .flatMap(offer -> identify(table, appetite, offer).stream())
-                    .toList());
+                table, List.of(shelve(table, table.name(), extract.file(), extract.position())));
           });
+    } else {
+      tables.forEach(table -> {
+        Appetite appetite = context.appetites().apply(table);
+        files.put(
+            table,
+            offers(table).stream()
+                .flatMap(offer -> identify(table, appetite, offer).stream())
+                .toList());
+      });
     }
     return files;
   }
@@ -124,12 +121,11 @@ public final class Landing implements AutoCloseable {
           snapshots.take(
               place,
               all.stream()
-                  .filter(
-                      column ->
-                          appetite.names(column.name())
-                              || window
-                                  .filter(marked -> marked.column().equals(column.name()))
-                                  .isPresent())
+                  .filter(column ->
+                      appetite.names(column.name())
+                          || window
+                              .filter(marked -> marked.column().equals(column.name()))
+                              .isPresent())
                   .toList(),
               where);
       context
@@ -188,7 +184,7 @@ public final class Landing implements AutoCloseable {
     Path path = FileFinder.resolve(table, name);
     try {
       return stillness.await(path, table.delivery().settle())
-          ? new Offer(name, Stillness.lastingStamp(path), unused -> path)
+          ? new Offer(name, Stillness.lastingStamp(path), _ -> path)
           : Offer.unfinished(name);
     } catch (IOException e) {
       throw new LoadFailure(name + " cannot be read: " + Failures.describe(e), e);

@@ -67,14 +67,9 @@ final class LandingLog {
             lines.stream()
                 .skip(1)
                 .map(line -> line.split(" ", 3))
-                .map(
-                    words ->
-                        new SourceFile(
-                            table.qualifiedName(),
-                            words[2],
-                            words[0],
-                            Long.parseLong(words[1]),
-                            null))
+                .map(words ->
+                    new SourceFile(
+                        table.qualifiedName(), words[2], words[0], Long.parseLong(words[1]), null))
                 .toList());
   }
 
@@ -92,10 +87,9 @@ final class LandingLog {
     if (!offered.isEmpty()) {
       known
           .keySet()
-          .removeIf(
-              key ->
-                  !offered.contains(key.toString())
-                      && tables.contains(key.toString().split("\\.", -1)[0]));
+          .removeIf(key ->
+              !offered.contains(key.toString())
+                  && tables.contains(key.toString().split("\\.", -1)[0]));
       Disk.write(
           file,
           out ->

@@ -52,18 +52,16 @@ record LogReader(Retries retries, String slot, Collection<LoggedTable> tables) {
     DebeziumEngine<ChangeEvent<SourceRecord, SourceRecord>> engine =
         DebeziumEngine.create(Connect.class)
             .using(settings())
-            .using(
-                (success, message, failure) ->
-                    reached.completeExceptionally(
-                        requireNonNullElse(failure, new IOException(message))))
-            .notifying(
-                event -> {
-                  lastHeard.set(System.nanoTime());
-                  if (!reached.isDone()
-                      && pass(event.value(), listener).filter(mark::equals).isPresent()) {
-                    reached.complete(true);
-                  }
-                })
+            .using((success, message, failure) ->
+                reached.completeExceptionally(
+                    requireNonNullElse(failure, new IOException(message))))
+            .notifying(event -> {
+              lastHeard.set(System.nanoTime());
+              if (!reached.isDone()
+                  && pass(event.value(), listener).filter(mark::equals).isPresent()) {
+                reached.complete(true);
+              }
+            })
             .build();
     Thread thread = new Thread(engine, "log-" + slot);
     thread.setDaemon(true);
@@ -113,10 +111,9 @@ record LogReader(Retries retries, String slot, Collection<LoggedTable> tables) {
     }
     Struct source = value.getStruct("source");
     tables.stream()
-        .filter(
-            table ->
-                table.schema().equals(source.getString("schema"))
-                    && table.name().equals(source.getString("table")))
+        .filter(table ->
+            table.schema().equals(source.getString("schema"))
+                && table.name().equals(source.getString("table")))
         .forEach(table -> listener.changed(table, keyOf(entry, table), source.getInt64("txId")));
     return Optional.empty();
   }
@@ -153,11 +150,10 @@ record LogReader(Retries retries, String slot, Collection<LoggedTable> tables) {
     Map<String, String> renamed =
         Map.of("PGHOST", "hostname", "PGPORT", "port", "PGDBNAME", "dbname");
     requireNonNull(Driver.parseURL(link.url(), link.account()))
-        .forEach(
-            (name, value) ->
-                settings.put(
-                    "database." + renamed.getOrDefault(String.valueOf(name), String.valueOf(name)),
-                    value));
+        .forEach((name, value) ->
+            settings.put(
+                "database." + renamed.getOrDefault(String.valueOf(name), String.valueOf(name)),
+                value));
     Stream.of(
             "name=" + slot,
             "topic.prefix=" + slot,
@@ -168,12 +164,11 @@ record LogReader(Retries retries, String slot, Collection<LoggedTable> tables) {
             "publication.autocreate.mode=disabled",
             "table.include.list="
                 + tables.stream()
-                    .map(
-                        table ->
-                            (table.schema() + "." + table.name())
-                                .codePoints()
-                                .mapToObj(letter -> "\\x{" + Integer.toHexString(letter) + "}")
-                                .collect(joining()))
+                    .map(table ->
+                        (table.schema() + "." + table.name())
+                            .codePoints()
+                            .mapToObj(letter -> "\\x{" + Integer.toHexString(letter) + "}")
+                            .collect(joining()))
                     .collect(joining(",")),
             "message.prefix.include.list=" + slot,
             // It is to start where the slot does, remember nothing, and confirm nothing.

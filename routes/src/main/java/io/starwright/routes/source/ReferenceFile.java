@@ -54,14 +54,13 @@ record ReferenceFile(Lookup lookup, List<String> columns) implements Lookups.Lis
   private int position(Header header, String column, String file) {
     return header
         .position(List.of(column), file)
-        .orElseThrow(
-            () ->
-                failure(
-                    file
-                        + " has no column '"
-                        + column
-                        + "'. It has: "
-                        + String.join(", ", header.names())));
+        .orElseThrow(() ->
+            failure(
+                file
+                    + " has no column '"
+                    + column
+                    + "'. It has: "
+                    + String.join(", ", header.names())));
   }
 
   private LoadFailure failure(String finding) {

@@ -122,11 +122,10 @@ record ReferenceService(Lookups.Question question, Place.Web place, Retries retr
 
   private List<Map<String, String>> rowsOf(WebClient client, HttpUriRequestBase request) {
     return call(client, request)
-        .orElseThrow(
-            () ->
-                retries.refusal(
-                    lookup().table().file()
-                        + " was answered with status 404 or 204, and not with an array of rows"));
+        .orElseThrow(() ->
+            retries.refusal(
+                lookup().table().file()
+                    + " was answered with status 404 or 204, and not with an array of rows"));
   }
 
   /**
@@ -151,16 +150,12 @@ record ReferenceService(Lookups.Question question, Place.Web place, Retries retr
                   "The answer of " + name,
                   () -> new ByteArrayInputStream(answer),
                   (FileFormat.Json) lookup().table().format())
-              .forEach(
-                  values -> {
-                    Map<String, String> row = new HashMap<>();
-                    values.forEach(
-                        value ->
-                            row.put(
-                                ColumnNames.fold(value.name()),
-                                requireNonNullElse(value.text(), "")));
-                    rows.add(row);
-                  });
+              .forEach(values -> {
+                Map<String, String> row = new HashMap<>();
+                values.forEach(value ->
+                    row.put(ColumnNames.fold(value.name()), requireNonNullElse(value.text(), "")));
+                rows.add(row);
+              });
           return rows;
         });
   }
@@ -188,11 +183,10 @@ record ReferenceService(Lookups.Question question, Place.Web place, Retries retr
   /** A service may drop the zeros at the end of a decimal. */
   private List<String> comparable(List<String> key) {
     return IntStream.range(0, key.size())
-        .mapToObj(
-            i ->
-                question.keyTypes().get(i).isNumber() && key.get(i).contains(".")
-                    ? key.get(i).replaceFirst("\\.?0*$", "")
-                    : key.get(i))
+        .mapToObj(i ->
+            question.keyTypes().get(i).isNumber() && key.get(i).contains(".")
+                ? key.get(i).replaceFirst("\\.?0*$", "")
+                : key.get(i))
         .toList();
   }
 }

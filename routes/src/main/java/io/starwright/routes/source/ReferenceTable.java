@@ -41,45 +41,42 @@ record ReferenceTable(
                 Math.min(
                     SourceDialect.of(place.link().url()).longestUnion(),
                     question.lookup().batch())));
-    connected(
-        (connection, dialect, columns) -> {
-          for (; !batches.isEmpty(); batches.remove()) {
-            retries.requireNotCancelled().run();
-            List<List<String>> possible =
-                batches.element().stream()
-                    .filter(
-                        key ->
-                            IntStream.range(0, key.size())
-                                .allMatch(i -> parameter(key, i, columns).isPresent()))
-                    .toList();
-            if (!possible.isEmpty()) {
-              ask(connection, dialect, columns, possible, replies);
-            }
-          }
-          return true;
-        });
+    connected((connection, dialect, columns) -> {
+      for (; !batches.isEmpty(); batches.remove()) {
+        retries.requireNotCancelled().run();
+        List<List<String>> possible =
+            batches.element().stream()
+                .filter(key ->
+                    IntStream.range(0, key.size())
+                        .allMatch(i -> parameter(key, i, columns).isPresent()))
+                .toList();
+        if (!possible.isEmpty()) {
+          ask(connection, dialect, columns, possible, replies);
+        }
+      }
+      return true;
+    });
   }
 
   @Override
   public List<List<@Nullable String>> list() {
-    return connected(
-        (connection, dialect, columns) -> {
-          String wanted =
-              columns.stream()
-                  .skip(question.lookup().key().size())
-                  .map(Found::quotedName)
-                  .collect(joining(", "));
-          try (Statement statement = connection.createStatement();
-              ResultSet rows =
-                  statement.executeQuery("select " + wanted + " from " + place.relation())) {
-            List<SourceDialect.Cell> cells = cells(dialect, rows, 1);
-            List<List<@Nullable String>> all = new ArrayList<>();
-            while (rows.next()) {
-              all.add(valuesOf(rows, cells));
-            }
-            return all;
-          }
-        });
+    return connected((connection, dialect, columns) -> {
+      String wanted =
+          columns.stream()
+              .skip(question.lookup().key().size())
+              .map(Found::quotedName)
+              .collect(joining(", "));
+      try (Statement statement = connection.createStatement();
+          ResultSet rows =
+              statement.executeQuery("select " + wanted + " from " + place.relation())) {
+        List<SourceDialect.Cell> cells = cells(dialect, rows, 1);
+        List<List<@Nullable String>> all = new ArrayList<>();
+        while (rows.next()) {
+          all.add(valuesOf(rows, cells));
+        }
+        return all;
+      }
+    });
   }
 
   /** What is done in one attempt. */
@@ -90,17 +87,16 @@ record ReferenceTable(
 
   private <T> T connected(Visit<T> visit) {
     SourceDialect dialect = SourceDialect.of(place.link().url());
-    return retries.run(
-        () -> {
-          try (Connection connection = dialect.connect(place.link(), projectFolder)) {
-            dialect.begin(connection, place.link());
-            T result = visit.make(connection, dialect, columnsOf(connection));
-            SourceDialect.end(connection);
-            return result;
-          } catch (SQLException e) {
-            throw retries.classify("the lookup " + question.lookup().name() + ": ", e);
-          }
-        });
+    return retries.run(() -> {
+      try (Connection connection = dialect.connect(place.link(), projectFolder)) {
+        dialect.begin(connection, place.link());
+        T result = visit.make(connection, dialect, columnsOf(connection));
+        SourceDialect.end(connection);
+        return result;
+      } catch (SQLException e) {
+        throw retries.classify("the lookup " + question.lookup().name() + ": ", e);
+      }
+    });
   }
 
   /** A column as the database names it. */

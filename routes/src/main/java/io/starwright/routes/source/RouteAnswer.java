@@ -49,6 +49,6 @@ record RouteAnswer(Place.Route place, Function<String, @Nullable Object> routes)
                                 : table.encoding()));
           }
         });
-    return List.of(new Offer(table.file(), Optional.empty(), unused -> scratchFile));
+    return List.of(new Offer(table.file(), Optional.empty(), _ -> scratchFile));
   }
 }

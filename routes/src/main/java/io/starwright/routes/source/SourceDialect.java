@@ -66,7 +66,7 @@ enum SourceDialect {
       session.execute("set synchronize_seqscans = off");
     }
 
-    /** It sees other roles' transactions only with the right pg_read_all_stats. */
+    // It sees other roles' transactions only with the right pg_read_all_stats.
     @Override
     Optional<Instant> oldestTransaction(Statement session) throws SQLException {
       try (ResultSet row =
@@ -112,10 +112,8 @@ enum SourceDialect {
       session.execute("set time_zone = '+00:00'");
     }
 
-    /**
-     * A TIMESTAMP is an instant, which the session shows in UTC. A DATETIME has no zone. The
-     * driver's own text of either passes through the machine's zone, which may lack the hour.
-     */
+    // A TIMESTAMP is an instant, which the session shows in UTC. A DATETIME has no zone. The
+    // driver's own text of either passes through the machine's zone, which may lack the hour.
     @Override
     Cell cell(ResultSetMetaData columns, int index) throws SQLException {
       if (columns.getColumnType(index) != Types.TIMESTAMP) {
@@ -148,7 +146,7 @@ enum SourceDialect {
       return file.startsWith("file:") ? url : "jdbc:sqlite:" + folder.resolve(file);
     }
 
-    /** Each value has a type of its own, whatever its column declares. */
+    // Each value has a type of its own, whatever its column declares.
     @Override
     Cell cell(ResultSetMetaData columns, int index) {
       return row -> {
@@ -161,9 +159,7 @@ enum SourceDialect {
       };
     }
 
-    /**
-     * A time is text, in any of several spellings. One that SQLite cannot read is always brought.
-     */
+    // A time is text, in any of several spellings. One that SQLite cannot read is always brought.
     @Override
     String notBefore(String column, LocalDateTime time) {
       return "coalesce(julianday(" + column + ") >= julianday('" + literal(time) + "'), true)";
@@ -176,7 +172,7 @@ enum SourceDialect {
       session.execute("set time zone 'UTC'");
     }
 
-    /** The driver's own text of a time has a zone's name, and all the zeros of its precision. */
+    // The driver's own text of a time has a zone's name, and all the zeros of its precision.
     @Override
     Cell cell(ResultSetMetaData columns, int index) throws SQLException {
       return switch (columns.getColumnType(index)) {
@@ -188,16 +184,15 @@ enum SourceDialect {
         case Types.TIMESTAMP_WITH_TIMEZONE ->
             row ->
                 Optional.ofNullable(row.getObject(index, ZonedDateTime.class))
-                    .map(
-                        time ->
-                            DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(
-                                time.withZoneSameInstant(ZoneOffset.UTC)))
+                    .map(time ->
+                        DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(
+                            time.withZoneSameInstant(ZoneOffset.UTC)))
                     .orElse(null);
         default -> super.cell(columns, index);
       };
     }
 
-    /** A longer one overflows the stack of its analyzer. */
+    // A longer one overflows the stack of its analyzer.
     @Override
     int longestUnion() {
       return 50;
@@ -210,7 +205,7 @@ enum SourceDialect {
   },
 
   OTHER {
-    /** How another driver spells a time is not known. */
+    // How another driver spells a time is not known.
     @Override
     Cell cell(ResultSetMetaData columns, int index) throws SQLException {
       return switch (columns.getColumnType(index)) {
@@ -229,7 +224,7 @@ enum SourceDialect {
       };
     }
 
-    /** Nor is the zone in which its session takes a time, which may be any on earth. */
+    // Nor is the zone in which its session takes a time, which may be any on earth.
     @Override
     Duration zoneDoubt() {
       return Duration.ofHours(14);

@@ -41,14 +41,13 @@ final class WatermarkWindow {
         columns.stream()
             .filter(name -> ColumnNames.fold(name).equals(ColumnNames.fold(watermark.column())))
             .findFirst()
-            .orElseThrow(
-                () ->
-                    retries.refusal(
-                        table.name()
-                            + " has no column '"
-                            + watermark.column()
-                            + "' for its watermark. It has: "
-                            + String.join(", ", columns)));
+            .orElseThrow(() ->
+                retries.refusal(
+                    table.name()
+                        + " has no column '"
+                        + watermark.column()
+                        + "' for its watermark. It has: "
+                        + String.join(", ", columns)));
     this.quotedColumn = quoting.apply(column);
     Place.Database place = (Place.Database) table.place();
     this.reading =
@@ -83,13 +82,12 @@ final class WatermarkWindow {
   /** A where clause, or nothing. */
   String where() {
     SourceDialect dialect = SourceDialect.of(retries.link().url());
-    return last.map(
-            mark ->
-                " where "
-                    + mark.window(quotedColumn, watermark, dialect, table.timezone())
-                    + " or "
-                    + quotedColumn
-                    + " is null")
+    return last.map(mark ->
+            " where "
+                + mark.window(quotedColumn, watermark, dialect, table.timezone())
+                + " or "
+                + quotedColumn
+                + " is null")
         .orElse("");
   }
 
@@ -112,14 +110,13 @@ final class WatermarkWindow {
   private Mark markOf(String value) {
     Mark mark =
         Mark.parse(value.equals("infinity") ? "9999-01-01" : value)
-            .orElseThrow(
-                () ->
-                    retries.refusal(
-                        "the watermark of "
-                            + table.name()
-                            + " holds '"
-                            + value
-                            + "', which is neither a time nor a number"));
+            .orElseThrow(() ->
+                retries.refusal(
+                    "the watermark of "
+                        + table.name()
+                        + " holds '"
+                        + value
+                        + "', which is neither a time nor a number"));
     if (mark instanceof Mark.Id ? watermark.lookBack() != null : watermark.lookBackIds() != null) {
       throw retries.refusal(
           "the watermark of "

@@ -24,7 +24,7 @@ record WebAddress(Place.Web place, Retries retries) {
               table.file(),
               content -> Files.copy(content, scratchFile, StandardCopyOption.REPLACE_EXISTING))
           .stream()
-          .map(size -> new Offer(table.file(), Optional.empty(), unused -> scratchFile))
+          .map(size -> new Offer(table.file(), Optional.empty(), _ -> scratchFile))
           .toList();
     }
   }

@@ -66,14 +66,13 @@ final class WebClient implements AutoCloseable {
    */
   <T> Optional<T> call(HttpUriRequestBase request, String name, IOFunction<InputStream, T> reader) {
     headers.forEach(request::setHeader);
-    return retries.run(
-        () -> {
-          try {
-            return client.execute(request, response -> read(response, name, reader));
-          } catch (SSLHandshakeException | SSLPeerUnverifiedException e) {
-            throw retries.refusal("its certificate cannot be trusted: " + e.getMessage());
-          }
-        });
+    return retries.run(() -> {
+      try {
+        return client.execute(request, response -> read(response, name, reader));
+      } catch (SSLHandshakeException | SSLPeerUnverifiedException e) {
+        throw retries.refusal("its certificate cannot be trusted: " + e.getMessage());
+      }
+    });
   }
 
   private <T> Optional<T> read(

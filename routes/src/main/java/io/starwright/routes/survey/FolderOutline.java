@@ -74,12 +74,11 @@ final class FolderOutline {
   private List<SourceSketch.Table> tables() {
     Map<String, List<String>> patterns = new TreeMap<>();
     groups(files, name -> folderOf(name) + "*" + extensionOf(name))
-        .forEach(
-            (pattern, together) -> {
-              if (isOneTable(pattern, together)) {
-                patterns.put(pattern, together);
-              }
-            });
+        .forEach((pattern, together) -> {
+          if (isOneTable(pattern, together)) {
+            patterns.put(pattern, together);
+          }
+        });
     Set<String> placed = patterns.values().stream().flatMap(List::stream).collect(toSet());
     groups(
             files.stream().filter(name -> !placed.contains(name)).toList(),
@@ -150,15 +149,13 @@ final class FolderOutline {
 
   private static Optional<String> dayFormat(List<String> names) {
     return DAY_FORMATS.stream()
-        .filter(
-            format ->
-                names.stream()
-                    .allMatch(
-                        name ->
-                            new TimeFormat(format)
-                                .findIn(name, ZoneOffset.UTC)
-                                .filter(day -> day.toString().matches("(19|20)\\d\\d-.*"))
-                                .isPresent()))
+        .filter(format ->
+            names.stream()
+                .allMatch(name ->
+                    new TimeFormat(format)
+                        .findIn(name, ZoneOffset.UTC)
+                        .filter(day -> day.toString().matches("(19|20)\\d\\d-.*"))
+                        .isPresent()))
         .findFirst();
   }
 
@@ -173,10 +170,9 @@ final class FolderOutline {
             : List.of();
     return sheets.size() > 1
         ? sheets.stream()
-            .map(
-                sheet ->
-                    new SourceSketch.Table(namer.name(sheet), settings, Declarations.NONE)
-                        .with("sheet", List.of(sheet)))
+            .map(sheet ->
+                new SourceSketch.Table(namer.name(sheet), settings, Declarations.NONE)
+                    .with("sheet", List.of(sheet)))
             .toList()
         : List.of(new SourceSketch.Table(namer.name(nameOf(pattern)), settings, Declarations.NONE));
   }

@@ -80,11 +80,9 @@ public final class Survey implements AutoCloseable {
             () -> {
               progress.step("profile " + table.qualifiedName());
               read(table, landed.getOrDefault(table.withoutCapture(), List.of()))
-                  .ifPresent(
-                      text ->
-                          profiler.add(
-                              text,
-                              declared.getOrDefault(table.qualifiedName(), Declarations.NONE)));
+                  .ifPresent(text ->
+                      profiler.add(
+                          text, declared.getOrDefault(table.qualifiedName(), Declarations.NONE)));
             });
       }
     }
@@ -126,20 +124,18 @@ public final class Survey implements AutoCloseable {
                           : table.qualifiedName(),
                   LinkedHashMap::new,
                   Collectors.toList()))
-          .forEach(
-              (name, together) ->
-                  attempt(
-                      together,
-                      () -> {
-                        progress.step("fetch " + name);
-                        Map<SourceTable, List<SourceFile>> found = landing.fetch(together);
-                        found.forEach(
-                            (table, files) ->
-                                files.stream()
-                                    .filter(file -> !file.isLeftOut())
-                                    .forEach(file -> shelf.keep(table, file)));
-                        landed.putAll(found);
-                      }));
+          .forEach((name, together) ->
+              attempt(
+                  together,
+                  () -> {
+                    progress.step("fetch " + name);
+                    Map<SourceTable, List<SourceFile>> found = landing.fetch(together);
+                    found.forEach((table, files) ->
+                        files.stream()
+                            .filter(file -> !file.isLeftOut())
+                            .forEach(file -> shelf.keep(table, file)));
+                    landed.putAll(found);
+                  }));
     }
     return landed;
   }

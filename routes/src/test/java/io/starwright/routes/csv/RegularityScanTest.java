@@ -81,14 +81,13 @@ class RegularityScanTest {
     return Stream.concat(
             Stream.of("id,a,b"),
             IntStream.range(0, ROWS)
-                .mapToObj(
-                    i ->
-                        "row number "
-                            + i
-                            + ","
-                            + HARMLESS.get(random.nextInt(HARMLESS.size()))
-                            + ","
-                            + HARMLESS.get(random.nextInt(HARMLESS.size()))))
+                .mapToObj(i ->
+                    "row number "
+                        + i
+                        + ","
+                        + HARMLESS.get(random.nextInt(HARMLESS.size()))
+                        + ","
+                        + HARMLESS.get(random.nextInt(HARMLESS.size()))))
         .collect(Collectors.toCollection(ArrayList::new));
   }
 

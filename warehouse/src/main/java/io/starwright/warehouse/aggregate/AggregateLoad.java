@@ -40,11 +40,10 @@ public final class AggregateLoad {
     // Few BI tools read the 128-bit integer that DuckDB gives for a sum of integers.
     List<SqlColumn> columns =
         columnsOf(StarQuery.of(aggregate)).stream()
-            .map(
-                column ->
-                    column.type().equals("HUGEINT")
-                        ? new SqlColumn(column.name(), "DECIMAL(38,0)")
-                        : column)
+            .map(column ->
+                column.type().equals("HUGEINT")
+                    ? new SqlColumn(column.name(), "DECIMAL(38,0)")
+                    : column)
             .toList();
     this.draft = target.draftAnew(Table.grouped(target.table(), columns, summary.key()));
     this.groups =
@@ -70,14 +69,13 @@ public final class AggregateLoad {
   /** Once the changes to the star are complete: follows them. */
   public void refresh() {
     long written =
-        computed(
-            () ->
-                needsAllGroups()
-                    ? writeAll()
-                    : new Regrouping(database, summary, groups, workspace::draftOf)
-                        .run()
-                        .map(this::write)
-                        .orElse(0L));
+        computed(() ->
+            needsAllGroups()
+                ? writeAll()
+                : new Regrouping(database, summary, groups, workspace::draftOf)
+                    .run()
+                    .map(this::write)
+                    .orElse(0L));
     if (written > 0) {
       workspace.findings().tally(target.table().name()).add(Count.GROUPS, written);
     }

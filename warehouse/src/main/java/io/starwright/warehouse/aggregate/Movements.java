@@ -37,9 +37,8 @@ final class Movements {
     facts.gained().ifPresent(rows -> arriving.add(columns + rows + " gained"));
     // A fact whose member has changed stays where it is, but leaves one group for another.
     pointsToChange(null)
-        .map(
-            condition ->
-                database.workInWarehouse("moved", columns + facts.kept() + " x where " + condition))
+        .map(condition ->
+            database.workInWarehouse("moved", columns + facts.kept() + " x where " + condition))
         .filter(moved -> !moved.isEmpty())
         .ifPresent(moved -> List.of(leaving, arriving).forEach(rows -> rows.add(columns + moved)));
   }
@@ -49,13 +48,10 @@ final class Movements {
    */
   private Optional<String> pointsToChange(@Nullable Join place) {
     return query.joinsFrom(place).stream()
-        .flatMap(
-            join ->
-                changedKeys(join)
-                    .map(
-                        keys ->
-                            "x." + quote(join.column()) + " in (select _key from " + keys + " c)")
-                    .stream())
+        .flatMap(join ->
+            changedKeys(join)
+                .map(keys -> "x." + quote(join.column()) + " in (select _key from " + keys + " c)")
+                .stream())
         .reduce((one, other) -> one + " or " + other);
   }
 
@@ -75,15 +71,14 @@ final class Movements {
               .text());
     }
     pointsToChange(join)
-        .ifPresent(
-            condition ->
-                keys.add(
-                    "select x."
-                        + key
-                        + " as _key from "
-                        + dimension.stored()
-                        + " x where "
-                        + condition));
+        .ifPresent(condition ->
+            keys.add(
+                "select x."
+                    + key
+                    + " as _key from "
+                    + dimension.stored()
+                    + " x where "
+                    + condition));
     return keys.isEmpty()
         ? Optional.empty()
         : Optional.of(database.work("changed", "select * from " + unionAll(keys) + " k"))

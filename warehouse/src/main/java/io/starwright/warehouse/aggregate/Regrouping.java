@@ -166,10 +166,9 @@ final class Regrouping {
     List<Attribute> own =
         query.reach().stream()
             // A stored -0 is not spelled like its group.
-            .filter(
-                attribute ->
-                    Objects.equals(attribute.through(), place)
-                        && attribute.type().kind() != ColumnType.Kind.DOUBLE)
+            .filter(attribute ->
+                Objects.equals(attribute.through(), place)
+                    && attribute.type().kind() != ColumnType.Kind.DOUBLE)
             .toList();
     return own.isEmpty()
         ? rows

@@ -36,13 +36,12 @@ record CopiedAttributes(Database database, String dimensionId, Set<String> kept)
     String versions =
         unionAll(
             versionTables.stream()
-                .map(
-                    table ->
-                        "select _key from "
-                            + table
-                            + " where _member_id in (select _key_id from "
-                            + keys
-                            + ")")
+                .map(table ->
+                    "select _key from "
+                        + table
+                        + " where _member_id in (select _key_id from "
+                        + keys
+                        + ")")
                 .toList());
     List<TableName> definitions = Journal.copiesOf(database, Ledger.TARGET_COLUMNS.name());
     for (String fact :
@@ -87,10 +86,9 @@ record CopiedAttributes(Database database, String dimensionId, Set<String> kept)
     for (String role : database.texts("select name" + parts + " and " + isRole())) {
       copied.put(
           role,
-          formulas.dependingOn(
-              pair ->
-                  pair.qualifier().text().equalsIgnoreCase(role)
-                      && !kept.contains(pair.name().text())));
+          formulas.dependingOn(pair ->
+              pair.qualifier().text().equalsIgnoreCase(role)
+                  && !kept.contains(pair.name().text())));
     }
     copied.values().removeIf(Set::isEmpty);
     return copied;

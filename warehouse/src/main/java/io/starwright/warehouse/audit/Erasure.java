@@ -152,36 +152,33 @@ public final class Erasure {
     Function<List<String>, String> isAtEither =
         ends -> anyOf(ends, end -> end + " in (select _key_id from " + keys + ")");
     Journal.copiesOf(database, Ledger.DOUBTS.name())
-        .forEach(
-            table ->
-                database.execute(
-                    "delete from "
-                        + table
-                        + " where target_id = ? and "
-                        + isAtEither.apply(List.of("left_id", "right_id")),
-                    target.id()));
+        .forEach(table ->
+            database.execute(
+                "delete from "
+                    + table
+                    + " where target_id = ? and "
+                    + isAtEither.apply(List.of("left_id", "right_id")),
+                target.id()));
     internalTables("links")
-        .forEach(
-            table ->
-                database.execute(
-                    "delete from "
-                        + table
-                        + " where not _is_match and "
-                        + isAtEither.apply(List.of("_left", "_right"))));
+        .forEach(table ->
+            database.execute(
+                "delete from "
+                    + table
+                    + " where not _is_match and "
+                    + isAtEither.apply(List.of("_left", "_right"))));
   }
 
   /** Every name that the dimension has had. */
   private List<String> namesSoFar() {
     return Journal.copiesOf(database, Ledger.TARGETS.name()).stream()
-        .flatMap(
-            definitions ->
-                database
-                    .texts(
-                        "select name from "
-                            + definitions
-                            + " where target_id = "
-                            + literal(target.id()))
-                    .stream())
+        .flatMap(definitions ->
+            database
+                .texts(
+                    "select name from "
+                        + definitions
+                        + " where target_id = "
+                        + literal(target.id()))
+                .stream())
         .distinct()
         .toList();
   }
@@ -189,16 +186,13 @@ public final class Erasure {
   /** The dimension's table and its before-images, under every name that it has had. */
   private List<TableName> starTables() {
     return Journal.copiesOf(database, Ledger.TARGETS.name()).stream()
-        .flatMap(
-            definitions ->
-                database
-                    .list(
-                        "select table_schema, table_name from "
-                            + definitions
-                            + " where target_id = ?",
-                        row -> new TableName(row.getString(1), row.getString(2)),
-                        target.id())
-                    .stream())
+        .flatMap(definitions ->
+            database
+                .list(
+                    "select table_schema, table_name from " + definitions + " where target_id = ?",
+                    row -> new TableName(row.getString(1), row.getString(2)),
+                    target.id())
+                .stream())
         .flatMap(name -> Journal.copiesOf(database, name).stream())
         .distinct()
         .filter(this::exists)
@@ -234,12 +228,11 @@ public final class Erasure {
   private String hasKey(TableName table, List<String> columns, Rows texts) {
     List<String> parts =
         dimension.key().stream()
-            .flatMap(
-                part ->
-                    concat(List.of(part.name()), part.was()).stream()
-                        .filter(columns::contains)
-                        .limit(1)
-                        .map(Sql::quote))
+            .flatMap(part ->
+                concat(List.of(part.name()), part.was()).stream()
+                    .filter(columns::contains)
+                    .limit(1)
+                    .map(Sql::quote))
             .toList();
     return parts.size() < dimension.key().size()
         ? "false"
@@ -255,12 +248,11 @@ public final class Erasure {
     List<SqlColumn> attributes =
         columns.stream()
             .filter(column -> !column.name().startsWith("_") && !kept.contains(column.name()))
-            .filter(
-                column ->
-                    names.contains("load_id")
-                        || names.contains("_read")
-                        || column.type().equals("VARCHAR")
-                        || Column.find(dimension.columns(), column.name()).isPresent())
+            .filter(column ->
+                names.contains("load_id")
+                    || names.contains("_read")
+                    || column.type().equals("VARCHAR")
+                    || Column.find(dimension.columns(), column.name()).isPresent())
             .toList();
     blank(table, attributes, isMember.apply(names));
   }

@@ -64,27 +64,23 @@ public record Explanation(List<Section> sections) {
     for (DimensionInput input : dimension.inputs()) {
       target
           .internal(input.ownName("observations"))
-          .ifPresent(
-              observations ->
-                  queries.put(
-                      "Observations"
-                          + (input.name().equals(DimensionInput.MAIN)
-                              ? ""
-                              : " from " + input.name()),
-                      sql("select r._at as observed_at, r._state as state, {columns}, {origin}"
-                              + " where r._key_id in (select _key_id from {keys}) order by r._at")
-                          .with(
-                              "columns",
-                              names(
-                                  "r",
-                                  input.columns().stream()
-                                      .filter(
-                                          column -> !(column.origin() instanceof Origin.Constant))
-                                      .map(Column::name)
-                                      .toList()))
-                          .with("origin", origin(observations, target))
-                          .with("keys", keys)
-                          .text()));
+          .ifPresent(observations ->
+              queries.put(
+                  "Observations"
+                      + (input.name().equals(DimensionInput.MAIN) ? "" : " from " + input.name()),
+                  sql("select r._at as observed_at, r._state as state, {columns}, {origin}"
+                          + " where r._key_id in (select _key_id from {keys}) order by r._at")
+                      .with(
+                          "columns",
+                          names(
+                              "r",
+                              input.columns().stream()
+                                  .filter(column -> !(column.origin() instanceof Origin.Constant))
+                                  .map(Column::name)
+                                  .toList()))
+                      .with("origin", origin(observations, target))
+                      .with("keys", keys)
+                      .text()));
     }
     for (Fact fact : project.facts()) {
       for (Reference reference : fact.references()) {
@@ -195,14 +191,13 @@ public record Explanation(List<Section> sections) {
         Journal.copiesOf(database, target.table()).stream()
             .skip(1)
             .filter(image -> database.describe("select * from " + image).equals(shape))
-            .map(
-                image ->
-                    "select distinct "
-                        + names("r", fact.tableColumns())
-                        + ", r._written as written_by, "
-                        + origin(image, target)
-                        + " where "
-                        + isIt.apply("r"))
+            .map(image ->
+                "select distinct "
+                    + names("r", fact.tableColumns())
+                    + ", r._written as written_by, "
+                    + origin(image, target)
+                    + " where "
+                    + isIt.apply("r"))
             .toList();
     if (!earlier.isEmpty()) {
       queries.put(
@@ -211,14 +206,10 @@ public record Explanation(List<Section> sections) {
     }
     target
         .internal("deleted")
-        .ifPresent(
-            tombstones ->
-                queries.put(
-                    "Deleted",
-                    "select r._written as by_load from "
-                        + tombstones
-                        + " r where "
-                        + isIt.apply("r")));
+        .ifPresent(tombstones ->
+            queries.put(
+                "Deleted",
+                "select r._written as by_load from " + tombstones + " r where " + isIt.apply("r")));
     queries.put("In quarantine", quarantined(target, "select " + asText(values)));
     return run(
         database, queries, fact.table() + " knows nothing of " + String.join(", ", key) + ".");

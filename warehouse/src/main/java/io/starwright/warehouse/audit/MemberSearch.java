@@ -250,11 +250,10 @@ public final class MemberSearch {
                       .with("versions", versions)
                       .text(),
                   row -> Map.entry(row.getLong(1), row.getLong(2)))
-              .forEach(
-                  count ->
-                      counts
-                          .computeIfAbsent(count.getKey(), version -> new LinkedHashMap<>())
-                          .put(label, count.getValue()));
+              .forEach(count ->
+                  counts
+                      .computeIfAbsent(count.getKey(), version -> new LinkedHashMap<>())
+                      .put(label, count.getValue()));
         }
       }
     }

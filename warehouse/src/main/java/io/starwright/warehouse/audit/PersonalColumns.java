@@ -68,13 +68,11 @@ public record PersonalColumns(
         Set<String> needed = new HashSet<>();
         key.forEach(part -> needed.addAll(namesOf(part)));
         own.sourceFields().stream()
-            .filter(
-                field ->
-                    !field.isDeclared()
-                        || Column.find(dimension.lastingColumns(), field.name()).isPresent())
-            .forEach(
-                field ->
-                    field.source().names().forEach(name -> needed.add(ColumnNames.fold(name))));
+            .filter(field ->
+                !field.isDeclared()
+                    || Column.find(dimension.lastingColumns(), field.name()).isPresent())
+            .forEach(field ->
+                field.source().names().forEach(name -> needed.add(ColumnNames.fold(name))));
         if (input.input() instanceof Input.Query query) {
           new SqlWords(query.query().sql().replaceFirst("(?is).*?\\bfrom\\b", ""))
               .all().stream()
@@ -83,10 +81,8 @@ public record PersonalColumns(
                   .forEach(needed::add);
         }
         Feeds.allOf(project).stream()
-            .filter(
-                feed ->
-                    !feed.table().equals(dimension.table())
-                        && feed.input().tables().contains(table))
+            .filter(feed ->
+                !feed.table().equals(dimension.table()) && feed.input().tables().contains(table))
             .forEach(feed -> feed.words().forEach(word -> needed.add(ColumnNames.fold(word))));
         all.add(new PersonalColumns(table, dimension, input, key, needed));
       }
@@ -102,12 +98,11 @@ public record PersonalColumns(
     List<String> folded = columns.stream().map(ColumnNames::fold).toList();
     List<Integer> positions =
         key.stream()
-            .flatMap(
-                part ->
-                    namesOf(part).stream()
-                        .map(folded::indexOf)
-                        .filter(position -> position >= 0)
-                        .limit(1))
+            .flatMap(part ->
+                namesOf(part).stream()
+                    .map(folded::indexOf)
+                    .filter(position -> position >= 0)
+                    .limit(1))
             .toList();
     return Optional.of(positions).filter(found -> found.size() == key.size());
   }
@@ -127,17 +122,16 @@ public record PersonalColumns(
           database.upload(
               "texts", SqlColumn.parse("text varchar"), texts.stream().map(List::of).toList());
       return IntStream.range(0, key.size())
-          .mapToObj(
-              part ->
-                  database
-                      .list(
-                          "select text, coalesce("
-                              + cleansed("nullif(text, '')", part)
-                              + ", text) from "
-                              + all,
-                          row -> Map.entry(row.getString(1), row.getString(2)))
-                      .stream()
-                      .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)))
+          .mapToObj(part ->
+              database
+                  .list(
+                      "select text, coalesce("
+                          + cleansed("nullif(text, '')", part)
+                          + ", text) from "
+                          + all,
+                      row -> Map.entry(row.getString(1), row.getString(2)))
+                  .stream()
+                  .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)))
           .toList();
     }
   }
@@ -191,13 +185,12 @@ public record PersonalColumns(
   public Set<List<String>> normalKeys(List<List<String>> keys) {
     return keys.stream()
         .filter(parts -> parts.size() == dimension.key().size())
-        .flatMap(
-            parts ->
-                input.system() == null
-                    ? Stream.of(parts)
-                    : parts.get(0).equalsIgnoreCase(input.name())
-                        ? Stream.of(Origin.Joined.split(parts.get(1), key.size()))
-                        : Stream.empty())
+        .flatMap(parts ->
+            input.system() == null
+                ? Stream.of(parts)
+                : parts.get(0).equalsIgnoreCase(input.name())
+                    ? Stream.of(Origin.Joined.split(parts.get(1), key.size()))
+                    : Stream.empty())
         .filter(parts -> parts.size() == key.size())
         .map(this::normal)
         .collect(toSet());

@@ -24,17 +24,16 @@ record Provenance(Database database, Dimension dimension, StoredTarget target) {
     List<String> observations =
         dimension.inputs().stream()
             .flatMap(input -> target.internal(input.ownName("observations")).stream())
-            .map(
-                table ->
-                    sql("select k._member_id, o._key_id, o._at, o._state, {columns} from {table} o"
-                            + " join {keys} k on k._key_id = o._key_id where o._state <>"
-                            + " 'unreadable'")
-                        .with(
-                            "columns",
-                            names("o", dimension.columns().stream().map(Column::name).toList()))
-                        .with("table", table)
-                        .with("keys", keys)
-                        .text())
+            .map(table ->
+                sql("select k._member_id, o._key_id, o._at, o._state, {columns} from {table} o"
+                        + " join {keys} k on k._key_id = o._key_id where o._state <>"
+                        + " 'unreadable'")
+                    .with(
+                        "columns",
+                        names("o", dimension.columns().stream().map(Column::name).toList()))
+                    .with("table", table)
+                    .with("keys", keys)
+                    .text())
             .toList();
     Map<String, String> queries = new LinkedHashMap<>();
     if (dimension.isMatched() && !observations.isEmpty() && database.catalog().has(xref)) {

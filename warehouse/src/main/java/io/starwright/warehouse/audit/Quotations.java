@@ -126,16 +126,12 @@ record Quotations(Database database, Dimension dimension, StoredTarget target) {
                   + ") > 0")
           .stream()
           .flatMap(String::lines)
-          .filter(
-              line ->
-                  parts.stream()
-                      .anyMatch(
-                          key ->
-                              key.stream()
-                                  .allMatch(
-                                      part ->
-                                          valuesIn(line).stream()
-                                              .anyMatch(part::equalsIgnoreCase))))
+          .filter(line ->
+              parts.stream()
+                  .anyMatch(key ->
+                      key.stream()
+                          .allMatch(
+                              part -> valuesIn(line).stream().anyMatch(part::equalsIgnoreCase))))
           .forEach(records::add);
     }
     return records.stream()

@@ -77,27 +77,22 @@ public record StoredTarget(Database database, String id, TableName table) {
               + ". Give one value for each.");
     }
     return IntStream.range(0, key.size())
-        .mapToObj(
-            i -> {
-              String type = SqlColumn.typeName(key.get(i).type());
-              List<String> plain =
-                  database.texts(
-                      sql("select text from (select cast(try_cast({text} as {type}) as varchar) as"
-                              + " text) t where not contains(text, chr(0)) or {nul}")
-                          .with("text", literal(values.get(i).strip()))
-                          .with("type", type)
-                          .with("nul", database.catalog().holdsNul())
-                          .text());
-              return "cast("
-                  + plain.stream()
-                      .filter(Objects::nonNull)
-                      .findFirst()
-                      .map(Sql::literal)
-                      .orElse("null")
-                  + " as "
-                  + type
-                  + ")";
-            })
+        .mapToObj(i -> {
+          String type = SqlColumn.typeName(key.get(i).type());
+          List<String> plain =
+              database.texts(
+                  sql("select text from (select cast(try_cast({text} as {type}) as varchar) as"
+                          + " text) t where not contains(text, chr(0)) or {nul}")
+                      .with("text", literal(values.get(i).strip()))
+                      .with("type", type)
+                      .with("nul", database.catalog().holdsNul())
+                      .text());
+          return "cast("
+              + plain.stream().filter(Objects::nonNull).findFirst().map(Sql::literal).orElse("null")
+              + " as "
+              + type
+              + ")";
+        })
         .toList();
   }
 
@@ -118,18 +113,15 @@ public record StoredTarget(Database database, String id, TableName table) {
                 "keys",
                 internal("keys")
                     .map(TableName::toString)
-                    .orElseGet(
-                        () ->
-                            SqlColumn.noRows(
-                                concat(
-                                    SqlColumn.parse("_key_id bigint"),
-                                    IntStream.range(0, wanted.size())
-                                        .mapToObj(
-                                            i ->
-                                                SqlColumn.of(
-                                                    "_part" + (i + 1),
-                                                    dimension.key().get(i).type()))
-                                        .toList()))))
+                    .orElseGet(() ->
+                        SqlColumn.noRows(
+                            concat(
+                                SqlColumn.parse("_key_id bigint"),
+                                IntStream.range(0, wanted.size())
+                                    .mapToObj(i ->
+                                        SqlColumn.of(
+                                            "_part" + (i + 1), dimension.key().get(i).type()))
+                                    .toList()))))
             .with("redirects", redirects)
             .text();
     String named =

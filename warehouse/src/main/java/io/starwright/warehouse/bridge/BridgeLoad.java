@@ -119,14 +119,13 @@ public final class BridgeLoad {
       changed.add(within(draft.stored(), unsettled, List.of(FactLoad.idColumn(bridge.member()))));
     }
     List<String> queries = new ArrayList<>(List.of(owners.membersChangedIn(List.of())));
-    changed.forEach(
-        some ->
-            queries.add(
-                sql("select o._member_id from {pairs} p join {owners} o on o._key_id = p.{id}")
-                    .with("pairs", some)
-                    .with("owners", owners.naturalKeys().owners())
-                    .with("id", idOf(bridge.owner()))
-                    .text()));
+    changed.forEach(some ->
+        queries.add(
+            sql("select o._member_id from {pairs} p join {owners} o on o._key_id = p.{id}")
+                .with("pairs", some)
+                .with("owners", owners.naturalKeys().owners())
+                .with("id", idOf(bridge.owner()))
+                .text()));
     return database.work("touched", "select distinct _member_id from " + unionAll(queries) + " t");
   }
 

@@ -52,11 +52,10 @@ final class BridgeRows {
     this.far = dimensions.apply(shape.far().dimension());
     List<SqlColumn> columns =
         shape.columns().stream()
-            .map(
-                column ->
-                    column.name().equals("load_id")
-                        ? new SqlColumn(column.name(), "INTEGER")
-                        : SqlColumn.of(column.name(), column.type()))
+            .map(column ->
+                column.name().equals("load_id")
+                    ? new SqlColumn(column.name(), "INTEGER")
+                    : SqlColumn.of(column.name(), column.type()))
             .toList();
     Layout layout =
         new Layout(
@@ -66,10 +65,9 @@ final class BridgeRows {
                 .map(end -> new Layout.Aid(List.of(end.durableKeyColumn()), false))
                 .toList(),
             shape.ends().stream()
-                .map(
-                    end ->
-                        new Layout.ForeignKey(
-                            end.keyColumn(), dimensions.apply(end.dimension()).target().table()))
+                .map(end ->
+                    new Layout.ForeignKey(
+                        end.keyColumn(), dimensions.apply(end.dimension()).target().table()))
                 .toList(),
             null);
     this.draft =

@@ -222,11 +222,10 @@ public final class Journal {
     Set<TableName> owned = ownedTables(database);
     List<TableName> leftovers =
         incoming.values().stream()
-            .filter(
-                name ->
-                    !outgoing.containsKey(name)
-                        && owned.contains(name.folded())
-                        && database.catalog().has(name))
+            .filter(name ->
+                !outgoing.containsKey(name)
+                    && owned.contains(name.folded())
+                    && database.catalog().has(name))
             .toList();
     database.catalog().loosen(leftovers);
     leftovers.forEach(name -> outgoing.put(name, image("undone_" + outgoing.size())));
@@ -281,11 +280,10 @@ public final class Journal {
   }
 
   private void disown(List<TableName> tables) {
-    tables.forEach(
-        table ->
-            database.execute(
-                "delete from etl.owned_tables where table_schema = ? and table_name = ?",
-                table.schema(),
-                table.name()));
+    tables.forEach(table ->
+        database.execute(
+            "delete from etl.owned_tables where table_schema = ? and table_name = ?",
+            table.schema(),
+            table.name()));
   }
 }

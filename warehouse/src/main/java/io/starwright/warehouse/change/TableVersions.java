@@ -153,10 +153,9 @@ public final class TableVersions {
     Map<TableName, Long> after = valueCounts(tables);
     raise(
         tables.stream()
-            .filter(
-                table ->
-                    table.dimension() == null
-                        || !Objects.equals(before.get(table.table()), after.get(table.table())))
+            .filter(table ->
+                table.dimension() == null
+                    || !Objects.equals(before.get(table.table()), after.get(table.table())))
             .map(table -> new Changed(table.table(), table.dimension()))
             .toList(),
         "forget",

@@ -136,11 +136,10 @@ public final class ControlLoad {
             + " differs"
             + (groups.isEmpty() ? "" : " in " + count + " of " + compared.count() + " groups")
             + news.stream()
-                .map(
-                    balance ->
-                        "\n    "
-                            + (groups.isEmpty() ? "" : balance.breakdown() + ": ")
-                            + balance.figures())
+                .map(balance ->
+                    "\n    "
+                        + (groups.isEmpty() ? "" : balance.breakdown() + ": ")
+                        + balance.figures())
                 .collect(joining()));
   }
 
@@ -170,14 +169,11 @@ public final class ControlLoad {
   private String breakdown() {
     return "concat("
         + IntStream.range(0, groups.size())
-            .mapToObj(
-                i ->
-                    sql("{label}, coalesce(e.{group}, a.{group}), ")
-                        .with(
-                            "label",
-                            literal((i == 0 ? "" : ", ") + control.by().get(i).path() + " "))
-                        .with("group", groups.get(i))
-                        .text())
+            .mapToObj(i ->
+                sql("{label}, coalesce(e.{group}, a.{group}), ")
+                    .with("label", literal((i == 0 ? "" : ", ") + control.by().get(i).path() + " "))
+                    .with("group", groups.get(i))
+                    .text())
             .collect(joining())
         + "'')";
   }

@@ -71,16 +71,15 @@ public final class Decisions {
     MemberRulings checker =
         new MemberRulings(database, model, model.dimension(dimensionName).orElseThrow(), target);
     List<DecisionJournal.Entry> entries = checker.entries(rulings, spelling);
-    return database.inTransaction(
-        () -> {
-          Receipt recorded = journal.add(target, entries, signature);
-          if (entries.stream().allMatch(entry -> entry.memberKey() == null)) {
-            return recorded;
-          }
-          Receipt published = publish(model, recorded, signature.by());
-          checker.requireSettled(published);
-          return published;
-        });
+    return database.inTransaction(() -> {
+      Receipt recorded = journal.add(target, entries, signature);
+      if (entries.stream().allMatch(entry -> entry.memberKey() == null)) {
+        return recorded;
+      }
+      Receipt published = publish(model, recorded, signature.by());
+      checker.requireSettled(published);
+      return published;
+    });
   }
 
   /**
@@ -94,13 +93,11 @@ public final class Decisions {
     StoredTarget target = StoredTarget.ofTable(database, table);
     RowRulings checker = new RowRulings(database, model, target);
     List<DecisionJournal.Entry> checked = checker.entries(entries, ruling);
-    return database.inTransaction(
-        () -> {
-          Receipt published =
-              publish(model, journal.add(target, checked, signature), signature.by());
-          checker.requireLoaded(published);
-          return published;
-        });
+    return database.inTransaction(() -> {
+      Receipt published = publish(model, journal.add(target, checked, signature), signature.by());
+      checker.requireLoaded(published);
+      return published;
+    });
   }
 
   /**
@@ -135,25 +132,24 @@ public final class Decisions {
         extent == Extent.DECISION
             ? "decision_id = " + id
             : "batch_id = (select batch_id from etl.decisions where decision_id = " + id + ")";
-    return database.inTransaction(
-        () -> {
-          boolean isRedone =
-              takeBackCorrections(
-                  "(select * from etl.decisions where withdrawn_at is null and action = 'correct'"
-                      + " and "
-                      + chosen
-                      + ")");
-          Receipt withdrawn =
-              new Receipt(id, journal.withdraw(chosen, signature), null, new Findings(), true);
-          Receipt published =
-              loads.newestPublished().isEmpty()
-                  ? withdrawn
-                  : publish(model(), withdrawn, signature.by());
-          // The counts would be those of the other decisions, which were applied again.
-          return isRedone && published.loadId() != null
-              ? withdrawn.publishedBy(published.loadId(), new Findings())
-              : published;
-        });
+    return database.inTransaction(() -> {
+      boolean isRedone =
+          takeBackCorrections(
+              "(select * from etl.decisions where withdrawn_at is null and action = 'correct'"
+                  + " and "
+                  + chosen
+                  + ")");
+      Receipt withdrawn =
+          new Receipt(id, journal.withdraw(chosen, signature), null, new Findings(), true);
+      Receipt published =
+          loads.newestPublished().isEmpty()
+              ? withdrawn
+              : publish(model(), withdrawn, signature.by());
+      // The counts would be those of the other decisions, which were applied again.
+      return isRedone && published.loadId() != null
+          ? withdrawn.publishedBy(published.loadId(), new Findings())
+          : published;
+    });
   }
 
   /**
@@ -201,21 +197,20 @@ public final class Decisions {
    */
   public void undo(Load load, UndoneFiles files, String by) {
     new Journal(database, load.id()).loosen();
-    database.transaction(
-        () -> {
-          if (files == UndoneFiles.HOLD) {
-            database.execute(
-                "insert into etl.held_files select distinct source_table, name, checksum, load_id"
-                    + " from etl.files where is_new and load_id = ?",
-                load.id());
-          }
-          takeBackTrailingDecisions();
-          takeBack(load);
-          StoredAggregates.refreshIfErased(database);
-          if (loads.newestPublished().isPresent() && database.hasRows("etl.decisions", "true")) {
-            publish(model(), new Receipt(0, 0, null, new Findings(), false), by);
-          }
-        });
+    database.transaction(() -> {
+      if (files == UndoneFiles.HOLD) {
+        database.execute(
+            "insert into etl.held_files select distinct source_table, name, checksum, load_id"
+                + " from etl.files where is_new and load_id = ?",
+            load.id());
+      }
+      takeBackTrailingDecisions();
+      takeBack(load);
+      StoredAggregates.refreshIfErased(database);
+      if (loads.newestPublished().isPresent() && database.hasRows("etl.decisions", "true")) {
+        publish(model(), new Receipt(0, 0, null, new Findings(), false), by);
+      }
+    });
   }
 
   private Project model() {
@@ -223,10 +218,8 @@ public final class Decisions {
         loads.modelOf(
             loads
                 .newestPublished()
-                .orElseThrow(
-                    () ->
-                        new LoadFailure(
-                            "Nothing has been loaded yet, so there is nothing to decide."))
+                .orElseThrow(() ->
+                    new LoadFailure("Nothing has been loaded yet, so there is nothing to decide."))
                 .id()));
   }
 

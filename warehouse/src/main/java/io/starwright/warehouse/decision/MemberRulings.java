@@ -229,15 +229,14 @@ final class MemberRulings {
         .flatMap(values -> values.keySet().stream())
         .distinct()
         .filter(name -> !columns.contains(name))
-        .forEach(
-            name ->
-                refusals.add(
-                    "",
-                    dimension.table()
-                        + " has no column '"
-                        + name
-                        + "' to fill in. It has: "
-                        + String.join(", ", columns)));
+        .forEach(name ->
+            refusals.add(
+                "",
+                dimension.table()
+                    + " has no column '"
+                    + name
+                    + "' to fill in. It has: "
+                    + String.join(", ", columns)));
     List<EnteredValues.Row> read = EnteredValues.read(database, model, feed, entered, spelling);
     Map<String, String> originalNames = target.originalNames();
     List<DecisionJournal.Entry> entries = new ArrayList<>();
@@ -260,12 +259,10 @@ final class MemberRulings {
                 .filter(entry -> !entry.scope().isEmpty())
                 .map(entry -> requireNonNull(entry.memberKey()).replace(SEPARATOR, ", ")))
         .keySet()
-        .forEach(
-            taken ->
-                refusals.add(
-                    "",
-                    dimension.table() + " already has the member '" + taken + "', so map to it"));
-    return entries;
+        .forEach(taken ->
+            refusals.add(
+                "", dimension.table() + " already has the member '" + taken + "', so map to it"));
+    return List.copyOf(entries);
   }
 
   /**
@@ -276,13 +273,12 @@ final class MemberRulings {
     List<List<String>> alternateKeys =
         model.facts().stream()
             .flatMap(fact -> fact.references().stream())
-            .flatMap(
-                reference ->
-                    reference instanceof Reference.ToMember role
-                            && role.dimension().name().equals(dimension.name())
-                            && role.usesAlternateKey()
-                        ? Stream.of(role.match().stream().map(Column::name).toList())
-                        : Stream.empty())
+            .flatMap(reference ->
+                reference instanceof Reference.ToMember role
+                        && role.dimension().name().equals(dimension.name())
+                        && role.usesAlternateKey()
+                    ? Stream.of(role.match().stream().map(Column::name).toList())
+                    : Stream.empty())
             .distinct()
             .toList();
     for (List<String> columns : alternateKeys) {
@@ -292,11 +288,9 @@ final class MemberRulings {
               .map(member -> columns.stream().map(member::get).collect(joining(", ")));
       holders(columns, values)
           .keySet()
-          .forEach(
-              taken ->
-                  refusals.add(
-                      "",
-                      "another member has the " + String.join(", ", columns) + " '" + taken + "'"));
+          .forEach(taken ->
+              refusals.add(
+                  "", "another member has the " + String.join(", ", columns) + " '" + taken + "'"));
     }
   }
 

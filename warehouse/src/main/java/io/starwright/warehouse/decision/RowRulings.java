@@ -69,10 +69,9 @@ final class RowRulings {
     Set<String> found = rows.stream().map(QuarantinedRow::entry).collect(toSet());
     names.stream()
         .filter(name -> !found.contains(name))
-        .forEach(
-            name ->
-                refusals.add(
-                    "", "the quarantine of " + target.table().name() + " has no open row " + name));
+        .forEach(name ->
+            refusals.add(
+                "", "the quarantine of " + target.table().name() + " has no open row " + name));
 
     List<DecisionJournal.Entry> entries = new ArrayList<>();
     if (ruling instanceof RowRuling.Correct correction) {
@@ -109,11 +108,10 @@ final class RowRulings {
     // One decision covers all the rows that are equal.
     Set<List<@Nullable String>> covered = new HashSet<>();
     return entries.stream()
-        .filter(
-            entry ->
-                covered.add(
-                    Arrays.asList(
-                        entry.scope(), requireNonNull(entry.row()).record(), entry.row().source())))
+        .filter(entry ->
+            covered.add(
+                Arrays.asList(
+                    entry.scope(), requireNonNull(entry.row()).record(), entry.row().source())))
         .toList();
   }
 
@@ -186,11 +184,9 @@ final class RowRulings {
     Set<String> labels = feed.recordedFields().keySet();
     given.keySet().stream()
         .filter(name -> !labels.contains(name))
-        .forEach(
-            name ->
-                refusals.add(
-                    "",
-                    "the row has no value '" + name + "'. It has: " + String.join(", ", labels)));
+        .forEach(name ->
+            refusals.add(
+                "", "the row has no value '" + name + "'. It has: " + String.join(", ", labels)));
     refuseOutdated(feed, rows);
     List<Map<String, String>> edits = rows.stream().map(row -> edits(feed, row, given)).toList();
     List<EnteredValues.Row> read =
@@ -215,7 +211,7 @@ final class RowRulings {
         chosen.add(row.entry());
       }
     }
-    return entries;
+    return List.copyOf(entries);
   }
 
   /**
@@ -291,12 +287,11 @@ final class RowRulings {
               .with("whole", isWhole)
               .with("sameDay", feed.dayThatTellsRowsApart().isPresent() ? isSameDay() : "true")
               .text())
-          .forEach(
-              row ->
-                  refusals.add(
-                      row.place(),
-                      "the source has since sent an extract without this row, so it can only be"
-                          + " discarded"));
+          .forEach(row ->
+              refusals.add(
+                  row.place(),
+                  "the source has since sent an extract without this row, so it can only be"
+                      + " discarded"));
     }
   }
 

@@ -49,21 +49,18 @@ public record Annotator(Database database, Project project) {
     Set<String> known = Set.copyOf(database.texts("select comment_text from etl.comments"));
     Set<TableName> owned = Journal.ownedTables(database);
     Set<String> fresh = new TreeSet<>();
-    differing.forEach(
-        (table, wanted) -> {
-          Map<String, String> present = requireNonNull(stored.get(table.name())).texts();
-          wanted
-              .entrySet()
-              .removeIf(
-                  comment ->
-                      comment.getValue().isEmpty()
-                          && !known.contains(present.get(comment.getKey())));
-          // After a decision, the model can be ahead of the warehouse and name another's table.
-          if (owned.contains(table.folded())) {
-            database.catalog().comment(table, new Comments(wanted));
-            fresh.addAll(wanted.values());
-          }
-        });
+    differing.forEach((table, wanted) -> {
+      Map<String, String> present = requireNonNull(stored.get(table.name())).texts();
+      wanted
+          .entrySet()
+          .removeIf(comment ->
+              comment.getValue().isEmpty() && !known.contains(present.get(comment.getKey())));
+      // After a decision, the model can be ahead of the warehouse and name another's table.
+      if (owned.contains(table.folded())) {
+        database.catalog().comment(table, new Comments(wanted));
+        fresh.addAll(wanted.values());
+      }
+    });
     fresh.removeIf(text -> text.isEmpty() || known.contains(text));
     if (!fresh.isEmpty()) {
       database.execute(

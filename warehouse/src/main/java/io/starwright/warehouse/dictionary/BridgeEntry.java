@@ -38,11 +38,10 @@ record BridgeEntry(BridgeTable shape, Glossary glossary) {
             : ColumnRule.of("Equal shares."));
     Stream.of(Bridge.START, Bridge.END)
         .filter(bridge::has)
-        .forEach(
-            column ->
-                derived.put(
-                    column,
-                    rules.over(source.apply(column), "Where a pair or a version starts or ends.")));
+        .forEach(column ->
+            derived.put(
+                column,
+                rules.over(source.apply(column), "Where a pair or a version starts or ends.")));
     return table(
         glossary.description("bridges", bridge.name()),
         "One row for each "
@@ -78,28 +77,26 @@ record BridgeEntry(BridgeTable shape, Glossary glossary) {
         grain,
         shape.near().dimension().table(),
         shape.columns().stream()
-            .map(
-                column ->
-                    new StarColumn(
-                        column.name(),
-                        column.type(),
-                        keys.contains(column.name())
-                            ? StarColumn.Role.FOREIGN_KEY
-                            : shape.values().contains(column)
-                                ? StarColumn.Role.ATTRIBUTE
-                                : StarColumn.Role.HOUSEKEEPING,
-                        null,
-                        meaningOf(column.name()),
-                        List.of(rules.getOrDefault(column.name(), ColumnRule.GENERATED))))
+            .map(column ->
+                new StarColumn(
+                    column.name(),
+                    column.type(),
+                    keys.contains(column.name())
+                        ? StarColumn.Role.FOREIGN_KEY
+                        : shape.values().contains(column)
+                            ? StarColumn.Role.ATTRIBUTE
+                            : StarColumn.Role.HOUSEKEEPING,
+                    null,
+                    meaningOf(column.name()),
+                    List.of(rules.getOrDefault(column.name(), ColumnRule.GENERATED))))
             .toList(),
         shape.ends().stream()
-            .map(
-                end ->
-                    new StarTable.Join(
-                        end.role(),
-                        end.keyColumn(),
-                        end.dimension().table(),
-                        end.dimension().keyColumn()))
+            .map(end ->
+                new StarTable.Join(
+                    end.role(),
+                    end.keyColumn(),
+                    end.dimension().table(),
+                    end.dimension().keyColumn()))
             .toList());
   }
 

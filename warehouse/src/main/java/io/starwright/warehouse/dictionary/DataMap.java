@@ -52,11 +52,10 @@ public final class DataMap {
     return table.columns().stream()
         .flatMap(column -> column.rules().stream())
         .flatMap(rule -> rule.operands().stream())
-        .flatMap(
-            operand ->
-                operand instanceof ColumnRule.Read read && read.input() instanceof Input.Query query
-                    ? Stream.of(glossary.asWritten(query.query().sql()))
-                    : Stream.empty())
+        .flatMap(operand ->
+            operand instanceof ColumnRule.Read read && read.input() instanceof Input.Query query
+                ? Stream.of(glossary.asWritten(query.query().sql()))
+                : Stream.empty())
         .distinct()
         .toList();
   }
@@ -88,6 +87,6 @@ public final class DataMap {
   }
 
   private QueryLineage lineageOf(Input.Query query) {
-    return queries.computeIfAbsent(query, unused -> new QueryLineage(query, glossary));
+    return queries.computeIfAbsent(query, _ -> new QueryLineage(query, glossary));
   }
 }

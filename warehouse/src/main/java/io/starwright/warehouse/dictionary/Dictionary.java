@@ -31,14 +31,11 @@ public record Dictionary(List<StarTable> tables) {
         .forEach(bridge -> tables.add(new BridgeEntry(bridge.bridgeTable(), glossary).of(bridge)));
     project
         .dimensions()
-        .forEach(
-            dimension ->
-                dimension
-                    .hierarchies()
-                    .forEach(
-                        tree ->
-                            tables.add(
-                                new BridgeEntry(tree.bridgeTable(dimension), glossary).of(tree))));
+        .forEach(dimension ->
+            dimension
+                .hierarchies()
+                .forEach(tree ->
+                    tables.add(new BridgeEntry(tree.bridgeTable(dimension), glossary).of(tree))));
     tables.add(BuiltIns.calendar(project.fiscalCalendar()));
     if (!project.factsAndPairs().isEmpty()) {
       tables.add(BuiltIns.audit());

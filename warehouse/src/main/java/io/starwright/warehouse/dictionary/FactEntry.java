@@ -148,15 +148,14 @@ final class FactEntry {
                     Role.SURROGATE_KEY,
                     "Identifies the combination. " + BuiltIns.SPECIAL_KEYS)),
             junk.columns().stream()
-                .map(
-                    flag ->
-                        new StarColumn(
-                            flag.name(),
-                            flag.type(),
-                            Role.ATTRIBUTE,
-                            null,
-                            describe(flag),
-                            List.of(ruleOf(flag))))
+                .map(flag ->
+                    new StarColumn(
+                        flag.name(),
+                        flag.type(),
+                        Role.ATTRIBUTE,
+                        null,
+                        describe(flag),
+                        List.of(ruleOf(flag))))
                 .toList(),
             BuiltIns.VERSION_COLUMNS,
             List.of(

@@ -79,11 +79,10 @@ final class QueryLineage {
     Relation renamed(List<String> names) {
       return new Relation(
           IntStream.range(0, outputs.size())
-              .mapToObj(
-                  i ->
-                      i < names.size()
-                          ? new Output(names.get(i), outputs.get(i).trace())
-                          : outputs.get(i))
+              .mapToObj(i ->
+                  i < names.size()
+                      ? new Output(names.get(i), outputs.get(i).trace())
+                      : outputs.get(i))
               .toList(),
           others);
     }
@@ -169,12 +168,10 @@ final class QueryLineage {
     }
     return new Relation(
         IntStream.range(0, first.size())
-            .mapToObj(
-                i ->
-                    new Output(
-                        first.get(i).name(),
-                        Trace.of(
-                            parts.stream().map(part -> part.outputs().get(i).trace()).toList())))
+            .mapToObj(i ->
+                new Output(
+                    first.get(i).name(),
+                    Trace.of(parts.stream().map(part -> part.outputs().get(i).trace()).toList())))
             .toList(),
         byName);
   }
@@ -301,12 +298,8 @@ final class QueryLineage {
       return relations.stream()
           .flatMap(relation -> relation.listed(name).stream())
           .findFirst()
-          .or(
-              () ->
-                  oneOf(
-                      relations.stream()
-                          .flatMap(relation -> relation.find(name).stream())
-                          .toList()));
+          .or(() ->
+              oneOf(relations.stream().flatMap(relation -> relation.find(name).stream()).toList()));
     }
 
     private Optional<Trace> oneOf(List<Trace> candidates) {

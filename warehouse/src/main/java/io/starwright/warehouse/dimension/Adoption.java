@@ -184,16 +184,15 @@ public record Adoption(
                 .filter(name::equalsIgnoreCase)
                 .findFirst()
                 .map(column -> "t." + quote(column))
-                .orElseThrow(
-                    () ->
-                        new LoadFailure(
-                            table.name()
-                                + " has no column '"
-                                + name
-                                + "'. It has: "
-                                + each(columns, SqlColumn::name)
-                                + ". Name its columns with --key, --valid-from, --valid-to and"
-                                + " --column."));
+                .orElseThrow(() ->
+                    new LoadFailure(
+                        table.name()
+                            + " has no column '"
+                            + name
+                            + "'. It has: "
+                            + each(columns, SqlColumn::name)
+                            + ". Name its columns with --key, --valid-from, --valid-to and"
+                            + " --column."));
     Function<Column, String> source =
         column -> find.apply(renamed.getOrDefault(column.name(), column.name()));
     Function<Column, String> value =

@@ -90,20 +90,17 @@ final class AliasList {
         pairs.isEmpty()
             ? "false"
             : Stream.of(List.of(old, member), List.of(member, old))
-                .map(
-                    sides ->
-                        "exists (select 1 from "
-                            + unionAll(pairs)
-                            + " p where "
-                            + allOf(
-                                IntStream.range(0, old.size()).boxed().toList(),
-                                i -> "m." + sides.get(0).get(i) + " = p." + sides.get(1).get(i))
-                            + ")")
+                .map(sides ->
+                    "exists (select 1 from "
+                        + unionAll(pairs)
+                        + " p where "
+                        + allOf(
+                            IntStream.range(0, old.size()).boxed().toList(),
+                            i -> "m." + sides.get(0).get(i) + " = p." + sides.get(1).get(i))
+                        + ")")
                 .collect(joining(" and "));
-    mapped.ifPresent(
-        query ->
-            pairs.add(
-                "select *, 2 as _rank from (" + query + ") m where not (" + closesCircle + ")"));
+    mapped.ifPresent(query ->
+        pairs.add("select *, 2 as _rank from (" + query + ") m where not (" + closesCircle + ")"));
     if (!pairs.isEmpty()) {
       map.setAliases(unionAll(pairs));
     }
@@ -129,10 +126,9 @@ final class AliasList {
 
   private String constants(List<String> values, List<String> columns) {
     return IntStream.range(0, values.size())
-        .mapToObj(
-            i ->
-                SqlColumn.of(columns.get(i), dimension.key().get(i).type())
-                    .holding(literal(values.get(i))))
+        .mapToObj(i ->
+            SqlColumn.of(columns.get(i), dimension.key().get(i).type())
+                .holding(literal(values.get(i))))
         .collect(joining(", "));
   }
 }

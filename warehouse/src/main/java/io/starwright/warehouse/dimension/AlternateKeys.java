@@ -153,18 +153,17 @@ final class AlternateKeys implements MemberKeys {
   private Rows withMapped(Rows held) {
     return mapped
         .get()
-        .map(
-            values ->
-                database.work(
-                    "owners",
-                    sql("select o._key_id, {parts}, coalesce(o._member_id, m._member_id) as"
-                            + " _member_id, o._since, o._until from {held} o left join {mapped} m"
-                            + " on {match}")
-                        .with("parts", names("o", keys.parts()))
-                        .with("held", held)
-                        .with("mapped", values)
-                        .with("match", matching("o", "m", keys.parts()))
-                        .text()))
+        .map(values ->
+            database.work(
+                "owners",
+                sql("select o._key_id, {parts}, coalesce(o._member_id, m._member_id) as"
+                        + " _member_id, o._since, o._until from {held} o left join {mapped} m"
+                        + " on {match}")
+                    .with("parts", names("o", keys.parts()))
+                    .with("held", held)
+                    .with("mapped", values)
+                    .with("match", matching("o", "m", keys.parts()))
+                    .text()))
         .orElse(held);
   }
 

@@ -62,14 +62,13 @@ public final class AuditDimension {
     Rows audits =
         upload(
             database.texts("select distinct _failed from " + written).stream()
-                .map(
-                    failed ->
-                        concat(
-                            List.of(failed),
-                            attributes(
-                                Stream.of(failed.split(" ", -1))
-                                    .map(index -> failures.screens().get(Integer.parseInt(index)))
-                                    .toList())))
+                .map(failed ->
+                    concat(
+                        List.of(failed),
+                        attributes(
+                            Stream.of(failed.split(" ", -1))
+                                .map(index -> failures.screens().get(Integer.parseInt(index)))
+                                .toList())))
                 .toList(),
             "_failed varchar");
     Rows keys =

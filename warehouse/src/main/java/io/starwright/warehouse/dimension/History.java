@@ -156,19 +156,18 @@ final class History {
   private String withPreviousValues(String rows) {
     String previous =
         dimension.columnsWith(Scd.WITH_PREVIOUS).stream()
-            .map(
-                column ->
-                    ", "
-                        + pick(
-                            own(column, "then"),
-                            own(column, "has")
-                                + " and "
-                                + own(column, "then")
-                                + " is distinct from "
-                                + quote(column.name()),
-                            "_at desc")
-                        + " as "
-                        + quote(column.previousName()))
+            .map(column ->
+                ", "
+                    + pick(
+                        own(column, "then"),
+                        own(column, "has")
+                            + " and "
+                            + own(column, "then")
+                            + " is distinct from "
+                            + quote(column.name()),
+                        "_at desc")
+                    + " as "
+                    + quote(column.previousName()))
             .collect(joining());
     return "(select *" + previous + " from " + rows + " t)";
   }

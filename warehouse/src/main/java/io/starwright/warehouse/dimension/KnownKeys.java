@@ -36,19 +36,17 @@ record KnownKeys(
     List<String> keys = new ArrayList<>(stored());
     mains.stream()
         .flatMap(main -> main.intake().batch().stream())
-        .forEach(
-            batch ->
-                keys.add(textsOf(batch.except(Batch.Outcome.QUARANTINED, Batch.Outcome.BLANK))));
+        .forEach(batch ->
+            keys.add(textsOf(batch.except(Batch.Outcome.QUARANTINED, Batch.Outcome.BLANK))));
     return isNotAmong(
         textOf(
             IntStream.range(0, values.size())
-                .mapToObj(
-                    i ->
-                        "try_cast("
-                            + values.get(i)
-                            + " as "
-                            + SqlColumn.typeName(dimension.key().get(i).type())
-                            + ")")
+                .mapToObj(i ->
+                    "try_cast("
+                        + values.get(i)
+                        + " as "
+                        + SqlColumn.typeName(dimension.key().get(i).type())
+                        + ")")
                 .toList()),
         keys);
   }
@@ -104,16 +102,15 @@ record KnownKeys(
     return concat(
         List.of(textsOf(workspace.database().fetch(keys))),
         dimension.members().stream()
-            .map(
-                member ->
-                    textsOf(
-                        "(select "
-                            + each(
-                                dimension.key(),
-                                part ->
-                                    SqlColumn.of(part)
-                                        .holding(literal(requireNonNull(member.get(part.name())))))
-                            + ")"))
+            .map(member ->
+                textsOf(
+                    "(select "
+                        + each(
+                            dimension.key(),
+                            part ->
+                                SqlColumn.of(part)
+                                    .holding(literal(requireNonNull(member.get(part.name())))))
+                        + ")"))
             .toList());
   }
 

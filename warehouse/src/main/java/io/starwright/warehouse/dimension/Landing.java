@@ -130,13 +130,12 @@ final class Landing {
     Map<String, String> why = new LinkedHashMap<>();
     dimension
         .matchedColumns()
-        .forEach(
-            column ->
-                why.put(
-                    column,
-                    "case when not "
-                        + same("o", "n", List.of(column))
-                        + " then 'they matched until this changed' end"));
+        .forEach(column ->
+            why.put(
+                column,
+                "case when not "
+                    + same("o", "n", List.of(column))
+                    + " then 'they matched until this changed' end"));
     return database.work(
         "recognizable",
         sql("select _key_id, {why} as _why from {before} o join {altered} n using (_key_id) where 2"

@@ -51,16 +51,14 @@ final class Links {
             List.of(
                     equivalences,
                     dimension.matchRules().stream()
-                        .map(
-                            rule ->
-                                Arrays.asList(
-                                    rule.kind(),
-                                    rule.threshold(),
-                                    rule.review(),
-                                    each(
-                                        rule.columns(),
-                                        column ->
-                                            target.originalName(column) + " " + column.type())))
+                        .map(rule ->
+                            Arrays.asList(
+                                rule.kind(),
+                                rule.threshold(),
+                                rule.review(),
+                                each(
+                                    rule.columns(),
+                                    column -> target.originalName(column) + " " + column.type())))
                         .toList())
                 .toString());
     this.prepared =

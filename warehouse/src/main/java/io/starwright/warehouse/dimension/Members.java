@@ -84,18 +84,17 @@ final class Members {
         settlements.filled().stream().map(rows -> "select * from " + rows).toList();
     List<String> listed =
         dimension.members().stream()
-            .map(
-                member ->
-                    "select "
-                        + each(
-                            dimension.columns(),
-                            column ->
-                                SqlColumn.of(column)
-                                    .holding(
-                                        member.containsKey(column.name())
-                                            ? literal(member.get(column.name()))
-                                            : "null"))
-                        + ", cast(null as bigint) as _decision_id")
+            .map(member ->
+                "select "
+                    + each(
+                        dimension.columns(),
+                        column ->
+                            SqlColumn.of(column)
+                                .holding(
+                                    member.containsKey(column.name())
+                                        ? literal(member.get(column.name()))
+                                        : "null"))
+                    + ", cast(null as bigint) as _decision_id")
             .toList();
     return unionAll(concat(listed, filled));
   }
@@ -250,12 +249,11 @@ final class Members {
               .with(
                   "ids",
                   dimension.systems().stream()
-                      .map(
-                          system ->
-                              "when "
-                                  + literal(system.code())
-                                  + " then "
-                                  + systemIds.get(system.code()))
+                      .map(system ->
+                          "when "
+                              + literal(system.code())
+                              + " then "
+                              + systemIds.get(system.code()))
                       .collect(joining(" ")))
               .with("mask", SourceSystem.MASK_COLUMN)
               .with("codes", SourceSystem.CODES_COLUMN)

@@ -66,9 +66,8 @@ final class Outriggers {
   void holdOrphans(Observations input, Batch batch) {
     List<String> orphans =
         referrals().stream()
-            .filter(
-                referral ->
-                    referral.policy() == Reference.Missing.REJECT && referral.isReadBy(input))
+            .filter(referral ->
+                referral.policy() == Reference.Missing.REJECT && referral.isReadBy(input))
             .map(referral -> referral.orphansIn(batch))
             .toList();
     if (!orphans.isEmpty()) {

@@ -133,22 +133,20 @@ final class Settlements {
    */
   Optional<String> aliases(KeyMap keys, Supplier<String> realMembers) {
     return mappings("", dimension.key())
-        .map(
-            mappings -> {
-              List<String> parts = keys.table().parts();
-              keys.register(mappings);
-              String real = within(keys.all(), realMembers.get(), List.of("_member_id"));
-              return "select * from "
-                  + database.work(
-                      "mapped",
-                      sql("select {old}, {new} from {mappings} m")
-                          .with(
-                              "old",
-                              each(parts, part -> part + " as " + part.replace("_part", "_old")))
-                          .with("new", names(numbered("_new", parts.size())))
-                          .with("mappings", without(mappings, real, parts))
-                          .text());
-            });
+        .map(mappings -> {
+          List<String> parts = keys.table().parts();
+          keys.register(mappings);
+          String real = within(keys.all(), realMembers.get(), List.of("_member_id"));
+          return "select * from "
+              + database.work(
+                  "mapped",
+                  sql("select {old}, {new} from {mappings} m")
+                      .with(
+                          "old", each(parts, part -> part + " as " + part.replace("_part", "_old")))
+                      .with("new", names(numbered("_new", parts.size())))
+                      .with("mappings", without(mappings, real, parts))
+                      .text());
+        });
   }
 
   /**
@@ -157,14 +155,13 @@ final class Settlements {
    */
   Optional<String> owners(List<Column> alternateKey, KeyMap keys, Supplier<String> realMembers) {
     return mappings(each(alternateKey, Column::name), alternateKey)
-        .map(
-            mappings ->
-                sql("(select {parts}, k._member_id from {mappings} m join {keys} k on {match})")
-                    .with("parts", names("m", numbered("_part", alternateKey.size())))
-                    .with("mappings", mappings)
-                    .with("keys", within(keys.all(), realMembers.get(), List.of("_member_id")))
-                    .with("match", KeyTable.holds(numbered("m._new", dimension.key().size())))
-                    .text());
+        .map(mappings ->
+            sql("(select {parts}, k._member_id from {mappings} m join {keys} k on {match})")
+                .with("parts", names("m", numbered("_part", alternateKey.size())))
+                .with("mappings", mappings)
+                .with("keys", within(keys.all(), realMembers.get(), List.of("_member_id")))
+                .with("match", KeyTable.holds(numbered("m._new", dimension.key().size())))
+                .text());
   }
 
   private Optional<String> mappings(String keySet, List<Column> key) {
@@ -173,14 +170,13 @@ final class Settlements {
     return workspace
         .decisions()
         .of(target.id(), keySet, Action.MAP)
-        .map(
-            decisions ->
-                sql("(select * from (select {old}, {new} from {decisions} d) m where {whole})")
-                    .with("old", parse("key_text", key, "_part"))
-                    .with("new", parse("member_key", dimension.key(), "_new"))
-                    .with("decisions", database.fetch(decisions))
-                    .with("whole", allOf(parts, part -> part + " is not null"))
-                    .text());
+        .map(decisions ->
+            sql("(select * from (select {old}, {new} from {decisions} d) m where {whole})")
+                .with("old", parse("key_text", key, "_part"))
+                .with("new", parse("member_key", dimension.key(), "_new"))
+                .with("decisions", database.fetch(decisions))
+                .with("whole", allOf(parts, part -> part + " is not null"))
+                .text());
   }
 
   private static String parse(String text, List<Column> key, String prefix) {

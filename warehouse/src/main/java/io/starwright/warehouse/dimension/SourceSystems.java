@@ -69,6 +69,6 @@ public final class SourceSystems {
     workspace
         .ledger(Ledger.SOURCE_SYSTEMS)
         .add(database.upload("systems", Ledger.SOURCE_SYSTEMS.valueColumns(), added));
-    return ids;
+    return Map.copyOf(ids);
   }
 }

@@ -80,18 +80,17 @@ public final class SpecialMembers {
   static String of(Table table, List<String> keys, List<String> labelled) {
     return unionAll(
         Stream.of(UNKNOWN, NONE)
-            .map(
-                key ->
-                    "select "
-                        + each(
-                            table.columns(),
-                            column ->
-                                column.holding(
-                                    keys.contains(column.name())
-                                        ? String.valueOf(key)
-                                        : labelled.contains(column.name())
-                                            ? literal(key == UNKNOWN ? "Unknown" : "No member")
-                                            : FOR_ALL_TIME.getOrDefault(column.name(), "null"))))
+            .map(key ->
+                "select "
+                    + each(
+                        table.columns(),
+                        column ->
+                            column.holding(
+                                keys.contains(column.name())
+                                    ? String.valueOf(key)
+                                    : labelled.contains(column.name())
+                                        ? literal(key == UNKNOWN ? "Unknown" : "No member")
+                                        : FOR_ALL_TIME.getOrDefault(column.name(), "null"))))
             .toList());
   }
 }

@@ -155,28 +155,26 @@ public final class Survivorship {
     UnaryOperator<String> perBlock =
         text ->
             blocks.stream()
-                .filter(
-                    block ->
-                        !text.contains("_count")
-                            || block.pick() == Survival.Pick.MOST_FREQUENT
-                            || block.pick() == Survival.Pick.LEAST_FREQUENT)
-                .map(
-                    block ->
-                        ", "
-                            + sql(text)
-                                .with("n", blocks.indexOf(block))
-                                .with("columns", names(block.columns()))
-                                .with(
-                                    "changed",
-                                    anyOf(
-                                        block.columns(),
-                                        column ->
-                                            "("
-                                                + quote(column)
-                                                + " is distinct from lag("
-                                                + quote(column)
-                                                + ") over record)"))
-                                .text())
+                .filter(block ->
+                    !text.contains("_count")
+                        || block.pick() == Survival.Pick.MOST_FREQUENT
+                        || block.pick() == Survival.Pick.LEAST_FREQUENT)
+                .map(block ->
+                    ", "
+                        + sql(text)
+                            .with("n", blocks.indexOf(block))
+                            .with("columns", names(block.columns()))
+                            .with(
+                                "changed",
+                                anyOf(
+                                    block.columns(),
+                                    column ->
+                                        "("
+                                            + quote(column)
+                                            + " is distinct from lag("
+                                            + quote(column)
+                                            + ") over record)"))
+                            .text())
                 .collect(joining());
     return sql("""
     (with marked as (

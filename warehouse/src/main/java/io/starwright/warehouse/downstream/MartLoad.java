@@ -178,14 +178,12 @@ public final class MartLoad {
       // A column that changes its type is dropped and added.
       present.stream()
           .filter(column -> !columns.contains(column))
-          .forEach(
-              column ->
-                  channel.execute("alter table " + copy + " drop column " + quote(column.name())));
+          .forEach(column ->
+              channel.execute("alter table " + copy + " drop column " + quote(column.name())));
       columns.stream()
           .filter(column -> !present.contains(column))
-          .forEach(
-              column ->
-                  channel.execute("alter table " + copy + " add column " + column.definition()));
+          .forEach(column ->
+              channel.execute("alter table " + copy + " add column " + column.definition()));
       channel.execute(
           "delete from "
               + copy

@@ -48,15 +48,13 @@ record Definition(
     boolean readsKeysUnlike(Remarks other) {
       return keyReadings
           .lines()
-          .anyMatch(
-              own ->
-                  other
-                      .keyReadings
-                      .lines()
-                      .anyMatch(
-                          line ->
-                              !line.equals(own)
-                                  && line.startsWith(own.substring(0, own.indexOf(' ') + 1))));
+          .anyMatch(own ->
+              other
+                  .keyReadings
+                  .lines()
+                  .anyMatch(line ->
+                      !line.equals(own)
+                          && line.startsWith(own.substring(0, own.indexOf(' ') + 1))));
     }
   }
 
@@ -156,9 +154,8 @@ record Definition(
                         row.getString("expression"),
                         row.getInt("added_in"),
                         row.getString("original_name"))))
-        .forEach(
-            part ->
-                parts.computeIfAbsent(part.getKey(), id -> new ArrayList<>()).add(part.getValue()));
+        .forEach(part ->
+            parts.computeIfAbsent(part.getKey(), id -> new ArrayList<>()).add(part.getValue()));
     return database.list(
         "select * from etl.targets order by target_id",
         row ->
@@ -182,40 +179,37 @@ record Definition(
         workspace,
         Ledger.TARGETS,
         definitions.stream()
-            .map(
-                target ->
-                    Arrays.<@Nullable Object>asList(
-                        target.id,
-                        target.kind.word(),
-                        target.name,
-                        target.table.schema(),
-                        target.table.name(),
-                        String.join("\n", target.identity),
-                        target.digest,
-                        target.remarks.query,
-                        target.remarks.summaryQuery,
-                        target.remarks.staleAfterSeconds,
-                        target.remarks.keyReadings))
+            .map(target ->
+                Arrays.<@Nullable Object>asList(
+                    target.id,
+                    target.kind.word(),
+                    target.name,
+                    target.table.schema(),
+                    target.table.name(),
+                    String.join("\n", target.identity),
+                    target.digest,
+                    target.remarks.query,
+                    target.remarks.summaryQuery,
+                    target.remarks.staleAfterSeconds,
+                    target.remarks.keyReadings))
             .toList());
     write(
         workspace,
         Ledger.TARGET_COLUMNS,
         definitions.stream()
-            .flatMap(
-                target ->
-                    target.parts.stream()
-                        .map(
-                            part ->
-                                List.<Object>of(
-                                    target.id,
-                                    part.name,
-                                    part.isReference ? "reference" : "column",
-                                    part.type,
-                                    part.scd.number(),
-                                    part.input,
-                                    part.expression,
-                                    part.addedIn,
-                                    part.originalName)))
+            .flatMap(target ->
+                target.parts.stream()
+                    .map(part ->
+                        List.<Object>of(
+                            target.id,
+                            part.name,
+                            part.isReference ? "reference" : "column",
+                            part.type,
+                            part.scd.number(),
+                            part.input,
+                            part.expression,
+                            part.addedIn,
+                            part.originalName)))
             .toList());
   }
 

@@ -50,11 +50,10 @@ public final class Evolution {
     project.bridges().forEach(bridge -> evolve(Blueprint.of(bridge, this::target)));
     project
         .dimensions()
-        .forEach(
-            dimension ->
-                dimension
-                    .hierarchies()
-                    .forEach(tree -> evolve(Blueprint.of(tree, target(dimension.table())))));
+        .forEach(dimension ->
+            dimension
+                .hierarchies()
+                .forEach(tree -> evolve(Blueprint.of(tree, target(dimension.table())))));
     project
         .aggregates()
         .forEach(aggregate -> evolve(Blueprint.of(aggregate, target(aggregate.fact().table()))));
@@ -95,13 +94,10 @@ public final class Evolution {
                     : project.dimension(name).isPresent();
     Optional<Definition> found =
         Stream.concat(Stream.of(current.name()), was.stream().filter(stillInUse.negate()))
-            .flatMap(
-                name ->
-                    unclaimed.stream()
-                        .filter(
-                            other ->
-                                other.kind() == current.kind()
-                                    && other.name().equalsIgnoreCase(name)))
+            .flatMap(name ->
+                unclaimed.stream()
+                    .filter(other ->
+                        other.kind() == current.kind() && other.name().equalsIgnoreCase(name)))
             .findFirst();
     found.ifPresent(unclaimed::remove);
     return found;

@@ -46,16 +46,14 @@ final class Migration {
       Optional<Definition.Part> earlier =
           stored
               .part(part.name(), part.isReference())
-              .or(
-                  () ->
-                      next.was().stream()
-                          .flatMap(name -> stored.part(name, part.isReference()).stream())
-                          .filter(unclaimed::contains)
-                          .filter(
-                              old ->
-                                  wanted.stream()
-                                      .noneMatch(other -> other.part().name().equals(old.name())))
-                          .findFirst());
+              .or(() ->
+                  next.was().stream()
+                      .flatMap(name -> stored.part(name, part.isReference()).stream())
+                      .filter(unclaimed::contains)
+                      .filter(old ->
+                          wanted.stream()
+                              .noneMatch(other -> other.part().name().equals(old.name())))
+                      .findFirst());
       earlier.ifPresent(unclaimed::remove);
       if (earlier.isEmpty()) {
         add(next);
@@ -66,14 +64,9 @@ final class Migration {
       }
     }
     unclaimed.removeIf(part -> part.type().equals(Definition.Part.JUNK));
-    unclaimed.forEach(
-        part ->
-            losses.add(
-                "drops "
-                    + describe(part)
-                    + " (if it has a new name, add was: "
-                    + part.name()
-                    + ")"));
+    unclaimed.forEach(part ->
+        losses.add(
+            "drops " + describe(part) + " (if it has a new name, add was: " + part.name() + ")"));
     findStrangeColumns();
   }
 
@@ -195,10 +188,9 @@ final class Migration {
                         "(select "
                             + names(
                                 rows.columns().stream()
-                                    .filter(
-                                        column ->
-                                            condition.contains(quote(column))
-                                                || column.equals("load_id"))
+                                    .filter(column ->
+                                        condition.contains(quote(column))
+                                            || column.equals("load_id"))
                                     .toList())
                             + " from "
                             + rows.relation()

@@ -106,15 +106,14 @@ public final class Target {
     Definition before = stored;
     return before != null
         && current.parts().stream()
-            .anyMatch(
-                part ->
-                    !part.expression().isEmpty()
-                        && (rebuilt
-                            || !before
-                                .part(part.name(), false)
-                                .map(Definition.Part::expression)
-                                .orElse("")
-                                .equals(part.expression())));
+            .anyMatch(part ->
+                !part.expression().isEmpty()
+                    && (rebuilt
+                        || !before
+                            .part(part.name(), false)
+                            .map(Definition.Part::expression)
+                            .orElse("")
+                            .equals(part.expression())));
   }
 
   /** Starts the changes to its table in the star. */
@@ -172,12 +171,11 @@ public final class Target {
     List<String> existing = SqlColumn.namesOf(changes.columnsOf(storedAs));
     Map<String, String> applicable = new HashMap<>();
     // Not every table of the target has every column: an input's table has only its own.
-    carried.forEach(
-        (column, value) -> {
-          if (value.reads() == null || existing.contains(value.reads())) {
-            applicable.put(column, value.expression());
-          }
-        });
+    carried.forEach((column, value) -> {
+      if (value.reads() == null || existing.contains(value.reads())) {
+        applicable.put(column, value.expression());
+      }
+    });
     Draft draft = changes.draft(table, storedAs, applicable);
     if (isNew()) {
       draft.clear();

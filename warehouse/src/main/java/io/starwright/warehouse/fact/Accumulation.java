@@ -229,10 +229,9 @@ final class Accumulation {
     for (Role role : roles) {
       String key = "k" + roles.indexOf(role);
       List<Column> parts = Fact.partsOf(role.reference());
-      parts.forEach(
-          part ->
-              values.putIfAbsent(
-                  part.name(), key + "." + role.keys().parts().get(parts.indexOf(part))));
+      parts.forEach(part ->
+          values.putIfAbsent(
+              part.name(), key + "." + role.keys().parts().get(parts.indexOf(part))));
       joins.append(
           " left join "
               + role.keys().all()
@@ -245,11 +244,9 @@ final class Accumulation {
     }
     table
         .days()
-        .forEach(
-            day ->
-                values.putIfAbsent(
-                    Fact.partsOf(day).get(0).name(),
-                    Calendar.dateOf("f." + quote(day.keyColumn()))));
+        .forEach(day ->
+            values.putIfAbsent(
+                Fact.partsOf(day).get(0).name(), Calendar.dateOf("f." + quote(day.keyColumn()))));
     return database.work(
         "seeds",
         sql("select f._read, f._file, f._line, {values} from {facts} f{joins}")

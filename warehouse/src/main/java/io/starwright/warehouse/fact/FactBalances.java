@@ -92,11 +92,10 @@ final class FactBalances {
       concat(table.days(), table.fact().junk())
           .forEach(reference -> dimensions.put(reference, workspace.draftOf(reference.table())));
     }
-    dimensions.forEach(
-        (reference, dimension) ->
-            danglingWithoutJoin(reference, dimension)
-                .ifPresentOrElse(
-                    probes::add, () -> balances.add(dangling(reference, dimension, written()))));
+    dimensions.forEach((reference, dimension) ->
+        danglingWithoutJoin(reference, dimension)
+            .ifPresentOrElse(
+                probes::add, () -> balances.add(dangling(reference, dimension, written()))));
     if (draft.hasChanges()
         && table.fact().partitioning() != null
         && !table.fact().key().isEmpty()) {
@@ -141,11 +140,10 @@ final class FactBalances {
   private List<Probe> sums(List<Column> columns, String rows, String brought) {
     List<String> measures =
         columns.stream()
-            .filter(
-                column ->
-                    column.type().equals(ColumnType.INTEGER)
-                        || (column.type().kind() == ColumnType.Kind.DECIMAL
-                            && column.type().precision() <= 28))
+            .filter(column ->
+                column.type().equals(ColumnType.INTEGER)
+                    || (column.type().kind() == ColumnType.Kind.DECIMAL
+                        && column.type().precision() <= 28))
             .map(Column::name)
             .toList();
     List<BigDecimal> read =

@@ -104,9 +104,8 @@ final class FactMerge {
     String unchanged = pairs(matched, "_outcome = 'UNCHANGED'");
     for (Role role : roles) {
       role.orphans()
-          .ifPresent(
-              orphans ->
-                  intake.screening().screenReference(role.reference().name(), orphans, unchanged));
+          .ifPresent(orphans ->
+              intake.screening().screenReference(role.reference().name(), orphans, unchanged));
     }
     Rows pairs = matched;
     intake
@@ -227,13 +226,12 @@ final class FactMerge {
             .with(
                 "waits",
                 rejected()
-                    .map(
-                        rows ->
-                            "exists (select 1 from "
-                                + rows
-                                + " o where "
-                                + matching("o", "r", Batch.ROW)
-                                + ")")
+                    .map(rows ->
+                        "exists (select 1 from "
+                            + rows
+                            + " o where "
+                            + matching("o", "r", Batch.ROW)
+                            + ")")
                     .orElse("false"))
             .text());
   }
@@ -243,28 +241,25 @@ final class FactMerge {
     List<String> queries =
         roles.stream()
             .filter(role -> role.reference().missing() == Reference.Missing.REJECT)
-            .flatMap(
-                role ->
-                    role
-                        .orphans()
-                        .map(
-                            rows ->
-                                sql("select _read, _file, _line, {reason} as _reason from {rows} o")
-                                    .with("reason", role.dimension().waitsFor(role.keys()))
-                                    .with("rows", rows)
-                                    .text())
-                        .stream())
+            .flatMap(role ->
+                role
+                    .orphans()
+                    .map(rows ->
+                        sql("select _read, _file, _line, {reason} as _reason from {rows} o")
+                            .with("reason", role.dimension().waitsFor(role.keys()))
+                            .with("rows", rows)
+                            .text())
+                    .stream())
             .toList();
     return queries.isEmpty() ? Optional.empty() : Optional.of(unionAll(queries));
   }
 
   private void holdOrphans() {
     rejected()
-        .ifPresent(
-            rows ->
-                batch.quarantine(
-                    Batch.Cause.MISSING_MEMBER,
-                    MissingList.withReasons(database, batch.remaining(), rows)));
+        .ifPresent(rows ->
+            batch.quarantine(
+                Batch.Cause.MISSING_MEMBER,
+                MissingList.withReasons(database, batch.remaining(), rows)));
   }
 
   private Result settle(Rows matched) {

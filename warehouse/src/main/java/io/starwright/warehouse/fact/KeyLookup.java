@@ -70,21 +70,19 @@ final class KeyLookup {
                 names(
                     "s",
                     allColumns.stream()
-                        .filter(
-                            column ->
-                                roles.stream()
-                                    .noneMatch(role -> role.reference().keyColumn().equals(column)))
+                        .filter(column ->
+                            roles.stream()
+                                .noneMatch(role -> role.reference().keyColumn().equals(column)))
                         .toList())));
     // The ids of an empty and of an incomplete key are the special members' keys.
-    roles.forEach(
-        role ->
-            columns.add(
-                "coalesce("
-                    + span(role)
-                    + "._surrogate, s."
-                    + role.idColumn()
-                    + ") as "
-                    + role.keyColumn()));
+    roles.forEach(role ->
+        columns.add(
+            "coalesce("
+                + span(role)
+                + "._surrogate, s."
+                + role.idColumn()
+                + ") as "
+                + role.keyColumn()));
     return select(
         columns,
         rows.relation(),
@@ -104,15 +102,10 @@ final class KeyLookup {
         .with(
             "joins",
             roles.stream()
-                .map(
-                    role ->
-                        "\n"
-                            + role.join(
-                                rows,
-                                spans.apply(role),
-                                span(role),
-                                isKeyOfRow.apply(role),
-                                "s._time"))
+                .map(role ->
+                    "\n"
+                        + role.join(
+                            rows, spans.apply(role), span(role), isKeyOfRow.apply(role), "s._time"))
                 .collect(joining()))
         .text();
   }

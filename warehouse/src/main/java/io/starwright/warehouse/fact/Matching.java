@@ -80,12 +80,11 @@ record Matching(
                 + rows
                 + " r)";
     return scope
-        .map(
-            rows ->
-                match(
-                    numberEquals.apply(identified(batch.remaining())),
-                    numberEquals.apply(rows),
-                    database.joinOnSame("s", "f", concat(table.values(), List.of("_nth")))))
+        .map(rows ->
+            match(
+                numberEquals.apply(identified(batch.remaining())),
+                numberEquals.apply(rows),
+                database.joinOnSame("s", "f", concat(table.values(), List.of("_nth")))))
         .orElseGet(Matching::none);
   }
 

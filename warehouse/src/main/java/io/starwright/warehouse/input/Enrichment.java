@@ -203,11 +203,10 @@ final class Enrichment {
     // A service leaves out what is null, so a mistyped column can only be pointed at.
     List<String> empty =
         fields.stream()
-            .filter(
-                field ->
-                    !found.isEmpty()
-                        && !database.hasRows(
-                            answers, quote(field.name()) + " is not null or _problem is not null"))
+            .filter(field ->
+                !found.isEmpty()
+                    && !database.hasRows(
+                        answers, quote(field.name()) + " is not null or _problem is not null"))
             .map(field -> originOf(field).column())
             .toList();
     workspace
@@ -220,18 +219,17 @@ final class Enrichment {
                     : ". No answer has a value for " + String.join(", ", empty)));
     inquiry
         .outage()
-        .ifPresent(
-            cause ->
-                workspace
-                    .findings()
-                    .warn(
-                        String.format(
-                            Locale.ROOT,
-                            "%s is down. Keys that got an expired answer: %,d. Keys that got none:"
-                                + " %,d. %s",
-                            subject,
-                            found.getOrDefault(Lookups.Provenance.STALE, 0L),
-                            unanswered,
-                            cause)));
+        .ifPresent(cause ->
+            workspace
+                .findings()
+                .warn(
+                    String.format(
+                        Locale.ROOT,
+                        "%s is down. Keys that got an expired answer: %,d. Keys that got none:"
+                            + " %,d. %s",
+                        subject,
+                        found.getOrDefault(Lookups.Provenance.STALE, 0L),
+                        unanswered,
+                        cause)));
   }
 }

@@ -43,19 +43,16 @@ public final class Expressions {
     List<Field> pending =
         new ArrayList<>(
             feed.fields().stream()
-                .filter(
-                    field ->
-                        field.origin() instanceof Origin.Computed
-                            || field.origin() instanceof Origin.LookedUp)
+                .filter(field ->
+                    field.origin() instanceof Origin.Computed
+                        || field.origin() instanceof Origin.LookedUp)
                 .toList());
     List<Field> ordered = new ArrayList<>();
     while (!pending.isEmpty()) {
       Field next =
           pending.stream()
-              .filter(
-                  field ->
-                      pending.stream()
-                          .noneMatch(other -> !other.equals(field) && reads(field, other)))
+              .filter(field ->
+                  pending.stream().noneMatch(other -> !other.equals(field) && reads(field, other)))
               .findFirst()
               .orElse(pending.get(0));
       pending.remove(next);

@@ -100,11 +100,10 @@ public record Feed(
   public boolean isReadDaily() {
     return dayOfAsOf().isPresent()
         && input.tables().stream()
-            .allMatch(
-                table ->
-                    table.place() instanceof Place.Database
-                        || table.place() instanceof Place.Web
-                        || !table.file().matches(".*[*?\\[{].*"));
+            .allMatch(table ->
+                table.place() instanceof Place.Database
+                    || table.place() instanceof Place.Web
+                    || !table.file().matches(".*[*?\\[{].*"));
   }
 
   /**
@@ -140,24 +139,22 @@ public record Feed(
   public Map<String, String> recordedTexts() {
     Map<String, String> texts = new LinkedHashMap<>();
     sourceFields()
-        .forEach(
-            field ->
-                texts.putIfAbsent(
-                    field.label(),
-                    field.type().equals(ColumnType.TIMESTAMP)
-                        ? "cast(" + quote(field.name()) + " as varchar) || 'Z'"
-                        : quote(field.name())));
+        .forEach(field ->
+            texts.putIfAbsent(
+                field.label(),
+                field.type().equals(ColumnType.TIMESTAMP)
+                    ? "cast(" + quote(field.name()) + " as varchar) || 'Z'"
+                    : quote(field.name())));
     return texts;
   }
 
   /** The lookups that its columns come from. */
   public List<Lookup> lookups() {
     return fields.stream()
-        .flatMap(
-            field ->
-                field.origin() instanceof Origin.LookedUp asked
-                    ? Stream.of(asked.lookup())
-                    : Stream.empty())
+        .flatMap(field ->
+            field.origin() instanceof Origin.LookedUp asked
+                ? Stream.of(asked.lookup())
+                : Stream.empty())
         .distinct()
         .toList();
   }
@@ -257,12 +254,11 @@ public record Feed(
     }
     rules.screens().stream()
         .filter(Screen::rejects)
-        .forEach(
-            screen ->
-                parts.add(
-                    screen.rule() instanceof ScreenRule.Listed list
-                        ? List.of(list.describe(), list.values())
-                        : screen.rule().describe()));
+        .forEach(screen ->
+            parts.add(
+                screen.rule() instanceof ScreenRule.Listed list
+                    ? List.of(list.describe(), list.values())
+                    : screen.rule().describe()));
     for (SourceTable table : input.tables()) {
       parts.add(
           Arrays.asList(

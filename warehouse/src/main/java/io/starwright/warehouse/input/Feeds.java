@@ -43,11 +43,10 @@ public final class Feeds {
     List<Field> fields =
         new ArrayList<>(
             input.columns().stream()
-                .map(
-                    column ->
-                        dimension.isCalendarDay(column)
-                            ? Field.of(column).meaning(Field.Meaning.CALENDAR_DAY)
-                            : Field.of(column))
+                .map(column ->
+                    dimension.isCalendarDay(column)
+                        ? Field.of(column).meaning(Field.Meaning.CALENDAR_DAY)
+                        : Field.of(column))
                 .toList());
     changedAt(input.changedAt(), input.input()).ifPresent(fields::add);
     if (input.until() != null) {
@@ -80,22 +79,21 @@ public final class Feeds {
    */
   public static Optional<Feed> aliasesOf(Dimension dimension) {
     return Optional.ofNullable(dimension.aliases().lookup())
-        .map(
-            lookup -> {
-              List<Field> old = keyFields("_old", dimension.key(), lookup.key());
-              return new Feed(
-                  dimension.table(),
-                  Feed.ALIASES,
-                  lookup.input(),
-                  concat(old, keyFields("_new", dimension.key(), lookup.member())),
-                  old.stream().map(Field::name).toList(),
-                  dimension.ignored(),
-                  lookup.rules(),
-                  Feed.Reading.WHOLE,
-                  Fact.Resent.FAIL,
-                  false,
-                  false);
-            });
+        .map(lookup -> {
+          List<Field> old = keyFields("_old", dimension.key(), lookup.key());
+          return new Feed(
+              dimension.table(),
+              Feed.ALIASES,
+              lookup.input(),
+              concat(old, keyFields("_new", dimension.key(), lookup.member())),
+              old.stream().map(Field::name).toList(),
+              dimension.ignored(),
+              lookup.rules(),
+              Feed.Reading.WHOLE,
+              Fact.Resent.FAIL,
+              false,
+              false);
+        });
   }
 
   /**
@@ -105,11 +103,10 @@ public final class Feeds {
   public static Feed ofAttributes(Dimension dimension) {
     List<Field> fields =
         dimension.columns().stream()
-            .map(
-                column ->
-                    column.origin() instanceof Origin.Computed && !dimension.key().contains(column)
-                        ? Field.of(column)
-                        : Field.plain(column.name(), column.type()))
+            .map(column ->
+                column.origin() instanceof Origin.Computed && !dimension.key().contains(column)
+                    ? Field.of(column)
+                    : Field.plain(column.name(), column.type()))
             .toList();
     DimensionInput main = dimension.mainInput();
     return new Feed(
@@ -133,9 +130,8 @@ public final class Feeds {
         : pairs.reading(
             pairs.input(),
             pairs.fields().stream()
-                .map(
-                    field ->
-                        field.name().equals(Bridge.END) ? field.meaning(Field.Meaning.END) : field)
+                .map(field ->
+                    field.name().equals(Bridge.END) ? field.meaning(Field.Meaning.END) : field)
                 .toList());
   }
 
@@ -222,11 +218,10 @@ public final class Feeds {
     boolean declaredAsDate =
         by instanceof Origin.Source source
             && fact.declaredColumns().stream()
-                .anyMatch(
-                    column ->
-                        column.type().equals(ColumnType.DATE)
-                            && column.origin() instanceof Origin.Source other
-                            && source.names().containsAll(other.names()));
+                .anyMatch(column ->
+                    column.type().equals(ColumnType.DATE)
+                        && column.origin() instanceof Origin.Source other
+                        && source.names().containsAll(other.names()));
     return List.of(
         new Field(
             parts.get(0).name(),
@@ -241,10 +236,9 @@ public final class Feeds {
 
   private static List<Field> keyFields(String prefix, List<Column> key, List<Origin> origins) {
     return IntStream.range(0, key.size())
-        .mapToObj(
-            i ->
-                new Field(
-                    prefix + (i + 1), key.get(i).type(), origins.get(i), Field.Meaning.AS_WRITTEN))
+        .mapToObj(i ->
+            new Field(
+                prefix + (i + 1), key.get(i).type(), origins.get(i), Field.Meaning.AS_WRITTEN))
         .toList();
   }
 
@@ -254,8 +248,7 @@ public final class Feeds {
             ? new Origin.Source(List.of(SourceTable.FILE_TIME_COLUMN), null, null)
             : null;
     return Optional.ofNullable(origin != null ? origin : fileTime)
-        .map(
-            time ->
-                new Field(Field.CHANGED_AT, ColumnType.TIMESTAMP, time, Field.Meaning.AS_WRITTEN));
+        .map(time ->
+            new Field(Field.CHANGED_AT, ColumnType.TIMESTAMP, time, Field.Meaning.AS_WRITTEN));
   }
 }

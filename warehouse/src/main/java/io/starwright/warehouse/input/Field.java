@@ -111,10 +111,9 @@ public record Field(String name, ColumnType type, Origin origin, Meaning meaning
   public List<Field> parts() {
     List<Origin.Source> parts = origin instanceof Origin.Joined joined ? joined.parts() : List.of();
     return IntStream.range(0, parts.size())
-        .mapToObj(
-            i ->
-                new Field(
-                    (isDeclared() ? "_" : "") + name + "_" + (i + 1), type, parts.get(i), meaning))
+        .mapToObj(i ->
+            new Field(
+                (isDeclared() ? "_" : "") + name + "_" + (i + 1), type, parts.get(i), meaning))
         .toList();
   }
 

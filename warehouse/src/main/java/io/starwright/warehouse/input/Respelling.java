@@ -138,11 +138,10 @@ final class Respelling {
               "page",
               columns,
               page.parallelStream()
-                  .map(
-                      spelling -> {
-                        Readings meanings = reader.apply(spelling);
-                        return Arrays.asList(spelling, meanings.usual(), meanings.other());
-                      })
+                  .map(spelling -> {
+                    Readings meanings = reader.apply(spelling);
+                    return Arrays.asList(spelling, meanings.usual(), meanings.other());
+                  })
                   .toList());
       readings = database.extend(readings, "select * from " + read);
       database.discard(read);
@@ -204,10 +203,9 @@ final class Respelling {
     Optional<String> ambiguous = example(inColumn, Evidence::ambiguous);
     if (text.field().type().isTime()) {
       example(inColumn, Evidence::unsettled)
-          .ifPresent(
-              value -> {
-                throw unsettled(text, file, "'" + value + "' has a year of two digits");
-              });
+          .ifPresent(value -> {
+            throw unsettled(text, file, "'" + value + "' has a year of two digits");
+          });
       if (usual.isPresent() && other.isPresent()) {
         throw unsettled(
             text,

@@ -46,14 +46,13 @@ public final class SnapshotStaging {
     this.file = file;
     this.values =
         IntStream.range(0, columns.size())
-            .mapToObj(
-                i ->
-                    new SnapshotValue(
-                        feed.sourceFields().get(i),
-                        columns.get(i),
-                        feed.input().tables().get(0),
-                        new PlainSpelling(feed.input().timezone(), projectZone),
-                        "_t" + (i + 1)))
+            .mapToObj(i ->
+                new SnapshotValue(
+                    feed.sourceFields().get(i),
+                    columns.get(i),
+                    feed.input().tables().get(0),
+                    new PlainSpelling(feed.input().timezone(), projectZone),
+                    "_t" + (i + 1)))
             .toList();
   }
 

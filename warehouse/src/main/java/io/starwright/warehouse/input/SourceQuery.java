@@ -119,10 +119,8 @@ final class SourceQuery {
     try {
       extract
           .tables()
-          .forEach(
-              table ->
-                  database.execute(
-                      "create schema if not exists " + quote(table.source().source())));
+          .forEach(table ->
+              database.execute("create schema if not exists " + quote(table.source().source())));
       views.forEach(
           (name, select) -> database.execute("create or replace view " + name + " as " + select));
       return database.work("result", "select * from " + Sql.enclose(query.query().sql()) + " q");

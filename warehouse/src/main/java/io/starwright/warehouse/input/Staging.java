@@ -166,13 +166,12 @@ public final class Staging {
             .respell(
                 withValues(doubtful.relation(), "", input),
                 IntStream.range(0, fields.size())
-                    .mapToObj(
-                        i ->
-                            new Respelling.Text(
-                                texts.get(i),
-                                fields.get(i),
-                                mark(i, input),
-                                isDoubtful(i, input, true)))
+                    .mapToObj(i ->
+                        new Respelling.Text(
+                            texts.get(i),
+                            fields.get(i),
+                            mark(i, input),
+                            isDoubtful(i, input, true)))
                     .toList());
     Map<String, String> record = new LinkedHashMap<>();
     Map<String, String> problems = new LinkedHashMap<>();
@@ -219,15 +218,14 @@ public final class Staging {
                 i -> plain.cast(fields.get(i), text.apply(i)) + " as " + text.apply(i) + "_cast"))
         .with(
             "values",
-            eachField(
-                i ->
-                    orDefault(
-                            i,
-                            plain.value(fields.get(i), text.apply(i), text.apply(i) + "_cast"),
-                            input)
-                        + " as "
-                        + text.apply(i)
-                        + "_value"))
+            eachField(i ->
+                orDefault(
+                        i,
+                        plain.value(fields.get(i), text.apply(i), text.apply(i) + "_cast"),
+                        input)
+                    + " as "
+                    + text.apply(i)
+                    + "_value"))
         .text();
   }
 
@@ -237,15 +235,14 @@ public final class Staging {
         .get(index)
         .fallback()
         .filter(fallback -> !input.isEntered())
-        .map(
-            fallback ->
-                "case when _ragged is null and "
-                    + texts.get(index)
-                    + " is null then "
-                    + fallback
-                    + " else "
-                    + value
-                    + " end")
+        .map(fallback ->
+            "case when _ragged is null and "
+                + texts.get(index)
+                + " is null then "
+                + fallback
+                + " else "
+                + value
+                + " end")
         .orElse(value);
   }
 

@@ -97,9 +97,8 @@ record TextRows(
         .filter(file -> file.id() == id)
         .map(LoadedFile::name)
         .findFirst()
-        .orElseGet(
-            () ->
-                "The sql over "
-                    + files.stream().map(LoadedFile::name).limit(10).collect(joining(", ")));
+        .orElseGet(() ->
+            "The sql over "
+                + files.stream().map(LoadedFile::name).limit(10).collect(joining(", ")));
   }
 }

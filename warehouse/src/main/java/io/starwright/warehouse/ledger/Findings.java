@@ -111,10 +111,8 @@ public final class Findings {
     for (Tally tally : tallies.values()) {
       Stream.of(Count.values())
           .filter(count -> tally.get(count) != 0)
-          .forEach(
-              count ->
-                  counts.add(
-                      List.of(tally.table(), tally.input(), count.word(), tally.get(count))));
+          .forEach(count ->
+              counts.add(List.of(tally.table(), tally.input(), count.word(), tally.get(count))));
     }
     replace(database, "load_counts", loadId, counts);
     replace(
@@ -127,16 +125,15 @@ public final class Findings {
         "checks",
         loadId,
         balances.stream()
-            .map(
-                balance ->
-                    List.<Object>of(
-                        balance.table(),
-                        balance.name(),
-                        balance.breakdown(),
-                        storable(balance.expected()),
-                        storable(balance.actual()),
-                        storable(balance.difference()),
-                        balance.holds()))
+            .map(balance ->
+                List.<Object>of(
+                    balance.table(),
+                    balance.name(),
+                    balance.breakdown(),
+                    storable(balance.expected()),
+                    storable(balance.actual()),
+                    storable(balance.difference()),
+                    balance.holds()))
             .toList());
   }
 
@@ -178,11 +175,10 @@ public final class Findings {
               name,
               columns.stream().map(column -> SqlColumn.of(column.name(), ColumnType.TEXT)).toList(),
               IntStream.range(0, rows.size())
-                  .mapToObj(
-                      i ->
-                          concat(List.of(loadId, i + 1), rows.get(i)).stream()
-                              .map(String::valueOf)
-                              .toList())
+                  .mapToObj(i ->
+                      concat(List.of(loadId, i + 1), rows.get(i)).stream()
+                          .map(String::valueOf)
+                          .toList())
                   .toList());
       database.insert(table, columns, "select * from " + texts);
     }

@@ -38,37 +38,35 @@ public final class LoadLog {
   }
 
   public void begin(Load load, Project project, String startedBy, Instant startedAt) {
-    database.transaction(
-        () ->
-            database.execute(
-                """
-                insert into etl.loads (load_id, as_of, status, kind, options, started_by, started_at, model_version, attempts, notified, can_undo)
-                values (?, ?, 'running', ?, ?, ?, ?, ?, 1, false, true)
-                """,
-                load.id(),
-                load.asOf(),
-                load.kind().word(),
-                load.options().encode(),
-                startedBy,
-                startedAt,
-                keep(project)));
+    database.transaction(() ->
+        database.execute(
+            """
+            insert into etl.loads (load_id, as_of, status, kind, options, started_by, started_at, model_version, attempts, notified, can_undo)
+            values (?, ?, 'running', ?, ?, ?, ?, ?, 1, false, true)
+            """,
+            load.id(),
+            load.asOf(),
+            load.kind().word(),
+            load.options().encode(),
+            startedBy,
+            startedAt,
+            keep(project)));
   }
 
   /** Starts another attempt at a failed load. */
   public Load reopen(Load load, LoadOptions options, Project project, String startedBy) {
-    database.transaction(
-        () ->
-            database.execute(
-                """
-                update etl.loads set status = 'running', options = ?, model_version = ?, attempts = attempts + 1, started_by = ?, started_at = ?,
-                  error = null, question = null, finished_at = null, notified = false
-                where load_id = ?
-                """,
-                options.encode(),
-                keep(project),
-                startedBy,
-                Instant.now(),
-                load.id()));
+    database.transaction(() ->
+        database.execute(
+            """
+            update etl.loads set status = 'running', options = ?, model_version = ?, attempts = attempts + 1, started_by = ?, started_at = ?,
+              error = null, question = null, finished_at = null, notified = false
+            where load_id = ?
+            """,
+            options.encode(),
+            keep(project),
+            startedBy,
+            Instant.now(),
+            load.id()));
     return get(load.id());
   }
 

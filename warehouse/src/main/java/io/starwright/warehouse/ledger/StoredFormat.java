@@ -52,11 +52,10 @@ public record StoredFormat(List<String> creation, List<List<String>> migrations)
             : migrations.subList(stored - 1, migrations.size()).stream()
                 .flatMap(List::stream)
                 .toList();
-    database.transaction(
-        () -> {
-          database.catalog().createSchema("etl");
-          concat(statements, List.of("insert into etl.format values (" + version() + ")"))
-              .forEach(database::runScript);
-        });
+    database.transaction(() -> {
+      database.catalog().createSchema("etl");
+      concat(statements, List.of("insert into etl.format values (" + version() + ")"))
+          .forEach(database::runScript);
+    });
   }
 }

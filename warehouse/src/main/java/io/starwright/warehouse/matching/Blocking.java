@@ -67,12 +67,11 @@ final class Blocking {
                   "words",
                   unionAll(
                       attributes.stream()
-                          .map(
-                              attribute ->
-                                  "select _key_id, _is_fresh, unnest(string_split("
-                                      + attribute.text()
-                                      + ", ' ')) as _word from "
-                                      + pool.records())
+                          .map(attribute ->
+                              "select _key_id, _is_fresh, unnest(string_split("
+                                  + attribute.text()
+                                  + ", ' ')) as _word from "
+                                  + pool.records())
                           .toList()))
               .text(),
           LARGEST_BLOCK_OF_A_WORD);

@@ -41,14 +41,13 @@ record Pool(String records, long fresh, String everyone, long population) {
             .with(
                 "joins",
                 numbers.stream()
-                    .map(
-                        i ->
-                            sql("left join (select distinct {key} as _block from {fresh} r) k{i} on"
-                                    + " k{i}._block = {key}")
-                                .with("key", keys.get(i))
-                                .with("fresh", fresh)
-                                .with("i", i)
-                                .text())
+                    .map(i ->
+                        sql("left join (select distinct {key} as _block from {fresh} r) k{i} on"
+                                + " k{i}._block = {key}")
+                            .with("key", keys.get(i))
+                            .with("fresh", fresh)
+                            .with("i", i)
+                            .text())
                     .collect(joining("\n")))
             .with("found", anyOf(numbers, i -> "k" + i + "._block is not null"))
             .text());

@@ -49,7 +49,7 @@ final class Standardizer {
         .stream()
         .filter(respelling -> !respelling.from().isEmpty())
         .sorted(
-            Comparator.comparing((Respelling respelling) -> -respelling.from().length())
+            Comparator.comparingInt((Respelling respelling) -> -respelling.from().length())
                 .thenComparing(Respelling::from)
                 .thenComparing(Respelling::to))
         .toList();

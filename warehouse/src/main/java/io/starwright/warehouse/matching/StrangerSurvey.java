@@ -57,13 +57,12 @@ record StrangerSurvey(Database work, List<Attribute> attributes, Rows prepared) 
   List<Strangers> measure(Rows compared, List<BlockingKey> keys, List<Double> rareShares) {
     List<Strangers> untied =
         places()
-            .map(
-                i ->
-                    new Strangers(
-                        rates(attributes.get(i), compared),
-                        rareShares.get(i),
-                        List.of(),
-                        isDate(attributes.get(i))))
+            .map(i ->
+                new Strangers(
+                    rates(attributes.get(i), compared),
+                    rareShares.get(i),
+                    List.of(),
+                    isDate(attributes.get(i))))
             .toList();
     if (prepared.count() < LEAST_RECORDS) {
       return untied;
@@ -81,13 +80,12 @@ record StrangerSurvey(Database work, List<Attribute> attributes, Rows prepared) 
     }
     work.discard(judged);
     return places()
-        .map(
-            i ->
-                new Strangers(
-                    untied.get(i).rates(),
-                    rareShares.get(i) * byChance.get(i),
-                    List.copyOf(ties.get(i)),
-                    untied.get(i).isDate()))
+        .map(i ->
+            new Strangers(
+                untied.get(i).rates(),
+                rareShares.get(i) * byChance.get(i),
+                List.copyOf(ties.get(i)),
+                untied.get(i).isDate()))
         .toList();
   }
 

@@ -53,7 +53,7 @@ final class Training {
         BlockingKey.conceivable(
             IntStream.range(0, attributes.size())
                 .boxed()
-                .sorted(Comparator.comparing(column -> typical.get(column).share()))
+                .sorted(Comparator.comparingDouble(column -> typical.get(column).share()))
                 .toList());
     StrangerSurvey survey = new StrangerSurvey(work, attributes, prepared);
     Rows candidates =

@@ -40,14 +40,13 @@ final class DimensionSketches {
     roles.all().stream()
         .filter(subject -> !roles.isFact(subject))
         .sorted(Comparator.comparing(subject -> !subject.referrers.isEmpty()))
-        .forEachOrdered(
-            subject -> {
-              if (all.stream()
-                  .flatMap(dimension -> dimension.selection.members().stream())
-                  .noneMatch(member -> member.subject().equals(subject))) {
-                of(subject).comments.add("No fact refers to it yet.");
-              }
-            });
+        .forEachOrdered(subject -> {
+          if (all.stream()
+              .flatMap(dimension -> dimension.selection.members().stream())
+              .noneMatch(member -> member.subject().equals(subject))) {
+            of(subject).comments.add("No fact refers to it yet.");
+          }
+        });
   }
 
   private TableSketch sketch(Subject subject) {
@@ -102,12 +101,11 @@ final class DimensionSketches {
     }
     subject.profile.keys().stream()
         .filter(found -> found.columns().equals(key) && found.breakingRows() > 0)
-        .forEach(
-            found ->
-                dimension.comments.add(
-                    "Check: the key is empty or repeated in "
-                        + Words.counted(found.breakingRows(), "row")
-                        + ". Those that conflict will go to quarantine."));
+        .forEach(found ->
+            dimension.comments.add(
+                "Check: the key is empty or repeated in "
+                    + Words.counted(found.breakingRows(), "row")
+                    + ". Those that conflict will go to quarantine."));
   }
 
   private static String nounOf(String keyColumn) {

@@ -46,22 +46,20 @@ final class FactSketch {
     split(key);
     selection.picks(selection.base).stream()
         .filter(pick -> !consumed.contains(pick))
-        .filter(
-            pick ->
-                !pick.column().name().equals(SourceTable.FILE_TIME_COLUMN)
-                    || subject.eventTimes().isEmpty())
+        .filter(pick ->
+            !pick.column().name().equals(SourceTable.FILE_TIME_COLUMN)
+                || subject.eventTimes().isEmpty())
         .forEach(table::declare);
     selection.members().stream().skip(1).forEach(this::takeDays);
     days()
-        .forEach(
-            pick ->
-                table.references.add(
-                    new Reference(
-                        referenceNames.name(requireNonNull(table.columns.get(pick))),
-                        CalendarColumn.DIMENSION,
-                        List.of(pick),
-                        List.of(),
-                        "")));
+        .forEach(pick ->
+            table.references.add(
+                new Reference(
+                    referenceNames.name(requireNonNull(table.columns.get(pick))),
+                    CalendarColumn.DIMENSION,
+                    List.of(pick),
+                    List.of(),
+                    "")));
   }
 
   private void describe(List<String> key) {
@@ -69,13 +67,12 @@ final class FactSketch {
         Words.counted(subject.profile.rows(), "row") + " of " + subject.name() + ".");
     selection.members().stream()
         .skip(1)
-        .forEach(
-            header ->
-                table.comments.add(
-                    "Each also has the references and days of its row in "
-                        + header.subject().name()
-                        + ". The amounts stay there, or sums would count them again for each"
-                        + " detail."));
+        .forEach(header ->
+            table.comments.add(
+                "Each also has the references and days of its row in "
+                    + header.subject().name()
+                    + ". The amounts stay there, or sums would count them again for each"
+                    + " detail."));
     if (!key.isEmpty() && (key.size() > 1 || !subject.isUnique(key))) {
       table.comments.add(
           "Check that the key identifies a row: a later row with the same key replaces the"
@@ -91,10 +88,9 @@ final class FactSketch {
       return List.of("mode: replace" + remark);
     }
     return days().stream()
-        .filter(
-            day ->
-                day.column().name().equals(SourceTable.FILE_TIME_COLUMN)
-                    && day.column().distinct() == files)
+        .filter(day ->
+            day.column().name().equals(SourceTable.FILE_TIME_COLUMN)
+                && day.column().distinct() == files)
         .findFirst()
         .map(day -> List.of("mode: slices" + remark, "slice: [" + table.names().get(day) + "]"))
         .orElse(List.of("mode: append" + remark));
@@ -114,10 +110,9 @@ final class FactSketch {
       boolean isCopy =
           !isByKey
               && links.stream()
-                  .anyMatch(
-                      other ->
-                          other.parentTable().equals(link.parentTable())
-                              && other.parentColumns().equals(key));
+                  .anyMatch(other ->
+                      other.parentTable().equals(link.parentTable())
+                          && other.parentColumns().equals(key));
       if (!isCopy && !reached.contains(dimensions.of(parent).name)) {
         refer(member, link, dimensions.of(parent), isByKey);
       }
@@ -182,10 +177,9 @@ final class FactSketch {
   private List<Pick> days() {
     return table.columns.keySet().stream()
         .filter(pick -> table.typeOf(pick).isTime())
-        .filter(
-            pick ->
-                !Subject.isStamp(pick.column())
-                    || pick.column().name().equals(SourceTable.FILE_TIME_COLUMN))
+        .filter(pick ->
+            !Subject.isStamp(pick.column())
+                || pick.column().name().equals(SourceTable.FILE_TIME_COLUMN))
         .toList();
   }
 

@@ -37,10 +37,9 @@ public record ModelDraft(String text, List<String> doubts) {
     List<FactSketch> facts =
         roles.all().stream()
             .filter(roles::isFact)
-            .map(
-                subject ->
-                    new FactSketch(
-                        factNames.name(subject.noun().snakeCase()), subject, roles, dimensions))
+            .map(subject ->
+                new FactSketch(
+                    factNames.name(subject.noun().snakeCase()), subject, roles, dimensions))
             .toList();
     dimensions.addTheRest();
 
@@ -92,11 +91,10 @@ public record ModelDraft(String text, List<String> doubts) {
     profile.tables().stream()
         .filter(
             table -> roles.all().stream().noneMatch(subject -> subject.name().equals(table.name())))
-        .forEach(
-            table ->
-                doubts.add(
-                    table.name()
-                        + " is left out: it has no rows, or no column that is in all its files."));
+        .forEach(table ->
+            doubts.add(
+                table.name()
+                    + " is left out: it has no rows, or no column that is in all its files."));
     for (Subject subject : roles.all()) {
       if (!subject.leftOut().isEmpty()) {
         doubts.add(
@@ -114,14 +112,9 @@ public record ModelDraft(String text, List<String> doubts) {
       }
       subject.columns.stream()
           .filter(column -> column.typing().doubt() != null)
-          .forEach(
-              column ->
-                  doubts.add(
-                      subject.name()
-                          + ", column "
-                          + column.name()
-                          + ": "
-                          + column.typing().doubt()));
+          .forEach(column ->
+              doubts.add(
+                  subject.name() + ", column " + column.name() + ": " + column.typing().doubt()));
     }
     return doubts;
   }

@@ -52,14 +52,12 @@ final class Roles {
         && !subject.eventTimes().isEmpty()
         && subject.snapshotKey().isEmpty()
         && subject.referrers.stream()
-            .anyMatch(
-                link ->
-                    Optional.ofNullable(subjects.get(link.table()))
-                        .filter(
-                            detail ->
-                                detail.eventTimes().isEmpty()
-                                    || (!subject.outwardLinks().isEmpty()
-                                        && link.rows() <= MOST_DETAILS * link.values()))
-                        .isPresent());
+            .anyMatch(link ->
+                Optional.ofNullable(subjects.get(link.table()))
+                    .filter(detail ->
+                        detail.eventTimes().isEmpty()
+                            || (!subject.outwardLinks().isEmpty()
+                                && link.rows() <= MOST_DETAILS * link.values()))
+                    .isPresent());
   }
 }

@@ -78,11 +78,10 @@ final class Selection {
             + relation(member)
             + " on "
             + IntStream.range(0, link.columns().size())
-                .mapToObj(
-                    i ->
-                        equality(
-                            pick(member, link.parentColumns().get(i)),
-                            pick(from, link.columns().get(i))))
+                .mapToObj(i ->
+                    equality(
+                        pick(member, link.parentColumns().get(i)),
+                        pick(from, link.columns().get(i))))
                 .collect(joining(" and ")));
   }
 

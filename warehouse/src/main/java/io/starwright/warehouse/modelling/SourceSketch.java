@@ -31,10 +31,9 @@ public record SourceSketch(String name, Map<String, String> connection, List<Tab
 
     private String yaml() {
       Map<String, String> values = new LinkedHashMap<>();
-      settings.forEach(
-          (setting, given) ->
-              values.put(
-                  setting, setting.equals("nulls") ? Yaml.list(given) : Yaml.scalar(given.get(0))));
+      settings.forEach((setting, given) ->
+          values.put(
+              setting, setting.equals("nulls") ? Yaml.list(given) : Yaml.scalar(given.get(0))));
       return values.keySet().equals(Set.of("file")) || values.keySet().equals(Set.of("table"))
           ? String.join("", values.values())
           : Yaml.mapping(values);
@@ -63,11 +62,10 @@ public record SourceSketch(String name, Map<String, String> connection, List<Tab
         profile.tables().stream().collect(toMap(TableProfile::shortName, NullRules::ofWholeTable));
     return withTables(
         tables.stream()
-            .map(
-                table -> {
-                  List<String> found = words.getOrDefault(table.name(), List.of());
-                  return found.isEmpty() ? table : table.with("nulls", found);
-                })
+            .map(table -> {
+              List<String> found = words.getOrDefault(table.name(), List.of());
+              return found.isEmpty() ? table : table.with("nulls", found);
+            })
             .toList());
   }
 

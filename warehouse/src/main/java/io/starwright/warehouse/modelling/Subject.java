@@ -151,29 +151,26 @@ final class Subject {
    */
   Optional<List<String>> eventKey() {
     return snapshotKey()
-        .filter(
-            key ->
-                !eventTimes().isEmpty()
-                    && NameWords.of(key.get(0)).isIdentifier()
-                    && !isLinked(key.get(0)))
-        .or(
-            () ->
-                profile.keys().stream()
-                    .filter(key -> hasAll(key.columns()) && isConvincing(key))
-                    .map(CandidateKey::columns)
-                    .findFirst());
+        .filter(key ->
+            !eventTimes().isEmpty()
+                && NameWords.of(key.get(0)).isIdentifier()
+                && !isLinked(key.get(0)))
+        .or(() ->
+            profile.keys().stream()
+                .filter(key -> hasAll(key.columns()) && isConvincing(key))
+                .map(CandidateKey::columns)
+                .findFirst());
   }
 
   private boolean isConvincing(CandidateKey key) {
     if (key.columns().size() > 1) {
       return !key.mayBeChance()
           || key.columns().stream()
-              .allMatch(
-                  part ->
-                      isLinked(part)
-                          || part.equals(SourceTable.FILE_TIME_COLUMN)
-                          || NameWords.of(part).isIdentifier()
-                          || NameWords.of(part).mentions("line|position|seq"));
+              .allMatch(part ->
+                  isLinked(part)
+                      || part.equals(SourceTable.FILE_TIME_COLUMN)
+                      || NameWords.of(part).isIdentifier()
+                      || NameWords.of(part).mentions("line|position|seq"));
     }
     ColumnProfile column = profile.column(key.columns().get(0));
     NameWords name = NameWords.of(column.name());
@@ -201,11 +198,9 @@ final class Subject {
   List<ColumnProfile> eventTimes() {
     return columns.stream()
         .filter(column -> column.type().isTime() && !isStamp(column))
-        .filter(
-            column ->
-                !NameWords.of(column.name())
-                    .mentions(
-                        "birth(day|date)?|born|dob|hired?|since|signup|joined|founded|released?"))
+        .filter(column ->
+            !NameWords.of(column.name())
+                .mentions("birth(day|date)?|born|dob|hired?|since|signup|joined|founded|released?"))
         .toList();
   }
 
@@ -227,11 +222,9 @@ final class Subject {
     return columns.stream()
         .filter(column -> column.type().equals(ColumnType.TEXT) && 2 * column.distinct() >= members)
         .map(column -> new ArrayList<>(NameWords.of(column.name()).words()))
-        .anyMatch(
-            words -> {
-              words.removeAll(noun().singular().words());
-              return String.join("", words)
-                  .matches("(first|last|full|sur|company|display)?name|title");
-            });
+        .anyMatch(words -> {
+          words.removeAll(noun().singular().words());
+          return String.join("", words).matches("(first|last|full|sur|company|display)?name|title");
+        });
   }
 }

@@ -32,16 +32,15 @@ final class SuggestedScreens {
     this.subject = table.selection.base.subject();
     table
         .names()
-        .forEach(
-            (pick, name) -> {
-              if (table.columns.containsKey(pick)
-                  && pick.member().equals(table.selection.base)
-                  && subject.hasAll(List.of(pick.column().name()))
-                  && table.typeOf(pick).equals(pick.column().type())
-                  && pick.column().typing().nullWords().isEmpty()) {
-                names.put(pick.column(), name);
-              }
-            });
+        .forEach((pick, name) -> {
+          if (table.columns.containsKey(pick)
+              && pick.member().equals(table.selection.base)
+              && subject.hasAll(List.of(pick.column().name()))
+              && table.typeOf(pick).equals(pick.column().type())
+              && pick.column().typing().nullWords().isEmpty()) {
+            names.put(pick.column(), name);
+          }
+        });
   }
 
   List<String> all() {
@@ -59,11 +58,9 @@ final class SuggestedScreens {
 
   private List<String> onColumns(Function<ColumnProfile, Optional<String>> rule) {
     return names.entrySet().stream()
-        .flatMap(
-            column ->
-                rule.apply(column.getKey()).stream()
-                    .map(
-                        text -> "{ column: " + Yaml.scalar(column.getValue()) + ", " + text + " }"))
+        .flatMap(column ->
+            rule.apply(column.getKey()).stream()
+                .map(text -> "{ column: " + Yaml.scalar(column.getValue()) + ", " + text + " }"))
         .limit(MOST_OF_A_KIND)
         .toList();
   }
@@ -123,16 +120,13 @@ final class SuggestedScreens {
             + Yaml.scalar(
                 Pattern.compile("A+|9+|[.()+]")
                     .matcher(usual.pattern())
-                    .replaceAll(
-                        run ->
-                            switch (run.group().charAt(0)) {
-                                  case 'A' -> "[A-Z]";
-                                  case '9' -> "[0-9]";
-                                  default -> "[" + run.group() + "]";
-                                }
-                                + (run.group().length() > 1
-                                    ? "{" + run.group().length() + "}"
-                                    : ""))));
+                    .replaceAll(run ->
+                        switch (run.group().charAt(0)) {
+                              case 'A' -> "[A-Z]";
+                              case '9' -> "[0-9]";
+                              default -> "[" + run.group() + "]";
+                            }
+                            + (run.group().length() > 1 ? "{" + run.group().length() + "}" : ""))));
   }
 
   /** Whether nearly all values are codes of one form. */
@@ -161,10 +155,8 @@ final class SuggestedScreens {
         .filter(
             column -> !isKey(column.getKey()) && subject.isUnique(List.of(column.getKey().name())))
         .filter(column -> !subject.isLinked(column.getKey().name()))
-        .filter(
-            column ->
-                NameWords.of(column.getKey().name())
-                    .mentions("email|code|sku|abbr|number|username"))
+        .filter(column ->
+            NameWords.of(column.getKey().name()).mentions("email|code|sku|abbr|number|username"))
         .map(column -> "{ unique: " + Yaml.list(List.of(column.getValue())) + " }")
         .limit(MOST_OF_A_KIND)
         .toList();
@@ -173,12 +165,11 @@ final class SuggestedScreens {
   /** Numbers that follow from each other are arithmetic, and history would break any level. */
   private List<String> hierarchies() {
     Map<String, String> levels = new HashMap<>();
-    names.forEach(
-        (column, name) -> {
-          if (column.type().equals(ColumnType.TEXT) && column.nulls() == 0 && !isKey(column)) {
-            levels.put(column.name(), name);
-          }
-        });
+    names.forEach((column, name) -> {
+      if (column.type().equals(ColumnType.TEXT) && column.nulls() == 0 && !isKey(column)) {
+        levels.put(column.name(), name);
+      }
+    });
     List<List<String>> chains =
         subject.profile.hierarchies().stream()
             .map(chain -> chain.stream().filter(levels::containsKey).toList())
@@ -186,10 +177,9 @@ final class SuggestedScreens {
             .distinct()
             .toList();
     return chains.stream()
-        .filter(
-            chain ->
-                chains.stream()
-                    .noneMatch(other -> other.size() > chain.size() && other.containsAll(chain)))
+        .filter(chain ->
+            chains.stream()
+                .noneMatch(other -> other.size() > chain.size() && other.containsAll(chain)))
         .map(chain -> "{ hierarchy: " + Yaml.list(chain.stream().map(levels::get).toList()) + " }")
         .limit(MOST_OF_A_KIND)
         .toList();
@@ -198,10 +188,9 @@ final class SuggestedScreens {
   private boolean isUnbroken(List<String> chain) {
     return subject.profile.dependencies().stream()
             .filter(step -> step.breakingRows() == 0)
-            .filter(
-                step ->
-                    Collections.indexOfSubList(chain, List.of(step.determinant(), step.dependent()))
-                        >= 0)
+            .filter(step ->
+                Collections.indexOfSubList(chain, List.of(step.determinant(), step.dependent()))
+                    >= 0)
             .count()
         == chain.size() - 1;
   }

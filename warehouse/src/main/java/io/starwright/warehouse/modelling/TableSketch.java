@@ -128,11 +128,10 @@ final class TableSketch {
         "by",
         Yaml.list(
             reference.by().stream()
-                .map(
-                    pick ->
-                        selection.needsQuery() || columns.containsKey(pick)
-                            ? requireNonNull(names.get(pick))
-                            : pick.column().name())
+                .map(pick ->
+                    selection.needsQuery() || columns.containsKey(pick)
+                        ? requireNonNull(names.get(pick))
+                        : pick.column().name())
                 .toList()));
     if (!reference.match().isEmpty()) {
       settings.put("match", Yaml.list(reference.match()));
@@ -190,14 +189,13 @@ final class TableSketch {
     }
     typing.nullWords().stream()
         .filter(word -> !NullRules.ofColumn(column).contains(word.value()))
-        .forEach(
-            word ->
-                remarks.add(
-                    "'"
-                        + word.value()
-                        + "' is kept as a value, in "
-                        + Words.counted(word.rows(), "row")
-                        + "."));
+        .forEach(word ->
+            remarks.add(
+                "'"
+                    + word.value()
+                    + "' is kept as a value, in "
+                    + Words.counted(word.rows(), "row")
+                    + "."));
     return remarks;
   }
 }

@@ -48,7 +48,7 @@ final class WideTable {
         taken.addAll(attributes);
       }
     }
-    groups.sort(Comparator.comparing(group -> subject.columns.indexOf(group.key())));
+    groups.sort(Comparator.comparingInt(group -> subject.columns.indexOf(group.key())));
     return groups;
   }
 
@@ -92,10 +92,9 @@ final class WideTable {
     List<ColumnProfile> dependents = dependents(key);
     boolean hasName =
         dependents.stream()
-            .anyMatch(
-                column ->
-                    column.distinct() == key.distinct()
-                        && NameWords.of(column.name()).mentions("name|title"));
+            .anyMatch(column ->
+                column.distinct() == key.distinct()
+                    && NameWords.of(column.name()).mentions("name|title"));
     return !hasName
         && (subject.eventTimes().stream().limit(1).anyMatch(dependents::contains)
             || NameWords.of(key.name())
@@ -111,14 +110,13 @@ final class WideTable {
             found -> found.breakingRows() > 0 && NameWords.of(found.determinant()).isIdentifier())
         .filter(found -> mayIdentify(subject.profile.column(found.determinant())))
         .limit(5)
-        .map(
-            found ->
-                found.dependent()
-                    + " follows from "
-                    + found.determinant()
-                    + " in all but "
-                    + Words.counted(found.breakingRows(), "row")
-                    + ", so it was not moved to a dimension of that.")
+        .map(found ->
+            found.dependent()
+                + " follows from "
+                + found.determinant()
+                + " in all but "
+                + Words.counted(found.breakingRows(), "row")
+                + ", so it was not moved to a dimension of that.")
         .toList();
   }
 }

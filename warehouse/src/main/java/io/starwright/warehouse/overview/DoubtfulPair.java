@@ -31,13 +31,12 @@ public record DoubtfulPair(
         row.getString("rule"),
         row.getInt("load_id"),
         left.entrySet().stream()
-            .map(
-                value ->
-                    new Comparison(
-                        value.getKey(),
-                        value.getValue(),
-                        right.getOrDefault(value.getKey(), ""),
-                        why.getOrDefault(value.getKey(), "")))
+            .map(value ->
+                new Comparison(
+                    value.getKey(),
+                    value.getValue(),
+                    right.getOrDefault(value.getKey(), ""),
+                    why.getOrDefault(value.getKey(), "")))
             .toList());
   }
 }

@@ -188,12 +188,11 @@ public final class Overview {
             concat(
                     List.of("when '' then 0"),
                     project.dimensions().stream()
-                        .map(
-                            dimension ->
-                                "when "
-                                    + literal(dimension.name())
-                                    + " then "
-                                    + dimension.grace().toSeconds())
+                        .map(dimension ->
+                            "when "
+                                + literal(dimension.name())
+                                + " then "
+                                + dimension.grace().toSeconds())
                         .toList())
                 .stream()
                 .collect(joining(" ")))

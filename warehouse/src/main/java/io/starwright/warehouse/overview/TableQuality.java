@@ -105,12 +105,11 @@ public record TableQuality(String table, List<InLoad> loads, List<ScreenResult> 
                     row.getLong("all_events")));
     return project.loadedTables().stream()
         .filter(loads::containsKey)
-        .map(
-            table ->
-                new TableQuality(
-                    table,
-                    loads.getOrDefault(table, List.of()),
-                    screens.getOrDefault(table, List.of())))
+        .map(table ->
+            new TableQuality(
+                table,
+                loads.getOrDefault(table, List.of()),
+                screens.getOrDefault(table, List.of())))
         .toList();
   }
 

@@ -29,11 +29,10 @@ record Backup(PostgresDatabase database) {
   private static boolean fits(List<SqlColumn> saved, List<SqlColumn> present) {
     return SqlColumn.namesOf(saved).equals(SqlColumn.namesOf(present))
         && IntStream.range(0, saved.size())
-            .allMatch(
-                i ->
-                    saved.get(i).equals(present.get(i))
-                        || (present.get(i).type().equals(Types.ANY_NUMBER)
-                            && saved.get(i).type().startsWith("DECIMAL")));
+            .allMatch(i ->
+                saved.get(i).equals(present.get(i))
+                    || (present.get(i).type().equals(Types.ANY_NUMBER)
+                        && saved.get(i).type().startsWith("DECIMAL")));
   }
 
   /**
@@ -55,38 +54,35 @@ record Backup(PostgresDatabase database) {
             .filter(key -> !keys.contains(key))
             .map(key -> new TableName(key.get(0), key.get(1)))
             .toList();
-    database.transaction(
-        () -> {
-          Map<TableName, TableName> incoming = new LinkedHashMap<>();
-          for (Catalog.Entry table : tables) {
-            TableName place = table.name();
-            if (!present.containsKey(place) && catalog.has(place)) {
-              throw OwnTables.nameIsTaken(place);
-            }
-            List<SqlColumn> columns = table.columns().stream().map(SqlColumn::shared).toList();
-            if (fits(columns, present.getOrDefault(place, List.of()))
-                && !rekeyed.contains(place)
-                && new Partitions(database.server(), place).follow(Layout.NONE)) {
-              present.remove(place);
-              database.execute("delete from " + place);
-            } else {
-              place = new TableName(place.schema(), "restoring_" + incoming.size());
-              incoming.put(place, table.name());
-              catalog.create(place, columns, Layout.NONE);
-            }
-            database.server().copyIn(place.toString(), columns, workArea, "from " + table.name());
-          }
-          Map<TableName, TableName> outgoing = new LinkedHashMap<>();
-          present
-              .keySet()
-              .forEach(
-                  table ->
-                      outgoing.put(
-                          table, new TableName("etl_undo", "replaced_" + outgoing.size())));
-          catalog.exchange(outgoing, incoming);
-          outgoing.values().forEach(table -> database.execute("drop table " + table));
-          catalog.seal();
-        });
+    database.transaction(() -> {
+      Map<TableName, TableName> incoming = new LinkedHashMap<>();
+      for (Catalog.Entry table : tables) {
+        TableName place = table.name();
+        if (!present.containsKey(place) && catalog.has(place)) {
+          throw OwnTables.nameIsTaken(place);
+        }
+        List<SqlColumn> columns = table.columns().stream().map(SqlColumn::shared).toList();
+        if (fits(columns, present.getOrDefault(place, List.of()))
+            && !rekeyed.contains(place)
+            && new Partitions(database.server(), place).follow(Layout.NONE)) {
+          present.remove(place);
+          database.execute("delete from " + place);
+        } else {
+          place = new TableName(place.schema(), "restoring_" + incoming.size());
+          incoming.put(place, table.name());
+          catalog.create(place, columns, Layout.NONE);
+        }
+        database.server().copyIn(place.toString(), columns, workArea, "from " + table.name());
+      }
+      Map<TableName, TableName> outgoing = new LinkedHashMap<>();
+      present
+          .keySet()
+          .forEach(table ->
+              outgoing.put(table, new TableName("etl_undo", "replaced_" + outgoing.size())));
+      catalog.exchange(outgoing, incoming);
+      outgoing.values().forEach(table -> database.execute("drop table " + table));
+      catalog.seal();
+    });
     tables.forEach(table -> database.server().execute("analyze " + table.name()));
   }
 }

@@ -34,11 +34,10 @@ final class Chores implements AutoCloseable {
     started.add(
         CompletableFuture.runAsync(
             () ->
-                now(
-                    server -> {
-                      chore.accept(server);
-                      return server;
-                    }),
+                now(server -> {
+                  chore.accept(server);
+                  return server;
+                }),
             threads));
   }
 

@@ -61,14 +61,11 @@ record Download(Server server, DuckDbDatabase workArea, Path scratch) {
         .with(
             "types",
             IntStream.range(0, names.size())
-                .mapToObj(
-                    i ->
-                        literal(names.get(i))
-                            + ": "
-                            + literal(
-                                isTime(columns.get(i))
-                                    ? "VARCHAR"
-                                    : columns.get(i).shared().type()))
+                .mapToObj(i ->
+                    literal(names.get(i))
+                        + ": "
+                        + literal(
+                            isTime(columns.get(i)) ? "VARCHAR" : columns.get(i).shared().type()))
                 .collect(joining(", ")))
         .with("file", DuckDb.onlyFile(file))
         .with("longest", Math.max(longest + 1024, 1 << 16))

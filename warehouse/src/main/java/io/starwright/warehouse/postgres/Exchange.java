@@ -35,14 +35,13 @@ record Exchange(Server server, Duration patience) {
     outgoing.keySet().forEach(this::requireNoDependents);
     List<View> views =
         outgoing.keySet().stream().flatMap(table -> viewsOn(table).stream()).distinct().toList();
-    incoming.forEach(
-        (table, name) -> {
-          if (outgoing.containsKey(name)) {
-            copyRights(name, table);
-            Indexes.of(server, table)
-                .imitate(Indexes.of(server, name), !isAdopted(requireNonNull(outgoing.get(name))));
-          }
-        });
+    incoming.forEach((table, name) -> {
+      if (outgoing.containsKey(name)) {
+        copyRights(name, table);
+        Indexes.of(server, table)
+            .imitate(Indexes.of(server, name), !isAdopted(requireNonNull(outgoing.get(name))));
+      }
+    });
     // This lock disturbs no reader, and makes a vacuum give way.
     outgoing
         .keySet()
@@ -62,23 +61,22 @@ record Exchange(Server server, Duration patience) {
     long deadline = System.nanoTime() + patience.toNanos();
     server
         .channel()
-        .inTransaction(
-            () -> {
-              checkConstraints();
-              while (!attempt(statements)) {
-                if (System.nanoTime() > deadline) {
-                  throw new LoadFailure(
-                      "A change to "
-                          + each(tables, TableName::name)
-                          + " needs a moment with no reader, and found none in "
-                          + patience.toSeconds()
-                          + " s. End the long queries and open transactions on it, or raise"
-                          + " warehouse.wait.");
-                }
-                LockSupport.parkNanos(ATTEMPT.multipliedBy(2).toNanos());
-              }
-              return this;
-            });
+        .inTransaction(() -> {
+          checkConstraints();
+          while (!attempt(statements)) {
+            if (System.nanoTime() > deadline) {
+              throw new LoadFailure(
+                  "A change to "
+                      + each(tables, TableName::name)
+                      + " needs a moment with no reader, and found none in "
+                      + patience.toSeconds()
+                      + " s. End the long queries and open transactions on it, or raise"
+                      + " warehouse.wait.");
+            }
+            LockSupport.parkNanos(ATTEMPT.multipliedBy(2).toNanos());
+          }
+          return this;
+        });
   }
 
   /** A table cannot be altered while the checks of its changes are put off. */

@@ -51,13 +51,11 @@ final class ForeignKeys {
   boolean strayFrom(List<Layout.ForeignKey> wanted) {
     return present.stream()
         .filter(Present::isOwn)
-        .anyMatch(
-            key ->
-                wanted.stream()
-                    .anyMatch(
-                        other ->
-                            other.column().equals(key.column())
-                                && !other.target().name().equals(key.target())));
+        .anyMatch(key ->
+            wanted.stream()
+                .anyMatch(other ->
+                    other.column().equals(key.column())
+                        && !other.target().name().equals(key.target())));
   }
 
   List<String> allRemovals() {
@@ -66,31 +64,27 @@ final class ForeignKeys {
 
   List<String> removals(List<Layout.ForeignKey> wanted) {
     return present.stream()
-        .filter(
-            key ->
-                key.isOwn()
-                    && wanted.stream().noneMatch(other -> other.column().equals(key.column())))
+        .filter(key ->
+            key.isOwn() && wanted.stream().noneMatch(other -> other.column().equals(key.column())))
         .map(Present::removal)
         .toList();
   }
 
   void complete(List<Layout.ForeignKey> wanted) {
     wanted.stream()
-        .filter(
-            key ->
-                present.stream()
-                    .noneMatch(other -> other.isOwn() && other.column().equals(key.column())))
-        .forEach(
-            key ->
-                server.execute(
-                    "alter table "
-                        + table
-                        + " add constraint "
-                        + Indexes.newName(table, List.of(key.column()))
-                        + " foreign key ("
-                        + quote(key.column())
-                        + ") references "
-                        + key.target()
-                        + " deferrable initially deferred"));
+        .filter(key ->
+            present.stream()
+                .noneMatch(other -> other.isOwn() && other.column().equals(key.column())))
+        .forEach(key ->
+            server.execute(
+                "alter table "
+                    + table
+                    + " add constraint "
+                    + Indexes.newName(table, List.of(key.column()))
+                    + " foreign key ("
+                    + quote(key.column())
+                    + ") references "
+                    + key.target()
+                    + " deferrable initially deferred"));
   }
 }

@@ -159,10 +159,9 @@ final class Indexes {
     for (Index index : other.present) {
       if (!isOurs(index.name())
           && present.stream()
-              .noneMatch(
-                  own ->
-                      own.method().equals(index.method())
-                          && (own.isUnique() || !index.isUnique() || !staysUnique))) {
+              .noneMatch(own ->
+                  own.method().equals(index.method())
+                      && (own.isUnique() || !index.isUnique() || !staysUnique))) {
         server.execute("savepoint imitation");
         try {
           server.script(
@@ -194,13 +193,11 @@ final class Indexes {
   /** The statements that drop the indexes which the model no longer asks for. */
   List<String> removals(Layout layout) {
     return present.stream()
-        .filter(
-            index ->
-                isOurs(index.name())
-                    && !index.isPrimary()
-                    && !layout.indexes().contains(index.columns())
-                    && layout.aids().stream()
-                        .noneMatch(aid -> aid.columns().equals(index.columns())))
+        .filter(index ->
+            isOurs(index.name())
+                && !index.isPrimary()
+                && !layout.indexes().contains(index.columns())
+                && layout.aids().stream().noneMatch(aid -> aid.columns().equals(index.columns())))
         .map(index -> "drop index " + new TableName(table.schema(), index.name()))
         .toList();
   }
@@ -209,12 +206,11 @@ final class Indexes {
   void markAll() {
     present.stream()
         .filter(index -> !MARK.matcher(index.name()).find())
-        .forEach(
-            index ->
-                server.execute(
-                    "alter index "
-                        + new TableName(table.schema(), index.name())
-                        + " rename to "
-                        + marked(index.name(), BY_HAND)));
+        .forEach(index ->
+            server.execute(
+                "alter index "
+                    + new TableName(table.schema(), index.name())
+                    + " rename to "
+                    + marked(index.name(), BY_HAND)));
   }
 }

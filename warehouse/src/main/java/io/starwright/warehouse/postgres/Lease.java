@@ -168,11 +168,10 @@ public final class Lease implements AutoCloseable {
   /** Runs a script in the workflow store's schema, unless a table is there that it makes. */
   public void createOnce(String table, String script) {
     if (!has(table)) {
-      ask(
-          own -> {
-            own.script(script);
-            return table;
-          });
+      ask(own -> {
+        own.script(script);
+        return table;
+      });
     }
   }
 
@@ -251,30 +250,28 @@ public final class Lease implements AutoCloseable {
    * processes had open is closed by now.
    */
   public boolean endOthers() {
-    return ask(
-        own -> {
-          own.execute(
-              "update leases set has_ended = true where not has_ended and lease <> ? and"
-                  + " (expires_at < clock_timestamp() or not "
-                  + IS_CONNECTED
-                  + ")",
-              id);
-          return own.texts(
-                  sql("select pg_terminate_backend(t.pid) from {tagged} t join leases l using"
-                          + " (lease) where l.has_ended")
-                      .with("tagged", TAGGED)
-                      .text())
-              .isEmpty();
-        });
+    return ask(own -> {
+      own.execute(
+          "update leases set has_ended = true where not has_ended and lease <> ? and"
+              + " (expires_at < clock_timestamp() or not "
+              + IS_CONNECTED
+              + ")",
+          id);
+      return own.texts(
+              sql("select pg_terminate_backend(t.pid) from {tagged} t join leases l using"
+                      + " (lease) where l.has_ended")
+                  .with("tagged", TAGGED)
+                  .text())
+          .isEmpty();
+    });
   }
 
   /** The processes that are at work, this one among them, the longest there first. */
   public List<Holder> holders() {
-    return ask(
-        own ->
-            own.list(
-                "select lease, node from leases where not has_ended order by lease",
-                row -> new Holder(row.getInt(1), row.getString(2))));
+    return ask(own ->
+        own.list(
+            "select lease, node from leases where not has_ended order by lease",
+            row -> new Holder(row.getInt(1), row.getString(2))));
   }
 
   /**
@@ -363,7 +360,7 @@ public final class Lease implements AutoCloseable {
   private <T> T holding(Duty duty, Supplier<T> work) {
     String key = duty.key();
     // The database cannot tell this process's threads apart.
-    ReentrantLock lock = duties.computeIfAbsent(duty, unused -> new ReentrantLock());
+    ReentrantLock lock = duties.computeIfAbsent(duty, _ -> new ReentrantLock());
     lock.lock();
     try {
       while (ask(own -> own.texts("select 1 where pg_try_advisory_lock(" + key + ")")).isEmpty()) {

@@ -132,26 +132,24 @@ public final class PostgresDatabase implements Database {
         downloaded.add(table);
       }
     }
-    return statement.rewrite(
-        part ->
-            part instanceof Outline.Stored table ? replicas.of(table.name()) : Optional.empty());
+    return statement.rewrite(part ->
+        part instanceof Outline.Stored table ? replicas.of(table.name()) : Optional.empty());
   }
 
   private String forServer(Outline statement) {
     List<Temporary> used = new ArrayList<>();
     String text =
-        statement.rewrite(
-            part -> {
-              if (part instanceof Outline.Work
-                  || (part instanceof Outline.Relation relation
-                      && relation.standsAlone()
-                      && isIncoming(relation))) {
-                Temporary table = send(statement.textOf(part));
-                used.add(table);
-                return Optional.of(table.name());
-              }
-              return Optional.empty();
-            });
+        statement.rewrite(part -> {
+          if (part instanceof Outline.Work
+              || (part instanceof Outline.Relation relation
+                  && relation.standsAlone()
+                  && isIncoming(relation))) {
+            Temporary table = send(statement.textOf(part));
+            used.add(table);
+            return Optional.of(table.name());
+          }
+          return Optional.empty();
+        });
     boolean isOneJoin =
         used.size() == 1
             && statement.whole().stored().stream()
@@ -245,18 +243,17 @@ public final class PostgresDatabase implements Database {
                         column -> "alter " + quote(column.name()) + " " + change.apply(column)));
           }
         };
-    return inTransaction(
-        () -> {
-          alter.accept(column -> "set default " + constants.get(column));
-          long rows =
-              server.copyIn(
-                  table.toString(),
-                  columns.stream().filter(column -> !constants.containsKey(column)).toList(),
-                  workArea,
-                  query);
-          alter.accept(column -> "drop default");
-          return rows;
-        });
+    return inTransaction(() -> {
+      alter.accept(column -> "set default " + constants.get(column));
+      long rows =
+          server.copyIn(
+              table.toString(),
+              columns.stream().filter(column -> !constants.containsKey(column)).toList(),
+              workArea,
+              query);
+      alter.accept(column -> "drop default");
+      return rows;
+    });
   }
 
   /** Runs a statement with a result, whose effect stays whatever becomes of the transaction. */
@@ -335,11 +332,10 @@ public final class PostgresDatabase implements Database {
     String text = forWorkArea(statement);
     statement.whole().work().stream()
         .limit(1)
-        .forEach(
-            table -> {
-              madeOnServer.remove(table);
-              onServer.values().removeIf(copy -> copy.origins().contains(table));
-            });
+        .forEach(table -> {
+          madeOnServer.remove(table);
+          onServer.values().removeIf(copy -> copy.origins().contains(table));
+        });
     return workArea.execute(text, parameters);
   }
 
@@ -403,18 +399,17 @@ public final class PostgresDatabase implements Database {
       T result =
           server
               .channel()
-              .inTransaction(
-                  () -> {
-                    try {
-                      T done = work.get();
-                      afterwards.add(replicas.renewTokens());
-                      server.settle();
-                      return done;
-                    } catch (RuntimeException | Error e) {
-                      server.abandon();
-                      throw e;
-                    }
-                  });
+              .inTransaction(() -> {
+                try {
+                  T done = work.get();
+                  afterwards.add(replicas.renewTokens());
+                  server.settle();
+                  return done;
+                } catch (RuntimeException | Error e) {
+                  server.abandon();
+                  throw e;
+                }
+              });
       afterwards.forEach(Runnable::run);
       return result;
     } catch (RuntimeException | Error e) {

@@ -94,11 +94,10 @@ public final class PostgresHome implements Home {
     try {
       return this
           + " "
-          + ask(
-              server ->
-                  hasLedger(server)
-                      ? server.texts("select token from etl.cache_tokens where name = ''")
-                      : List.of());
+          + ask(server ->
+              hasLedger(server)
+                  ? server.texts("select token from etl.cache_tokens where name = ''")
+                  : List.of());
     } catch (LoadFailure unreachable) {
       return UUID.randomUUID().toString();
     }
@@ -207,11 +206,10 @@ public final class PostgresHome implements Home {
     /** What a hook sets must not reach the load's own statements. */
     @Override
     public void runHook(String script) {
-      database.transaction(
-          () -> {
-            database.runScript(script);
-            database.server().reset();
-          });
+      database.transaction(() -> {
+        database.runScript(script);
+        database.server().reset();
+      });
     }
 
     @Override

@@ -83,10 +83,9 @@ final class PostgresQueries implements UserQueries {
         each(tables, table -> "(" + literal(table.schema()) + ", " + literal(table.name()) + ")");
     server.texts(sql(OUT_OF_REACH).with("tables", allowed).text()).stream()
         .findFirst()
-        .ifPresent(
-            name -> {
-              throw UserQueries.outOfReach(name);
-            });
+        .ifPresent(name -> {
+          throw UserQueries.outOfReach(name);
+        });
   }
 
   @Override

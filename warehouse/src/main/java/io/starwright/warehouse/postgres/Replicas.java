@@ -127,12 +127,11 @@ final class Replicas {
     }
     for (String table : changed) {
       of(table)
-          .ifPresent(
-              copy -> {
-                String token = UUID.randomUUID().toString();
-                server.execute("insert into etl.cache_tokens values (?, ?)", table, token);
-                renewed.put(token, copy);
-              });
+          .ifPresent(copy -> {
+            String token = UUID.randomUUID().toString();
+            server.execute("insert into etl.cache_tokens values (?, ?)", table, token);
+            renewed.put(token, copy);
+          });
     }
     changed.clear();
     return () -> renewed.forEach(this::keep);

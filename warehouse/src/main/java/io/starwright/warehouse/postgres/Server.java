@@ -293,7 +293,7 @@ final class Server implements AutoCloseable {
           0,
           () -> {
             // A trigger can drop rows without a word.
-            long taken = copying(statement, unused -> requireNonNull(copy).endCopy());
+            long taken = copying(statement, _ -> requireNonNull(copy).endCopy());
             if (taken != rows) {
               throw new LoadFailure(
                   rows + " rows were sent to " + table + ", and the server took " + taken + ".");
@@ -329,7 +329,7 @@ final class Server implements AutoCloseable {
     settle();
     return copying(
         statement,
-        unused -> {
+        _ -> {
           int longest = 0;
           try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file), 1 << 16)) {
             CopyOut rows = connection.getCopyAPI().copyOut(statement);

@@ -27,14 +27,13 @@ public record Turns(Lease lease) {
 
   public Optional<Turn> current() {
     return lease
-        .ask(
-            server ->
-                server.list(
-                    "select *, "
-                        + IS_ABANDONED
-                        + " as is_abandoned, 'running' as status, null as error, null as question"
-                        + " from turn where lease is not null",
-                    Turns::read))
+        .ask(server ->
+            server.list(
+                "select *, "
+                    + IS_ABANDONED
+                    + " as is_abandoned, 'running' as status, null as error, null as question"
+                    + " from turn where lease is not null",
+                Turns::read))
         .stream()
         .findFirst();
   }
@@ -104,11 +103,9 @@ public record Turns(Lease lease) {
   /** A text that changes when another process has had a turn, and when this one takes its own. */
   public String stamp() {
     return lease
-        .ask(
-            server ->
-                server.texts(
-                    "select finished + case when lease = ? then 1 else 0 end from turn",
-                    lease.id()))
+        .ask(server ->
+            server.texts(
+                "select finished + case when lease = ? then 1 else 0 end from turn", lease.id()))
         .get(0);
   }
 }

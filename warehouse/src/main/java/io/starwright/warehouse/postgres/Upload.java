@@ -38,8 +38,8 @@ final class Upload {
   }
 
   /**
-   * Takes columns of the query, in {@linkplain Types#shared shared} types, and returns the number
-   * of rows.
+   * Takes columns of the query, in {@linkplain SqlColumn#shared shared} types, and returns the
+   * number of rows.
    */
   static long run(DuckDbDatabase workArea, String query, List<SqlColumn> columns, Sink sink) {
     Upload upload = new Upload(columns, sink);

@@ -59,7 +59,7 @@ final class DependencySearch {
         guesses.entrySet().stream()
             .limit(MOST_DETERMINANTS)
             .flatMap(guess -> verify(guess.getKey(), guess.getValue()).stream())
-            .sorted(Comparator.comparing(one -> rows.columns().indexOf(one.determinant())))
+            .sorted(Comparator.comparingInt(one -> rows.columns().indexOf(one.determinant())))
             .toList();
     if (isCutShort || guesses.size() > MOST_DETERMINANTS) {
       notes.accept("The search for dependencies stopped at its bound, so there may be more.");

@@ -79,21 +79,16 @@ final class InclusionSearch {
     tables.forEach(table -> guessed.addAll(ofSeveralColumns(table)));
     bestMatches().forEach(match -> guessed.add(count(match.child(), match.parent())));
     guessed.stream()
-        .filter(
-            guess ->
-                2 * guess.orphanValues() <= guess.values()
-                    || 2 * guess.orphanRows() <= guess.rows())
+        .filter(guess ->
+            2 * guess.orphanValues() <= guess.values() || 2 * guess.orphanRows() <= guess.rows())
         .filter(guess -> guess.values() > 0)
-        .forEach(
-            guess -> {
-              if (found.stream()
-                  .noneMatch(
-                      known ->
-                          known.table().equals(guess.table())
-                              && known.columns().equals(guess.columns()))) {
-                found.add(guess);
-              }
-            });
+        .forEach(guess -> {
+          if (found.stream()
+              .noneMatch(known ->
+                  known.table().equals(guess.table()) && known.columns().equals(guess.columns()))) {
+            found.add(guess);
+          }
+        });
     return List.copyOf(found);
   }
 
@@ -104,10 +99,9 @@ final class InclusionSearch {
           .filter(parent -> parent.profile().shortName().equals(key.parent()))
           .filter(parent -> parent.rows().columns().containsAll(key.parentColumns()))
           .filter(parent -> table.rows().columns().containsAll(key.columns()))
-          .forEach(
-              parent ->
-                  found.add(
-                      count(new End(table, key.columns()), new End(parent, key.parentColumns()))));
+          .forEach(parent ->
+              found.add(
+                  count(new End(table, key.columns()), new End(parent, key.parentColumns()))));
     }
     return found;
   }
@@ -173,24 +167,21 @@ final class InclusionSearch {
                   .with("rows", parent.table().rows().whole())
                   .text(),
               row -> Map.entry(row.getInt(1), row.getDouble(2)))
-          .forEach(
-              hits ->
-                  match(children.get(hits.getKey()), parent, hits.getValue())
-                      .ifPresent(
-                          match ->
-                              matches
-                                  .computeIfAbsent(hits.getKey(), none -> new ArrayList<>())
-                                  .add(match)));
+          .forEach(hits ->
+              match(children.get(hits.getKey()), parent, hits.getValue())
+                  .ifPresent(match ->
+                      matches
+                          .computeIfAbsent(hits.getKey(), none -> new ArrayList<>())
+                          .add(match)));
     }
     return matches.values().stream()
-        .map(
-            candidates ->
-                Collections.max(
-                    candidates,
-                    Comparator.comparing(Match::kinship)
-                        .thenComparing(match -> match.parent().isMainKey())
-                        .thenComparing(Match::share)
-                        .thenComparing(match -> -match.parent().profile().rows())))
+        .map(candidates ->
+            Collections.max(
+                candidates,
+                Comparator.comparing(Match::kinship)
+                    .thenComparing(match -> match.parent().isMainKey())
+                    .thenComparingDouble(Match::share)
+                    .thenComparingLong(match -> -match.parent().profile().rows())))
         .toList();
   }
 
@@ -198,9 +189,8 @@ final class InclusionSearch {
     boolean isInteger = end.column().type().equals(ColumnType.INTEGER);
     return requireNonNull(end.table().samples().get(end.columns().get(0))).stream()
         .filter(value -> !isInteger || !NullWords.isPossible(value))
-        .map(
-            value ->
-                isInteger && value.endsWith(".0") ? value.substring(0, value.length() - 2) : value)
+        .map(value ->
+            isInteger && value.endsWith(".0") ? value.substring(0, value.length() - 2) : value)
         .toList();
   }
 

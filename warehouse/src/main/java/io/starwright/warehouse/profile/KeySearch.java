@@ -76,7 +76,7 @@ final class KeySearch {
             .filter(name -> !holdsKey(List.of(name)))
             .sorted(Comparator.comparing(name -> !name.equals(SourceTable.FILE_TIME_COLUMN)))
             .limit(MOST_COLUMNS)
-            .sorted(Comparator.comparing(rows.columns()::indexOf))
+            .sorted(Comparator.comparingInt(rows.columns()::indexOf))
             .toList();
     if (!composites(parts, longest) && keys.isEmpty()) {
       notes.accept("The search for a key of several columns stopped at its bound.");
@@ -129,12 +129,11 @@ final class KeySearch {
     for (int size = 2; size <= longest && keys.size() == before; size++) {
       combinations =
           combinations.stream()
-              .flatMap(
-                  start ->
-                      parts
-                          .subList(parts.indexOf(start.get(start.size() - 1)) + 1, parts.size())
-                          .stream()
-                          .map(next -> concat(start, List.of(next))))
+              .flatMap(start ->
+                  parts
+                      .subList(parts.indexOf(start.get(start.size() - 1)) + 1, parts.size())
+                      .stream()
+                      .map(next -> concat(start, List.of(next))))
               .toList();
       for (List<String> combination : likeliestFirst(combinations)) {
         if (keys.size() - before < MOST_COMPOSITE_KEYS
@@ -157,12 +156,11 @@ final class KeySearch {
             .filter(name -> NameWords.of(name).isIdentifier())
             .collect(toSet());
     return combinations.stream()
-        .filter(
-            combination ->
-                combination.stream()
-                        .mapToDouble(name -> (double) measured(name).profile().distinct())
-                        .reduce(1, (a, b) -> a * b)
-                    >= rows.measured().count())
+        .filter(combination ->
+            combination.stream()
+                    .mapToDouble(name -> (double) measured(name).profile().distinct())
+                    .reduce(1, (a, b) -> a * b)
+                >= rows.measured().count())
         .sorted(
             Comparator.<List<String>>comparingLong(
                     combination -> -combination.stream().filter(identifiers::contains).count())

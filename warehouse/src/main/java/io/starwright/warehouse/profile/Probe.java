@@ -122,13 +122,12 @@ final class Probe {
       previous[row[position]] = row;
     }
     return columns.stream()
-        .filter(
-            column ->
-                // One odd row differs from the row before it and from the one after.
-                differSeldom(
-                    pairs,
-                    table.columns().indexOf(column),
-                    2 + 2.5 * tolerance.applyAsDouble(column) * pairs.size()))
+        .filter(column ->
+            // One odd row differs from the row before it and from the one after.
+            differSeldom(
+                pairs,
+                table.columns().indexOf(column),
+                2 + 2.5 * tolerance.applyAsDouble(column) * pairs.size()))
         .toList();
   }
 

@@ -84,15 +84,14 @@ record SpreadMeter(Database database, String measures, ColumnType type) {
             row -> List.of(row.getDouble(1), row.getDouble(2), row.getDouble(3), row.getDouble(4)),
             range.mean())
         .stream()
-        .map(
-            found ->
-                new Spread(
-                    type.isTime() ? spell(range.mean()) : rounded(range.mean()),
-                    found.get(0) / (type.isTime() ? SECONDS_A_DAY : 1),
-                    spell(found.get(1)),
-                    spell(found.get(2)),
-                    spell(found.get(3)),
-                    histogram(range)))
+        .map(found ->
+            new Spread(
+                type.isTime() ? spell(range.mean()) : rounded(range.mean()),
+                found.get(0) / (type.isTime() ? SECONDS_A_DAY : 1),
+                spell(found.get(1)),
+                spell(found.get(2)),
+                spell(found.get(3)),
+                histogram(range)))
         .findFirst()
         .orElseThrow();
   }
@@ -116,12 +115,11 @@ record SpreadMeter(Database database, String measures, ColumnType type) {
             width)
         .forEach(count -> rows[Math.min(count.getKey(), rows.length - 1)] += count.getValue());
     return IntStream.range(0, rows.length)
-        .mapToObj(
-            i ->
-                new Bucket(
-                    spell(range.min() + i * width),
-                    spell(Math.min(range.max(), range.min() + (i + 1) * width - step)),
-                    rows[i]))
+        .mapToObj(i ->
+            new Bucket(
+                spell(range.min() + i * width),
+                spell(Math.min(range.max(), range.min() + (i + 1) * width - step)),
+                rows[i]))
         .toList();
   }
 

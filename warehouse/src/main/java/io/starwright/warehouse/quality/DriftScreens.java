@@ -98,13 +98,11 @@ record DriftScreens(Workspace workspace, Target target, Feed feed) {
   private static Optional<String> compare(Drift rule, double now, List<Double> earlier) {
     long alike =
         earlier.stream()
-            .filter(
-                then -> {
-                  double allowed =
-                      Math.max(rule.tolerance(), Math.abs(then) * rule.percent() / 100);
-                  // Doubles take 0.15 - 0.1 for a little over 0.05.
-                  return Math.abs(now - then) <= allowed + Math.abs(then) * 1e-9;
-                })
+            .filter(then -> {
+              double allowed = Math.max(rule.tolerance(), Math.abs(then) * rule.percent() / 100);
+              // Doubles take 0.15 - 0.1 for a little over 0.05.
+              return Math.abs(now - then) <= allowed + Math.abs(then) * 1e-9;
+            })
             .count();
     if (alike >= PRECEDENTS) {
       return Optional.empty();

@@ -122,23 +122,22 @@ public record ErrorEvents(Workspace workspace, String targetId, Batch batch) {
                 SqlColumn.parse("_screen integer, _screened bigint, _drift varchar"),
                 columns.subList(1, columns.size())),
             screens.stream()
-                .map(
-                    screen ->
-                        Arrays.<@Nullable Object>asList(
-                            screens.indexOf(screen),
-                            screen.kind() != Screen.Kind.DRIFT
-                                ? batch.read()
-                                : drifts.containsKey(screen) ? 1L : 0L,
-                            drifts.getOrDefault(screen, Optional.empty()).orElse(null),
-                            targetId,
-                            feed.table(),
-                            feed.name(),
-                            screen.name(),
-                            Screen.word(screen.kind()),
-                            Screen.word(screen.category()),
-                            Screen.word(screen.severity()),
-                            Screen.word(screen.action()),
-                            screen.rule().describe()))
+                .map(screen ->
+                    Arrays.<@Nullable Object>asList(
+                        screens.indexOf(screen),
+                        screen.kind() != Screen.Kind.DRIFT
+                            ? batch.read()
+                            : drifts.containsKey(screen) ? 1L : 0L,
+                        drifts.getOrDefault(screen, Optional.empty()).orElse(null),
+                        targetId,
+                        feed.table(),
+                        feed.name(),
+                        screen.name(),
+                        Screen.word(screen.kind()),
+                        Screen.word(screen.category()),
+                        Screen.word(screen.severity()),
+                        Screen.word(screen.action()),
+                        screen.rule().describe()))
                 .toList());
   }
 

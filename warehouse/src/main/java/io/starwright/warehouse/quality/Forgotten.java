@@ -80,10 +80,9 @@ public final class Forgotten {
             .toList();
     fields.stream()
         .filter(field -> field.isDeclared() && Column.find(lasting, field.name()).isEmpty())
-        .forEach(
-            field ->
-                values.put(
-                    field.name(), "case when not _forgotten then " + quote(field.name()) + " end"));
+        .forEach(field ->
+            values.put(
+                field.name(), "case when not _forgotten then " + quote(field.name()) + " end"));
     Database database = workspace.database();
     SelectList columns = SelectList.of(database, rows);
     Map<String, String> withRecord = new HashMap<>(values);

@@ -297,12 +297,9 @@ public final class Intake {
             feed.name(),
             latest.values().stream()
                 .filter(file -> isWhole ? file.loadId() == lastLoad : ids.contains(file.id()))
-                .map(
-                    file ->
-                        (isWhole || feed.hasCompleteFiles()
-                                ? file.withSignature("corrected")
-                                : file)
-                            .inLoad(workspace.load().id()))
+                .map(file ->
+                    (isWhole || feed.hasCompleteFiles() ? file.withSignature("corrected") : file)
+                        .inLoad(workspace.load().id()))
                 .toList());
   }
 

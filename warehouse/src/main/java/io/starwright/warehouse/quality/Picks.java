@@ -96,10 +96,9 @@ final class Picks {
       }
       String order = order(rule, block, count);
       picked(block)
-          .forEach(
-              field ->
-                  values.put(
-                      field.name(), "first(" + quote(field.name()) + " order by " + order + ")"));
+          .forEach(field ->
+              values.put(
+                  field.name(), "first(" + quote(field.name()) + " order by " + order + ")"));
     }
     if (feed.sourceFields().stream().anyMatch(field -> field.name().equals(Field.CHANGED_AT))) {
       values.put(Field.CHANGED_AT, "max(" + Field.CHANGED_AT + ")");
@@ -132,11 +131,10 @@ final class Picks {
                     concat(
                         List.of(names(group)),
                         values.entrySet().stream()
-                            .map(
-                                value ->
-                                    value.getValue()
-                                        + " as _pick"
-                                        + feed.fieldNames().indexOf(value.getKey()))
+                            .map(value ->
+                                value.getValue()
+                                    + " as _pick"
+                                    + feed.fieldNames().indexOf(value.getKey()))
                             .toList())))
             .with("counts", String.join(", ", counts))
             .with("rivals", rivals)

@@ -69,11 +69,10 @@ final class RowDecisions {
   /** Puts corrections in the place of the staged rows that they correct. */
   Rows correct(Rows staged) {
     return corrections(staged, PLACE)
-        .map(
-            corrected ->
-                new Rows(
-                    unionAll(List.of(staged(without(staged, corrected, PLACE)), staged(corrected))),
-                    staged.count()))
+        .map(corrected ->
+            new Rows(
+                unionAll(List.of(staged(without(staged, corrected, PLACE)), staged(corrected))),
+                staged.count()))
         .orElse(staged);
   }
 
@@ -138,13 +137,10 @@ final class RowDecisions {
    */
   Optional<Rows> correctionsOfMixed(Rows mixed) {
     return corrections(mixed, concat(Batch.ROW, List.of("_as_of")))
-        .map(
-            corrected ->
-                database.work(
-                    "corrected",
-                    "select * from "
-                        + within(corrected, mixed, concat(Batch.ROW, feed.key()))
-                        + " c"));
+        .map(corrected ->
+            database.work(
+                "corrected",
+                "select * from " + within(corrected, mixed, concat(Batch.ROW, feed.key())) + " c"));
   }
 
   /** Waiting rows, less those that corrections of their entries take the place of. */
@@ -231,26 +227,25 @@ final class RowDecisions {
    */
   void setAsideDiscarded() {
     standing(Action.DISCARD)
-        .ifPresent(
-            decisions -> {
-              Rows met =
-                  meet("(select *, 0 as _decision_id from " + batch.remaining() + " r)", decisions);
-              // A row that waited stays ready to load, in case the decision is withdrawn.
-              for (Batch.Cause cause :
-                  met.isEmpty()
-                      ? List.<Batch.Cause>of()
-                      : List.of(Batch.Cause.DISCARDED, Batch.Cause.DISCARDED_WHILE_WAITING)) {
-                batch.quarantine(
-                    cause,
-                    "(select * from "
-                        + met
-                        + " where (_kind in "
-                        + Ledger.WAITING_KINDS
-                        + ") = "
-                        + (cause == Batch.Cause.DISCARDED_WHILE_WAITING)
-                        + ")");
-              }
-            });
+        .ifPresent(decisions -> {
+          Rows met =
+              meet("(select *, 0 as _decision_id from " + batch.remaining() + " r)", decisions);
+          // A row that waited stays ready to load, in case the decision is withdrawn.
+          for (Batch.Cause cause :
+              met.isEmpty()
+                  ? List.<Batch.Cause>of()
+                  : List.of(Batch.Cause.DISCARDED, Batch.Cause.DISCARDED_WHILE_WAITING)) {
+            batch.quarantine(
+                cause,
+                "(select * from "
+                    + met
+                    + " where (_kind in "
+                    + Ledger.WAITING_KINDS
+                    + ") = "
+                    + (cause == Batch.Cause.DISCARDED_WHILE_WAITING)
+                    + ")");
+          }
+        });
   }
 
   /**
@@ -322,13 +317,12 @@ final class RowDecisions {
       field.sourceNames().stream()
           .filter(decided::contains)
           .findFirst()
-          .ifPresent(
-              name ->
-                  conditions.putIfAbsent(
-                      name,
-                      bare.apply(DuckDb.jsonValue("d.source_values", name))
-                          + " is not distinct from "
-                          + bare.apply(DuckDb.jsonValue("r._content", field.label()))));
+          .ifPresent(name ->
+              conditions.putIfAbsent(
+                  name,
+                  bare.apply(DuckDb.jsonValue("d.source_values", name))
+                      + " is not distinct from "
+                      + bare.apply(DuckDb.jsonValue("r._content", field.label()))));
     }
     return conditions.isEmpty()
         ? Optional.empty()

@@ -76,18 +76,15 @@ public final class Screening {
                         + " r where _file in ("
                         + each(news, file -> String.valueOf(file.id()))
                         + "))");
-    drifts.forEach(
-        (screen, finding) ->
-            finding.ifPresent(
-                text -> {
-                  Findings.ScreenHit hit =
-                      new Findings.ScreenHit(feed.table(), screen, 0, List.of(text));
-                  workspace.findings().add(hit);
-                  // No row carries the tag, so nobody would come across it.
-                  if (screen.action() == Screen.Action.TAG) {
-                    workspace.findings().warn(hit.describe());
-                  }
-                }));
+    drifts.forEach((screen, finding) ->
+        finding.ifPresent(text -> {
+          Findings.ScreenHit hit = new Findings.ScreenHit(feed.table(), screen, 0, List.of(text));
+          workspace.findings().add(hit);
+          // No row carries the tag, so nobody would come across it.
+          if (screen.action() == Screen.Action.TAG) {
+            workspace.findings().warn(hit.describe());
+          }
+        }));
   }
 
   void screenRows() {

@@ -77,11 +77,9 @@ public final class SourceColumns {
                       "headers",
                       Ledger.SOURCE_COLUMNS.valueColumns(),
                       changed.stream()
-                          .map(
-                              table ->
-                                  List.of(
-                                      table,
-                                      String.join(SEPARATOR, requireNonNull(latest.get(table)))))
+                          .map(table ->
+                              List.of(
+                                  table, String.join(SEPARATOR, requireNonNull(latest.get(table)))))
                           .toList()));
     }
   }

@@ -34,13 +34,12 @@ record Unreadable(Database database, Batch batch, String fileNames) {
     }
     String emptyKey =
         feed.key().stream()
-            .map(
-                part ->
-                    ", case when "
-                        + quote(part)
-                        + " is null then "
-                        + literal(feed.field(part).label() + ": the key is empty")
-                        + " end")
+            .map(part ->
+                ", case when "
+                    + quote(part)
+                    + " is null then "
+                    + literal(feed.field(part).label() + ": the key is empty")
+                    + " end")
             .collect(joining());
     long unreadable =
         batch.quarantine(

@@ -68,9 +68,8 @@ final class Atlas {
 
   List<Join> joinsOf(Fact fact) {
     return attributesOf(fact).stream()
-        .filter(
-            attribute ->
-                attribute.through() != null && attribute.column().equals(attribute.through().key()))
+        .filter(attribute ->
+            attribute.through() != null && attribute.column().equals(attribute.through().key()))
         .flatMap(key -> Stream.ofNullable(key.through()))
         .toList();
   }

@@ -67,16 +67,14 @@ final class FromClause {
     }
     this.fact =
         project.facts().stream()
-            .filter(
-                candidate ->
-                    tables.values().stream().anyMatch(table -> names(table, candidate.table())))
+            .filter(candidate ->
+                tables.values().stream().anyMatch(table -> names(table, candidate.table())))
             .findFirst()
             .orElseThrow(FromClause::noStar);
     conditions.stream().filter(Phrase::isEquality).forEach(this::equate);
     tables.keySet().stream()
-        .filter(
-            alias ->
-                names(requireNonNull(tables.get(alias)), fact.table()) && !outer.containsKey(alias))
+        .filter(alias ->
+            names(requireNonNull(tables.get(alias)), fact.table()) && !outer.containsKey(alias))
         .findFirst()
         .ifPresent(alias -> places.put(alias, Optional.empty()));
     List<Join> joins = atlas.joinsOf(fact);
@@ -172,9 +170,8 @@ final class FromClause {
     List<String> owners =
         atlas.attributesOf(fact).stream()
             .filter(attribute -> attribute.column().equalsIgnoreCase(column))
-            .map(
-                attribute ->
-                    attribute.through() == null ? fact.table() : attribute.through().table())
+            .map(attribute ->
+                attribute.through() == null ? fact.table() : attribute.through().table())
             .toList();
     return tables.entrySet().stream()
         .filter(table -> owners.stream().anyMatch(owner -> names(table.getValue(), owner)))
@@ -207,19 +204,17 @@ final class FromClause {
       return;
     }
     joins.stream()
-        .filter(
-            join ->
-                Optional.ofNullable(join.from()).equals(places.get(equality.table()))
-                    && join.column().equalsIgnoreCase(equality.column())
-                    && join.key().equalsIgnoreCase(equality.otherColumn())
-                    && names(table, join.table()))
+        .filter(join ->
+            Optional.ofNullable(join.from()).equals(places.get(equality.table()))
+                && join.column().equalsIgnoreCase(equality.column())
+                && join.key().equalsIgnoreCase(equality.otherColumn())
+                && names(table, join.table()))
         .findFirst()
-        .ifPresent(
-            join -> {
-              places.put(equality.otherTable(), Optional.of(join));
-              conditions.remove(equality.condition());
-              mustJoin.remove(equality.condition());
-            });
+        .ifPresent(join -> {
+          places.put(equality.otherTable(), Optional.of(join));
+          conditions.remove(equality.condition());
+          mustJoin.remove(equality.condition());
+        });
   }
 
   private boolean names(Table written, String table) {
@@ -269,10 +264,9 @@ final class FromClause {
                 .toList();
     List<Attribute> found =
         atlas.attributesOf(fact).stream()
-            .filter(
-                attribute ->
-                    attribute.column().equalsIgnoreCase(parts.get(parts.size() - 1))
-                        && candidates.contains(Optional.ofNullable(attribute.through())))
+            .filter(attribute ->
+                attribute.column().equalsIgnoreCase(parts.get(parts.size() - 1))
+                    && candidates.contains(Optional.ofNullable(attribute.through())))
             .map(Attribute::nearest)
             .distinct()
             .toList();

@@ -149,11 +149,10 @@ final class Navigator {
   private void requireNoShadow(SqlWords query) {
     Set<String> tables =
         project.aggregates().stream()
-            .flatMap(
-                aggregate ->
-                    Stream.concat(
-                        Stream.of(aggregate.fact().table()),
-                        atlas.joinsOf(aggregate.fact()).stream().map(Join::table)))
+            .flatMap(aggregate ->
+                Stream.concat(
+                    Stream.of(aggregate.fact().table()),
+                    atlas.joinsOf(aggregate.fact()).stream().map(Join::table)))
             .map(table -> table.toLowerCase(Locale.ROOT))
             .collect(toSet());
     List<String> tokens = query.spelling();
@@ -207,19 +206,15 @@ final class Navigator {
     Answer smallest =
         answers.stream()
             .min(
-                Comparator.comparing(
-                    answer ->
-                        sizes.computeIfAbsent(answer, counted -> database.count(counted.groups()))))
-            .orElseThrow(
-                () ->
-                    new NotUnderstood(
-                        obstacles.isEmpty()
-                            ? select.fact().table() + " has no aggregate"
-                            : obstacles.entrySet().stream()
-                                .map(
-                                    one ->
-                                        one.getKey() + " in " + String.join(", ", one.getValue()))
-                                .collect(joining("; "))));
+                Comparator.comparing(answer ->
+                    sizes.computeIfAbsent(answer, counted -> database.count(counted.groups()))))
+            .orElseThrow(() ->
+                new NotUnderstood(
+                    obstacles.isEmpty()
+                        ? select.fact().table() + " has no aggregate"
+                        : obstacles.entrySet().stream()
+                            .map(one -> one.getKey() + " in " + String.join(", ", one.getValue()))
+                            .collect(joining("; "))));
     used.add(smallest.aggregate());
     return text.substring(0, start) + smallest.sql() + text.substring(end);
   }

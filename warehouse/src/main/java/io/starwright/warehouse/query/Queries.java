@@ -88,7 +88,7 @@ public final class Queries {
     CompletableFuture<Boolean> isLate =
         new CompletableFuture<Boolean>()
             .completeOnTimeout(true, longest.toMillis(), TimeUnit.MILLISECONDS);
-    CompletableFuture<Void> unused = isLate.thenRun(database::cancel);
+    CompletableFuture<Void> _ = isLate.thenRun(database::cancel);
     try {
       String statement = withoutSemicolon(query);
       queries.requireHarmless(statement);

@@ -110,16 +110,14 @@ final class Rollup {
     return join == null
         ? groupedOn(attribute)
         : groupedOn(attribute)
-            .or(
-                () ->
-                    find(join.start())
-                        .map(
-                            key ->
-                                joined(
-                                    join,
-                                    tableOf(join),
-                                    alias -> alias + "." + quote(join.key()) + " = " + key,
-                                    attribute)))
+            .or(() ->
+                find(join.start())
+                    .map(key ->
+                        joined(
+                            join,
+                            tableOf(join),
+                            alias -> alias + "." + quote(join.key()) + " = " + key,
+                            attribute)))
             .or(() -> fromCalendar(join, attribute));
   }
 

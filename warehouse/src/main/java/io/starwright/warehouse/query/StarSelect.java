@@ -73,9 +73,8 @@ final class StarSelect {
     }
     this.having = PhraseReader.read(select.getHaving());
     requireNonNullElse(select.getOrderByElements(), List.<OrderByElement>of())
-        .forEach(
-            item ->
-                order.add(new Item(listed(item.getExpression()), PhraseReader.direction(item))));
+        .forEach(item ->
+            order.add(new Item(listed(item.getExpression()), PhraseReader.direction(item))));
 
     List<Phrase> outputs = concat(items, order).stream().map(Item::value).toList();
     boolean hasTotals = outputs.stream().anyMatch(value -> !value.all(Phrase.Call.class).isEmpty());
@@ -132,11 +131,10 @@ final class StarSelect {
         };
     List<Item> named =
         IntStream.range(0, items.size())
-            .mapToObj(
-                i ->
-                    items.get(i).suffix().isEmpty()
-                        ? new Item(items.get(i).value(), " as " + quote(names.get(i)))
-                        : items.get(i))
+            .mapToObj(i ->
+                items.get(i).suffix().isEmpty()
+                    ? new Item(items.get(i).value(), " as " + quote(names.get(i)))
+                    : items.get(i))
             .toList();
     String where =
         " where "
@@ -150,7 +148,7 @@ final class StarSelect {
                 afterGrouping,
                 value -> isOutput(value, names) ? value.sql() : afterGrouping.apply(value));
     // The rows must have each column that the clauses ask for, which a first pass makes known.
-    String unused = text.apply("");
+    var _ = text.apply("");
     return text.apply(rows.get());
   }
 
@@ -239,9 +237,8 @@ final class StarSelect {
     }
     String value = condition.pieces().get(2).sql();
     return from.find(name)
-        .filter(
-            column ->
-                value.startsWith("'")
-                    || (value.matches("\\d{1,18}") && column.type().equals(ColumnType.INTEGER)));
+        .filter(column ->
+            value.startsWith("'")
+                || (value.matches("\\d{1,18}") && column.type().equals(ColumnType.INTEGER)));
   }
 }

@@ -40,10 +40,9 @@ final class LoadDays {
   /** Sums amounts by the day of the load that each belongs to. */
   NavigableMap<LocalDate, Long> byDay(Map<Integer, Long> byLoad) {
     NavigableMap<LocalDate, Long> days = new TreeMap<>();
-    byLoad.forEach(
-        (load, amount) ->
-            Optional.ofNullable(dayOfLoad.get(load))
-                .ifPresent(day -> days.merge(day, amount, Long::sum)));
+    byLoad.forEach((load, amount) ->
+        Optional.ofNullable(dayOfLoad.get(load))
+            .ifPresent(day -> days.merge(day, amount, Long::sum)));
     return days;
   }
 

@@ -159,13 +159,11 @@ public record Sizing(@Nullable Load newest, List<TableSize> tables, long ledgerB
 
   private static Optional<TableSize.Growth> inStep(long rows, @Nullable TableSize base) {
     return Optional.ofNullable(base)
-        .flatMap(
-            size ->
-                size.growth()
-                    .map(TableSize.Growth::rows)
-                    .map(
-                        rate ->
-                            new Rate(rate.perDay() * rows / Math.max(1, size.rows()), rate.days())))
+        .flatMap(size ->
+            size.growth()
+                .map(TableSize.Growth::rows)
+                .map(
+                    rate -> new Rate(rate.perDay() * rows / Math.max(1, size.rows()), rate.days())))
         .map(rate -> new TableSize.Growth(rate, TableSize.Basis.IN_STEP));
   }
 

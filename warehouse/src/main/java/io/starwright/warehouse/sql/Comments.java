@@ -49,14 +49,13 @@ public record Comments(Map<String, String> texts) {
   /** The statements that set them, which every warehouse knows. */
   public List<String> statements(TableName table) {
     return texts.entrySet().stream()
-        .map(
-            comment ->
-                "comment on "
-                    + (comment.getKey().equals(TABLE)
-                        ? "table " + table
-                        : "column " + table + "." + quote(comment.getKey()))
-                    + " is "
-                    + (comment.getValue().isEmpty() ? "null" : literal(comment.getValue())))
+        .map(comment ->
+            "comment on "
+                + (comment.getKey().equals(TABLE)
+                    ? "table " + table
+                    : "column " + table + "." + quote(comment.getKey()))
+                + " is "
+                + (comment.getValue().isEmpty() ? "null" : literal(comment.getValue())))
         .toList();
   }
 }

@@ -210,11 +210,10 @@ public interface Database extends AutoCloseable {
 
   /** Does all of the work or none of it. Inside another transaction, it is part of that. */
   default void transaction(Runnable work) {
-    inTransaction(
-        () -> {
-          work.run();
-          return this;
-        });
+    inTransaction(() -> {
+      work.run();
+      return this;
+    });
   }
 
   <T> T inTransaction(Supplier<T> work);

@@ -91,12 +91,11 @@ record DuckDbCatalog(Database database) implements Catalog {
                 "blocks",
                 unionAll(
                     tables.stream()
-                        .map(
-                            table ->
-                                "select unnest(list_append(additional_block_ids, block_id)) as"
-                                    + " block from pragma_storage_info("
-                                    + literal(table.toString())
-                                    + ")")
+                        .map(table ->
+                            "select unnest(list_append(additional_block_ids, block_id)) as"
+                                + " block from pragma_storage_info("
+                                + literal(table.toString())
+                                + ")")
                         .toList()))
             .text());
   }

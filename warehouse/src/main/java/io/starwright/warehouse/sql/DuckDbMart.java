@@ -46,19 +46,18 @@ public final class DuckDbMart implements MartConnection {
   @Override
   public Optional<Relation> find(TableName name) {
     return Optional.ofNullable(database.catalog().tables().get(name.folded()))
-        .map(
-            table ->
-                new Relation(
-                    table.columns(),
-                    String.join(
-                        "",
-                        channel()
-                            .texts(
-                                "select coalesce(comment, '') from duckdb_tables() where"
-                                    + " database_name = current_database() and schema_name = ? and"
-                                    + " table_name = ?",
-                                table.name().schema(),
-                                table.name().name()))));
+        .map(table ->
+            new Relation(
+                table.columns(),
+                String.join(
+                    "",
+                    channel()
+                        .texts(
+                            "select coalesce(comment, '') from duckdb_tables() where"
+                                + " database_name = current_database() and schema_name = ? and"
+                                + " table_name = ?",
+                            table.name().schema(),
+                            table.name().name()))));
   }
 
   @Override

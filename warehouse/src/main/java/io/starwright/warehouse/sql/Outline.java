@@ -116,11 +116,8 @@ public final class Outline {
           .append(
               replacement
                   .apply(part)
-                  .orElseGet(
-                      () ->
-                          part instanceof Relation inner
-                              ? rewrite(inner, replacement)
-                              : textOf(part)));
+                  .orElseGet(() ->
+                      part instanceof Relation inner ? rewrite(inner, replacement) : textOf(part)));
       copied = part.end();
     }
     return result.append(text, copied, relation.end()).toString();

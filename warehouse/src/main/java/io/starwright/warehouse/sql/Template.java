@@ -28,9 +28,8 @@ public final class Template {
   public String text() {
     return PLACEHOLDER
         .matcher(text)
-        .replaceAll(
-            placeholder ->
-                Matcher.quoteReplacement(
-                    requireNonNull(pieces.get(placeholder.group(1)), placeholder.group())));
+        .replaceAll(placeholder ->
+            Matcher.quoteReplacement(
+                requireNonNull(pieces.get(placeholder.group(1)), placeholder.group())));
   }
 }

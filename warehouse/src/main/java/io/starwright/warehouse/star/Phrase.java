@@ -73,11 +73,10 @@ public record Phrase(List<Piece> pieces) {
   /** Its text, with other text in the place of names and calls. */
   public String sql(Function<Name, String> names, Function<Call, String> calls) {
     return pieces.stream()
-        .map(
-            piece ->
-                piece instanceof Name name
-                    ? names.apply(name)
-                    : piece instanceof Call call ? calls.apply(call) : piece.sql())
+        .map(piece ->
+            piece instanceof Name name
+                ? names.apply(name)
+                : piece instanceof Call call ? calls.apply(call) : piece.sql())
         .collect(joining(" "));
   }
 
@@ -95,10 +94,9 @@ public record Phrase(List<Piece> pieces) {
   public Optional<Choice> asChoice() {
     List<Integer> marks =
         IntStream.range(0, pieces.size())
-            .filter(
-                i ->
-                    pieces.get(i) instanceof Syntax word
-                        && word.sql().matches("case|when|then|else|end"))
+            .filter(i ->
+                pieces.get(i) instanceof Syntax word
+                    && word.sql().matches("case|when|then|else|end"))
             .boxed()
             .toList();
     String shape = marks.stream().map(i -> pieces.get(i).sql()).collect(joining(" "));
@@ -148,6 +146,6 @@ public record Phrase(List<Piece> pieces) {
           : List.of(this);
     }
     terms.addAll(new Phrase(pieces.subList(start, pieces.size())).conjuncts());
-    return terms;
+    return List.copyOf(terms);
   }
 }

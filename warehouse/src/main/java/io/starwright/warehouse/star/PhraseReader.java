@@ -163,63 +163,61 @@ public final class PhraseReader {
   }
 
   private boolean addOperation(Expression node) {
-    if (node instanceof BinaryExpression operation) {
-      add(
-          operation.getLeftExpression(),
-          operation instanceof LikeExpression like
-              ? (like.isNot() ? "not " : "") + like.getLikeKeyWord()
-              : operation.getStringExpression().strip(),
-          operation.getRightExpression());
-    } else if (node instanceof ParenthesedExpressionList<?> list) {
-      add("(");
-      addAll(list);
-      add(")");
-    } else if (node instanceof ExpressionList<?> list) {
-      addAll(list);
-    } else if (node instanceof SignedExpression signed) {
-      add(String.valueOf(signed.getSign()), signed.getExpression());
-    } else if (node instanceof CaseExpression choice) {
-      add("case", choice.getSwitchExpression());
-      choice
-          .getWhenClauses()
-          .forEach(when -> add("when", when.getWhenExpression(), "then", when.getThenExpression()));
-      add(choice.getElseExpression() == null ? "" : "else", choice.getElseExpression(), "end");
-    } else if (node instanceof CastExpression cast) {
-      addCast(cast);
-    } else if (node instanceof ExtractExpression extract) {
-      add("extract", "(", extract.getName(), "from", extract.getExpression(), ")");
-    } else if (node instanceof TrimFunction trim) {
-      add("trim", "(", trim.getExpression(), ")");
-    } else if (node instanceof Function function) {
-      addCall(function);
-    } else if (node instanceof AnalyticExpression analytic) {
-      addCall(analytic);
-    } else {
-      return false;
+    switch (node) {
+      case BinaryExpression operation ->
+          add(
+              operation.getLeftExpression(),
+              operation instanceof LikeExpression like
+                  ? (like.isNot() ? "not " : "") + like.getLikeKeyWord()
+                  : operation.getStringExpression().strip(),
+              operation.getRightExpression());
+      case ParenthesedExpressionList<?> list -> {
+        add("(");
+        addAll(list);
+        add(")");
+      }
+      case ExpressionList<?> list -> addAll(list);
+      case SignedExpression signed -> add(String.valueOf(signed.getSign()), signed.getExpression());
+      case CaseExpression choice -> {
+        add("case", choice.getSwitchExpression());
+        choice
+            .getWhenClauses()
+            .forEach(
+                when -> add("when", when.getWhenExpression(), "then", when.getThenExpression()));
+        add(choice.getElseExpression() == null ? "" : "else", choice.getElseExpression(), "end");
+      }
+      case CastExpression cast -> addCast(cast);
+      case ExtractExpression extract ->
+          add("extract", "(", extract.getName(), "from", extract.getExpression(), ")");
+      case TrimFunction trim -> add("trim", "(", trim.getExpression(), ")");
+      case Function function -> addCall(function);
+      case AnalyticExpression analytic -> addCall(analytic);
+      default -> {
+        return false;
+      }
     }
     return true;
   }
 
   private boolean addTest(Expression node) {
-    if (node instanceof NotExpression negation) {
-      add("not", negation.getExpression());
-    } else if (node instanceof IsNullExpression test) {
-      add(test.getLeftExpression(), "is", not(test.isNot()), "null");
-    } else if (node instanceof IsBooleanExpression test) {
-      add(test.getLeftExpression(), "is", not(test.isNot()), String.valueOf(test.isTrue()));
-    } else if (node instanceof Between range) {
-      add(
-          range.getLeftExpression(),
-          not(range.isNot()),
-          "between",
-          range.getBetweenExpressionStart(),
-          "and",
-          range.getBetweenExpressionEnd());
-    } else if (node instanceof InExpression in
-        && in.getRightExpression() instanceof ParenthesedExpressionList) {
-      add(in.getLeftExpression(), not(in.isNot()), "in", in.getRightExpression());
-    } else {
-      return false;
+    switch (node) {
+      case NotExpression negation -> add("not", negation.getExpression());
+      case IsNullExpression test -> add(test.getLeftExpression(), "is", not(test.isNot()), "null");
+      case IsBooleanExpression test ->
+          add(test.getLeftExpression(), "is", not(test.isNot()), String.valueOf(test.isTrue()));
+      case Between range ->
+          add(
+              range.getLeftExpression(),
+              not(range.isNot()),
+              "between",
+              range.getBetweenExpressionStart(),
+              "and",
+              range.getBetweenExpressionEnd());
+      case InExpression in when in.getRightExpression() instanceof ParenthesedExpressionList ->
+          add(in.getLeftExpression(), not(in.isNot()), "in", in.getRightExpression());
+      default -> {
+        return false;
+      }
     }
     return true;
   }

@@ -45,11 +45,9 @@ public final class StarQuery {
     this.available = Attribute.allOf(fact);
     this.balanced =
         Levels.of(fact)
-            .filter(
-                levels ->
-                    measures.stream()
-                        .anyMatch(
-                            measure -> !levels.balancesIn(measure.expression().sql()).isEmpty()));
+            .filter(levels ->
+                measures.stream()
+                    .anyMatch(measure -> !levels.balancesIn(measure.expression().sql()).isEmpty()));
     attributes.addAll(by);
     balanced.map(Levels::dayKey).ifPresent(attributes::add);
     measures.stream()
@@ -132,9 +130,8 @@ public final class StarQuery {
     return path.isEmpty()
         ? Optional.empty()
         : find(path.stream().map(SqlWords.Word::text).collect(joining(".")))
-            .map(
-                attribute ->
-                    new Named(attribute, path.get(0).start(), path.get(path.size() - 1).end()))
+            .map(attribute ->
+                new Named(attribute, path.get(0).start(), path.get(path.size() - 1).end()))
             .or(() -> namedBy(path.subList(0, path.size() - 1)));
   }
 
@@ -151,14 +148,13 @@ public final class StarQuery {
             + facts
             + " t0"
             + joins.stream()
-                .map(
-                    join ->
-                        sql("join {dimension} {d} on {d}.{key} = {start}")
-                            .with("dimension", dimensions.apply(join))
-                            .with("d", "t" + (joins.indexOf(join) + 1))
-                            .with("key", quote(join.key()))
-                            .with("start", place.apply(join.start()))
-                            .text())
+                .map(join ->
+                    sql("join {dimension} {d} on {d}.{key} = {start}")
+                        .with("dimension", dimensions.apply(join))
+                        .with("d", "t" + (joins.indexOf(join) + 1))
+                        .with("key", quote(join.key()))
+                        .with("start", place.apply(join.start()))
+                        .text())
                 .collect(joining("\n", "\n", ""))
             + ")");
   }
@@ -206,21 +202,17 @@ public final class StarQuery {
                 concat(
                     by.stream()
                         // 0 and -0 are one group, which must have one spelling.
-                        .map(
-                            attribute ->
-                                group.apply(attribute)
-                                    + (attribute.type().kind() == ColumnType.Kind.DOUBLE
-                                        ? " + 0"
-                                        : "")
-                                    + " as "
-                                    + quote(attribute.columnName()))
+                        .map(attribute ->
+                            group.apply(attribute)
+                                + (attribute.type().kind() == ColumnType.Kind.DOUBLE ? " + 0" : "")
+                                + " as "
+                                + quote(attribute.columnName()))
                         .toList(),
                     measures.stream()
-                        .map(
-                            measure ->
-                                Sql.enclose(expandBalances(flatten(measure.expression().sql())))
-                                    + " as "
-                                    + quote(measure.name()))
+                        .map(measure ->
+                            Sql.enclose(expandBalances(flatten(measure.expression().sql())))
+                                + " as "
+                                + quote(measure.name()))
                         .toList())))
         .text();
   }

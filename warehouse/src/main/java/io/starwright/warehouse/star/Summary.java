@@ -95,21 +95,17 @@ public final class Summary {
   public String measuresOf(Database database, Rows groups) {
     List<String> measures =
         aggregate.measures().stream()
-            .map(
-                measure ->
-                    Optional.ofNullable(formulas.get(measure))
-                            .map(
-                                formula ->
-                                    formula.sql(
-                                            name -> quote(attribute(name).columnName()),
-                                            call ->
-                                                valueOf(
-                                                    database,
-                                                    total(call),
-                                                    part -> quote(part.column())))
-                                        + " as ")
-                            .orElse("")
-                        + quote(measure.name()))
+            .map(measure ->
+                Optional.ofNullable(formulas.get(measure))
+                        .map(formula ->
+                            formula.sql(
+                                    name -> quote(attribute(name).columnName()),
+                                    call ->
+                                        valueOf(
+                                            database, total(call), part -> quote(part.column())))
+                                + " as ")
+                        .orElse("")
+                    + quote(measure.name()))
             .toList();
     return "(select "
         + String.join(", ", concat(key().stream().map(Sql::quote).toList(), measures))

@@ -23,37 +23,36 @@ record Backup(TrinoDatabase database) {
   void restore(Path file) {
     DuckDbDatabase workArea = database.workArea();
     OwnTables.attach(workArea, file);
-    database.transaction(
-        () -> {
-          Set<TableName> foreign = new HashSet<>(database.catalog().tables().keySet());
-          for (Catalog.Entry table : OwnTables.saved(database)) {
-            foreign.remove(table.name().folded());
-            database.execute(
-                (Ledger.tables().contains(table.name()) ? "delete from " : "drop table ")
-                    + table.name());
-          }
-          Set<String> imagesOfLedger =
-              Set.copyOf(
-                  workArea.texts(
-                      "select before_image from etl.changes where before_image is not null and"
-                          + " table_schema = 'etl' and table_name in ("
-                          + each(Ledger.tables(), table -> literal(table.name()))
-                          + ")"));
-          for (Catalog.Entry table : OwnTables.saved(workArea)) {
-            TableName name = table.name();
-            if (foreign.contains(name.folded())) {
-              throw OwnTables.nameIsTaken(name);
-            }
-            List<SqlColumn> columns = table.columns().stream().map(SqlColumn::shared).toList();
-            if (imagesOfLedger.contains(name.name())) {
-              database.runScript(Sql.createTable(name, columns));
-            } else if (!Ledger.tables().contains(name)) {
-              database.catalog().create(name, columns, Layout.NONE);
-            }
-            Rows rows = workArea.work("saved", "from " + name);
-            database.insert(name, columns, "select * from " + rows);
-            database.discard(rows);
-          }
-        });
+    database.transaction(() -> {
+      Set<TableName> foreign = new HashSet<>(database.catalog().tables().keySet());
+      for (Catalog.Entry table : OwnTables.saved(database)) {
+        foreign.remove(table.name().folded());
+        database.execute(
+            (Ledger.tables().contains(table.name()) ? "delete from " : "drop table ")
+                + table.name());
+      }
+      Set<String> imagesOfLedger =
+          Set.copyOf(
+              workArea.texts(
+                  "select before_image from etl.changes where before_image is not null and"
+                      + " table_schema = 'etl' and table_name in ("
+                      + each(Ledger.tables(), table -> literal(table.name()))
+                      + ")"));
+      for (Catalog.Entry table : OwnTables.saved(workArea)) {
+        TableName name = table.name();
+        if (foreign.contains(name.folded())) {
+          throw OwnTables.nameIsTaken(name);
+        }
+        List<SqlColumn> columns = table.columns().stream().map(SqlColumn::shared).toList();
+        if (imagesOfLedger.contains(name.name())) {
+          database.runScript(Sql.createTable(name, columns));
+        } else if (!Ledger.tables().contains(name)) {
+          database.catalog().create(name, columns, Layout.NONE);
+        }
+        Rows rows = workArea.work("saved", "from " + name);
+        database.insert(name, columns, "select * from " + rows);
+        database.discard(rows);
+      }
+    });
   }
 }

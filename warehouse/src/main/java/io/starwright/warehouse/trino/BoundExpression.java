@@ -141,9 +141,8 @@ public final class BoundExpression {
   private static Optional<String> constantIn(JsonNode node) {
     if (word(node, "type").equals("OPERATOR_CAST") && is(node, "VARCHAR|" + INTEGER)) {
       return constantIn(operands(node).get(0))
-          .filter(
-              text ->
-                  typeOf(node).equals(typeOf(operands(node).get(0))) || text.matches("\\d{1,2}"));
+          .filter(text ->
+              typeOf(node).equals(typeOf(operands(node).get(0))) || text.matches("\\d{1,2}"));
     }
     return word(node, "type").equals("VALUE_CONSTANT")
             && node.path("value").has("value")
@@ -183,12 +182,11 @@ public final class BoundExpression {
           case "CASE_EXPR" ->
               node.path("case_checks")
                   .valueStream()
-                  .map(
-                      check ->
-                          " when "
-                              + of(check.path("when_expr"))
-                              + " then "
-                              + of(check.path("then_expr")))
+                  .map(check ->
+                      " when "
+                          + of(check.path("when_expr"))
+                          + " then "
+                          + of(check.path("then_expr")))
                   .collect(joining("", "(case", " else " + of(node.path("else_expr")) + " end)"));
           case "BOUND_FUNCTION" -> function(node);
           default -> {

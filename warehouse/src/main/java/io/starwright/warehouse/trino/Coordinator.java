@@ -76,11 +76,10 @@ final class Coordinator implements AutoCloseable {
     if (open == null) {
       connection = connect();
       open = new Channel(connection);
-      open.onStatement(
-          executed ->
-              listener.accept(
-                  new Database.Executed(
-                      "/* Trino */ " + withoutRows(executed.sql()), executed.time())));
+      open.onStatement(executed ->
+          listener.accept(
+              new Database.Executed(
+                  "/* Trino */ " + withoutRows(executed.sql()), executed.time())));
       channel = open;
       if (isCancelled) {
         open.cancel();

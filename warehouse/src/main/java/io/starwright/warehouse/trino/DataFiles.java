@@ -32,17 +32,14 @@ record DataFiles(Coordinator trino, DuckDbDatabase workArea, Store storage, Path
         trino.query(
             "select content, file_path from "
                 + new TableName(LakeTable.STORES, table.store() + "$files"),
-            Database.each(
-                row ->
-                    new File(
-                        row.getInt(1), row.getString(2), storage.get(row.getString(2), scratch))));
+            Database.each(row ->
+                new File(row.getInt(1), row.getString(2), storage.get(row.getString(2), scratch))));
     if (files.isEmpty()
         || files.stream()
-            .anyMatch(
-                file ->
-                    file.local().isEmpty()
-                        || file.content() > DELETED_POSITIONS
-                        || !file.location().endsWith(".parquet"))) {
+            .anyMatch(file ->
+                file.local().isEmpty()
+                    || file.content() > DELETED_POSITIONS
+                    || !file.location().endsWith(".parquet"))) {
       return false;
     }
     List<File> deletions =
@@ -51,27 +48,24 @@ record DataFiles(Coordinator trino, DuckDbDatabase workArea, Store storage, Path
         unionAll(
             files.stream()
                 .filter(file -> file.content() == DATA)
-                .map(
-                    file ->
-                        sql("select {values} from read_parquet({file}, hive_partitioning = false,"
-                                + " file_row_number = true) where {condition} {kept}")
-                            .with(
-                                "values",
-                                each(
-                                    table.columns(),
-                                    column -> column.holding(quote(column.name()))))
-                            .with("file", pathOf(file))
-                            .with("condition", table.condition(horizon))
-                            .with(
-                                "kept",
-                                deletions.isEmpty()
-                                    ? ""
-                                    : "and file_row_number not in (select pos from read_parquet(["
-                                        + each(deletions, DataFiles::pathOf)
-                                        + "]) where file_path = "
-                                        + literal(file.location())
-                                        + ")")
-                            .text())
+                .map(file ->
+                    sql("select {values} from read_parquet({file}, hive_partitioning = false,"
+                            + " file_row_number = true) where {condition} {kept}")
+                        .with(
+                            "values",
+                            each(table.columns(), column -> column.holding(quote(column.name()))))
+                        .with("file", pathOf(file))
+                        .with("condition", table.condition(horizon))
+                        .with(
+                            "kept",
+                            deletions.isEmpty()
+                                ? ""
+                                : "and file_row_number not in (select pos from read_parquet(["
+                                    + each(deletions, DataFiles::pathOf)
+                                    + "]) where file_path = "
+                                    + literal(file.location())
+                                    + ")")
+                        .text())
                 .toList());
     workArea.execute("create temporary table " + name + " as from " + rows);
     return true;

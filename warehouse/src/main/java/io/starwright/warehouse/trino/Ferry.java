@@ -93,12 +93,11 @@ final class Ferry {
     List<String> names = numbered("c", columns.size());
     String values =
         IntStream.range(0, names.size())
-            .mapToObj(
-                i ->
-                    new SqlColumn(
-                            columns.get(i).name().toLowerCase(Locale.ROOT),
-                            columns.get(i).shared().type())
-                        .holding(names.get(i)))
+            .mapToObj(i ->
+                new SqlColumn(
+                        columns.get(i).name().toLowerCase(Locale.ROOT),
+                        columns.get(i).shared().type())
+                    .holding(names.get(i)))
             .collect(joining(", "));
     try {
       Path folder = Files.createTempDirectory(Files.createDirectories(scratch), "parquet");

@@ -99,15 +99,14 @@ record Foundation(
 
   private void show(List<TableName> tables, int format) {
     try (Coordinator other = trino.another()) {
-      tables.forEach(
-          table ->
-              other.execute(
-                  "create or replace view "
-                      + table
-                      + " as select * from "
-                      + quote(settings.ledgerCatalog())
-                      + "."
-                      + table));
+      tables.forEach(table ->
+          other.execute(
+              "create or replace view "
+                  + table
+                  + " as select * from "
+                  + quote(settings.ledgerCatalog())
+                  + "."
+                  + table));
     }
     register.noteShownFormat(format);
   }

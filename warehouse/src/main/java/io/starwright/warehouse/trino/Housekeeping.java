@@ -117,14 +117,10 @@ record Housekeeping(Coordinator trino, Register register, Lake lake, Duration re
             .map(Register.Use::store)
             .collect(toSet());
     trino.texts("show tables from " + LakeTable.STORES).stream()
-        .filter(
-            store ->
-                store.matches(".*_\\d+_\\d+")
-                    && !used.contains(store)
-                    && Lake.makerOf(store) <= newest)
-        .forEach(
-            store ->
-                trino.execute("drop table if exists " + new TableName(LakeTable.STORES, store)));
+        .filter(store ->
+            store.matches(".*_\\d+_\\d+") && !used.contains(store) && Lake.makerOf(store) <= newest)
+        .forEach(store ->
+            trino.execute("drop table if exists " + new TableName(LakeTable.STORES, store)));
   }
 
   /**

@@ -214,25 +214,24 @@ final class Lake {
                     + retirement.step())
             .with("may", horizon().mayBeRetired())
             .text();
-    known.ifPresent(
-        expected ->
-            trino
-                .errands()
-                .add(
-                    table.storeName(),
-                    statement,
-                    session -> {
-                      long retired = session.execute(statement);
-                      if (retired != expected) {
-                        throw new LoadFailure(
-                            name.name()
-                                + ": "
-                                + expected
-                                + " rows were to make way, and Trino has retired "
-                                + retired
-                                + ".");
-                      }
-                    }));
+    known.ifPresent(expected ->
+        trino
+            .errands()
+            .add(
+                table.storeName(),
+                statement,
+                session -> {
+                  long retired = session.execute(statement);
+                  if (retired != expected) {
+                    throw new LoadFailure(
+                        name.name()
+                            + ": "
+                            + expected
+                            + " rows were to make way, and Trino has retired "
+                            + retired
+                            + ".");
+                  }
+                }));
     return new LakeTable(
         name,
         table.store(),
@@ -257,11 +256,10 @@ final class Lake {
     return Stream.concat(open.committed.keySet().stream(), open.present.keySet().stream())
         .distinct()
         .map(key -> new Shift(open.committed.get(key), open.present.get(key)))
-        .filter(
-            shift ->
-                shift.before() == null
-                    || shift.after() == null
-                    || !shift.before().store().equals(shift.after().store()))
+        .filter(shift ->
+            shift.before() == null
+                || shift.after() == null
+                || !shift.before().store().equals(shift.after().store()))
         .filter(shift -> requireNonNullElse(shift.before(), shift.after()).isShown())
         .toList();
   }
@@ -279,15 +277,14 @@ final class Lake {
     if (!shifts().isEmpty()) {
       attempt();
     }
-    open.committed.forEach(
-        (key, before) -> {
-          LakeTable after = open.present.get(key);
-          if (after == null
-              || !after.store().equals(before.store())
-              || !after.name().equals(before.name())) {
-            register.end(before);
-          }
-        });
+    open.committed.forEach((key, before) -> {
+      LakeTable after = open.present.get(key);
+      if (after == null
+          || !after.store().equals(before.store())
+          || !after.name().equals(before.name())) {
+        register.end(before);
+      }
+    });
     tables().stream().filter(this::isChanged).forEach(register::put);
     if (open.isAttempting) {
       register.commit(open.horizon.newest());

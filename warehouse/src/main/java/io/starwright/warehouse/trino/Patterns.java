@@ -50,9 +50,8 @@ final class Patterns {
     String spelledOut =
         Pattern.compile("\\\\.")
             .matcher(piece)
-            .replaceAll(
-                escape ->
-                    Matcher.quoteReplacement(CLASSES.getOrDefault(escape.group(), escape.group())));
+            .replaceAll(escape ->
+                Matcher.quoteReplacement(CLASSES.getOrDefault(escape.group(), escape.group())));
     return switch (piece) {
       case "." -> "[^\\n]";
       case "^" -> "\\A";

@@ -86,11 +86,10 @@ final class Placement implements AutoCloseable {
    */
   private boolean readsFarTable(Outline.Relation relation) {
     return lakeTablesOf(relation)
-        .anyMatch(
-            table ->
-                table.rows() > 0
-                    && !copies.containsKey(table)
-                    && (table.rows() > localRows || lake.isChanged(table)));
+        .anyMatch(table ->
+            table.rows() > 0
+                && !copies.containsKey(table)
+                && (table.rows() > localRows || lake.isChanged(table)));
   }
 
   boolean isFar(Outline.Relation relation) {
@@ -160,25 +159,23 @@ final class Placement implements AutoCloseable {
       Outline statement, Function<String, Optional<String>> translation) {
     Map<String, String> toSend = new HashMap<>();
     String skeleton =
-        statement.rewrite(
-            part -> {
-              if (part instanceof Outline.Relation relation
-                  && relation.standsAlone()
-                  && !touchesTrino(relation)
-                  && !(relation.work().isEmpty() && relation.stored().isEmpty())) {
-                String mark = quote(DuckDbDatabase.WORK_MARK + toSend.size());
-                toSend.put(mark, statement.textOf(part));
-                return Optional.of(mark);
-              }
-              return Optional.empty();
-            });
+        statement.rewrite(part -> {
+          if (part instanceof Outline.Relation relation
+              && relation.standsAlone()
+              && !touchesTrino(relation)
+              && !(relation.work().isEmpty() && relation.stored().isEmpty())) {
+            String mark = quote(DuckDbDatabase.WORK_MARK + toSend.size());
+            toSend.put(mark, statement.textOf(part));
+            return Optional.of(mark);
+          }
+          return Optional.empty();
+        });
     return translation
         .apply(skeleton)
         .map(Outline::new)
-        .map(
-            translated ->
-                translated.rewrite(
-                    part -> nameOf(part).map(name -> onTrino(toSend.getOrDefault(name, name)))));
+        .map(translated ->
+            translated.rewrite(
+                part -> nameOf(part).map(name -> onTrino(toSend.getOrDefault(name, name)))));
   }
 
   /** A table, or a relation that reads nothing of Trino's, as Trino can read it. */
@@ -222,26 +219,25 @@ final class Placement implements AutoCloseable {
    * large table, only as little comes as Trino can narrow it to.
    */
   String forHere(Outline statement) {
-    return statement.rewrite(
-        part -> {
-          if (part instanceof Outline.Work table && isOnlyOnTrino(table.name())) {
-            Remote remote = requireNonNull(madeOnTrino.get(table.name()));
-            if (remote.rows() == 0) {
-              makeEmpty(table.name(), remote.columns());
-            } else {
-              ferry.download(table.name(), "select * from " + remote.relation() + " r");
-            }
-            downloaded.add(table.name());
-          }
-          if (part instanceof Outline.Relation relation
-              && relation.standsAlone()
-              && readsFarTable(relation)) {
-            return fetchIfFar(new Outline("select * from " + statement.textOf(part) + " r"));
-          }
-          return part instanceof Outline.Stored table
-              ? lake.find(table.name()).map(this::copyOf)
-              : Optional.empty();
-        });
+    return statement.rewrite(part -> {
+      if (part instanceof Outline.Work table && isOnlyOnTrino(table.name())) {
+        Remote remote = requireNonNull(madeOnTrino.get(table.name()));
+        if (remote.rows() == 0) {
+          makeEmpty(table.name(), remote.columns());
+        } else {
+          ferry.download(table.name(), "select * from " + remote.relation() + " r");
+        }
+        downloaded.add(table.name());
+      }
+      if (part instanceof Outline.Relation relation
+          && relation.standsAlone()
+          && readsFarTable(relation)) {
+        return fetchIfFar(new Outline("select * from " + statement.textOf(part) + " r"));
+      }
+      return part instanceof Outline.Stored table
+          ? lake.find(table.name()).map(this::copyOf)
+          : Optional.empty();
+    });
   }
 
   private String copyOf(LakeTable table) {
@@ -270,23 +266,19 @@ final class Placement implements AutoCloseable {
   /** The columns that DuckDB would give a query, so that they do not depend on where it runs. */
   List<SqlColumn> columnsOf(Outline query) {
     return workArea.describe(
-        query.rewrite(
-            part -> {
-              if (part instanceof Outline.Work table) {
-                Remote remote = madeOnTrino.get(table.name());
-                return Optional.of(
-                    remote == null
-                        ? ledger.fetch(table.name())
-                        : SqlColumn.noRows(remote.columns()));
-              }
-              return nameOf(part)
-                  .map(
-                      name ->
-                          lake.find(name)
-                              .map(LakeTable::columns)
-                              .orElseGet(() -> ledger.describe("select * from " + name)))
-                  .map(SqlColumn::noRows);
-            }));
+        query.rewrite(part -> {
+          if (part instanceof Outline.Work table) {
+            Remote remote = madeOnTrino.get(table.name());
+            return Optional.of(
+                remote == null ? ledger.fetch(table.name()) : SqlColumn.noRows(remote.columns()));
+          }
+          return nameOf(part)
+              .map(name ->
+                  lake.find(name)
+                      .map(LakeTable::columns)
+                      .orElseGet(() -> ledger.describe("select * from " + name)))
+              .map(SqlColumn::noRows);
+        }));
   }
 
   /** The same as {@link #ifFar} for a result that is kept, whose columns are then DuckDB's. */

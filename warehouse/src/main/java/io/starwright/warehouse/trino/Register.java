@@ -69,23 +69,22 @@ final class Register {
   }
 
   void create(String catalog) {
-    ledger.transaction(
-        () -> {
-          Ledger.format().establish(ledger);
-          ledger.runScript(
-              """
-              create schema etl_trino;
-              create table etl_trino.state (catalog varchar, id varchar, shown_attempt bigint, shown_format integer, tidied_at timestamp, tidied_attempt bigint);
-              create table etl_trino.attempts (attempt bigint primary key, committed_at timestamp);
-              create table etl_trino.tables (table_schema varchar, table_name varchar, store varchar, column_names varchar[], column_types varchar[],
-                row_count bigint, retired_by bigint, retired_step integer, changed_at timestamp, is_over boolean)
-              """);
-          ledger.execute(
-              "insert into " + STATE + " values (?, ?, 0, 0, ?, 0)",
-              catalog,
-              UUID.randomUUID().toString().substring(0, 8),
-              Instant.now());
-        });
+    ledger.transaction(() -> {
+      Ledger.format().establish(ledger);
+      ledger.runScript(
+          """
+          create schema etl_trino;
+          create table etl_trino.state (catalog varchar, id varchar, shown_attempt bigint, shown_format integer, tidied_at timestamp, tidied_attempt bigint);
+          create table etl_trino.attempts (attempt bigint primary key, committed_at timestamp);
+          create table etl_trino.tables (table_schema varchar, table_name varchar, store varchar, column_names varchar[], column_types varchar[],
+            row_count bigint, retired_by bigint, retired_step integer, changed_at timestamp, is_over boolean)
+          """);
+      ledger.execute(
+          "insert into " + STATE + " values (?, ?, 0, 0, ?, 0)",
+          catalog,
+          UUID.randomUUID().toString().substring(0, 8),
+          Instant.now());
+    });
   }
 
   State state() {
@@ -231,16 +230,15 @@ final class Register {
 
   /** Forgets the names that ended before a moment, and the attempts that nothing will ask about. */
   void noteTidied(Horizon horizon, Instant forgotten) {
-    ledger.transaction(
-        () -> {
-          ledger.execute(
-              "update " + STATE + " set tidied_at = ?, tidied_attempt = ?",
-              Instant.now(),
-              horizon.newest());
-          ledger.execute("delete from " + TABLES + " where is_over and changed_at <= ?", forgotten);
-          ledger.execute(
-              "delete from " + ATTEMPTS + " where attempt < ? and committed_at is not null",
-              committedBefore(forgotten).newest());
-        });
+    ledger.transaction(() -> {
+      ledger.execute(
+          "update " + STATE + " set tidied_at = ?, tidied_attempt = ?",
+          Instant.now(),
+          horizon.newest());
+      ledger.execute("delete from " + TABLES + " where is_over and changed_at <= ?", forgotten);
+      ledger.execute(
+          "delete from " + ATTEMPTS + " where attempt < ? and committed_at is not null",
+          committedBefore(forgotten).newest());
+    });
   }
 }

@@ -78,11 +78,10 @@ final class RowChanges {
     Outline rows = new Outline(query);
     return placement
         .ifFar(rows, text -> lake.insert(table, text))
-        .orElseGet(
-            () ->
-                lake.upload(
-                    table,
-                    "select * from " + ledger.fetch(Sql.enclose(placement.forHere(rows))) + " r"));
+        .orElseGet(() ->
+            lake.upload(
+                table,
+                "select * from " + ledger.fetch(Sql.enclose(placement.forHere(rows))) + " r"));
   }
 
   private long delete(LakeTable table, String condition) {

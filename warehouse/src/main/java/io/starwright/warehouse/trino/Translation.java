@@ -272,12 +272,11 @@ final class Translation {
   private static Optional<String> cast(String argument) {
     return Optional.of(argument.replaceFirst("(?i)\\sas\\s+varchar\\s*$", ""))
         .filter(value -> !value.equals(argument) && !value.strip().matches("null|'[^']*'"))
-        .map(
-            value ->
-                sql("if(starts_with(typeof({value}), 'timestamp'), {time}, cast({value} as"
-                        + " varchar))")
-                    .with("time", TrinoValues.text(value, "timestamp"))
-                    .with("value", value)
-                    .text());
+        .map(value ->
+            sql("if(starts_with(typeof({value}), 'timestamp'), {time}, cast({value} as"
+                    + " varchar))")
+                .with("time", TrinoValues.text(value, "timestamp"))
+                .with("value", value)
+                .text());
   }
 }

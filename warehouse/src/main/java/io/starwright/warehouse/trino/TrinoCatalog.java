@@ -103,10 +103,9 @@ final class TrinoCatalog implements Catalog {
         tables.stream()
             .flatMap(name -> lake.find(name).stream())
             .filter(table -> table.retirement() == null)
-            .map(
-                table ->
-                    "select sum(file_size_in_bytes) from "
-                        + new TableName(LakeTable.STORES, table.store() + "$files"))
+            .map(table ->
+                "select sum(file_size_in_bytes) from "
+                    + new TableName(LakeTable.STORES, table.store() + "$files"))
             .toList();
     return sizes.stream()
             .mapToLong(query -> trino.query(query, Database.each(row -> row.getLong(1))).get(0))
@@ -138,12 +137,9 @@ final class TrinoCatalog implements Catalog {
   private void rename(TableName from, TableName to) {
     LakeTable table =
         lake.find(from)
-            .orElseThrow(
-                () ->
-                    new LoadFailure(
-                        "On Trino, Starwright cannot take over the table "
-                            + from.name()
-                            + " yet."));
+            .orElseThrow(() ->
+                new LoadFailure(
+                    "On Trino, Starwright cannot take over the table " + from.name() + " yet."));
     lake.drop(from);
     lake.put(table.named(to));
   }

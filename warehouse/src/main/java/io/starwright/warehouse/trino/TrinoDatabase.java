@@ -126,11 +126,10 @@ final class TrinoDatabase implements Database {
   public long execute(String statement, @Nullable Object... parameters) {
     Outline outline = new Outline(statement);
     if (outline.whole().parts().stream().limit(1).anyMatch(Outline.Stored.class::isInstance)) {
-      return inTransaction(
-          () ->
-              changes
-                  .execute(statement)
-                  .orElseGet(() -> ledger.execute(placement.forHere(outline), parameters)));
+      return inTransaction(() ->
+          changes
+              .execute(statement)
+              .orElseGet(() -> ledger.execute(placement.forHere(outline), parameters)));
     }
     String text = placement.forHere(outline);
     outline.whole().work().stream().limit(1).forEach(placement::changeHere);
@@ -297,18 +296,16 @@ final class TrinoDatabase implements Database {
     inTransaction = true;
     try {
       result =
-          ledger.inTransaction(
-              () -> {
-                T done = work.get();
-                lake.record()
-                    .ifPresent(
-                        attempt -> {
-                          List<Lake.Shift> shifts = lake.shifts();
-                          changingViews(() -> views.prepare(shifts, attempt.newest()));
-                          afterwards.add(() -> views.show(shifts, attempt));
-                        });
-                return done;
-              });
+          ledger.inTransaction(() -> {
+            T done = work.get();
+            lake.record()
+                .ifPresent(attempt -> {
+                  List<Lake.Shift> shifts = lake.shifts();
+                  changingViews(() -> views.prepare(shifts, attempt.newest()));
+                  afterwards.add(() -> views.show(shifts, attempt));
+                });
+            return done;
+          });
       lake.committed();
     } catch (RuntimeException | Error e) {
       lake.forget();

@@ -88,10 +88,9 @@ final class TrinoQueries implements UserQueries {
         .results()
         .filter(input -> !isOwn(input.group(1), input.group(2), input.group(3)))
         .findFirst()
-        .ifPresent(
-            input -> {
-              throw UserQueries.outOfReach(input.group(3));
-            });
+        .ifPresent(input -> {
+          throw UserQueries.outOfReach(input.group(3));
+        });
     if (wordsOf(query).stream().anyMatch(word -> word.replace("\"", "").equals(LakeTable.STORES))) {
       throw UserQueries.outOfReach(LakeTable.STORES);
     }

@@ -135,14 +135,13 @@ final class TrinoSnapshots implements Snapshots, AutoCloseable {
                         .collect(joining(" + ", "", columns.isEmpty() ? "1" : " + 1")))
                 .with("table", table)
                 .text(),
-            Database.each(
-                row ->
-                    new Snapshot(
-                        checksumOf(columns, String.valueOf(row.getString(1)), row.getLong(2)),
-                        table,
-                        columns,
-                        row.getLong(2),
-                        row.getLong(3))))
+            Database.each(row ->
+                new Snapshot(
+                    checksumOf(columns, String.valueOf(row.getString(1)), row.getLong(2)),
+                    table,
+                    columns,
+                    row.getLong(2),
+                    row.getLong(3))))
         .get(0);
   }
 

@@ -38,9 +38,8 @@ final class Types {
   /** Whether a result can be a table on Trino, and come back as it was. */
   static boolean canTravel(List<SqlColumn> columns) {
     return columns.stream()
-            .allMatch(
-                column ->
-                    column.type().equals("VARCHAR") || !column.shared().type().equals("VARCHAR"))
+            .allMatch(column ->
+                column.type().equals("VARCHAR") || !column.shared().type().equals("VARCHAR"))
         && columns.stream().map(column -> column.name().toLowerCase(Locale.ROOT)).distinct().count()
             == columns.size();
   }

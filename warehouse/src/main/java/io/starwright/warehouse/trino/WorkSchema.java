@@ -51,10 +51,9 @@ final class WorkSchema {
   static void dropOlder(Coordinator trino, Instant moment) {
     trino.texts("show schemas").stream()
         .filter(schema -> schema.matches(PREFIX + "\\d{1,18}_\\w{8}"))
-        .filter(
-            schema ->
-                Long.parseLong(schema.replaceAll("^" + PREFIX + "|_\\w{8}$", ""))
-                    <= moment.getEpochSecond())
+        .filter(schema ->
+            Long.parseLong(schema.replaceAll("^" + PREFIX + "|_\\w{8}$", ""))
+                <= moment.getEpochSecond())
         .forEach(schema -> drop(trino, schema));
   }
 }

@@ -37,10 +37,9 @@ class StoredFormatTest {
   @Test
   void leavesTheOldFormatWholeIfAMigrationFails() {
     FIRST.establish(database);
-    assertThatThrownBy(
-            () ->
-                new StoredFormat(List.of(), List.of(TO_SECOND, List.of("drop table etl.absent")))
-                    .establish(database))
+    assertThatThrownBy(() ->
+            new StoredFormat(List.of(), List.of(TO_SECOND, List.of("drop table etl.absent")))
+                .establish(database))
         .isInstanceOf(DatabaseFailure.class);
     assertThat(FIRST.versionOf(database)).isEqualTo(1);
     assertThat(database.number("select a from etl.t")).isEqualTo(7);

@@ -139,17 +139,16 @@ class MatcherTest {
 
       assertThat(pairs.count()).isLessThan(40 * 5);
       IntStream.rangeClosed(1, 40)
-          .forEach(
-              gone ->
-                  assertThat(
-                          trial.groups(
-                              "(select * from "
-                                  + pairs
-                                  + " where "
-                                  + gone
-                                  + " not in (_left, _right))"))
-                      .singleElement()
-                      .satisfies(group -> assertThat(group.split(" ", -1)).hasSize(39)));
+          .forEach(gone ->
+              assertThat(
+                      trial.groups(
+                          "(select * from "
+                              + pairs
+                              + " where "
+                              + gone
+                              + " not in (_left, _right))"))
+                  .singleElement()
+                  .satisfies(group -> assertThat(group.split(" ", -1)).hasSize(39)));
     }
   }
 

@@ -59,13 +59,11 @@ class DuckDbTest {
       DuckDb.attach(database, folder.resolve("w.duckdb"), DuckDb.Access.WRITE);
       database.execute("create table t as select cast(-1 as bigint) as i");
       Rows many = database.work("many", "select i from range(300000) r(i)");
-      database.transaction(
-          () -> {
-            database.execute("insert into t select * from " + many + " where hash(i) = 7");
-            database.execute("insert into \"t\" select * from " + many);
-            assertThat(database.number("select count(*) from t where i % 2 = 0"))
-                .isEqualTo(150_000);
-          });
+      database.transaction(() -> {
+        database.execute("insert into t select * from " + many + " where hash(i) = 7");
+        database.execute("insert into \"t\" select * from " + many);
+        assertThat(database.number("select count(*) from t where i % 2 = 0")).isEqualTo(150_000);
+      });
       assertThat(database.number("select count(*) from t where i % 2 = 0")).isEqualTo(150_000);
     }
   }

@@ -22,14 +22,13 @@ record FailedReceivers(Map<Downstream.Receiver, String> errors) {
 
   List<String> warnings() {
     return errors.entrySet().stream()
-        .map(
-            failure ->
-                "The "
-                    + failure.getKey().kind()
-                    + " "
-                    + failure.getKey().name()
-                    + " has failed: "
-                    + failure.getValue().lines().findFirst().orElse(""))
+        .map(failure ->
+            "The "
+                + failure.getKey().kind()
+                + " "
+                + failure.getKey().name()
+                + " has failed: "
+                + failure.getValue().lines().findFirst().orElse(""))
         .toList();
   }
 

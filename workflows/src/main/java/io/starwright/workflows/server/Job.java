@@ -97,24 +97,23 @@ public final class Job<T> {
   /** The load that it has begun or taken up, as it stood then. */
   public Optional<LoadSummary> load() {
     return Optional.ofNullable(load)
-        .map(
-            begun ->
-                new LoadSummary(
-                    new Load(
-                        begun.id(),
-                        begun.asOf(),
-                        Load.Status.RUNNING,
-                        begun.kind(),
-                        begun.options(),
-                        null,
-                        null),
-                    by,
-                    started().orElseThrow(),
+        .map(begun ->
+            new LoadSummary(
+                new Load(
+                    begun.id(),
+                    begun.asOf(),
+                    Load.Status.RUNNING,
+                    begun.kind(),
+                    begun.options(),
                     null,
-                    1,
-                    0,
-                    0,
-                    0));
+                    null),
+                by,
+                started().orElseThrow(),
+                null,
+                1,
+                0,
+                0,
+                0));
   }
 
   void began(Load begun) {

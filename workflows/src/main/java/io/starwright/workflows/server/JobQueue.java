@@ -31,14 +31,13 @@ final class JobQueue implements AutoCloseable {
     jobs.stream()
         .filter(other -> !other.isOver() && other.weight() == Job.Weight.LOAD)
         .findFirst()
-        .ifPresent(
-            other -> {
-              throw LoadInTheWay.running(
-                  other.load().map(load -> "load " + load.id()).orElse(other.title())
-                      + " (started by "
-                      + other.by()
-                      + ")");
-            });
+        .ifPresent(other -> {
+          throw LoadInTheWay.running(
+              other.load().map(load -> "load " + load.id()).orElse(other.title())
+                  + " (started by "
+                  + other.by()
+                  + ")");
+        });
     return submit(job, work);
   }
 
@@ -50,16 +49,15 @@ final class JobQueue implements AutoCloseable {
       jobs.stream().filter(Job::isOver).findFirst().ifPresent(jobs::remove);
     }
     jobs.add(job);
-    worker.execute(
-        () -> {
-          try {
-            if (job.start()) {
-              job.outcome().complete(work.get());
-            }
-          } catch (RuntimeException | Error e) {
-            job.outcome().completeExceptionally(e);
-          }
-        });
+    worker.execute(() -> {
+      try {
+        if (job.start()) {
+          job.outcome().complete(work.get());
+        }
+      } catch (RuntimeException | Error e) {
+        job.outcome().completeExceptionally(e);
+      }
+    });
     return job;
   }
 

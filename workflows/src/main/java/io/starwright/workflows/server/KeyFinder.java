@@ -31,10 +31,9 @@ public final class KeyFinder {
     Optional<String> entry =
         station
             .token()
-            .map(
-                token ->
-                    JSON.writeValueAsString(
-                        List.of(token, dimension.name(), dimension.ignored(), key)));
+            .map(token ->
+                JSON.writeValueAsString(
+                    List.of(token, dimension.name(), dimension.ignored(), key)));
     Cache<String> cache = Cache.region("versions", KEPT_FOR);
     Optional<List<MemberSearch.Span>> cached =
         entry

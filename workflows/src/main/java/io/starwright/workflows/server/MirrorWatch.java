@@ -71,11 +71,10 @@ final class MirrorWatch implements AutoCloseable {
    */
   void takeThrough(Consumer<Consumer<Warehouse>> reading) {
     String seen = stamp.get();
-    attempt(
-        () -> {
-          reading.accept(warehouse -> warehouse.requireLedger().copyTo(mirror));
-          agree(seen);
-        });
+    attempt(() -> {
+      reading.accept(warehouse -> warehouse.requireLedger().copyTo(mirror));
+      agree(seen);
+    });
   }
 
   private boolean attempt(Runnable copying) {
@@ -91,15 +90,13 @@ final class MirrorWatch implements AutoCloseable {
   /** Why pages may be out of date, in sentences for people. */
   Optional<String> warning(Project project) {
     return Optional.ofNullable(obstacle)
-        .map(
-            cause ->
-                cause
-                    + mirror
-                        .taken()
-                        .map(
-                            taken ->
-                                " These pages show it as it was at " + project.format(taken) + ".")
-                        .orElse(" These pages cannot show it yet."));
+        .map(cause ->
+            cause
+                + mirror
+                    .taken()
+                    .map(
+                        taken -> " These pages show it as it was at " + project.format(taken) + ".")
+                    .orElse(" These pages cannot show it yet."));
   }
 
   @Override

@@ -126,11 +126,10 @@ public final class Node implements AutoCloseable {
       membership
           .ownTurn()
           .flatMap(Turn::running)
-          .ifPresent(
-              load -> {
-                notices.accept("Load " + load.id() + " is left to another node.");
-                membership.lease().end();
-              });
+          .ifPresent(load -> {
+            notices.accept("Load " + load.id() + " is left to another node.");
+            membership.lease().end();
+          });
     } catch (LoadFailure cutOff) {
       // It is out of this node's hands already.
     }

@@ -53,25 +53,23 @@ final class Rounds implements AutoCloseable {
 
   private void tick() {
     guarded(station::lookForAbandonedWork);
-    guarded(
-        () -> {
-          Project project = station.project();
-          follow(project);
-          if (station.isSenior()) {
-            timetable.lookForFiles(project);
-          } else {
-            timetable.recordFinished();
-          }
-        });
+    guarded(() -> {
+      Project project = station.project();
+      follow(project);
+      if (station.isSenior()) {
+        timetable.lookForFiles(project);
+      } else {
+        timetable.recordFinished();
+      }
+    });
     if (ticks++ % TICKS_IN_A_ROUND == 0) {
       guarded(station::catchUp);
       guarded(() -> station.node().ifPresent(Node::emptyCacheAfterErasure));
-      guarded(
-          () -> {
-            if (station.isSenior()) {
-              seniorRound();
-            }
-          });
+      guarded(() -> {
+        if (station.isSenior()) {
+          seniorRound();
+        }
+      });
     }
   }
 
@@ -111,11 +109,10 @@ final class Rounds implements AutoCloseable {
   void send(List<Letter> letters) {
     Project project = station.project();
     guarded(() -> Routes.post(project, letters, notices));
-    later(
-        () -> {
-          nextMail = Instant.now().plus(RETRY_MAIL);
-          follow(project).send(project, List.of(), notices);
-        });
+    later(() -> {
+      nextMail = Instant.now().plus(RETRY_MAIL);
+      follow(project).send(project, List.of(), notices);
+    });
   }
 
   private synchronized void later(Runnable work) {

@@ -298,12 +298,11 @@ public final class Station implements Office, AutoCloseable {
     // Nobody sits at a terminal to see that it waits.
     tasks()
         .find("load-" + load.id())
-        .ifPresent(
-            task ->
-                send(
-                    List.of(
-                        Notices.aboutTask(
-                            project(), task.work(), Notices.Occasion.DUE, task.assignee()))));
+        .ifPresent(task ->
+            send(
+                List.of(
+                    Notices.aboutTask(
+                        project(), task.work(), Notices.Occasion.DUE, task.assignee()))));
   }
 
   /** Works out what a load would do. */
@@ -370,11 +369,10 @@ public final class Station implements Office, AutoCloseable {
       node.get()
           .turn()
           .filter(Turn::isAbandoned)
-          .ifPresent(
-              left ->
-                  queue.submit(
-                      new Job<>("Taking over " + left.describe(), "the server", Job.Weight.LOAD),
-                      () -> turnTaking(node.get()).takeOver(left)));
+          .ifPresent(left ->
+              queue.submit(
+                  new Job<>("Taking over " + left.describe(), "the server", Job.Weight.LOAD),
+                  () -> turnTaking(node.get()).takeOver(left)));
     }
   }
 
@@ -382,18 +380,17 @@ public final class Station implements Office, AutoCloseable {
     Visit visit = new Visit(job);
     setInSession(true);
     try {
-      return claimed(
-          () -> {
-            try (Session session = Session.hosted(request, ownership, visit)) {
-              job.onCancel(session::cancel);
-              return work.apply(session);
-            } finally {
-              job.onCancel(() -> {});
-              if (visit.isMirrored) {
-                mirrored.agree();
-              }
-            }
-          });
+      return claimed(() -> {
+        try (Session session = Session.hosted(request, ownership, visit)) {
+          job.onCancel(session::cancel);
+          return work.apply(session);
+        } finally {
+          job.onCancel(() -> {});
+          if (visit.isMirrored) {
+            mirrored.agree();
+          }
+        }
+      });
     } finally {
       setInSession(false);
       try {
@@ -479,22 +476,20 @@ public final class Station implements Office, AutoCloseable {
   }
 
   private void retakeMirror() {
-    mirrored.takeThrough(
-        copy -> {
-          boolean hasKilledLoad =
-              read(
-                  warehouse -> {
-                    copy.accept(warehouse);
-                    return warehouse.hasKilledLoad();
-                  });
-          // A load whose turn still stands is to be finished, not failed.
-          if (hasKilledLoad && node.flatMap(Node::turn).isEmpty()) {
-            submit(
-                "Clearing up after a load that was cut short",
-                "the server",
-                session -> session.warehouse().loads().nextId());
-          }
-        });
+    mirrored.takeThrough(copy -> {
+      boolean hasKilledLoad =
+          read(warehouse -> {
+            copy.accept(warehouse);
+            return warehouse.hasKilledLoad();
+          });
+      // A load whose turn still stands is to be finished, not failed.
+      if (hasKilledLoad && node.flatMap(Node::turn).isEmpty()) {
+        submit(
+            "Clearing up after a load that was cut short",
+            "the server",
+            session -> session.warehouse().loads().nextId());
+      }
+    });
   }
 
   private void synchronizeTasks() {

@@ -190,12 +190,11 @@ final class Timetable {
       station
           .overview(overview -> Status.deadline(overview, schedule, log.time(schedule, Mark.LATE)))
           .filter(deadline -> deadline.isBefore(Instant.now()))
-          .ifPresent(
-              deadline -> {
-                Instant now = Instant.now();
-                station.send(Notices.aboutDeadline(project, schedule, deadline));
-                log.set(schedule, Mark.LATE, now);
-              });
+          .ifPresent(deadline -> {
+            Instant now = Instant.now();
+            station.send(Notices.aboutDeadline(project, schedule, deadline));
+            log.set(schedule, Mark.LATE, now);
+          });
     }
   }
 }
