@@ -6,6 +6,7 @@ import io.starwright.config.model.Project;
 import io.starwright.config.model.SourceTable;
 import io.starwright.routes.extract.Discovery;
 import io.starwright.routes.extract.Extraction;
+import io.starwright.routes.files.Failures;
 import io.starwright.routes.files.Manifest;
 import io.starwright.routes.files.Shelf;
 import io.starwright.routes.files.SourceFile;
@@ -16,7 +17,6 @@ import io.starwright.routes.source.Landing;
 import io.starwright.warehouse.StarLoad;
 import io.starwright.warehouse.Warehouse;
 import io.starwright.warehouse.dimension.Adoption;
-import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.ledger.Findings;
 import io.starwright.warehouse.ledger.Load;
 import io.starwright.warehouse.ledger.Position;
@@ -116,6 +116,9 @@ public final class ActiveLoad {
       star =
           warehouse.start(
               project, load, new CachedLookups(project, progress, this::requireNotCancelled));
+      if (purpose == Purpose.PUBLISH) {
+        star.expectPublishing();
+      }
       if (adoption != null) {
         star.adopt(adoption);
       }
@@ -174,6 +177,13 @@ public final class ActiveLoad {
     }
   }
 
+  /** Fails again if an earlier step has, whatever way the process has taken since. */
+  void requireNoFailure() {
+    if (failure != null) {
+      throw new LoadFailure(Failures.describe(failure), failure);
+    }
+  }
+
   boolean hasReached(Stage wanted) {
     return stage.compareTo(wanted) >= 0;
   }
@@ -192,21 +202,6 @@ public final class ActiveLoad {
               : Shelf.of(project);
     }
     return shelf;
-  }
-
-  /**
-   * Uses the time that the engines take to start. It decides nothing: the routes still find and
-   * read every file.
-   */
-  public void readAhead() {
-    if (load.kind() == Load.Kind.RUN && load.options().replays() == null) {
-      Feeds.allOf(project).stream()
-          .filter(feed -> load.options().includes(feed.table()))
-          .flatMap(feed -> feed.input().tables().stream())
-          .filter(SourceTable::isReadInPlace)
-          .distinct()
-          .forEach(shelf()::readAhead);
-    }
   }
 
   Extraction startExtraction(CamelContext camel) {
@@ -252,11 +247,10 @@ public final class ActiveLoad {
     if (purpose == Purpose.PUBLISH) {
       warehouse
           .snapshots()
-          .ifPresent(
-              snapshots ->
-                  manifest.readFiles().stream()
-                      .filter(SourceFile::isSnapshot)
-                      .forEach(file -> snapshots.keep(file.checksum())));
+          .ifPresent(snapshots ->
+              manifest.readFiles().stream()
+                  .filter(SourceFile::isSnapshot)
+                  .forEach(file -> snapshots.keep(file.checksum())));
       manifest.save(project, load.id());
       extraction.discovery().remember();
     }

@@ -15,6 +15,13 @@ final class ExtractRoutes extends RouteBuilder {
   public void configure() {
     from("direct:extract")
         .routeId("extract")
+        .process(exchange -> Exchanges.body(exchange, ActiveLoad.class).requireNoFailure())
+        .filter(exchange ->
+            !Exchanges.body(exchange, ActiveLoad.class).hasReached(ActiveLoad.Stage.EXTRACTED))
+        .to("direct:stage-sources");
+
+    from("direct:stage-sources")
+        .routeId("stage-sources")
         .process(ExtractRoutes::begin)
         .doTry()
         .to("direct:read-sources")
@@ -38,11 +45,10 @@ final class ExtractRoutes extends RouteBuilder {
 
     from("direct:find-files")
         .routeId("find-files")
-        .process(
-            exchange ->
-                extraction(exchange)
-                    .discovery()
-                    .findFiles(Exchanges.body(exchange, SourceTable.class)));
+        .process(exchange ->
+            extraction(exchange)
+                .discovery()
+                .findFiles(Exchanges.body(exchange, SourceTable.class)));
 
     from("direct:transfer")
         .routeId("transfer")
@@ -50,11 +56,8 @@ final class ExtractRoutes extends RouteBuilder {
         .stopOnException()
         .to("direct:decode")
         .end()
-        .process(
-            exchange ->
-                load(exchange)
-                    .progress()
-                    .detail(Exchanges.body(exchange, Shipment.class).deliver()));
+        .process(exchange ->
+            load(exchange).progress().detail(Exchanges.body(exchange, Shipment.class).deliver()));
 
     from("direct:decode")
         .routeId("decode")

@@ -25,19 +25,17 @@ final class WarehouseRoutes extends RouteBuilder {
 
     step("load", Stage.VALIDATED, "direct:validate")
         .process(
-            on(
-                load -> {
-                  load.star().merge();
-                  load.reach(Stage.MERGED, List.of());
-                }));
+            on(load -> {
+              load.star().merge();
+              load.reach(Stage.MERGED, List.of());
+            }));
 
     step("aggregate", Stage.MERGED, "direct:load")
         .process(
-            on(
-                load -> {
-                  load.star().aggregate();
-                  load.reach(Stage.AGGREGATED, List.of());
-                }));
+            on(load -> {
+              load.star().aggregate();
+              load.reach(Stage.AGGREGATED, List.of());
+            }));
 
     step("reconcile", Stage.AGGREGATED, "direct:aggregate")
         .process(on(load -> load.reach(Stage.RECONCILED, load.star().reconcile())));
@@ -57,19 +55,11 @@ final class WarehouseRoutes extends RouteBuilder {
   private ProcessorDefinition<?> step(String name, Stage needed, String earlierStep) {
     return from("direct:" + name)
         .routeId(name)
-        .process(on(WarehouseRoutes::requireNoFailure))
+        .process(on(ActiveLoad::requireNoFailure))
         .filter(exchange -> !Exchanges.body(exchange, ActiveLoad.class).hasReached(needed))
         .to(earlierStep)
         .end()
         .process(on(load -> load.progress().step(name)));
-  }
-
-  private static void requireNoFailure(ActiveLoad load) {
-    load.failure()
-        .ifPresent(
-            cause -> {
-              throw new LoadFailure(Failures.describe(cause), cause);
-            });
   }
 
   private static Processor on(Consumer<ActiveLoad> work) {

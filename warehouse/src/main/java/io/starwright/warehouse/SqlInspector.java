@@ -45,13 +45,12 @@ public final class SqlInspector implements ProjectReader.Inspector {
         !project.aggregates().isEmpty()
             || !project.controls().isEmpty()
             || feeds.stream()
-                .anyMatch(
-                    feed ->
-                        feed.input() instanceof Input.Query
-                            || !feed.rules().screens().isEmpty()
-                            || feed.fields().stream()
-                                .anyMatch(field -> field.origin().cleansing().rewritesText())
-                            || !Expressions.inOrder(feed).isEmpty());
+                .anyMatch(feed ->
+                    feed.input() instanceof Input.Query
+                        || !feed.rules().screens().isEmpty()
+                        || feed.fields().stream()
+                            .anyMatch(field -> field.origin().cleansing().rewritesText())
+                        || !Expressions.inOrder(feed).isEmpty());
     if (!hasSql) {
       return;
     }
@@ -165,12 +164,11 @@ public final class SqlInspector implements ProjectReader.Inspector {
 
     private void requireCondition(Snippet check, String what, Optional<String> type) {
       type.filter(given -> !given.equals("BOOLEAN"))
-          .ifPresent(
-              given ->
-                  problems.add(
-                      check.line(),
-                      what + " gives " + given + ", not true or false",
-                      "write a condition, such as qty > 0"));
+          .ifPresent(given ->
+              problems.add(
+                  check.line(),
+                  what + " gives " + given + ", not true or false",
+                  "write a condition, such as qty > 0"));
     }
 
     private void checkKey(Field field, Origin.LookedUp asked, List<SqlColumn> visible) {
@@ -181,14 +179,13 @@ public final class SqlInspector implements ProjectReader.Inspector {
               .toList();
       asked.by().stream()
           .filter(part -> !usable.contains(part))
-          .forEach(
-              part ->
-                  problems.add(
-                      asked.line(),
-                      "'" + field.name() + "' cannot be looked up by '" + part + "'",
-                      "under 'by', name declared columns that are neither doubles nor timestamps"
-                          + " and do not depend on it: "
-                          + String.join(", ", usable)));
+          .forEach(part ->
+              problems.add(
+                  asked.line(),
+                  "'" + field.name() + "' cannot be looked up by '" + part + "'",
+                  "under 'by', name declared columns that are neither doubles nor timestamps"
+                      + " and do not depend on it: "
+                      + String.join(", ", usable)));
     }
 
     void check(StarQuery query) {
@@ -221,6 +218,7 @@ public final class SqlInspector implements ProjectReader.Inspector {
     Optional<String> bind(
         Snippet snippet, String what, String query, String fix, Predicate<String> counts) {
       try {
+        DuckDb.requireValidPatterns(database, query);
         return database.describe(query).stream()
             .map(SqlColumn::type)
             .reduce((first, second) -> second);

@@ -87,34 +87,29 @@ public final class StarLoad implements Decisions.Pass {
               workspace, evolution.target(dimension.table()), dimension, systemIds, this::loadOf));
       dimension
           .hierarchies()
-          .forEach(
-              tree ->
-                  hierarchies.add(
-                      new HierarchyLoad(
-                          workspace, evolution.target(tree.table()), tree, loadOf(dimension))));
+          .forEach(tree ->
+              hierarchies.add(
+                  new HierarchyLoad(
+                      workspace, evolution.target(tree.table()), tree, loadOf(dimension))));
     }
     for (Fact fact : project.facts()) {
       facts.put(fact.name(), new FactLoad(workspace, evolution::target, fact, this::loadOf));
     }
     project
         .bridges()
-        .forEach(
-            bridge ->
-                bridges.add(
-                    new BridgeLoad(
-                        workspace, evolution.target(bridge.table()), bridge, this::loadOf)));
+        .forEach(bridge ->
+            bridges.add(
+                new BridgeLoad(workspace, evolution.target(bridge.table()), bridge, this::loadOf)));
     project
         .aggregates()
-        .forEach(
-            aggregate ->
-                aggregates.add(
-                    new AggregateLoad(workspace, evolution.target(aggregate.table()), aggregate)));
+        .forEach(aggregate ->
+            aggregates.add(
+                new AggregateLoad(workspace, evolution.target(aggregate.table()), aggregate)));
     project
         .controls()
-        .forEach(
-            control ->
-                controls.add(
-                    new ControlLoad(workspace, evolution.target(control.fact().table()), control)));
+        .forEach(control ->
+            controls.add(
+                new ControlLoad(workspace, evolution.target(control.fact().table()), control)));
     project.tables().stream()
         .filter(table -> table.delivery().staging() == Delivery.Staging.PERSISTENT)
         .forEach(table -> stagingTables.put(table, new StagingTable(workspace, table)));
@@ -122,11 +117,15 @@ public final class StarLoad implements Decisions.Pass {
       dimensions.values().stream()
           .filter(dimension -> dimension.observer().takesTimesFromAsOf())
           .findFirst()
-          .ifPresent(
-              dimension ->
-                  workspace.requireForwardTime(
-                      dimension.dimension().table() + " takes its times from the as-of"));
+          .ifPresent(dimension ->
+              workspace.requireForwardTime(
+                  dimension.dimension().table() + " takes its times from the as-of"));
     }
+  }
+
+  /** Has the warehouse get ready for a load that is no mere plan. */
+  public void expectPublishing() {
+    workspace.changes().expectApplying();
   }
 
   public Load load() {
@@ -144,9 +143,8 @@ public final class StarLoad implements Decisions.Pass {
   /** The feeds that this load reads files for. */
   public List<Intake> intakes() {
     return allIntakes().stream()
-        .filter(
-            intake ->
-                load().kind() == Load.Kind.RUN && load().options().includes(intake.feed().table()))
+        .filter(intake ->
+            load().kind() == Load.Kind.RUN && load().options().includes(intake.feed().table()))
         .toList();
   }
 
@@ -257,14 +255,13 @@ public final class StarLoad implements Decisions.Pass {
     for (ControlLoad control : controls) {
       control
           .compare()
-          .ifPresent(
-              difference -> {
-                switch (control.control().action()) {
-                  case WARN -> findings().warn(difference);
-                  case ASK -> questions.add(difference);
-                  case STOP -> throw new LoadFailure("Stopped by the " + difference);
-                }
-              });
+          .ifPresent(difference -> {
+            switch (control.control().action()) {
+              case WARN -> findings().warn(difference);
+              case ASK -> questions.add(difference);
+              case STOP -> throw new LoadFailure("Stopped by the " + difference);
+            }
+          });
     }
     return questions;
   }
@@ -274,29 +271,25 @@ public final class StarLoad implements Decisions.Pass {
     workspace
         .project()
         .tables()
-        .forEach(
-            table ->
-                Optional.ofNullable(table.delivery().staleAfter())
-                    .ifPresent(limit -> limits.put(table.source(), limit)));
+        .forEach(table ->
+            Optional.ofNullable(table.delivery().staleAfter())
+                .ifPresent(limit -> limits.put(table.source(), limit)));
     if (limits.isEmpty() || load().kind() != Load.Kind.RUN) {
       return;
     }
     files()
         .lastNews()
-        .forEach(
-            (source, last) ->
-                last.filter(
-                        asOf ->
-                            limits.containsKey(source)
-                                && asOf.plus(limits.get(source)).isBefore(load().asOf()))
-                    .ifPresent(
-                        asOf ->
-                            findings()
-                                .warn(
-                                    "the source "
-                                        + source
-                                        + " is stale: it has brought nothing new since "
-                                        + workspace.project().format(asOf))));
+        .forEach((source, last) ->
+            last.filter(asOf ->
+                    limits.containsKey(source)
+                        && asOf.plus(limits.get(source)).isBefore(load().asOf()))
+                .ifPresent(asOf ->
+                    findings()
+                        .warn(
+                            "the source "
+                                + source
+                                + " is stale: it has brought nothing new since "
+                                + workspace.project().format(asOf))));
   }
 
   /** What the load would do to the tables themselves. */
@@ -313,16 +306,15 @@ public final class StarLoad implements Decisions.Pass {
   public Optional<Listing> examples(Tally tally, Count count, int limit) {
     return tally
         .examples(count)
-        .map(
-            rows ->
-                Listing.of(
-                    workspace.database(),
-                    "select * from "
-                        + workspace
-                            .database()
-                            .fetch("(select * from " + rows + " r order by 1 limit 100000)")
-                        + " r order by all limit "
-                        + limit));
+        .map(rows ->
+            Listing.of(
+                workspace.database(),
+                "select * from "
+                    + workspace
+                        .database()
+                        .fetch("(select * from " + rows + " r order by 1 limit 100000)")
+                    + " r order by all limit "
+                    + limit));
   }
 
   /**
@@ -334,30 +326,28 @@ public final class StarLoad implements Decisions.Pass {
     Database database = workspace.database();
     workspace
         .changes()
-        .apply(
-            () -> {
-              List<Balance> balances =
-                  Stream.of(
-                          dimensions.values().stream().map(DimensionLoad::balances),
-                          factsAndPairs().map(fact -> fact.balances()),
-                          hierarchies.stream().map(HierarchyLoad::balances),
-                          bridges.stream().map(BridgeLoad::balances))
-                      .flatMap(Function.identity())
-                      .flatMap(List::stream)
-                      .toList();
-              findings().add(balances);
-              String broken =
-                  balances.stream()
-                      .filter(balance -> !balance.holds())
-                      .map(balance -> "\n  " + balance.describe())
-                      .collect(joining());
-              if (!broken.isEmpty()) {
-                throw new LoadFailure(
-                    "What was written does not agree with what was read:" + broken);
-              }
-              findings().save(database, load().id());
-              new LoadLog(database).mark(load().id(), Load.Status.PUBLISHED);
-            });
+        .apply(() -> {
+          List<Balance> balances =
+              Stream.of(
+                      dimensions.values().stream().map(DimensionLoad::balances),
+                      factsAndPairs().map(fact -> fact.balances()),
+                      hierarchies.stream().map(HierarchyLoad::balances),
+                      bridges.stream().map(BridgeLoad::balances))
+                  .flatMap(Function.identity())
+                  .flatMap(List::stream)
+                  .toList();
+          findings().add(balances);
+          String broken =
+              balances.stream()
+                  .filter(balance -> !balance.holds())
+                  .map(balance -> "\n  " + balance.describe())
+                  .collect(joining());
+          if (!broken.isEmpty()) {
+            throw new LoadFailure("What was written does not agree with what was read:" + broken);
+          }
+          findings().save(database, load().id());
+          new LoadLog(database).mark(load().id(), Load.Status.PUBLISHED);
+        });
   }
 
   /** Once the load is published: does what need not be part of its transaction. */

@@ -71,6 +71,11 @@ public final class Warehouse implements AutoCloseable {
     this.database = opened.database();
   }
 
+  /** Gets on with what every opening needs, while the caller reads its model. */
+  public static void expectOpening() {
+    DuckDb.loadAhead();
+  }
+
   public static Home homeOf(Project project) {
     WarehouseSettings settings = project.warehouse();
     if (settings.engine() instanceof WarehouseSettings.Trino trino) {

@@ -19,6 +19,7 @@ import io.starwright.warehouse.ledger.LoadOptions;
 import io.starwright.warehouse.postgres.Turn;
 import io.starwright.warehouse.sql.DatabaseFailure;
 import io.starwright.warehouse.sql.LoadFailure;
+import io.starwright.workflows.trace.Trace;
 import io.starwright.workflows.trace.Tracer;
 import io.starwright.workflows.trace.Traces;
 import java.io.UncheckedIOException;
@@ -91,11 +92,10 @@ public final class LoadRunner {
             .newest()
             .filter(load -> load.status() == Load.Status.FAILED && load.kind() != Load.Kind.ADOPT)
             .filter(load -> expected == null || expected == load.id())
-            .orElseThrow(
-                () ->
-                    new LoadFailure(
-                        "There is nothing to retry: only the newest load can be, and only if it"
-                            + " failed."));
+            .orElseThrow(() ->
+                new LoadFailure(
+                    "There is nothing to retry: only the newest load can be, and only if it"
+                        + " failed."));
     return attemptAgain(failed, failed.options().permitting(permissions), "Retried");
   }
 
@@ -121,22 +121,20 @@ public final class LoadRunner {
         session
             .waitingLoad()
             .filter(waiting -> expected == null || expected == waiting.id())
-            .orElseThrow(
-                () ->
-                    new LoadFailure(
-                        (expected == null ? "No load is" : "Load " + expected + " is not")
-                            + " waiting for an operator."));
+            .orElseThrow(() ->
+                new LoadFailure(
+                    (expected == null ? "No load is" : "Load " + expected + " is not")
+                        + " waiting for an operator."));
     session.routes();
     session
         .ownership()
         .membership()
-        .ifPresent(
-            membership ->
-                membership
-                    .turns()
-                    .note(
-                        new Turn.Answer(
-                            session.engine().taskId(load.id()).orElseThrow(), decision.name())));
+        .ifPresent(membership ->
+            membership
+                .turns()
+                .note(
+                    new Turn.Answer(
+                        session.engine().taskId(load.id()).orElseThrow(), decision.name())));
     Path kept = Manifest.folderOf(project, load.id()).resolve(Project.FILE_NAME);
     Project model =
         decision == Decision.APPROVE && Files.exists(kept)
@@ -187,9 +185,22 @@ public final class LoadRunner {
         adoption,
         "Started",
         (active, tracer) -> {
-          active.readAhead();
+          extractAhead(active, tracer);
           startProcess(active, tracer);
         });
+  }
+
+  /**
+   * Uses the time that Flowable takes to start, where it is known that extracting is the first
+   * thing that the process will do. Its task then finds the work done, or the failure.
+   */
+  private void extractAhead(ActiveLoad load, Tracer tracer) {
+    if (!session.isEngineReady()
+        && project.operations().workflow() == null
+        && project.hooks().before().isEmpty()) {
+      tracer.write(Trace.Event.AHEAD, "extract", "");
+      session.routes().call("direct:extract", load);
+    }
   }
 
   private void startProcess(ActiveLoad load, Tracer tracer) {
@@ -297,11 +308,10 @@ public final class LoadRunner {
       warehouse
           .upkeep()
           .keepForgotten()
-          .forEach(
-              (dimension, members) ->
-                  remarks.addAll(
-                      new FileErasure(project, session.warehouse(), dimension, members)
-                          .erase(List.of(id))));
+          .forEach((dimension, members) ->
+              remarks.addAll(
+                  new FileErasure(project, session.warehouse(), dimension, members)
+                      .erase(List.of(id))));
     } catch (LoadFailure | UncheckedIOException e) {
       remarks.add("Old copies of source files could not be cleared away: " + Failures.describe(e));
     }

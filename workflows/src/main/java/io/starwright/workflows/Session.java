@@ -161,11 +161,9 @@ public final class Session implements AutoCloseable {
     } catch (RuntimeException e) {
       failures = List.of(Failures.describe(e));
     }
-    failures.forEach(
-        failure ->
-            progress()
-                .notice(
-                    "The lineage event " + state + " of load " + loadId + " is lost. " + failure));
+    failures.forEach(failure ->
+        progress()
+            .notice("The lineage event " + state + " of load " + loadId + " is lost. " + failure));
   }
 
   /** Starts Flowable and Camel on threads of their own, since both take a while. */
@@ -183,6 +181,10 @@ public final class Session implements AutoCloseable {
               ownership.routes(flow.routes()));
     }
     return engines;
+  }
+
+  boolean isEngineReady() {
+    return ownership.engine().isDone();
   }
 
   WorkflowEngine engine() {
@@ -323,10 +325,9 @@ public final class Session implements AutoCloseable {
    */
   void requireNoWaitingLoad() {
     waitingLoad()
-        .ifPresent(
-            load -> {
-              throw LoadInTheWay.waiting(load);
-            });
+        .ifPresent(load -> {
+          throw LoadInTheWay.waiting(load);
+        });
   }
 
   /** From another thread: makes the work under way end soon, with nothing published. */

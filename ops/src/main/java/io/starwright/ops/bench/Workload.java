@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  * sales, 0.5% of them to unknown customers. Day 2 has every customer again (5% moved or married, 5%
  * with a new mail address, 1% new) and a tenth of the sales.
  */
-final class Workload {
+public final class Workload {
 
   private static final int SECONDS = 86_400;
   private static final DateTimeFormatter TIME =
@@ -47,17 +47,15 @@ final class Workload {
   }
 
   /** Writes {@code day1} and {@code day2} in a folder. */
-  static void write(Path folder, double scale) {
+  public static void write(Path folder, double scale) {
     new Workload(folder, scale).write((int) Math.max(1, 200_000 * scale));
   }
 
   private void write(int regulars) {
     IntStream.range(0, regulars).forEach(i -> enrol(time(1, 0)));
     IntStream.range(0, products)
-        .forEach(
-            i ->
-                catalogue.add(
-                    code("P", i, 6) + ",Product " + i + ",Category" + random.nextInt(50)));
+        .forEach(i ->
+            catalogue.add(code("P", i, 6) + ",Product " + i + ",Category" + random.nextInt(50)));
     deliver(1, sales, strangers);
     for (String[] customer : customers) {
       if (random.nextInt(20) == 0) {
@@ -100,23 +98,22 @@ final class Workload {
         "sales",
         "id,ts,customer_code,product_code,qty,amount",
         LongStream.range(0, count)
-            .mapToObj(
-                i -> {
-                  int quantity = 1 + random.nextInt(9);
-                  return ++lastSale
-                      + ","
-                      + time(day, (int) (i * SECONDS / count))
-                      + ","
-                      + (random.nextInt(200) == 0
-                          ? code("X", random.nextInt(unknownCodes), 7)
-                          : code("C", random.nextInt(customers.size()), 7))
-                      + ","
-                      + code("P", random.nextInt(products), 6)
-                      + ","
-                      + quantity
-                      + ","
-                      + BigDecimal.valueOf(quantity * (100L + random.nextInt(19_901)), 2);
-                }));
+            .mapToObj(i -> {
+              int quantity = 1 + random.nextInt(9);
+              return ++lastSale
+                  + ","
+                  + time(day, (int) (i * SECONDS / count))
+                  + ","
+                  + (random.nextInt(200) == 0
+                      ? code("X", random.nextInt(unknownCodes), 7)
+                      : code("C", random.nextInt(customers.size()), 7))
+                  + ","
+                  + code("P", random.nextInt(products), 6)
+                  + ","
+                  + quantity
+                  + ","
+                  + BigDecimal.valueOf(quantity * (100L + random.nextInt(19_901)), 2);
+            }));
   }
 
   private void write(int day, String table, String header, Stream<String> rows) {

@@ -18,6 +18,11 @@ final class CheckCommand extends ProjectCommand {
   }
 
   @Override
+  boolean opensWarehouse() {
+    return false;
+  }
+
+  @Override
   int call(Project project) {
     Flow.of(project).check();
     project.warnings().forEach(terminal::print);

@@ -42,14 +42,7 @@ final class CommandPort implements AutoCloseable {
     this.station = station;
     this.listener = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
     this.addressFile = Wire.addressFile(station.project().stateFolder());
-    Disk.writeSecret(
-        addressFile,
-        Wire.identity(ProcessHandle.current())
-            + "\n"
-            + listener.getLocalPort()
-            + "\n"
-            + secret
-            + "\n");
+    Wire.post(station.project().stateFolder(), listener.getLocalPort(), secret);
     threads.execute(this::listen);
   }
 

@@ -76,7 +76,17 @@ abstract class ProjectCommand implements Callable<Integer> {
                 terminal,
                 spec.root().commandLine().getParseResult().originalArgs())
             : OptionalInt.empty();
-    return forwarded.orElseGet(() -> call(reader().read(folder)));
+    if (forwarded.isPresent()) {
+      return forwarded.getAsInt();
+    }
+    if (opensWarehouse() && host instanceof Host.Alone) {
+      Warehouse.expectOpening();
+    }
+    return call(reader().read(folder));
+  }
+
+  boolean opensWarehouse() {
+    return true;
   }
 
   /**
@@ -148,12 +158,9 @@ abstract class ProjectCommand implements Callable<Integer> {
     return project.dimensions().stream()
         .filter(dimension -> dimension.name().equals(name) || dimension.table().equals(name))
         .findFirst()
-        .orElseThrow(
-            () ->
-                unknown(
-                    "dimension",
-                    name,
-                    project.dimensions().stream().map(Dimension::name).toList()));
+        .orElseThrow(() ->
+            unknown(
+                "dimension", name, project.dimensions().stream().map(Dimension::name).toList()));
   }
 
   /**

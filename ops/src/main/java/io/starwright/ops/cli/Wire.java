@@ -2,6 +2,7 @@ package io.starwright.ops.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.starwright.routes.files.Disk;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -14,7 +15,7 @@ import java.util.List;
  * What a command and a server say to each other: texts, each after its length, and marks that say
  * whose they are.
  */
-final class Wire {
+public final class Wire {
   static final int OUT = 1;
   static final int ERR = 2;
   static final int EXIT = 3;
@@ -29,6 +30,13 @@ final class Wire {
    */
   static Path addressFile(Path stateFolder) {
     return stateFolder.resolve("server");
+  }
+
+  /** Tells commands where this process listens. */
+  public static void post(Path stateFolder, int port, String secret) {
+    Disk.writeSecret(
+        addressFile(stateFolder),
+        identity(ProcessHandle.current()) + "\n" + port + "\n" + secret + "\n");
   }
 
   /** Tells a process from a later one with the same id, which could be anybody's. */

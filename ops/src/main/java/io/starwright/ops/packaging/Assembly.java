@@ -5,12 +5,20 @@ import static java.util.stream.Collectors.joining;
 import io.starwright.routes.files.Disk;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassFileVersion;
+import java.lang.classfile.ClassHierarchyResolver;
+import java.lang.classfile.ClassTransform;
+import java.lang.classfile.CodeTransform;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Locale;
 import java.util.jar.Attributes;
 import java.util.jar.JarOutputStream;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
@@ -34,6 +42,11 @@ public final class Assembly {
         Files.move(
             driver, Disk.createFolder(app.resolve("baseline")).resolve(driver.getFileName())),
         driver);
+    for (Path jar : Disk.list(lib)) {
+      if (jar.getFileName().toString().startsWith("picocli")) {
+        modernize(jar);
+      }
+    }
     java.util.jar.Manifest manifest = new java.util.jar.Manifest();
     manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
     manifest
@@ -70,6 +83,31 @@ public final class Assembly {
             in.transferTo(out);
           }
         }
+      }
+    }
+  }
+
+  /**
+   * Java caches no class of the format before stack maps, and every command would wait a tenth of a
+   * second for these to be read and verified. Their code stays as it is.
+   */
+  private static void modernize(Path jar) throws IOException {
+    ClassFile format =
+        ClassFile.of(
+            ClassFile.StackMapsOption.GENERATE_STACK_MAPS,
+            ClassFile.ClassHierarchyResolverOption.of(
+                ClassHierarchyResolver.ofResourceParsing(Assembly.class.getClassLoader())));
+    ClassTransform newFormat =
+        ClassTransform.transformingMethodBodies(CodeTransform.ACCEPT_ALL)
+            .andThen((type, part) ->
+                type.with(
+                    part instanceof ClassFileVersion
+                        ? ClassFileVersion.of(ClassFile.JAVA_8_VERSION, 0)
+                        : part));
+    try (FileSystem entries = FileSystems.newFileSystem(jar);
+        Stream<Path> files = Files.walk(entries.getPath("/picocli"))) {
+      for (Path file : files.filter(path -> path.toString().endsWith(".class")).toList()) {
+        Files.write(file, format.transformClass(format.parse(file), newFormat));
       }
     }
   }

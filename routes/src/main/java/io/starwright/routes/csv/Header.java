@@ -7,9 +7,6 @@ import io.starwright.warehouse.input.ColumnNames;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.Reader;
-import java.io.StringReader;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.Comparator;
 import java.util.List;
@@ -19,7 +16,7 @@ import java.util.Set;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BoundedReader;
 
 /**
  * The row of a file that names its columns.
@@ -79,7 +76,8 @@ public record Header(char separator, int lastLine, List<String> names) {
         .stream()
             .flatMap(separator -> firstFullRow(lines, separator).stream())
             .max(
-                Comparator.comparingLong(Header::likelyNames).thenComparing(row -> -row.lastLine()))
+                Comparator.comparingLong(Header::likelyNames)
+                    .thenComparingInt(row -> -row.lastLine()))
             .map(header -> header.requireText(file, 0))
             .orElseGet(() -> find(file, Set.of()));
   }
@@ -96,19 +94,17 @@ public record Header(char separator, int lastLine, List<String> names) {
     Optional<Header> full =
         rows.stream()
             .filter(row -> usualFill > 1)
-            .filter(
-                row ->
-                    row.filled() >= usualFill
-                        || (row.namedWidth() >= usualWidth && 2 * row.likelyNames() >= usualFill))
+            .filter(row ->
+                row.filled() >= usualFill
+                    || (row.namedWidth() >= usualWidth && 2 * row.likelyNames() >= usualFill))
             .findFirst();
     // A row with figures below one of names is a row that is too long for its header.
-    return full.map(
-        found ->
-            rows.subList(0, rows.indexOf(found)).stream()
-                .filter(row -> found.likelyNames() < found.filled())
-                .filter(row -> row.filled() > 1 && row.likelyNames() == row.filled())
-                .reduce((upper, lower) -> lower)
-                .orElse(found));
+    return full.map(found ->
+        rows.subList(0, rows.indexOf(found)).stream()
+            .filter(row -> found.likelyNames() < found.filled())
+            .filter(row -> row.filled() > 1 && row.likelyNames() == row.filled())
+            .reduce((upper, lower) -> lower)
+            .orElse(found));
   }
 
   private static long median(List<Header> rows, ToLongFunction<Header> measure) {
@@ -142,19 +138,13 @@ public record Header(char separator, int lastLine, List<String> names) {
 
   private static List<String> leadingLines(CsvFile file) {
     try (BufferedReader text = file.open()) {
-      return new BufferedReader(new StringReader(readAtMost(text, 1 << 20)))
+      return new BufferedReader(new BoundedReader(text, 1 << 20))
           .lines()
           .limit(LINES_SEARCHED)
           .toList();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  private static String readAtMost(Reader text, int characters) throws IOException {
-    StringWriter start = new StringWriter();
-    IOUtils.copyLarge(text, start, 0, characters);
-    return start.toString();
   }
 
   /**

@@ -116,26 +116,6 @@ public final class Shelf {
     }
   }
 
-  /**
-   * Hashes the files of a table that are plainly at rest, so that {@link #identify} finds its work
-   * done.
-   */
-  public void readAhead(SourceTable table) {
-    try {
-
-      for (String name : FileFinder.find(table)) {
-        Path path = FileFinder.resolve(table, name);
-        if (known(table, name).isEmpty()
-            && Stillness.isOlderThan(path, table.delivery().settle())
-            && !stillness.isOpenForWriting(path)) {
-          hash(table, name);
-        }
-      }
-    } catch (IOException | UncheckedIOException e) {
-      // The extract step will meet the same failure, and report it as the load's.
-    }
-  }
-
   private Optional<SourceFile> known(SourceTable table, String name) throws IOException {
     Path path = FileFinder.resolve(table, name);
     String[] known = stamps.getProperty(path.toString(), "").split(" ", 2);
@@ -223,13 +203,12 @@ public final class Shelf {
     Map<SourceFile, Sighting> read = new LinkedHashMap<>(copying);
     copying.clear();
     copies.exceptionally(failure -> null).join();
-    read.forEach(
-        (file, source) -> {
-          if (!source.isCurrent()) {
-            throw new LoadFailure(
-                file.name() + " changed while it was being read. Run the load again.");
-          }
-        });
+    read.forEach((file, source) -> {
+      if (!source.isCurrent()) {
+        throw new LoadFailure(
+            file.name() + " changed while it was being read. Run the load again.");
+      }
+    });
     copies.join();
   }
 

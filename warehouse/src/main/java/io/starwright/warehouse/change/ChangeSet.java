@@ -81,28 +81,25 @@ public final class ChangeSet {
       // A value that changes its type is converted by DuckDB, as an incoming one would be.
       boolean converts =
           table.columns().stream()
-              .anyMatch(
-                  column -> {
-                    String expression = carried.getOrDefault(column.name(), quote(column.name()));
-                    return before.stream()
-                        .anyMatch(
-                            earlier ->
-                                expression.contains(quote(earlier.name()))
-                                    && !earlier.type().equals(column.type()));
-                  });
-      draft.rewrite(
-          rows ->
-              "(select "
-                  + each(
-                      table.columns(),
-                      column ->
-                          column.holding(
-                              carried.getOrDefault(
-                                  column.name(),
-                                  names.contains(column.name()) ? quote(column.name()) : "null")))
-                  + " from "
-                  + (converts ? database.fetch(rows) : rows)
-                  + " earlier)");
+              .anyMatch(column -> {
+                String expression = carried.getOrDefault(column.name(), quote(column.name()));
+                return before.stream()
+                    .anyMatch(earlier ->
+                        expression.contains(quote(earlier.name()))
+                            && !earlier.type().equals(column.type()));
+              });
+      draft.rewrite(rows ->
+          "(select "
+              + each(
+                  table.columns(),
+                  column ->
+                      column.holding(
+                          carried.getOrDefault(
+                              column.name(),
+                              names.contains(column.name()) ? quote(column.name()) : "null")))
+              + " from "
+              + (converts ? database.fetch(rows) : rows)
+              + " earlier)");
     }
     drafts.add(draft);
     return draft;
@@ -208,6 +205,13 @@ public final class ChangeSet {
         abandoned());
   }
 
+  /** Says that the changes are meant to be {@linkplain #apply applied}, once they are known. */
+  public void expectApplying() {
+    drafts.stream()
+        .filter(draft -> staysInPlace(draft) && !draft.isRewritten())
+        .forEach(draft -> catalog.expectChanges(draft.place(), draft.table().layout()));
+  }
+
   /**
    * Writes the changes, and what undo needs to take them back, in one transaction.
    *
@@ -217,30 +221,26 @@ public final class ChangeSet {
   public void apply(Runnable verify) {
     List<TableName> outgoing = outgoing();
     catalog.loosen(outgoing);
-    database.transaction(
-        () -> {
-          Journal journal = new Journal(database, loadId);
-          outgoing.forEach(
-              old ->
-                  journal.retire(
-                      old, isForeign(old) ? Journal.Action.TAKEN_OVER : Journal.Action.DROPPED));
-          // A table with changes that await their foreign keys' checks cannot be indexed.
-          drafts.stream()
-              .filter(this::staysInPlace)
-              .forEach(
-                  draft -> catalog.index(draft.place(), draft.place(), draft.table().layout()));
-          // Facts go first, while their staged rows are still in memory: reading any other would
-          // push them out.
-          List<Draft> lastFirst = new ArrayList<>(drafts);
-          Collections.reverse(lastFirst);
-          lastFirst.forEach(draft -> write(draft, journal));
-          journal.save();
-          new TableVersions(database)
-              .noteLoad(loadId, drafts.stream().filter(this::isWritten).toList(), outgoing);
-          verify.run();
-          journal.exchange();
-          catalog.seal();
-        });
+    database.transaction(() -> {
+      Journal journal = new Journal(database, loadId);
+      outgoing.forEach(old ->
+          journal.retire(old, isForeign(old) ? Journal.Action.TAKEN_OVER : Journal.Action.DROPPED));
+      // A table with changes that await their foreign keys' checks cannot be indexed.
+      drafts.stream()
+          .filter(this::staysInPlace)
+          .forEach(draft -> catalog.index(draft.place(), draft.place(), draft.table().layout()));
+      // Facts go first, while their staged rows are still in memory: reading any other would
+      // push them out.
+      List<Draft> lastFirst = new ArrayList<>(drafts);
+      Collections.reverse(lastFirst);
+      lastFirst.forEach(draft -> write(draft, journal));
+      journal.save();
+      new TableVersions(database)
+          .noteLoad(loadId, drafts.stream().filter(this::isWritten).toList(), outgoing);
+      verify.run();
+      journal.exchange();
+      catalog.seal();
+    });
   }
 
   private boolean isWritten(Draft draft) {

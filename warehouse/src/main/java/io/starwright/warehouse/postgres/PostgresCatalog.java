@@ -39,7 +39,6 @@ public final class PostgresCatalog implements Catalog {
   private final Exchange exchange;
   private final Chores chores;
   private final Set<TableName> unseen = new HashSet<>();
-  private final Set<TableName> filledAnew = new HashSet<>();
 
   PostgresCatalog(
       PostgresDatabase database,
@@ -121,16 +120,15 @@ public final class PostgresCatalog implements Catalog {
   @Override
   public long bytesOnDisk(Collection<TableName> tables) {
     return tables.stream()
-        .mapToLong(
-            table ->
-                server
-                    .list(
-                        "select coalesce((select sum(pg_total_relation_size(relid)) from"
-                            + " pg_partition_tree(t)), pg_total_relation_size(t)) from"
-                            + " to_regclass(?) t",
-                        row -> row.getLong(1),
-                        table.toString())
-                    .get(0))
+        .mapToLong(table ->
+            server
+                .list(
+                    "select coalesce((select sum(pg_total_relation_size(relid)) from"
+                        + " pg_partition_tree(t)), pg_total_relation_size(t)) from"
+                        + " to_regclass(?) t",
+                    row -> row.getLong(1),
+                    table.toString())
+                .get(0))
         .sum();
   }
 
@@ -174,7 +172,7 @@ public final class PostgresCatalog implements Catalog {
             + ")"
             + Partitions.clause(layout));
     replicas.lose(table.toString());
-    filledAnew.add(table);
+
     unseen.add(table);
   }
 
@@ -194,6 +192,21 @@ public final class PostgresCatalog implements Catalog {
             && new Partitions(server, table).follow(layout)
             && !(settings.hasForeignKeys()
                 && new ForeignKeys(server, table).strayFrom(layout.foreignKeys())));
+  }
+
+  /** A table that is loaded only once never needs its aids. */
+  @Override
+  public void expectChanges(TableName table, Layout layout) {
+    if (!layout.aids().isEmpty()) {
+      chores.add(other ->
+          other
+              .channel()
+              .inTransaction(() -> {
+                Indexes.of(other, table).completeAids(layout);
+                other.settle();
+                return table;
+              }));
+    }
   }
 
   @Override
@@ -237,6 +250,7 @@ public final class PostgresCatalog implements Catalog {
 
   @Override
   public void loosen(Collection<TableName> outgoing) {
+    chores.await();
     outgoing.stream()
         .filter(this::has)
         .forEach(table -> drop(table, new ForeignKeys(server, table).allRemovals()));
@@ -297,36 +311,24 @@ public final class PostgresCatalog implements Catalog {
           concat(Indexes.of(server, table).removals(inForce(layout)), keys.removals(wanted)));
       keys.complete(wanted);
     }
-    // A table that is loaded only once never needs its aids.
-    boolean isNew = filledAnew.contains(table);
+
     if (changedRows > 0) {
-      chores.add(
-          other -> {
-            if (changedRows
-                >= STALE
-                    * other
-                        .list(
-                            "select reltuples from pg_class where oid = cast(? as regclass)",
-                            row -> row.getDouble(1),
-                            table.toString())
-                        .get(0)) {
-              if (table.isInternal()) {
-                other.sample(table.toString());
-              } else {
-                other.sample(table.toString(), SAMPLE);
-              }
-            }
-            if (!isNew) {
-              other
-                  .channel()
-                  .inTransaction(
-                      () -> {
-                        Indexes.of(other, table).completeAids(layout);
-                        other.settle();
-                        return table;
-                      });
-            }
-          });
+      chores.add(other -> {
+        if (changedRows
+            >= STALE
+                * other
+                    .list(
+                        "select reltuples from pg_class where oid = cast(? as regclass)",
+                        row -> row.getDouble(1),
+                        table.toString())
+                    .get(0)) {
+          if (table.isInternal()) {
+            other.sample(table.toString());
+          } else {
+            other.sample(table.toString(), SAMPLE);
+          }
+        }
+      });
     }
   }
 }

@@ -65,6 +65,12 @@ public interface Catalog {
     return true;
   }
 
+  /**
+   * Says that a load may change a table's rows. What would make that quicker is built meanwhile,
+   * until the tables are {@linkplain #loosen loosened}.
+   */
+  default void expectChanges(TableName table, Layout layout) {}
+
   /** Makes a table ready for the rows of a query. */
   default void makeRoom(TableName table, Layout layout, String query) {}
 
@@ -90,12 +96,11 @@ public interface Catalog {
 
   /** Before an {@link #exchange}: gives tables the comments of those that they will replace. */
   default void handOnComments(Set<TableName> outgoing, Map<TableName, TableName> incoming) {
-    incoming.forEach(
-        (table, name) -> {
-          if (outgoing.contains(name) && !name.isInternal()) {
-            comment(table, comments(table).lacking(comments(name)));
-          }
-        });
+    incoming.forEach((table, name) -> {
+      if (outgoing.contains(name) && !name.isInternal()) {
+        comment(table, comments(table).lacking(comments(name)));
+      }
+    });
   }
 
   /** Is the last thing in a transaction that changes the star. */

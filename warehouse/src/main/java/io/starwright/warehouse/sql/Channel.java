@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,12 @@ public final class Channel implements AutoCloseable {
   }
 
   private final Connection connection;
+
+  /**
+   * DuckDB plans a prepared statement again when it runs, which is half the time of a small one.
+   */
+  private final boolean plansTwice;
+
   private Consumer<Database.Executed> listener = executed -> {};
   private boolean inTransaction;
   private volatile @Nullable Statement running;
@@ -39,6 +46,7 @@ public final class Channel implements AutoCloseable {
 
   public Channel(Connection connection) {
     this.connection = connection;
+    this.plansTwice = connection instanceof DuckDBConnection;
   }
 
   public void onStatement(Consumer<Database.Executed> listener) {
@@ -83,19 +91,24 @@ public final class Channel implements AutoCloseable {
 
   /** Runs a statement, and returns how many rows it changed. */
   public long execute(String statement, @Nullable Object... parameters) {
+    if (plansTwice && parameters.length == 0) {
+      return plain(
+          statement, direct -> direct.execute(statement) ? 0 : direct.getLargeUpdateCount());
+    }
     return prepared(
         statement, parameters, prepared -> prepared.execute() ? 0 : prepared.getLargeUpdateCount());
   }
 
   public <T> T query(String query, Database.RowReader<T> reader, @Nullable Object... parameters) {
-    return prepared(
-        query,
-        parameters,
-        prepared -> {
-          try (ResultSet result = prepared.executeQuery()) {
-            return reader.read(result);
-          }
-        });
+    return plansTwice && parameters.length == 0
+        ? plain(query, direct -> read(direct.executeQuery(query), reader))
+        : prepared(query, parameters, prepared -> read(prepared.executeQuery(), reader));
+  }
+
+  private static <T> T read(ResultSet result, Database.RowReader<T> reader) throws SQLException {
+    try (result) {
+      return reader.read(result);
+    }
   }
 
   public <T> List<T> list(
@@ -167,10 +180,6 @@ public final class Channel implements AutoCloseable {
     } finally {
       inTransaction = false;
     }
-  }
-
-  boolean isInTransaction() {
-    return inTransaction;
   }
 
   /** Makes all that follows one transaction on one snapshot, which is never committed. */

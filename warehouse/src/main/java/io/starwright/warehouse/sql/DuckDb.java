@@ -31,6 +31,20 @@ public final class DuckDb {
     return SpareDuckDb.take().map(CompletableFuture::join).orElseGet(DuckDb::start);
   }
 
+  /** Loads DuckDB's library on a thread of its own, for a process that will soon need it. */
+  public static void loadAhead() {
+    Thread.ofPlatform()
+        .daemon()
+        .name("load-duckdb")
+        .start(() -> {
+          try {
+            Class.forName("org.duckdb.DuckDBNative");
+          } catch (ClassNotFoundException | LinkageError _) {
+            // Whoever needs it fails, and says so.
+          }
+        });
+  }
+
   static DuckDbDatabase start() {
     Properties settings = new Properties();
     settings.setProperty("autoinstall_known_extensions", "false");
@@ -60,6 +74,7 @@ public final class DuckDb {
     database.execute("set memory_limit = " + literal(memory));
     // Finished row groups that wait to be written would only push staged rows out to disk.
     database.execute("set write_buffer_row_group_count = 1");
+
     database.execute("set temp_directory = " + literal(spillFolder.toString()));
   }
 
@@ -130,17 +145,33 @@ public final class DuckDb {
       return Optional.of(named.group(1));
     }
     return Optional.of("another program")
-        .filter(
-            holder ->
-                failure
-                    .getMessage()
-                    .matches("(?s).*(Could not set lock|used by another process).*"));
+        .filter(holder ->
+            failure.getMessage().matches("(?s).*(Could not set lock|used by another process).*"));
   }
 
   /** Keeps later statements away from every file but the warehouse's. */
   public static void confine(Database database) {
     database.execute("set enable_external_access = false");
     database.execute("set lock_configuration = true");
+  }
+
+  /**
+   * Fails if a query has a regular expression that is not valid. DuckDB would say so only of a row,
+   * where it passes for that row's fault.
+   */
+  public static void requireValidPatterns(Database database, String query) {
+    if (query.matches("(?is).*(regexp|similar|~).*")) {
+      // The option l makes a pattern plain text.
+      database.list(
+          """
+          select regexp_matches('', value ->> '$.arguments[1].expression.literal.text')
+          from json_tree(json_serialize_sql(cast(? as varchar)))
+          where case when type = 'OBJECT' then starts_with(value ->> 'function_name', 'regexp_')
+            and (json_array_length(value, 'arguments') = 2 or not coalesce(contains(value ->> '$.arguments[#-1].expression.literal.text', 'l'), false)) end
+          """,
+          row -> row.getBoolean(1),
+          query);
+    }
   }
 
   /** The left join to the row with a matching key whose start is the latest at or before a time. */

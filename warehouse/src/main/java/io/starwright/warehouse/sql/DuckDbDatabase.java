@@ -9,9 +9,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -32,8 +30,6 @@ public final class DuckDbDatabase implements Database {
 
   /** What the name of each work table starts with. No table or column of a model can. */
   public static final String WORK_MARK = "#";
-
-  private static final Pattern INSERT = Pattern.compile("insert into ((?:\"[^\"]*+\"|[\\w.])++)");
 
   /** Takes some thousand rows of a result. */
   @FunctionalInterface
@@ -56,9 +52,6 @@ public final class DuckDbDatabase implements Database {
   private final DuckDBConnection connection;
   private final Channel channel;
   private int workTables;
-
-  /** The tables whose last insert in this transaction had no rows. */
-  private final Set<String> hollow = new HashSet<>();
 
   DuckDbDatabase(DuckDBConnection connection) {
     this.connection = connection;
@@ -92,24 +85,7 @@ public final class DuckDbDatabase implements Database {
 
   @Override
   public long execute(String statement, @Nullable Object... parameters) {
-    Matcher insert = INSERT.matcher(statement);
-    if (!insert.lookingAt() || !channel.isInTransaction()) {
-      return channel.execute(statement, parameters);
-    }
-    // If a transaction's first insert into a table has no rows and its next has many, DuckDB 2.0
-    // hides
-    // those until the file is opened again. One row in between prevents that.
-    String table = insert.group(1);
-    if (hollow.remove(table.replace("\"", ""))) {
-      channel.execute("insert into " + table + " default values");
-      channel.execute(
-          "delete from " + table + " where rowid = (select max(rowid) from " + table + ")");
-    }
-    long rows = channel.execute(statement, parameters);
-    if (rows == 0) {
-      hollow.add(table.replace("\"", ""));
-    }
-    return rows;
+    return channel.execute(statement, parameters);
   }
 
   @Override
@@ -212,15 +188,14 @@ public final class DuckDbDatabase implements Database {
             + ")");
     AtomicLong count = new AtomicLong();
     try (DuckDBAppender appender = connection.createAppender("temp", "main", name)) {
-      rows.into(
-          row -> {
-            appender.beginRow();
-            for (Object value : row) {
-              append(appender, value);
-            }
-            appender.endRow();
-            count.incrementAndGet();
-          });
+      rows.into(row -> {
+        appender.beginRow();
+        for (Object value : row) {
+          append(appender, value);
+        }
+        appender.endRow();
+        count.incrementAndGet();
+      });
     } catch (SQLException e) {
       throw new DatabaseFailure(e, "append to " + name);
     }
@@ -228,20 +203,14 @@ public final class DuckDbDatabase implements Database {
   }
 
   private static void append(DuckDBAppender appender, @Nullable Object value) throws SQLException {
-    if (value == null) {
-      appender.appendNull();
-    } else if (value instanceof Integer number) {
-      appender.append(number);
-    } else if (value instanceof Long number) {
-      appender.append(number);
-    } else if (value instanceof Double number) {
-      appender.append(number);
-    } else if (value instanceof Boolean flag) {
-      appender.append(flag);
-    } else if (value instanceof Instant moment) {
-      appender.append(LocalDateTime.ofInstant(moment, ZoneOffset.UTC));
-    } else {
-      appender.append((String) value);
+    switch (value) {
+      case Integer number -> appender.append(number);
+      case Long number -> appender.append(number);
+      case Double number -> appender.append(number);
+      case Boolean flag -> appender.append(flag);
+      case Instant moment -> appender.append(LocalDateTime.ofInstant(moment, ZoneOffset.UTC));
+      case null -> appender.appendNull();
+      default -> appender.append((String) value);
     }
   }
 
@@ -301,9 +270,7 @@ public final class DuckDbDatabase implements Database {
 
   @Override
   public <T> T inTransaction(Supplier<T> work) {
-    if (!channel.isInTransaction()) {
-      hollow.clear();
-    }
+
     return channel.inTransaction(work);
   }
 

@@ -6,9 +6,11 @@ import io.starwright.warehouse.ledger.Load;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +27,8 @@ public record Trace(String flow, List<Step> steps, Set<String> passed, List<Line
   public enum Event {
     FLOW,
     PASSED,
+    /** A task's work begins before the process has come to it. */
+    AHEAD,
     STARTED,
     WAITS,
     ENDED,
@@ -79,6 +83,7 @@ public record Trace(String flow, List<Step> steps, Set<String> passed, List<Line
     private final List<Step> steps = new ArrayList<>();
     private final Set<String> passed = new LinkedHashSet<>();
     private final List<Line> log = new ArrayList<>();
+    private final Map<String, Instant> ahead = new HashMap<>();
     private String flow = "";
     private Instant last = Instant.EPOCH;
 
@@ -87,6 +92,7 @@ public record Trace(String flow, List<Step> steps, Set<String> passed, List<Line
       switch (event) {
         case FLOW -> flow = id;
         case PASSED -> passed.add(id);
+        case AHEAD -> ahead.put(id, time);
         case STARTED, WAITS -> {
           steps.add(
               new Step(
@@ -94,16 +100,15 @@ public record Trace(String flow, List<Step> steps, Set<String> passed, List<Line
                   text,
                   event == Event.WAITS,
                   event == Event.WAITS ? State.WAITING : State.RUNNING,
-                  time,
+                  requireNonNullElse(ahead.remove(id), time),
                   null));
           log.add(new Line(time, (event == Event.WAITS ? "Waiting: " : "Step: ") + text));
         }
         case ENDED, FAILED ->
-            steps.replaceAll(
-                step ->
-                    step.id().equals(id)
-                        ? step.ended(event == Event.ENDED ? State.DONE : State.FAILED, time)
-                        : step);
+            steps.replaceAll(step ->
+                step.id().equals(id)
+                    ? step.ended(event == Event.ENDED ? State.DONE : State.FAILED, time)
+                    : step);
         case LOG -> log.add(new Line(time, text));
       }
     }
