@@ -146,6 +146,28 @@ public final class Draft {
     add(rows);
   }
 
+  /** Puts those of some rows that differ from the stored row with their identity. */
+  public void revise(Rows rows) {
+    if (!rows.isEmpty()) {
+      put(
+          database.work(
+              "differing",
+              sql("{after} except select {values} from {before} s")
+                  .with("after", typed(rows))
+                  .with("values", names(table.values()))
+                  .with("before", within(stored, rows, table.identity()))
+                  .text()));
+    }
+  }
+
+  private String typed(Object rows) {
+    return "select * from (select "
+        + each(table.valueColumns(), column -> column.holding(quote(column.name())))
+        + " from "
+        + rows
+        + " w) typed";
+  }
+
   /**
    * Makes the stored rows that meet a condition equal to a relation, and returns the rows that
    * differ.
@@ -153,12 +175,7 @@ public final class Draft {
   public Rows synchronize(String condition, Object wanted) {
     String values = names(table.values());
     String before = "select " + values + " from " + stored + " s where " + condition;
-    String after =
-        "select * from (select "
-            + each(table.valueColumns(), column -> column.holding(quote(column.name())))
-            + " from "
-            + wanted
-            + " w) typed";
+    String after = typed(wanted);
     Rows differing =
         database.work(
             "differing",

@@ -51,7 +51,7 @@ final class Absences {
    * With {@code history: complete}: drops the observations of listed members that the extract no
    * longer has.
    */
-  void withdraw(Rows listed) {
+  void withdraw(String listed) {
     if (draft.startsEmpty()
         || !observations.intake().knowsEveryKey("this load withdraws no observation")) {
       return;
@@ -89,7 +89,7 @@ final class Absences {
   }
 
   /** With {@code deletes: track}: observes each member that the extract lacks as deleted, now. */
-  void deleteAtAsOf(Rows listed) {
+  void deleteAtAsOf(String listed) {
     if (batch.read() == 0) {
       workspace.refuseDeletes(
           dimension.table()
@@ -103,12 +103,11 @@ final class Absences {
     if (draft.startsEmpty() || !observations.intake().knowsEveryKey("this load deletes nobody")) {
       return;
     }
-    deleteNow(
-        living ->
-            without(
-                without(living, listed, List.of("_key_id")),
-                quarantinedKeys("true"),
-                List.of("_key_id")));
+    deleteNow(living ->
+        without(
+            without(living, listed, List.of("_key_id")),
+            quarantinedKeys("true"),
+            List.of("_key_id")));
   }
 
   /** Observes the members with keys that the source has deleted as deleted, now. */
@@ -160,7 +159,7 @@ final class Absences {
    * lacks it. This is derived from all snapshots so far, so one that comes late falls into its
    * place.
    */
-  void deleteAtSnapshots(Rows listed, Draft snapshots) {
+  void deleteAtSnapshots(String listed, Draft snapshots) {
     Optional<Rows> read =
         observations.intake().extract().map(extract -> recordSnapshots(extract, listed, snapshots));
     String due =
@@ -206,7 +205,7 @@ final class Absences {
     observations.intake().tally().add(Count.DELETED, deleted.count());
   }
 
-  private Rows recordSnapshots(Extract extract, Rows listed, Draft snapshots) {
+  private Rows recordSnapshots(Extract extract, String listed, Draft snapshots) {
     Rows read =
         database.work(
             "snapshots",
@@ -220,13 +219,12 @@ final class Absences {
         Set.copyOf(database.list("select _file from " + read, row -> row.getInt(1)));
     extract.files().stream()
         .filter(file -> !withRows.contains(file.id()))
-        .forEach(
-            file ->
-                workspace.refuseDeletes(
-                    dimension.table()
-                        + ": the snapshot "
-                        + file.name()
-                        + " is empty, so it is not taken as a list of members"));
+        .forEach(file ->
+            workspace.refuseDeletes(
+                dimension.table()
+                    + ": the snapshot "
+                    + file.name()
+                    + " is empty, so it is not taken as a list of members"));
     observations.intake().knowsEveryKey("a snapshot deletes nobody");
     snapshots.put(read);
     String unreadable =
@@ -280,12 +278,11 @@ final class Absences {
                 .with("deleted", deleted)
                 .text(),
             row -> new Loss(row.getString(1), row.getLong(2), row.getLong(3)))
-        .forEach(
-            loss ->
-                workspace.guardDeletes(
-                    dimension.table() + " from " + loss.file(),
-                    dimension.deleteLimit(),
-                    loss.deleted(),
-                    loss.deleted() + loss.remaining()));
+        .forEach(loss ->
+            workspace.guardDeletes(
+                dimension.table() + " from " + loss.file(),
+                dimension.deleteLimit(),
+                loss.deleted(),
+                loss.deleted() + loss.remaining()));
   }
 }

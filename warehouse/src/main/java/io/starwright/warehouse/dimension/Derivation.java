@@ -44,7 +44,8 @@ record Derivation(
                   since)
               + ")");
     }
-    String observed = members.observed(scope);
+    // The observations of a few members are read three times, and are best found once.
+    String observed = scope == null ? members.observed(null) : keep(members.observed(scope));
     Rows several =
         isFirstList
                 && inputs
@@ -68,7 +69,7 @@ record Derivation(
     if (several.isEmpty()) {
       return "(" + single + ")";
     }
-    String rows = keep(within(observed, several, MEMBER));
+    String rows = within(observed, several, MEMBER);
     Timeline timeline = timeline(List.of(rows));
     String derived =
         history.of(

@@ -355,7 +355,8 @@ public final class DimensionLoad {
                             .flatMap(demand -> Stream.ofNullable(demand.placeholders()))
                             .toList()))
                 + " p");
-    String inferred = "(select _member_id from " + versions.stored() + " v where is_inferred)";
+    String inferred =
+        "(select _member_id from " + versions.keysByStart().stored() + " v where is_inferred)";
     Rows scope =
         scope(
             concat(
@@ -434,10 +435,8 @@ public final class DimensionLoad {
     for (Observations input : inputs) {
       input
           .touched()
-          .forEach(
-              query ->
-                  touched.add(
-                      "select _member_id from " + keys.withMembers("(" + query + ")") + " t"));
+          .forEach(query ->
+              touched.add("select _member_id from " + keys.withMembers("(" + query + ")") + " t"));
       if (input.input().until() != null) {
         touched.add(
             sql("select _member_id from {rows} o where _until > {before} and _until <= {now}")
@@ -473,6 +472,28 @@ public final class DimensionLoad {
         .with("first", FIRST_MOMENT)
         .with("reassigned", memberKeys.settle())
         .text();
+  }
+
+  /**
+   * Whether each of some keys that is absent now was so, and under the same id, for as long as
+   * stored rows have named it.
+   */
+  public boolean hasLostNoMember(MemberKeys memberKeys) {
+    return memberKeys == naturalKeys
+        && keys.hasNoRedirects()
+        && !target.isRedefined()
+        && !database.hasRows(
+            within(
+                versionsOfRealMembers(),
+                "(select _key_id as _member_id from " + naturalKeys.absent() + " a)",
+                MEMBER),
+            "true");
+  }
+
+  private String versionsOfRealMembers() {
+    return "(select _member_id from "
+        + versions.keysByStart().stored()
+        + " v where not is_inferred)";
   }
 
   /** Whether a surrogate key that stored facts may have used is gone. */

@@ -55,6 +55,11 @@ final class KeyMap {
     return aliases == null && anchors == null && dimension.ignored().isEmpty();
   }
 
+  /** Whether that was so before the load, too. */
+  boolean hasNoRedirects() {
+    return isIdentity() && storedRedirects.startsEmpty();
+  }
+
   Rows register(Object newKeys) {
     Rows added = keys.register(newKeys);
     if (!added.isEmpty()) {
@@ -80,13 +85,8 @@ final class KeyMap {
     register(
         unionAll(
             Stream.of("_old", "_new")
-                .map(
-                    side ->
-                        "select "
-                            + KeyTable.asParts(numbered(side, size))
-                            + " from "
-                            + pairs
-                            + " p")
+                .map(side ->
+                    "select " + KeyTable.asParts(numbered(side, size)) + " from " + pairs + " p")
                 .toList()));
   }
 
@@ -148,10 +148,9 @@ final class KeyMap {
   private Rows computeRedirects() {
     String spelling =
         IntStream.range(0, keys.parts().size())
-            .mapToObj(
-                i ->
-                    Feed.normal(
-                        keys.parts().get(i), dimension.key().get(i).type(), dimension.ignored()))
+            .mapToObj(i ->
+                Feed.normal(
+                    keys.parts().get(i), dimension.key().get(i).type(), dimension.ignored()))
             .collect(joining(", "));
     Rows spellings =
         database.work(
@@ -249,7 +248,7 @@ final class KeyMap {
    */
   Rows settle() {
     isSettled = true;
-    return isIdentity() && storedRedirects.startsEmpty()
+    return hasNoRedirects()
         ? Rows.none(REDIRECT)
         : storedRedirects.synchronize("true", redirects());
   }

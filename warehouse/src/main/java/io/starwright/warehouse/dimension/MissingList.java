@@ -35,7 +35,7 @@ public final class MissingList {
    *
    * @param by where the reference gets each part of the key
    * @param rows the {@code _read}, {@code _file} and {@code _line} that tell each apart, its {@code
-   *     _amount}, and the {@code _listed_id} of the key
+   *     _amount}, and the {@code _listed_id} of the key. One may stand for several {@code _rows}
    */
   public record Lack(
       DimensionLoad dimension,
@@ -73,6 +73,21 @@ public final class MissingList {
     this.targetId = targetId;
     this.noun = noun;
     this.entries = workspace.ledger(Ledger.MISSING_KEYS);
+  }
+
+  /** The query of a {@link Lack}'s rows as they were counted for the keys that are still absent. */
+  public String counted(DimensionLoad dimension, MemberKeys keys) {
+    return sql("""
+    select 0 as _read, 0 as _file, cast(0 as bigint) as _line, key_id as _listed_id, amount as _amount, row_count as _rows
+    from {entries} e where target_id = {target} and dimension_id = {dimension} and key_set = {keySet} and status = 'open'
+      and exists (select 1 from {absent} a where a._key_id = e.key_id)
+    """)
+        .with("entries", entries.stored())
+        .with("target", literal(targetId))
+        .with("dimension", literal(dimension.target().id()))
+        .with("keySet", literal(keys.name()))
+        .with("absent", keys.absent())
+        .text();
   }
 
   /** Takes all that the table lacks. Any other entry of it is resolved. */
@@ -144,8 +159,8 @@ public final class MissingList {
     select {dimension} as dimension_id, {keySet} as key_set, u._listed_id as key_id, {key} as natural_key, {keyText} as key_text, u.row_count, u.amount,
       case u.policy {words} end as policy, coalesce(f._source || ' line ' || cast(u.first_place % {span} as varchar), 'the model or a decision') as found_in, {source} as missing_from,
       case u.policy {remedies} end as remedy
-    from (select _listed_id, count(*) as row_count, sum(_amount) as amount, max(policy) as policy, min(cast(_file as bigint) * {span} + _line) as first_place
-          from (select _read, _file, _line, _listed_id, max(_amount) as _amount, max(policy) as policy from {rows} r group by _read, _file, _line, _listed_id) once
+    from (select _listed_id, cast(sum(_rows) as bigint) as row_count, sum(_amount) as amount, max(policy) as policy, min(cast(_file as bigint) * {span} + _line) as first_place
+          from (select _read, _file, _line, _listed_id, max(_amount) as _amount, max(_rows) as _rows, max(policy) as policy from {rows} r group by _read, _file, _line, _listed_id) once
           group by _listed_id) u
     join {keys} k on k._key_id = u._listed_id
     left join {files} f on cast(f._file as bigint) * {span} = u.first_place - u.first_place % {span}
@@ -164,21 +179,19 @@ public final class MissingList {
             "rows",
             unionAll(
                 lacks.stream()
-                    .map(
-                        lack ->
-                            "select *, "
-                                + MILDEST_FIRST.indexOf(lack.policy())
-                                + " as policy from "
-                                + lack.rows())
+                    .map(lack ->
+                        "select *, "
+                            + MILDEST_FIRST.indexOf(lack.policy())
+                            + " as policy from "
+                            + lack.rows())
                     .toList()))
         .text();
   }
 
   private static String byPolicy(Function<Reference.Missing, String> text) {
     return MILDEST_FIRST.stream()
-        .map(
-            policy ->
-                "when " + MILDEST_FIRST.indexOf(policy) + " then " + literal(text.apply(policy)))
+        .map(policy ->
+            "when " + MILDEST_FIRST.indexOf(policy) + " then " + literal(text.apply(policy)))
         .collect(joining(" "));
   }
 

@@ -7,6 +7,7 @@ import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.same;
 import static io.starwright.warehouse.sql.Sql.sql;
+import static io.starwright.warehouse.sql.Sql.unionAll;
 import static io.starwright.warehouse.sql.Sql.without;
 
 import io.starwright.warehouse.input.Feed;
@@ -18,6 +19,8 @@ import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.Sql;
 import io.starwright.warehouse.sql.SqlColumn;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Compares each row of a batch with what has been observed before. */
 final class ObservationMerge {
@@ -84,8 +87,17 @@ final class ObservationMerge {
     }
   }
 
-  /** Merges the batch, and returns the {@code _key_id} and {@code _at} of each of its good rows. */
-  Rows merge() {
+  /**
+   * Merges the batch, and returns the relation of the {@code _key_id} and {@code _at} of each of
+   * its good rows.
+   *
+   * @param isLarge whether it is worth a pass over all stored observations
+   */
+  String merge(boolean isLarge) {
+    Optional<String> repeats =
+        keys.isIdentity() && isLarge
+            ? new Repeats(workspace, observations, batch).takeOut()
+            : Optional.empty();
     Rows timed =
         times.settle(
             startsTheDimension()
@@ -103,14 +115,23 @@ final class ObservationMerge {
             .with("compared", compared)
             .with("match", matching("i", "c", Batch.ROW))
             .text();
-    Rows written = new Rows(observed, database.count(observed));
+    // The first rows of an input are many, and are read only to be written.
+    Rows written =
+        observations.draft().startsEmpty()
+            ? new Rows(observed, database.count(observed))
+            : database.work("observed", "select * from " + observed + " o");
     if (isDated && !written.isEmpty() && database.hasRows(written, "_follows is not null")) {
       workspace.requireForwardTime(
           batch.feed().table() + " has a changed row with no time of its own");
     }
     observations.put(written);
     confirm(compared, written);
-    return timed;
+    return unionAll(
+        Stream.concat(
+                Stream.of(timed.relation()),
+                repeats.map(same -> "(" + times.stated(withKeyIds(same)) + ")").stream())
+            .map(part -> "select _key_id, _at from " + part + " t")
+            .toList());
   }
 
   /** Whether the batch is one file of keys that are all new and all different. */

@@ -106,6 +106,10 @@ final class Observations {
     return draft;
   }
 
+  boolean isRedefined() {
+    return target.isRedefined();
+  }
+
   /** The files that were each the whole list at their time, if it reads such. */
   Optional<Draft> snapshots() {
     return Optional.ofNullable(snapshots);
@@ -131,10 +135,9 @@ final class Observations {
   /** The newest load that added one of this input's columns. Rows read before it lack a value. */
   int lastAddition() {
     return input.columns().stream()
-        .filter(
-            column ->
-                !(column.origin() instanceof Origin.Computed
-                    || column.origin() instanceof Origin.Constant))
+        .filter(column ->
+            !(column.origin() instanceof Origin.Computed
+                || column.origin() instanceof Origin.Constant))
         .mapToInt(target::addedIn)
         .max()
         .orElse(0);
@@ -197,16 +200,15 @@ final class Observations {
   Optional<Balance> balance() {
     return intake
         .batch()
-        .map(
-            batch ->
-                Balance.ofRows(
-                    intake.tally(),
-                    !draft.hasChanges()
-                        ? 0
-                        : database.number(
-                            "select count(*) from "
-                                + draft.place()
-                                + " where _state = 'live' and _load = "
-                                + workspace.load().id())));
+        .map(batch ->
+            Balance.ofRows(
+                intake.tally(),
+                !draft.hasChanges()
+                    ? 0
+                    : database.number(
+                        "select count(*) from "
+                            + draft.place()
+                            + " where _state = 'live' and _load = "
+                            + workspace.load().id())));
   }
 }

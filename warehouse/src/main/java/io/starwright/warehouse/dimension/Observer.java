@@ -10,7 +10,6 @@ import io.starwright.warehouse.quality.Batch;
 import io.starwright.warehouse.quality.Intake;
 import io.starwright.warehouse.quality.Peers;
 import io.starwright.warehouse.sql.Database;
-import io.starwright.warehouse.sql.Rows;
 import java.util.List;
 
 /** Takes the rows of a dimension's inputs through validation and screens, into its observations. */
@@ -71,17 +70,15 @@ public final class Observer {
       input
           .intake()
           .batch()
-          .ifPresent(
-              batch -> {
-                input
-                    .intake()
-                    .screening()
-                    .screenGroups(
-                        new MemberPeers(database, input, batch, isWholeList(input)), members);
-                if (input.input().rules().newMembers() == RowRules.NewMembers.APPROVE) {
-                  knownKeys.holdNewMembers(batch);
-                }
-              });
+          .ifPresent(batch -> {
+            input
+                .intake()
+                .screening()
+                .screenGroups(new MemberPeers(database, input, batch, isWholeList(input)), members);
+            if (input.input().rules().newMembers() == RowRules.NewMembers.APPROVE) {
+              knownKeys.holdNewMembers(batch);
+            }
+          });
     }
   }
 
@@ -105,7 +102,8 @@ public final class Observer {
   }
 
   private void observe(Observations input, Batch batch) {
-    if (!keys.table().outnumbers(batch.size())) {
+    boolean isLarge = !keys.table().outnumbers(batch.size());
+    if (isLarge) {
       workspace.keepNear(keys.table().draft());
       input.expect(batch);
     }
@@ -121,7 +119,7 @@ public final class Observer {
     }
     merge.holdBack();
     outriggers.holdOrphans(input, batch);
-    Rows listed = merge.merge();
+    String listed = merge.merge(isLarge);
     if (fresh && input.input().history() == DimensionInput.History.COMPLETE) {
       absences.withdraw(listed);
     }

@@ -61,22 +61,20 @@ final class Referral {
 
   List<String> columns() {
     return by.stream()
-        .flatMap(
-            origin ->
-                origin instanceof Origin.Declared declared
-                    ? Stream.of(declared.column().name())
-                    : Stream.empty())
+        .flatMap(origin ->
+            origin instanceof Origin.Declared declared
+                ? Stream.of(declared.column().name())
+                : Stream.empty())
         .toList();
   }
 
   /** The parts of the key that a row {@code r} holds. */
   List<String> parts() {
     return by.stream()
-        .map(
-            origin ->
-                origin instanceof Origin.Constant constant
-                    ? literal(requireNonNull(constant.text()))
-                    : "r." + quote(((Origin.Declared) origin).column().name()))
+        .map(origin ->
+            origin instanceof Origin.Constant constant
+                ? literal(requireNonNull(constant.text()))
+                : "r." + quote(((Origin.Declared) origin).column().name()))
         .toList();
   }
 
@@ -172,7 +170,7 @@ final class Referral {
             policy,
             database.work(
                 "orphans",
-                "select *, cast(null as decimal(30,4)) as _amount from "
+                "select *, cast(null as decimal(30,4)) as _amount, 1 as _rows from "
                     + unionAll(concat(List.of(stored), held))
                     + " u")));
   }

@@ -2,13 +2,14 @@ package io.starwright.warehouse.dimension;
 
 import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.LAST_MOMENT;
-import static io.starwright.warehouse.sql.Sql.allOf;
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.literal;
+import static io.starwright.warehouse.sql.Sql.matching;
 import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.same;
 import static io.starwright.warehouse.sql.Sql.sql;
+import static io.starwright.warehouse.sql.Sql.unionAll;
 import static io.starwright.warehouse.sql.Sql.within;
 import static io.starwright.warehouse.sql.Sql.without;
 import static java.util.stream.Collectors.joining;
@@ -30,6 +31,7 @@ import io.starwright.warehouse.sql.Layout;
 import io.starwright.warehouse.sql.Rows;
 import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -94,10 +96,9 @@ final class Versions {
         dimension.indexes(),
         List.of(new Layout.Aid(List.of(dimension.durableKeyColumn()), false)),
         dimension.outriggers().stream()
-            .map(
-                one ->
-                    new Layout.ForeignKey(
-                        one.keyColumn(), new TableName(target.table().schema(), one.targetTable())))
+            .map(one ->
+                new Layout.ForeignKey(
+                    one.keyColumn(), new TableName(target.table().schema(), one.targetTable())))
             .toList(),
         null);
   }
@@ -268,7 +269,7 @@ final class Versions {
                 List.of(List.of(target.id(), last))));
   }
 
-  /** A version keeps the key of the earliest old one that it overlaps and agrees with. */
+  /** Versions that are no {@link Heirs} get new keys. */
   private Rows withKeys(String derived, Rows heirlooms) {
     Draft counters = workspace.ledger(Ledger.KEY_COUNTERS);
     long last =
@@ -279,50 +280,31 @@ final class Versions {
                     + " c where target_id = "
                     + literal(target.id())),
             database.number("select max(_key) from " + heirlooms + " h"));
-    String rows = "(select *, cast(null as bigint) as _kept from " + derived + " n)";
+    List<String> parts = new ArrayList<>();
+    String fresh = derived;
     if (!heirlooms.isEmpty()) {
-      // The first value of a column that was added fills a version, and does not end it.
-      String agrees =
-          !dimension.hasVersionedColumns()
-              ? "true"
-              : allOf(
-                      dimension.columnsWith(Scd.VERSIONED),
-                      column ->
-                          "("
-                              + same("o", "n", List.of(column.name()))
-                              + (target.addedIn(column) > 0
-                                  ? " or o." + quote(column.name()) + " is null)"
-                                  : ")"))
-                  + " and "
-                  + same("o", "n", List.of("is_deleted"));
-      rows =
-          sql("""
-          (with offers as (
-             select n._member_id, n.valid_from, o._key, o.valid_from as _old_from, row_number() over (partition by o._key order by n.valid_from) as _nth
-             from {derived} n join {old} o on o._member_id = n._member_id and o.valid_from < n.valid_to and n.valid_from < o.valid_to
-             where o.is_inferred or n.is_inferred or {same}),
-           taken as (select *, row_number() over (partition by _member_id, valid_from order by _old_from) as _choice from offers where _nth = 1)
-           select n.*, t._key as _kept
-           from {derived} n left join taken t on t._member_id = n._member_id and t.valid_from = n.valid_from and t._choice = 1)
-          """)
-              .with("derived", database.work("derived", "select * from " + derived + " d"))
-              .with("old", heirlooms)
-              .with("same", "(" + agrees + ")")
-              .text();
+      Rows all = database.work("derived", "select * from " + derived + " d");
+      Rows heirs =
+          database.work(
+              "heirs",
+              "select * from " + new Heirs(database, target, dimension).of(all, heirlooms) + " h");
+      List<String> start = List.of("_member_id", "valid_from");
+      parts.add(
+          "select n.*, h._key from "
+              + all
+              + " n join "
+              + heirs
+              + " h on "
+              + matching("n", "h", start));
+      fresh = without(all, heirs, start);
     }
-    Rows keyed =
-        database.work(
-            "versions",
-            sql("select *, coalesce(_kept, {last} + row_number() over (order by {order})) as _key"
-                    + " from {rows} n")
-                .with("last", last)
-                .with("rows", rows)
-                .with(
-                    "order",
-                    heirlooms.isEmpty()
-                        ? "_member_id, valid_from"
-                        : "_kept nulls first, _member_id, valid_from")
-                .text());
+    parts.add(
+        "select *, "
+            + last
+            + " + row_number() over (order by _member_id, valid_from) as _key from "
+            + fresh
+            + " n");
+    Rows keyed = database.work("versions", "select * from " + unionAll(parts) + " v");
     long highest = database.number("select max(_key) from " + keyed);
     if (highest > last || target.isNew()) {
       recordLastKey(Math.max(highest, last));
@@ -334,9 +316,8 @@ final class Versions {
   void addSpecialMembers() {
     List<String> labelled =
         dimension.columns().stream()
-            .filter(
-                column ->
-                    column.type().equals(ColumnType.TEXT) && !dimension.key().contains(column))
+            .filter(column ->
+                column.type().equals(ColumnType.TEXT) && !dimension.key().contains(column))
             .map(Column::name)
             .toList();
     draft.synchronize(

@@ -58,13 +58,12 @@ record Blueprint(
   static Blueprint of(Dimension dimension) {
     List<Migration.Wanted> columns =
         dimension.columns().stream()
-            .map(
-                column ->
-                    wanted(
-                        column,
-                        dimension.hasSystems()
-                            ? DimensionInput.MAIN
-                            : dimension.inputs().get(dimension.inputOf(column)).name()))
+            .map(column ->
+                wanted(
+                    column,
+                    dimension.hasSystems()
+                        ? DimensionInput.MAIN
+                        : dimension.inputs().get(dimension.inputOf(column)).name()))
             .toList();
     String rules =
         List.of(
@@ -113,7 +112,9 @@ record Blueprint(
             List.of(
                 fact.at() == null ? "" : fact.at().name(),
                 fact.dateMeans(),
-                fact.input().timezone()));
+                fact.input().timezone(),
+                // The list of missing members carries its sums from one load to the next.
+                fact.amount() == null ? "" : fact.amount().name()));
     for (Reference reference : fact.references()) {
       String pointsTo = CalendarColumn.DIMENSION;
       int keyParts = 1;

@@ -212,8 +212,22 @@ public final class FactLoad {
       }
     }
     intake.settle();
-    roles.forEach(role -> missing.survey(role, draft, intake.batch()));
+    roles.forEach(role -> missing.survey(role, draft, isCounted(role), intake.batch()));
     missing.update();
+  }
+
+  /**
+   * Whether the list of missing members tells how many of the rows that stay lack each. It does not
+   * tell them from rows that wait, nor which of a dimension's roles they lack it in.
+   */
+  private boolean isCounted(Role role) {
+    Reference.Missing policy = role.reference().missing();
+    return !draft.hasRemovals()
+        && !target.isRedefined()
+        && policy != Reference.Missing.REJECT
+        && roles.stream()
+            .filter(other -> other.keys().equals(role.keys()))
+            .allMatch(other -> other.reference().missing() == policy);
   }
 
   public List<Demand> demandsOn(DimensionLoad dimension) {
@@ -264,21 +278,22 @@ public final class FactLoad {
     Optional<AttributeValues> values =
         late.isEmpty() ? Optional.empty() : Optional.of(new AttributeValues(workspace, fact));
     KeyLookup lookup = new KeyLookup(table, roles);
+    LatestTime latest = new LatestTime(workspace, target, table, draft);
     if (!draft.startsEmpty()) {
-      restate(lookup, values, isRedefined(late, calendar));
+      restate(lookup, latest, values, isRedefined(late, calendar));
     }
-    incoming.ifPresent(
-        rows -> {
-          String keyed =
-              withJunkKeys(
-                  lookup.forIncoming(
-                      rows,
-                      all -> audit.addTo(all, intake.screening().failures()),
-                      workspace.load().id()),
-                  rows);
-          computed = values.map(columns -> columns.addTo(keyed));
-          draft.add(computed.map(Rows::relation).orElse(keyed));
-        });
+    latest.extend(incoming);
+    incoming.ifPresent(rows -> {
+      String keyed =
+          withJunkKeys(
+              lookup.forIncoming(
+                  rows,
+                  all -> audit.addTo(all, intake.screening().failures()),
+                  workspace.load().id()),
+              rows);
+      computed = values.map(columns -> columns.addTo(keyed));
+      draft.add(computed.map(Rows::relation).orElse(keyed));
+    });
     flags.ifPresent(Flags::extend);
   }
 
@@ -294,12 +309,13 @@ public final class FactLoad {
     return intake.tally().get(Count.ADDED) + intake.tally().get(Count.CORRECTED);
   }
 
-  private void restate(KeyLookup lookup, Optional<AttributeValues> values, boolean isRedefined) {
+  private void restate(
+      KeyLookup lookup, LatestTime latest, Optional<AttributeValues> values, boolean isRedefined) {
     String kept = draft.kept();
     List<String> rows = new ArrayList<>();
     List<String> misplaced =
         roles.stream()
-            .flatMap(role -> role.misplaced(kept, target.isRedefined()).stream())
+            .flatMap(role -> role.misplaced(kept, latest, target.isRedefined()).stream())
             .toList();
     String unmoved = kept;
     if (!misplaced.isEmpty()) {
@@ -346,11 +362,10 @@ public final class FactLoad {
     // The result is kept, since the table of flags may change before it is written.
     draft.put(
         values
-            .map(
-                late ->
-                    database.work(
-                        "recomputed",
-                        "select * from " + late.refresh(withFlags(keyed.relation())) + " r"))
+            .map(late ->
+                database.work(
+                    "recomputed",
+                    "select * from " + late.refresh(withFlags(keyed.relation())) + " r"))
             .orElse(keyed));
   }
 

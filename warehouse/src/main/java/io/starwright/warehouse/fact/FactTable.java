@@ -69,10 +69,9 @@ record FactTable(Fact fact, Feed feed) {
             new Layout.Aid(
                 List.of(Table.WRITTEN, fact.at() == null ? "_as_of" : fact.at().name()), true)),
         fact.references().stream()
-            .map(
-                reference ->
-                    new Layout.ForeignKey(
-                        reference.keyColumn(), new TableName(schema, reference.table())))
+            .map(reference ->
+                new Layout.ForeignKey(
+                    reference.keyColumn(), new TableName(schema, reference.table())))
             .toList(),
         fact.partitioning());
   }
@@ -132,15 +131,14 @@ record FactTable(Fact fact, Feed feed) {
   /** Gives incoming rows all the columns of {@link #slice}. */
   String sliced(String rows) {
     return snapshotDay()
-        .map(
-            day ->
-                "(select *, "
-                    + dayKey("r", day)
-                    + " as "
-                    + quote(day.keyColumn())
-                    + " from "
-                    + rows
-                    + " r)")
+        .map(day ->
+            "(select *, "
+                + dayKey("r", day)
+                + " as "
+                + quote(day.keyColumn())
+                + " from "
+                + rows
+                + " r)")
         .orElse(rows);
   }
 
@@ -253,10 +251,11 @@ record FactTable(Fact fact, Feed feed) {
     // Two days cover any zone, and a date that means its end.
     return at == null
         ? alias + "._as_of >= " + moment
-        : sql("({at} >= cast({moment} - interval '2' day as {type}) or {at} is null)")
+        : sql(at.type().equals(ColumnType.DATE)
+                ? "({at} >= cast({moment} - interval '2' day as date) or {at} is null)"
+                : "({at} >= {moment} or {at} is null)")
             .with("at", alias + "." + quote(at.name()))
             .with("moment", moment)
-            .with("type", SqlColumn.typeName(at.type()))
             .text();
   }
 

@@ -32,37 +32,39 @@ final class MissingMembers {
 
   /**
    * Finds the rows that lack their member in a role: stored ones, new ones, and those that wait.
+   *
+   * @param isSettled whether the stored ones are as they were last counted
    */
-  void survey(Role role, Draft facts, Optional<Batch> batch) {
+  void survey(Role role, Draft facts, boolean isSettled, Optional<Batch> batch) {
     if (role.keys().absent().isEmpty()) {
       return;
     }
     List<String> rows =
         new ArrayList<>(
             List.of(
-                sql("select f._read, f._file, f._line, a._listed_id, {amount} as _amount from"
-                        + " {facts} f join {absent} a on a._key_id = f.{id}")
-                    .with("amount", role.amount("f"))
-                    .with("facts", facts.kept())
-                    .with("absent", role.keys().absent())
-                    .with("id", role.idColumn())
-                    .text()));
+                isSettled && role.dimension().hasLostNoMember(role.keys())
+                    ? list.counted(role.dimension(), role.keys())
+                    : sql("select f._read, f._file, f._line, a._listed_id, {amount} as _amount, 1"
+                            + " as _rows from {facts} f join {absent} a on a._key_id = f.{id}")
+                        .with("amount", role.amount("f"))
+                        .with("facts", facts.kept())
+                        .with("absent", role.keys().absent())
+                        .with("id", role.idColumn())
+                        .text()));
     role.orphans()
-        .ifPresent(
-            orphans -> {
-              String select = "select _read, _file, _line, _listed_id, _amount from ";
-              rows.add(
-                  select + without(orphans, batch.orElseThrow().unwritten(), Batch.ROW) + " o");
-              if (role.reference().missing() == Reference.Missing.REJECT) {
-                rows.add(
-                    select
-                        + within(
-                            orphans,
-                            batch.orElseThrow().setAsideAs(Batch.Outcome.QUARANTINED),
-                            Batch.ROW)
-                        + " o");
-              }
-            });
+        .ifPresent(orphans -> {
+          String select = "select _read, _file, _line, _listed_id, _amount, 1 from ";
+          rows.add(select + without(orphans, batch.orElseThrow().unwritten(), Batch.ROW) + " o");
+          if (role.reference().missing() == Reference.Missing.REJECT) {
+            rows.add(
+                select
+                    + within(
+                        orphans,
+                        batch.orElseThrow().setAsideAs(Batch.Outcome.QUARANTINED),
+                        Batch.ROW)
+                    + " o");
+          }
+        });
     usage.put(
         role,
         new MissingList.Lack(

@@ -16,6 +16,7 @@ import io.starwright.warehouse.dimension.MemberKeys;
 import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.DuckDb;
 import io.starwright.warehouse.sql.Rows;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -112,15 +113,14 @@ final class Role {
   Optional<String> orphans() {
     return Optional.ofNullable(strangers)
         .filter(rows -> !rows.isEmpty())
-        .map(
-            rows ->
-                sql("(select s.*, a._listed_id from {strangers} s join {keys} k on {match} join"
-                        + " {absent} a on a._key_id = k._key_id)")
-                    .with("strangers", rows)
-                    .with("keys", keys.all())
-                    .with("match", matching("s", "k", keys.parts()))
-                    .with("absent", keys.absent())
-                    .text());
+        .map(rows ->
+            sql("(select s.*, a._listed_id from {strangers} s join {keys} k on {match} join"
+                    + " {absent} a on a._key_id = k._key_id)")
+                .with("strangers", rows)
+                .with("keys", keys.all())
+                .with("match", matching("s", "k", keys.parts()))
+                .with("absent", keys.absent())
+                .text());
   }
 
   /** Whether a fact's time has any bearing on its key. */
@@ -196,7 +196,7 @@ final class Role {
    * The query of the stored rows that point to another version than they should; none if all are
    * right.
    */
-  Optional<String> misplaced(String rows, boolean redefined) {
+  Optional<String> misplaced(String rows, LatestTime latest, boolean redefined) {
     Rows spans;
     String since = FIRST_MOMENT;
     if (redefined || dimension.target().isLost()) {
@@ -207,16 +207,20 @@ final class Role {
       if (unsettled.isEmpty()) {
         return Optional.empty();
       }
-      spans = spans(within(keys.owners(), unsettled, List.of("_key_id")));
-      if (!database.hasRows(unsettled, "_since = " + FIRST_MOMENT)) {
-        since =
-            timestamp(
-                database
-                    .list(
-                        "select min(_since) as since from " + unsettled,
-                        row -> Database.instant(row, "since"))
-                    .get(0));
+      Instant earliest =
+          database
+              .list(
+                  "select min(_since) as since from " + unsettled,
+                  row -> Database.instant(row, "since"))
+              .getFirst();
+      if (!latest.mayReach(earliest)) {
+        return Optional.empty();
       }
+      spans = spans(within(keys.owners(), unsettled, List.of("_key_id")));
+      since =
+          database.hasRows(unsettled, "_since = " + FIRST_MOMENT)
+              ? FIRST_MOMENT
+              : timestamp(earliest);
     }
     return Optional.of(
         sql("""

@@ -2,6 +2,7 @@ package io.starwright.warehouse.ledger;
 
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.sql;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import io.starwright.warehouse.change.Draft;
@@ -12,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** {@code etl.files}: which files each table has read. */
 public final class FileLog {
@@ -19,6 +22,7 @@ public final class FileLog {
   private final Database database;
   private final Draft files;
   private final Map<String, String> fetched = new HashMap<>();
+  private @Nullable Map<List<String>, List<LoadedFile>> histories;
   private int lastId;
 
   FileLog(Database database, Draft files) {
@@ -34,27 +38,39 @@ public final class FileLog {
 
   /** The newest reading of each content that each file has had, oldest first. */
   public List<LoadedFile> history(String targetId, String input) {
-    return database.list(
-        """
-        select * from (
-          select *, row_number() over (partition by file_id, checksum order by load_id desc) as newest
-          from etl.files where target_id = ? and input = ?) f
-        where newest = 1 order by load_id, file_id
-        """,
-        row ->
-            new LoadedFile(
-                row.getInt("file_id"),
-                row.getInt("load_id"),
-                row.getString("source_table"),
-                row.getString("name"),
-                row.getString("checksum"),
-                row.getLong("bytes"),
-                row.getString("signature"),
-                row.getLong("lines"),
-                row.getLong("skipped_lines"),
-                Position.decode(row.getString("position"))),
-        targetId,
-        input);
+    if (histories == null) {
+      histories = readHistories();
+    }
+    return histories.getOrDefault(List.of(targetId, input), List.of());
+  }
+
+  private Map<List<String>, List<LoadedFile>> readHistories() {
+    return database
+        .list(
+            """
+            select * from (
+              select *, row_number() over (partition by target_id, input, file_id, checksum order by load_id desc) as newest from etl.files) f
+            where newest = 1 order by load_id, file_id
+            """,
+            row ->
+                Map.entry(
+                    List.of(row.getString("target_id"), row.getString("input")),
+                    new LoadedFile(
+                        row.getInt("file_id"),
+                        row.getInt("load_id"),
+                        row.getString("source_table"),
+                        row.getString("name"),
+                        row.getString("checksum"),
+                        row.getLong("bytes"),
+                        row.getString("signature"),
+                        row.getLong("lines"),
+                        row.getLong("skipped_lines"),
+                        Position.decode(row.getString("position")))))
+        .stream()
+        .collect(
+            groupingBy(
+                Map.Entry::getKey,
+                Collectors.mapping(Map.Entry::getValue, Collectors.toUnmodifiableList())));
   }
 
   public void record(String targetId, String input, List<LoadedFile> readings) {
@@ -65,22 +81,21 @@ public final class FileLog {
             "files",
             Ledger.FILES.valueColumns(),
             readings.stream()
-                .map(
-                    file ->
-                        List.<Object>of(
-                            targetId,
-                            input,
-                            file.loadId(),
-                            file.id(),
-                            file.sourceTable(),
-                            file.name(),
-                            file.checksum(),
-                            file.bytes(),
-                            file.signature(),
-                            file.lines(),
-                            file.skippedLines(),
-                            !known.contains(file.content()),
-                            Position.encode(file.position())))
+                .map(file ->
+                    List.<Object>of(
+                        targetId,
+                        input,
+                        file.loadId(),
+                        file.id(),
+                        file.sourceTable(),
+                        file.name(),
+                        file.checksum(),
+                        file.bytes(),
+                        file.signature(),
+                        file.lines(),
+                        file.skippedLines(),
+                        !known.contains(file.content()),
+                        Position.encode(file.position())))
                 .toList()));
   }
 

@@ -81,6 +81,8 @@ public final class Batch {
   private final String supersedingKey;
   private final List<String> queries = new ArrayList<>();
   private @Nullable Rows aside;
+  private @Nullable Rows changes;
+  private long repeats;
   private @Nullable Rows quarantined;
   private Rows repeatedKeys = Rows.none(SqlColumn.parse("_id1 varchar"));
   private long read;
@@ -190,7 +192,17 @@ public final class Batch {
   }
 
   public String remaining() {
-    return aside == null || aside.isEmpty() ? all() : without(all(), aside, ROW);
+    String rows = changes == null ? all() : changes.relation();
+    return aside == null || aside.isEmpty() ? rows : without(rows, aside, ROW);
+  }
+
+  /**
+   * In a dimension: counts the remaining rows as unchanged, but for some. Those that it counts must
+   * be fresh, and are not listed by {@link #setAsideAs}.
+   */
+  public void takeAsUnchangedAllBut(Rows others) {
+    repeats += database.count(remaining()) - others.count();
+    changes = others;
   }
 
   /** All rows but those with one of the given outcomes. */
@@ -298,11 +310,10 @@ public final class Batch {
   private String typedValues() {
     Map<String, String> values = new LinkedHashMap<>();
     feed.sourceFields()
-        .forEach(
-            field ->
-                values.putIfAbsent(
-                    field.valueKeys().get(0),
-                    "case when not _is_ragged then " + quote(field.name()) + " end"));
+        .forEach(field ->
+            values.putIfAbsent(
+                field.valueKeys().get(0),
+                "case when not _is_ragged then " + quote(field.name()) + " end"));
     feed.dayThatTellsRowsApart().ifPresent(day -> values.put(DAY, quote(day.name())));
     return DuckDb.json(values);
   }
@@ -369,7 +380,8 @@ public final class Batch {
     record Outcomes(Outcome outcome, boolean fresh, long rows) {}
     tally.add(Count.READ, read);
     tally.add(Count.RELEASED, admitted);
-    tally.add(Count.ADDED, read + admitted);
+    tally.add(Count.ADDED, read + admitted - repeats);
+    tally.add(Count.UNCHANGED, repeats);
     List<Outcomes> counted =
         aside == null
             ? List.of()

@@ -112,7 +112,14 @@ final class Quarantine {
                         extract == null ? List.of() : extract.replaced(),
                         file -> "c.last_file_id = " + file))
                 .text());
-    entries.synchronize(ours + " and status = 'open'", judged);
+    String opened = "(select * from " + judged + " where is_new)";
+    entries.add(new Rows(opened, database.count(opened)));
+    // An entry that stays open, and whose row this load has not seen, stays as it is.
+    Rows revised =
+        database.work(
+            "revised",
+            "select * from " + judged + " where not is_new and (seen or status <> 'open')");
+    entries.revise(revised);
   }
 
   /** The latest that the batch has, outside quarantine, of each key that has an entry. */
@@ -196,29 +203,37 @@ final class Quarantine {
     return database.upload("checksums", SqlColumn.parse("file_id integer, checksum varchar"), rows);
   }
 
-  /** The open entries and the new ones, each with whether this load has {@code seen} its row. */
+  /**
+   * The open entries and the new ones, each with whether this load has {@code seen} its row. Equal
+   * rows are told apart by their order, and only they are sorted for that.
+   */
   private Rows candidates(Rows checksums) {
 
     return database.work(
         "candidates",
         sql("""
-        with numbered as (
-          select *, {freshScope} as scope, row_number() over (partition by _record, _read, _file order by _line) as nth from {quarantined} q),
-        met as (
-          select * from (
-            select *, max(_file) over twins as last_file_id, row_number() over (twins order by _file, _read desc) as twin
-            from numbered window twins as (partition by _record, scope, nth)) n
-          where twin = 1),
-        open_entries as (
-          select *, {storedScope} as scope, row_number() over (partition by record, {storedScope} order by load_id, file_id, line) as nth
-          from {entries} e where {ours} and status = 'open')
+        with repeated as (select hash(_record) as digest from {quarantined} q group by digest having count(*) > 1),
+            numbered as (
+              select *, {freshScope} as scope, row_number() over (partition by _record, _read, _file order by _line) as nth
+              from {quarantined} q semi join repeated on digest = hash(_record)),
+            met as not materialized (
+              select * from (
+                select *, max(_file) over twins as last_file_id, row_number() over (twins order by _file, _read desc) as twin
+                from numbered window twins as (partition by _record, scope, nth)) n
+              where twin = 1
+              union all select *, {freshScope}, 1, _file, 1 from {quarantined} q anti join repeated on digest = hash(_record)),
+        stored as not materialized (select *, {storedScope} as scope from {entries} e where {ours} and status = 'open'),
+            open_entries as (
+              select *, row_number() over (partition by record, scope order by load_id, file_id, line) as nth
+              from stored e semi join {quarantined} q on q._record = e.record
+              union all select *, null from stored e anti join {quarantined} q on q._record = e.record)
         select {target} as target_id, {input} as input, coalesce(o.load_id, {load}) as load_id,
           coalesce(o.file_id, m._file) as file_id, coalesce(o.line, m._line) as line, coalesce(o.source, f._source) as source,
           coalesce(m._kind, o.kind) as kind, case when m._kind = o.kind and o.kind = 'duplicate' then o.reason else coalesce(m._reason, o.reason) end as reason, coalesce(o.record, m._record) as record,
           'open' as status, coalesce(m._row_key, o.row_key) as row_key, coalesce(m._row_time, o.changed_at) as changed_at,
           greatest(coalesce(m.last_file_id, 0), coalesce(o.last_file_id, 0)) as last_file_id, coalesce(k.checksum, o.checksum) as checksum,
           null as superseded_by, coalesce(m._row_values, o.row_values) as row_values, case when m._record is null then o.discarded_by else m._discarded_by end as discarded_by,
-                       case when m._read = {load} then {load} else coalesce(o.last_load_id, {load}) end as last_load_id, m._record is not null as seen
+                       case when m._read = {load} then {load} else coalesce(o.last_load_id, {load}) end as last_load_id, m._record is not null as seen, o.record is null as is_new
         from open_entries o
         full join met m on m._record = o.record and m.scope = o.scope and m.nth = o.nth
         left join {files} f on f._file = m._file
