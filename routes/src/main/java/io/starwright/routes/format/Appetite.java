@@ -9,12 +9,12 @@ import io.starwright.warehouse.input.ColumnNames;
 import io.starwright.warehouse.input.Feed;
 import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.input.Field;
+import io.starwright.warehouse.input.NumberStyle;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -25,31 +25,6 @@ import java.util.stream.Collectors;
  * @param numbers how to write a typed number, by the folded name of its column
  */
 public record Appetite(Set<String> words, boolean readsAll, Map<String, NumberStyle> numbers) {
-
-  /** A number that has a type must not be mistaken for one that somebody has spelled. */
-  public enum NumberStyle {
-    /** As it is: its text is what is read. */
-    PLAIN,
-    /** With a fourth decimal where it has three, which could pass for a group of thousands. */
-    UNMISTAKABLE,
-    /** With the decimal comma that the model expects of the column. */
-    COMMA;
-
-    private static final Pattern LIKE_THOUSANDS = Pattern.compile("-?[1-9]\\d{0,2}\\.\\d{3}");
-
-    String write(String number) {
-      return switch (this) {
-        case PLAIN -> number;
-        case COMMA -> number.replace('.', ',');
-        case UNMISTAKABLE ->
-            number.length() > 4
-                    && number.charAt(number.length() - 4) == '.'
-                    && LIKE_THOUSANDS.matcher(number).matches()
-                ? number + "0"
-                : number;
-      };
-    }
-  }
 
   /** All of a table, with numbers as they are. */
   public static final Appetite EVERYTHING = new Appetite(Set.of(), true, Map.of());
@@ -71,15 +46,14 @@ public record Appetite(Set<String> words, boolean readsAll, Map<String, NumberSt
         field
             .source()
             .names()
-            .forEach(
-                name ->
-                    numbers.merge(
-                        ColumnNames.fold(name),
-                        style,
-                        (one, other) ->
-                            one == NumberStyle.COMMA || one == other
-                                ? one
-                                : other == NumberStyle.COMMA ? other : NumberStyle.PLAIN));
+            .forEach(name ->
+                numbers.merge(
+                    ColumnNames.fold(name),
+                    style,
+                    (one, other) ->
+                        one == NumberStyle.COMMA || one == other
+                            ? one
+                            : other == NumberStyle.COMMA ? other : NumberStyle.PLAIN));
       }
     }
     return new Appetite(
@@ -90,6 +64,10 @@ public record Appetite(Set<String> words, boolean readsAll, Map<String, NumberSt
         table.delivery().staging() == Delivery.Staging.PERSISTENT
             || feeds.stream().anyMatch(feed -> feed.input() instanceof Input.Query),
         numbers);
+  }
+
+  NumberStyle styleOf(String column) {
+    return numbers.getOrDefault(ColumnNames.fold(column.strip()), NumberStyle.PLAIN);
   }
 
   public boolean names(String column) {

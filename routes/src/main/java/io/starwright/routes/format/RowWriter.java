@@ -2,7 +2,7 @@ package io.starwright.routes.format;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
-import io.starwright.warehouse.input.ColumnNames;
+import io.starwright.warehouse.input.NumberStyle;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -17,7 +17,7 @@ public final class RowWriter implements AutoCloseable {
 
   private final CsvWriter csv;
   private final Appetite appetite;
-  private List<Appetite.NumberStyle> styles = List.of();
+  private List<NumberStyle> styles = List.of();
 
   public RowWriter(Path file, Appetite appetite) throws IOException {
     this.csv = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(file);
@@ -30,14 +30,7 @@ public final class RowWriter implements AutoCloseable {
   }
 
   public void header(List<String> names) {
-    styles =
-        names.stream()
-            .map(
-                name ->
-                    appetite
-                        .numbers()
-                        .getOrDefault(ColumnNames.fold(name.strip()), Appetite.NumberStyle.PLAIN))
-            .toList();
+    styles = names.stream().map(appetite::styleOf).toList();
     csv.writeRecord(names);
   }
 

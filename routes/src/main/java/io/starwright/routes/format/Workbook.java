@@ -14,7 +14,9 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
@@ -32,7 +34,7 @@ import org.dhatim.fastexcel.reader.SheetVisibility;
 /**
  * One sheet of an Excel workbook, read as a stream. Each row stays on the line that has its number.
  */
-public record Workbook(String name, FileFormat.Excel format, Appetite appetite) {
+public final class Workbook {
   /** Excel shows no more, and what follows is the noise of binary fractions. */
   private static final MathContext DIGITS = new MathContext(15);
 
@@ -40,38 +42,39 @@ public record Workbook(String name, FileFormat.Excel format, Appetite appetite) 
       Pattern.compile("\"[^\"]*\"|\\[[^]]*]|[\\\\_*].|(?i:general)");
   private static final int ROWS_SEARCHED = 200;
 
+  private final String name;
+  private final FileFormat.Excel format;
+  private final Appetite appetite;
+  private final Map<Style, Boolean> timeFormats = new HashMap<>();
+
+  Workbook(String name, FileFormat.Excel format, Appetite appetite) {
+    this.name = name;
+    this.format = format;
+    this.appetite = appetite;
+  }
+
   /** How wide a sheet is, and which of its rows names the most columns that the model reads. */
   private static final class Outline {
     int width;
     int headerRow;
     long matches = -1;
+
+    void widen(Row row) {
+      for (int column = width; column < row.getCellCount(); column++) {
+        width = cell(row, column).isPresent() ? column + 1 : width;
+      }
+    }
   }
 
-  void copy(Path path, RowWriter rows) {
+  void copy(Path path, Path to) {
     try (ReadableWorkbook workbook =
         new ReadableWorkbook(path.toFile(), new ReadingOptions(true, false))) {
       Sheet sheet = choose(workbook);
       Outline outline = outline(sheet);
-      AtomicInteger written = new AtomicInteger();
-      try (Stream<Row> stream = sheet.openStream()) {
-        stream.forEachOrdered(
-            row -> {
-              while (written.incrementAndGet() < row.getRowNum()) {
-                rows.blankLine();
-              }
-              List<String> texts = texts(row, outline.width);
-              if (row.getRowNum() == outline.headerRow) {
-                rows.header(texts);
-              } else {
-                rows.row(
-                    new ArrayList<>(texts),
-                    column ->
-                        cell(row, column)
-                            .filter(
-                                found -> found.getValue() instanceof BigDecimal && !isTime(found))
-                            .isPresent());
-              }
-            });
+      // The first rows mostly show how wide the sheet is, so that it is read once.
+      for (int width = -1; width < outline.width; ) {
+        width = outline.width;
+        write(sheet, width, outline, to);
       }
     } catch (IOException | ExcelReaderException e) {
       throw new LoadFailure(
@@ -80,6 +83,30 @@ public record Workbook(String name, FileFormat.Excel format, Appetite appetite) 
               + Failures.describe(e)
               + ")",
           e);
+    }
+  }
+
+  private void write(Sheet sheet, int width, Outline outline, Path to) throws IOException {
+    AtomicInteger written = new AtomicInteger();
+    try (RowWriter rows = new RowWriter(to, appetite);
+        Stream<Row> stream = sheet.openStream()) {
+      stream.forEachOrdered(row -> {
+        while (written.incrementAndGet() < row.getRowNum()) {
+          rows.blankLine();
+        }
+        outline.widen(row);
+        List<String> texts = texts(row, width);
+        if (row.getRowNum() == outline.headerRow) {
+          rows.header(texts);
+        } else {
+          rows.row(
+              new ArrayList<>(texts),
+              column ->
+                  cell(row, column)
+                      .filter(found -> found.getValue() instanceof BigDecimal && !isTime(found))
+                      .isPresent());
+        }
+      });
     }
   }
 
@@ -92,7 +119,7 @@ public record Workbook(String name, FileFormat.Excel format, Appetite appetite) 
           names.add(sheet.getName().strip());
         }
       }
-      return names;
+      return List.copyOf(names);
     } catch (IOException | ExcelReaderException reportedWhenItIsRead) {
       return List.of();
     }
@@ -128,28 +155,22 @@ public record Workbook(String name, FileFormat.Excel format, Appetite appetite) 
 
   private static boolean hasContent(Sheet sheet) throws IOException {
     try (Stream<Row> rows = sheet.openStream()) {
-      return rows.anyMatch(
-          row ->
-              IntStream.range(0, row.getCellCount())
-                  .anyMatch(column -> cell(row, column).isPresent()));
+      return rows.anyMatch(row ->
+          IntStream.range(0, row.getCellCount()).anyMatch(column -> cell(row, column).isPresent()));
     }
   }
 
   private Outline outline(Sheet sheet) throws IOException {
     Outline outline = new Outline();
     try (Stream<Row> rows = sheet.openStream()) {
-      rows.forEachOrdered(
-          row -> {
-            for (int column = outline.width; column < row.getCellCount(); column++) {
-              outline.width = cell(row, column).isPresent() ? column + 1 : outline.width;
-            }
+      rows.takeWhile(row -> row.getRowNum() <= ROWS_SEARCHED)
+          .forEachOrdered(row -> {
+            outline.widen(row);
             long matches =
-                row.getRowNum() > ROWS_SEARCHED
-                    ? -1
-                    : texts(row, outline.width).stream()
-                        .map(String::strip)
-                        .filter(appetite::names)
-                        .count();
+                texts(row, outline.width).stream()
+                    .map(String::strip)
+                    .filter(appetite::names)
+                    .count();
             if (matches > outline.matches) {
               outline.matches = matches;
               outline.headerRow = row.getRowNum();
@@ -193,7 +214,7 @@ public record Workbook(String name, FileFormat.Excel format, Appetite appetite) 
         RowWriter.plain((number.scale() > 0 ? number.round(DIGITS) : number).stripTrailingZeros());
     // A code such as 007 is stored as 7, with a format that puts its zeros back.
     String pattern = requireNonNullElse(cell.getDataFormatString(), "");
-    return pattern.matches("0{2,}") && text.matches("\\d+")
+    return pattern.startsWith("00") && pattern.matches("0+") && text.matches("\\d+")
         ? "0".repeat(Math.max(0, pattern.length() - text.length())) + text
         : text;
   }
@@ -201,9 +222,17 @@ public record Workbook(String name, FileFormat.Excel format, Appetite appetite) 
   /**
    * A time is a number whose format shows it as one. Some of the built-in formats have only an id.
    */
-  private static boolean isTime(Cell cell) {
-    int id = requireNonNullElse(cell.getDataFormatId(), 0);
-    String pattern = requireNonNullElse(cell.getDataFormatString(), "");
+  private boolean isTime(Cell cell) {
+    return timeFormats.computeIfAbsent(
+        new Style(
+            requireNonNullElse(cell.getDataFormatId(), 0),
+            requireNonNullElse(cell.getDataFormatString(), "")),
+        style -> isTime(style.id(), style.pattern()));
+  }
+
+  private record Style(int id, String pattern) {}
+
+  private static boolean isTime(int id, String pattern) {
     boolean isElapsed = id == 46 || pattern.matches("(?i).*\\[(h+|m+|s+)].*");
     return !isElapsed
         && ((id >= 14 && id <= 22)

@@ -18,6 +18,8 @@ public record PlainSpelling(ZoneId sourceZone, ZoneId projectZone) {
   private static final String LOCAL_TIME =
       "\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d(:\\d\\d(\\.\\d+)?)?";
 
+  static final String LIKE_THOUSANDS = "[+-]?[1-9]\\d{0,2}\\.\\d{3}";
+
   /** The first step: a cast that {@link #value} then vouches for. */
   public String cast(Field field, String text) {
     return field.type().equals(ColumnType.TEXT)
@@ -106,7 +108,7 @@ public record PlainSpelling(ZoneId sourceZone, ZoneId projectZone) {
   public static String mayBeGrouped(String text) {
     return sql("({text} like '%.___' and regexp_full_match({text}, {pattern}))")
         .with("text", text)
-        .with("pattern", literal("[+-]?[1-9]\\d{0,2}\\.\\d{3}"))
+        .with("pattern", literal(LIKE_THOUSANDS))
         .text();
   }
 }
