@@ -185,6 +185,9 @@
       <activation>
         <property><name>!launcher</name></property>
       </activation>
+      <modules>
+        <module>peer</module>
+      </modules>
       <build>
         <plugins>
           <plugin>

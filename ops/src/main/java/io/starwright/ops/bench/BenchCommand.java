@@ -65,7 +65,8 @@ public final class BenchCommand implements Callable<Integer> {
   @Option(
       names = "--baseline",
       paramLabel = "FILE",
-      description = "An SQL file to run in place of the built-in baseline.")
+      description =
+          "An SQL file to run in place of the built-in baseline or, on PostgreSQL, a peer's jar.")
   @Nullable Path baseline;
 
   @Option(
@@ -115,6 +116,27 @@ public final class BenchCommand implements Callable<Integer> {
       description = "Instead, time both days with aggregates, and a query through the navigator.")
   boolean aggregates;
 
+  @Option(
+      names = "--wide",
+      arity = "0..*",
+      paramLabel = "SHAPE",
+      description =
+          "Instead, time loads, plan, rebuild, undo and profile on inputs of other shapes and"
+              + " formats. Default: all.")
+  @Nullable List<String> wide;
+
+  @Option(names = "--growth", description = "Instead, time day 2 on top of ten times the history.")
+  boolean growth;
+
+  @Option(
+      names = "--serve",
+      arity = "0..1",
+      fallbackValue = "command",
+      paramLabel = "command|api",
+      description =
+          "Load through a server that has just started, by starwright run (default) or by its API.")
+  BenchServer.@Nullable Way serve;
+
   public BenchCommand(Terminal terminal) {
     this.terminal = terminal;
   }
@@ -127,7 +149,7 @@ public final class BenchCommand implements Callable<Integer> {
     Path scratch = Files.createTempDirectory("starwright-bench");
     try {
       Path workload = data != null ? data.toAbsolutePath() : scratch.resolve("workload");
-      if (data == null && !matching) {
+      if (data == null && !matching && wide == null) {
         terminal.tell("Generating the workload.");
         Workload.write(workload, scale);
       }
@@ -174,6 +196,12 @@ public final class BenchCommand implements Callable<Integer> {
       return new MatchingBench(terminal, trial, runs)
           .run(trial.project().resolveSibling("people"), (int) (scale * 1_000_000));
     }
+    if (wide != null) {
+      return new WideBench(terminal, trial, runs).run(new Shapes(scale).named(wide));
+    }
+    if (growth) {
+      return new GrowthBench(terminal, trial, runs).run(workload);
+    }
     if (aggregates) {
       return new AggregateBench(terminal, trial, runs).run(workload);
     }
@@ -190,32 +218,41 @@ public final class BenchCommand implements Callable<Integer> {
     List<List<Measurement>> ours = List.of(new ArrayList<>(), new ArrayList<>());
     List<List<Measurement>> theirs = List.of(new ArrayList<>(), new ArrayList<>());
     for (int run = 1 - track.rehearsals(); run <= runs; run++) {
-      for (int day = 0; day < 2; day++) {
-        Path files = workload.resolve("day" + (day + 1));
-        trial.deliver(files);
-        Measurement base = track.baseline(files);
-        Measurement own = trial.starwright("run", "--as-of", "2026-01-0" + (day + 2));
-        if (run > 0) {
-          theirs.get(day).add(base);
-          ours.get(day).add(own);
+      try (BenchServer server = serve == null ? null : new BenchServer(trial.project())) {
+        for (int day = 0; day < 2; day++) {
+          Path files = workload.resolve("day" + (day + 1));
+          trial.deliver(files);
+          Measurement base = track.baseline(files);
+          String asOf = "2026-01-0" + (day + 2);
+          Measurement own =
+              server != null && serve == BenchServer.Way.API
+                  ? new Measurement(
+                      server.millisOf("/api/loads?wait=600", "{\"as_of\": \"" + asOf + "\"}")
+                          / 1000,
+                      0)
+                  : trial.starwright("run", "--as-of", asOf);
+          if (run > 0) {
+            theirs.get(day).add(base);
+            ours.get(day).add(own);
+          }
+          track.rest();
+          check(
+              "The baseline",
+              Answers.of(track::baselineWarehouse, Answers.query("sk", "customer_sk")),
+              expected.get(day));
+          check(
+              "Starwright",
+              Answers.of(track::ownWarehouse, Answers.query("customer_key", "customer_key")),
+              expected.get(day));
+          terminal.tell(
+              String.format(
+                  Locale.ROOT,
+                  "%s, day %d: baseline %.2f s, Starwright %.2f s",
+                  run > 0 ? "Run " + run : "Rehearsal",
+                  day + 1,
+                  base.seconds(),
+                  own.seconds()));
         }
-        track.rest();
-        check(
-            "The baseline",
-            Answers.of(track::baselineWarehouse, Answers.query("sk", "customer_sk")),
-            expected.get(day));
-        check(
-            "Starwright",
-            Answers.of(track::ownWarehouse, Answers.query("customer_key", "customer_key")),
-            expected.get(day));
-        terminal.tell(
-            String.format(
-                Locale.ROOT,
-                "%s, day %d: baseline %.2f s, Starwright %.2f s",
-                run > 0 ? "Run " + run : "Rehearsal",
-                day + 1,
-                base.seconds(),
-                own.seconds()));
       }
       trial.start("");
     }
@@ -230,7 +267,7 @@ public final class BenchCommand implements Callable<Integer> {
               Trial.figure(base),
               Trial.figure(own),
               Trial.figure(own / base),
-              peak(ours.get(day)),
+              serve == null ? peak(ours.get(day)) : "",
               String.valueOf(answers.versions()),
               String.valueOf(answers.facts()),
               answers.amount().toPlainString(),
@@ -274,9 +311,8 @@ public final class BenchCommand implements Callable<Integer> {
             lines
                 .skip(1 + (long) run * LATE_CHANGES)
                 .limit(LATE_CHANGES)
-                .map(
-                    line ->
-                        line.replaceFirst(",City\\d+,(.),.*", ",Elsewhere,$1,2026-01-01 12:00:00"))
+                .map(line ->
+                    line.replaceFirst(",City\\d+,(.),.*", ",Elsewhere,$1,2026-01-01 12:00:00"))
                 .collect(joining("\n", "code,name,email,city,marital_status,updated_at\n", "\n")));
         Disk.backdate(file, Duration.ofMinutes(1));
       }

@@ -16,6 +16,12 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code starwright serve} on a benchmark's project, and a program that calls it. */
 final class BenchServer implements AutoCloseable {
+  /** How a server is asked for a load. */
+  enum Way {
+    COMMAND,
+    API
+  }
+
   private final Path project;
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();

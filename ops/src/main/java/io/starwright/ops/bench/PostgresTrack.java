@@ -16,7 +16,7 @@ import org.postgresql.Driver;
 
 /**
  * Two databases of its own on a PostgreSQL server, which it drops at the end. The baseline is
- * {@code psql}.
+ * {@code psql}, or a peer's jar.
  */
 final class PostgresTrack implements Track {
 
@@ -99,7 +99,13 @@ final class PostgresTrack implements Track {
 
   @Override
   public Measurement baseline(Path day) throws IOException, InterruptedException {
-    Measurement run = psql(script, day);
+    Measurement run =
+        script.toString().endsWith(".jar")
+            ? Measurement.of(
+                new ProcessBuilder(Trial.java(), "-jar", script.toString(), urlOf(plain))
+                    .directory(day.toFile()),
+                project.resolve("log"))
+            : psql(script, day);
     settle(plain);
     return run;
   }
@@ -118,10 +124,9 @@ final class PostgresTrack implements Track {
                 "-f",
                 file.toString())
             .directory(folder.toFile());
-    PSQL_SETTINGS.forEach(
-        (variable, name) ->
-            Optional.ofNullable(server.getProperty(name))
-                .ifPresent(value -> psql.environment().put(variable, value)));
+    PSQL_SETTINGS.forEach((variable, name) ->
+        Optional.ofNullable(server.getProperty(name))
+            .ifPresent(value -> psql.environment().put(variable, value)));
     return Measurement.of(psql, project.resolve("log"));
   }
 

@@ -27,8 +27,6 @@ import java.util.stream.Stream;
 /** The project that a benchmark runs Starwright in, on some warehouse. */
 record Trial(Track track, Path project) {
 
-  private static final List<String> TABLES = List.of("customers", "products", "sales");
-
   /** Starts afresh, with empty warehouses and a model that ends in some further lines. */
   void start(String moreSettings) throws IOException, InterruptedException {
     startWith(Disk.text(copyResource(Project.FILE_NAME, project)) + moreSettings);
@@ -52,8 +50,8 @@ record Trial(Track track, Path project) {
   }
 
   void deliver(Path day) throws IOException {
-    for (String table : TABLES) {
-      deliverFile(day.resolve(table + ".csv"));
+    for (Path file : Disk.list(day)) {
+      deliverFile(file);
     }
   }
 
@@ -93,12 +91,17 @@ record Trial(Track track, Path project) {
     List<String> command =
         new ArrayList<>(
             List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                java(),
+                "--enable-native-access=ALL-UNNAMED",
                 "-cp",
                 jars.stream().map(Path::toString).collect(joining(File.pathSeparator)),
                 main.getName()));
     command.addAll(arguments);
     return new ProcessBuilder(command);
+  }
+
+  static String java() {
+    return Path.of(System.getProperty("java.home"), "bin", "java").toString();
   }
 
   static Path launcher() {
