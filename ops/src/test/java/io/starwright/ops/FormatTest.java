@@ -178,6 +178,30 @@ class FormatTest {
   }
 
   @Test
+  void aWorkbookMayGrowWiderFarBelowItsHeader() throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (var book = new org.dhatim.fastexcel.Workbook(bytes, "test", null)) {
+      Worksheet sheet = book.newWorksheet("Sales");
+      for (int row = 0; row <= 300; row++) {
+        sheet.value(row, 0, row == 0 ? "id" : String.valueOf(row));
+        sheet.value(row, 1, row == 0 ? "sold_at" : "2024-01-01");
+        sheet.value(row, 2, row == 0 ? "customer" : "C1");
+        sheet.value(row, 3, row == 0 ? "amount" : "2");
+      }
+      sheet.value(250, 6, "a remark");
+    }
+    Sandbox project =
+        Sandbox.retail(folder, "")
+            .model(Sandbox.RETAIL.replace("sales: sales.csv", "sales: sales.xlsx"))
+            .file("data/sales.xlsx", bytes.toByteArray());
+
+    project.expect(0, "run");
+
+    assertThat(project.query("select count(*), sum(amount) from fact_sales"))
+        .containsExactly("300,600.00");
+  }
+
+  @Test
   void guessesNothingAboutAWorkbook() throws IOException {
     Sandbox project =
         project("sales.xlsx")

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.time.LocalDateTime;
+import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -77,8 +78,11 @@ class LargeInputTest {
                     + " city = ((id - id % 120) / 60)::int::text"))
         .containsExactly("18000");
 
+    String keys = "select customer_key, city from dim_customer where customer_key > 0";
+    List<String> keysBefore = project.query(keys);
     assertThat(project.file("data/customers.csv", history.apply(1)).expect(0, "run"))
         .contains("9,000 facts re-keyed");
+    assertThat(project.query(keys)).hasSize(300).containsAll(keysBefore);
     assertThat(
             project.query(
                 "select count(*) from fact_sales join dim_customer using (customer_key) where"

@@ -65,6 +65,7 @@ record DuckDbHome(WarehouseSettings settings, Path file) implements Home {
           if (!exists()) {
             create(database);
           }
+          DuckDb.mergeRowGroups(database, false);
           attach(database, DuckDb.Access.WRITE);
         });
   }

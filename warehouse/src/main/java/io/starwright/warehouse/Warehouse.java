@@ -261,6 +261,7 @@ public final class Warehouse implements AutoCloseable {
     chores.addAll(others);
     chores.add(upkeep()::prune);
     chores.add(database.catalog()::expireSnapshots);
+    chores.add(() -> database.catalog().reclaimRoom(loadId));
     int notes = findings.notes().size();
     for (Runnable chore : chores) {
       try {

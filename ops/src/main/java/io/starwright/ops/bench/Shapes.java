@@ -10,7 +10,8 @@ import java.util.stream.IntStream;
 
 /**
  * The inputs of the wide benchmark. Most are a shop with 100,000 customers, of whom one in twenty
- * moves on day 2, and a million sales a day, with one thing changed.
+ * moves on day 2, and a million sales a day, with one thing changed. The workbook has a fifth of
+ * that.
  */
 record Shapes(double scale) {
   private static final String SHOP =
@@ -119,11 +120,12 @@ record Shapes(double scale) {
                         + sales(day)
                         + ")",
                     "sales.txt")),
-        format(
-            "excel",
-            "sales.xlsx",
-            "read_csv('sales.csv')",
-            (folder, day) -> folder.workbook("sales.csv", "sales.xlsx")),
+        new Shapes(scale / 5)
+            .format(
+                "excel",
+                "sales.xlsx",
+                "read_csv('sales.csv')",
+                (folder, day) -> folder.workbook("sales.csv", "sales.xlsx")),
         shop(
             "jdbc",
             SHOP.formatted("{ url: 'jdbc:sqlite:data/till.db', tables: { sales: } }"),
@@ -321,24 +323,30 @@ record Shapes(double scale) {
    * late.
    */
   private Shape manyVersions() {
-    return format(
-        "versions",
-        "sales.csv",
-        "read_csv('sales.csv')",
-        (folder, day) -> {
-          folder.csv(
-              """
-              %s union all select 'ONE', 'Restless', 'City ' || i, timestamp '2026-01-01' + to_milliseconds(i * 86400000 // %d)
-              from range(%2$d) r(i) where %d > 1 or i %% 100 <> 50
-              """
-                  .formatted(customers(day, scaled(100_000)), scaled(100_000), day),
-              "customers.csv");
-          folder.csv(
-              "select * replace (if(id % 10 = 0, 'ONE', customer_code) as customer_code) from ("
-                  + sales(day)
-                  + ")",
-              "sales.csv");
-        });
+    Shape shape =
+        format(
+            "versions",
+            "sales.csv",
+            "read_csv('sales.csv')",
+            (folder, day) -> {
+              folder.csv(
+                  """
+                  %s union all select 'ONE', 'Restless', 'City ' || i, timestamp '2026-01-01' + to_milliseconds(i * 86400000 // %d)
+                  from range(%2$d) r(i) where %d > 1 or i %% 100 <> 50
+                  """
+                      .formatted(customers(day, scaled(100_000)), scaled(100_000), day),
+                  "customers.csv");
+              folder.csv(
+                  "select * replace (if(id % 10 = 0, 'ONE', customer_code) as customer_code) from ("
+                      + sales(day)
+                      + ")",
+                  "sales.csv");
+            });
+    String byTime =
+        plain("read_csv('sales.csv')", "c.code = s.customer_code and s.ts >= c.updated_at")
+            .replace("left join", "asof left join");
+    return new Shape(
+        shape.name(), shape.model(), shape.days(), byTime, shape.outcome(), shape.rows());
   }
 
   private Shape allQuarantined() {

@@ -14,7 +14,7 @@ import java.util.concurrent.Semaphore;
 final class Pipeline implements AutoCloseable {
 
   private static final int MOST_BYTES =
-      (int) Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 8);
+      (int) Math.min(128 << 20, Runtime.getRuntime().maxMemory() / 8);
 
   private final ExecutorService thread =
       Executors.newSingleThreadExecutor(task -> new Thread(task, "warehouse-pipeline"));

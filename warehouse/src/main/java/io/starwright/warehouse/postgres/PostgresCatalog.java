@@ -250,6 +250,7 @@ public final class PostgresCatalog implements Catalog {
 
   @Override
   public void loosen(Collection<TableName> outgoing) {
+
     chores.await();
     outgoing.stream()
         .filter(this::has)

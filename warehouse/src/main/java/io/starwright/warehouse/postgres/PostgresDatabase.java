@@ -8,6 +8,7 @@ import static io.starwright.warehouse.sql.Sql.sql;
 
 import io.starwright.config.model.WarehouseSettings;
 import io.starwright.warehouse.sql.Database;
+import io.starwright.warehouse.sql.DuckDb;
 import io.starwright.warehouse.sql.DuckDbDatabase;
 import io.starwright.warehouse.sql.KeyMapCache;
 import io.starwright.warehouse.sql.Outline;
@@ -229,6 +230,11 @@ public final class PostgresDatabase implements Database {
    * the time being.
    */
   private long copyIn(TableName table, List<SqlColumn> columns, String query) {
+    if (!table.isInternal()) {
+      // The server takes rows on one core, and sets the pace. On this machine it must not wait for
+      // one.
+      DuckDb.spareACore(workArea);
+    }
     Map<SqlColumn, String> constants =
         catalog.isUnseen(table) ? Constants.of(workArea, query, columns) : Map.of();
     Consumer<Function<SqlColumn, String>> alter =

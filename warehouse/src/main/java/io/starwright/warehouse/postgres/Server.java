@@ -270,7 +270,8 @@ final class Server implements AutoCloseable {
                 @Override
                 public ByteBuffer borrow(int length) {
                   ByteBuffer spare = spareBuffers.poll();
-                  return (spare != null && spare.capacity() >= length
+                  return ( // A far larger one would take up room in the pipeline for nothing.
+                      spare != null && spare.capacity() >= length && spare.capacity() / 2 <= length
                           ? spare
                           : ByteBuffer.allocate(length + length / 8))
                       .clear()

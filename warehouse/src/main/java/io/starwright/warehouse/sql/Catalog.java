@@ -113,6 +113,12 @@ public interface Catalog {
   default void tidy(TableName table, Layout layout, long changedRows) {}
 
   /**
+   * After a load: now and then, wins back the room of deleted rows, unless the warehouse sees to
+   * that.
+   */
+  default void reclaimRoom(int loadId) {}
+
+  /**
    * Gives up the earlier states of tables that the warehouse keeps for itself, once they are old.
    */
   default void expireSnapshots() {}

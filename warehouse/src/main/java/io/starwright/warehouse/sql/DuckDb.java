@@ -78,6 +78,17 @@ public final class DuckDb {
     database.execute("set temp_directory = " + literal(spillFolder.toString()));
   }
 
+  /** From now on leaves one core to other programs, if there are several. */
+  public static void spareACore(Database database) {
+    database.execute(
+        "set threads = " + Math.max(1, Runtime.getRuntime().availableProcessors() - 1));
+  }
+
+  /** Says whether checkpoints merge the row groups that are part-filled, or have lost rows. */
+  public static void mergeRowGroups(Database database, boolean merges) {
+    database.execute(merges ? "reset max_vacuum_tasks" : "set max_vacuum_tasks = 0");
+  }
+
   /** Whether a file is opened to be changed, which no other process may do or watch meanwhile. */
   public enum Access {
     READ,

@@ -13,6 +13,7 @@ import java.util.Set;
 
 /** The tables of a DuckDB file. Indexes and constraints would only slow it down, so it has none. */
 record DuckDbCatalog(Database database) implements Catalog {
+  private static final int LOADS_BETWEEN_MERGES = 7;
 
   @Override
   public Map<TableName, Entry> tables() {
@@ -98,6 +99,17 @@ record DuckDbCatalog(Database database) implements Catalog {
                                 + ")")
                         .toList()))
             .text());
+  }
+
+  /**
+   * Left to itself, DuckDB merges the part-filled row groups of a table whenever it is closed, and
+   * so writes the same rows again with each load.
+   */
+  @Override
+  public void reclaimRoom(int loadId) {
+    if (loadId % LOADS_BETWEEN_MERGES == 0) {
+      DuckDb.mergeRowGroups(database, true);
+    }
   }
 
   @Override
