@@ -43,20 +43,29 @@ record Heirs(Database database, Target target, Dimension dimension) {
             && database.hasRows(
                 "(select count(*) as _versions from " + old + " o group by _member_id)",
                 "_versions > " + FEW_VERSIONS);
+    if (!isCrowded) {
+      return derived + " n join " + old + " o on o._member_id = n._member_id";
+    }
     // Two versions overlap only if both are the latest to have started when the later one starts.
-    return sql(isCrowded
-            ? """
-            (select distinct _member_id, max(_new) over so_far as _new, max(_old) over so_far as _old
-             from (select _member_id, valid_from, valid_from as _new, cast(null as timestamp) as _old from {derived} d
-                   union all select _member_id, valid_from, cast(null as timestamp), valid_from from {old} h) starts
-             window so_far as (partition by _member_id order by valid_from)) s
+    // Were this part of the join, the planner might try each pair after all.
+    Rows started =
+        database.work(
+            "started",
+            sql("""
+            select n.*, s._old from (
+              select distinct _member_id, max(_new) over so_far as _new, max(_old) over so_far as _old
+              from (select _member_id, valid_from, valid_from as _new, cast(null as timestamp) as _old from {derived} d
+                    union all select _member_id, valid_from, cast(null as timestamp), valid_from from {old} h) starts
+              window so_far as (partition by _member_id order by valid_from)) s
             join {derived} n on n._member_id = s._member_id and n.valid_from = s._new
-            join {old} o on o._member_id = s._member_id and o.valid_from = s._old
-            """
-            : "{derived} n join {old} o on o._member_id = n._member_id")
-        .with("derived", derived)
-        .with("old", old)
-        .text();
+            """)
+                .with("derived", derived)
+                .with("old", old)
+                .text());
+    return started
+        + " n join "
+        + old
+        + " o on o._member_id = n._member_id and o.valid_from = n._old";
   }
 
   /** The first value of a column that was added fills a version, and does not end it. */

@@ -358,7 +358,7 @@ public final class FactLoad {
                         }))
             .text();
     Rows stale = database.workInWarehouse("stale", "select * from " + restated + " r");
-    Rows keyed = database.workInWarehouse("restated", lookup.forStored(stale, columns));
+    Rows keyed = lookup.forStored(database, stale, columns);
     // The result is kept, since the table of flags may change before it is written.
     draft.put(
         values

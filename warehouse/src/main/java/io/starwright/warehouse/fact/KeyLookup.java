@@ -4,15 +4,19 @@ import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.starwright.config.model.Audit;
 import io.starwright.config.model.Column;
 import io.starwright.warehouse.input.Field;
 import io.starwright.warehouse.quality.Batch;
+import io.starwright.warehouse.sql.Database;
 import io.starwright.warehouse.sql.Rows;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
@@ -62,8 +66,8 @@ final class KeyLookup {
         + ")";
   }
 
-  /** The query of stored rows, found again by the ids of their natural keys. */
-  String forStored(Rows rows, List<String> allColumns) {
+  /** Stored rows, found again by the ids of their natural keys. */
+  Rows forStored(Database database, Rows rows, List<String> allColumns) {
     List<String> columns =
         new ArrayList<>(
             List.of(
@@ -83,11 +87,19 @@ final class KeyLookup {
                 + role.idColumn()
                 + ") as "
                 + role.keyColumn()));
-    return select(
-        columns,
-        rows.relation(),
-        role -> role.lookupForStored(rows),
-        role -> span(role) + "._key_id = s." + role.idColumn());
+    Map<Role, Rows> spans = new HashMap<>();
+    roles.forEach(role -> spans.put(role, role.lookupForStored(rows)));
+    boolean isCrowded =
+        spans.entrySet().stream().anyMatch(role -> role.getKey().isCrowded(role.getValue()));
+    String query =
+        select(
+            columns,
+            isCrowded ? database.fetch(rows) : rows.relation(),
+            role -> requireNonNull(spans.get(role)),
+            role -> span(role) + "._key_id = s." + role.idColumn());
+    return isCrowded
+        ? database.work("restated", query)
+        : database.workInWarehouse("restated", query);
   }
 
   private String select(

@@ -128,6 +128,25 @@ final class Role {
     return reference.dimension().isVersioned() || keys.changesHands();
   }
 
+  /**
+   * A hash join tries every version of a member on each of its facts. Past a few dozen, sorting is
+   * quicker, which only DuckDB can do.
+   */
+  boolean isCrowded(Rows spans) {
+    return dependsOnTime()
+        && spans.count() > FEW_VERSIONS
+        && crowdedSpans.computeIfAbsent(
+            spans,
+            all ->
+                database.hasRows(
+                    "(select count(*) as _versions from "
+                        + all
+                        + " where _from > "
+                        + FIRST_MOMENT
+                        + " group by _key_id)",
+                    "_versions > " + FEW_VERSIONS));
+  }
+
   /** The left join of rows to the one of some spans that has their key and holds their time. */
   String join(String rows, Rows spans, String alias, String hasKey, String time) {
     if (!dependsOnTime()) {
@@ -137,21 +156,7 @@ final class Role {
           .with("hasKey", hasKey)
           .text();
     }
-    // A hash join tries every version of a member on each of its facts. Past a few dozen, sorting
-    // is quicker.
-    boolean crowded =
-        database.isNear(rows)
-            && crowdedSpans.computeIfAbsent(
-                spans,
-                all ->
-                    database.hasRows(
-                        "(select count(*) as _versions from "
-                            + all
-                            + " where _from > "
-                            + FIRST_MOMENT
-                            + " group by _key_id)",
-                        "_versions > " + FEW_VERSIONS));
-    return crowded
+    return isCrowded(spans) && database.isNear(rows)
         ? DuckDb.joinLatest(spans + " " + alias, hasKey, time, alias + "._from")
         : sql("left join {spans} {k} on {hasKey} and {time} >= {k}._from and {time} < {k}._to")
             .with("spans", spans)
@@ -222,16 +227,23 @@ final class Role {
               ? FIRST_MOMENT
               : timestamp(earliest);
     }
-    return Optional.of(
-        sql("""
-        select f._read, f._file, f._line from {rows} f
-        {join}
-        where f.{key} <> m._surrogate and {recent}
-        """)
-            .with("rows", rows)
-            .with("join", join(rows, spans, "m", "m._key_id = f." + idColumn(), table.time("f")))
+    String recent =
+        sql("(select _read, _file, _line, {key} as _key, {id} as _key_id, {time} as _time from"
+                + " {rows} f where {recent})")
             .with("key", keyColumn())
+            .with("id", idColumn())
+            .with("time", table.time("f"))
+            .with("rows", rows)
             .with("recent", table.mayBeAfter("f", since))
+            .text();
+    if (isCrowded(spans)) {
+      recent = database.fetch(within(recent, spans, List.of("_key_id")));
+    }
+    return Optional.of(
+        sql("select * from (select f._read, f._file, f._line from {rows} f {join} where f._key <>"
+                + " m._surrogate) misplaced")
+            .with("rows", recent)
+            .with("join", join(recent, spans, "m", "m._key_id = f._key_id", "f._time"))
             .text());
   }
 }
