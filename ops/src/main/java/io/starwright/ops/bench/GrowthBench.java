@@ -60,7 +60,6 @@ record GrowthBench(Terminal terminal, Trial trial, int runs) {
         throw new LoadFailure("Day 2 has loaded no sale.");
       }
       trial.starwright("undo");
-      trial.starwright("files", "release");
     }
     return Measurement.medianSeconds(times);
   }
