@@ -21,9 +21,10 @@ public record Conversion(SourceTable table, Appetite appetite, String name) {
     switch (table.format()) {
       case FileFormat.Delimited _, FileFormat.Rows _ -> Files.copy(from, to);
       case FileFormat.Json json ->
-          Records.copy(
-              name, new JsonFile(name, () -> Files.newInputStream(from), json), appetite, to);
-      case FileFormat.Xml xml -> Records.copy(name, new XmlFile(name, from, xml), appetite, to);
+          new Tabulation(name, appetite)
+              .copy(new JsonFile(name, () -> Files.newInputStream(from), json), to);
+      case FileFormat.Xml xml ->
+          new Tabulation(name, appetite).copy(new XmlFile(name, from, xml), to);
       case FileFormat.FixedWidth fixed -> {
         try (RowWriter rows = new RowWriter(to, appetite)) {
           new FixedWidthFile(name, fixed).copy(from, rows);

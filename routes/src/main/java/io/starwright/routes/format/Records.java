@@ -2,7 +2,6 @@ package io.starwright.routes.format;
 
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -19,9 +18,4 @@ public interface Records {
    * @throws LoadFailure if it is broken
    */
   void forEach(Consumer<List<Value>> row) throws IOException;
-
-  /** Writes the rows to a file as delimited text. */
-  static void copy(String name, Records records, Appetite appetite, Path to) throws IOException {
-    new Tabulation(name, appetite).copy(records, to);
-  }
 }

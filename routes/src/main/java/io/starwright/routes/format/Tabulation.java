@@ -33,6 +33,7 @@ final class Tabulation {
     this.appetite = appetite;
   }
 
+  /** Writes the rows to a file as delimited text. */
   void copy(Records records, Path to) throws IOException {
     pass(records, to);
     if (header.size() > writtenWidth) {
