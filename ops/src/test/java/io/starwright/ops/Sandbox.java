@@ -1,5 +1,7 @@
 package io.starwright.ops;
 
+import io.starwright.workflows.BlankStore;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -66,7 +68,15 @@ final class Sandbox {
           + " % 7) from generate_series(1, 100000) a(i), generate_series(1, 100000) b(i),"
           + " generate_series(1, 100000) c(i))\" } } }";
 
-  final Path folder;
+  // The launcher's build leaves a blank workflow store for new projects, and so does this.
+static {
+Path blank = Path.of("target", "blank-store-" + ProcessHandle.current().pid()).toAbsolutePath();
+BlankStore.write(blank);
+System.setProperty(BlankStore.PROPERTY, blank.toString());
+Runtime.getRuntime().addShutdownHook(new Thread(() -> Disk.delete(blank)));
+}
+
+final Path folder;
   final Map<String, String> environment = new HashMap<>();
 
   private final Set<Path> mailRead = new HashSet<>();

@@ -12,7 +12,7 @@ import java.util.Optional;
 public final class BlankStore {
 
   /** Names the folder in which the build has left it. */
-  private static final String PROPERTY = "starwright.blankStore";
+  public static final String PROPERTY = "starwright.blankStore";
 
   private BlankStore() {}
 

@@ -33,7 +33,7 @@ final class WorkflowEngine implements AutoCloseable {
   /** Takes a name that no other engine in this process has. */
   WorkflowEngine(WorkflowStore store, String name) {
     this.store = store;
-    StandaloneProcessEngineConfiguration configuration = new StandaloneProcessEngineConfiguration();
+    EngineConfiguration configuration = new EngineConfiguration();
     configuration.setDataSource(store.source());
     configuration.setDatabaseSchema(store.schema());
     configuration.setDatabaseSchemaUpdate(ProcessEngineConfiguration.DB_SCHEMA_UPDATE_TRUE);

@@ -1,5 +1,8 @@
 package io.starwright.warehouse.change;
 
+import java.util.function.Function;
+import java.util.Optional;
+
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.quote;
@@ -23,7 +26,7 @@ public final class ChangeSet {
 
   private final Database database;
   private final int loadId;
-  private final Map<TableName, Catalog.Entry> existing;
+  private final Function<TableName, Optional<Catalog.Entry>> existing;
   private final Catalog catalog;
   private final Set<TableName> rearranged = new HashSet<>();
   private final Map<Table, Long> written = new LinkedHashMap<>();
@@ -34,7 +37,7 @@ public final class ChangeSet {
     this.database = database;
     this.loadId = loadId;
     this.catalog = database.catalog();
-    this.existing = catalog.tables();
+    this.existing = catalog.finder();
     this.owned = Journal.ownedTables(database);
   }
 
@@ -44,11 +47,11 @@ public final class ChangeSet {
   }
 
   private Catalog.Entry entryOf(TableName table) {
-    return requireNonNull(existing.get(table.folded()));
+    return existing.apply(table.folded()).orElseThrow();
   }
 
   public boolean exists(TableName table) {
-    return existing.containsKey(table.folded());
+    return existing.apply(table.folded()).isPresent();
   }
 
   /** Whether a table exists that Starwright did not make. */

@@ -199,7 +199,8 @@ public final class PostgresDatabase implements Database {
   }
 
   private long change(Outline outline, String statement, @Nullable Object[] parameters) {
-    List<String> stored = outline.whole().stored();
+    catalog.noteWriting();
+List<String> stored = outline.whole().stored();
     long count = server.execute(forServer(outline), parameters);
     if (stored.size() > 1 || !statement.startsWith("delete from ")) {
       replicas.lose(stored.get(0));
@@ -216,7 +217,8 @@ public final class PostgresDatabase implements Database {
         isIncoming(rows.whole())
             ? copyIn(table, columns, forWorkArea(rows))
             : server.execute("insert into " + table + "\n" + forServer(rows));
-    if (!rows.whole().stored().isEmpty()) {
+    catalog.noteWriting();
+if (!rows.whole().stored().isEmpty()) {
       replicas.lose(table.toString());
     }
     replicas
@@ -237,29 +239,21 @@ public final class PostgresDatabase implements Database {
     }
     Map<SqlColumn, String> constants =
         catalog.isUnseen(table) ? Constants.of(workArea, query, columns) : Map.of();
-    Consumer<Function<SqlColumn, String>> alter =
-        change -> {
-          if (!constants.isEmpty()) {
-            server.later(
-                "alter table "
-                    + table
-                    + " "
-                    + each(
-                        constants.keySet(),
-                        column -> "alter " + quote(column.name()) + " " + change.apply(column)));
-          }
-        };
     return inTransaction(() -> {
-      alter.accept(column -> "set default " + constants.get(column));
-      long rows =
-          server.copyIn(
-              table.toString(),
-              columns.stream().filter(column -> !constants.containsKey(column)).toList(),
-              workArea,
-              query);
-      alter.accept(column -> "drop default");
-      return rows;
-    });
+List<SqlColumn> late = catalog.shorten(table, columns, constants.keySet());
+List<SqlColumn> early = constants.keySet().stream().filter(column -> !late.contains(column)).toList();
+alter(table, early, column -> "alter " + quote(column.name()) + " set default " + constants.get(column));
+long rows =server.copyIn(table.toString(),columns.stream().filter(column -> !constants.containsKey(column)).toList(),workArea,query);
+alter(table, late, column -> "add " + column.definition() + " default " + constants.get(column));
+alter(table, constants.keySet(), column -> "alter " + quote(column.name()) + " drop default");
+return rows;
+});
+}
+
+private void alter(TableName table, Collection<SqlColumn> columns, Function<SqlColumn, String> change) {
+if (!columns.isEmpty()) {
+server.later("alter table " + table + " " + each(columns, change));
+}
   }
 
   /** Runs a statement with a result, whose effect stays whatever becomes of the transaction. */
@@ -269,6 +263,7 @@ public final class PostgresDatabase implements Database {
 
   @Override
   public void runScript(String script) {
+catalog.noteWriting();
     allowLoops(true);
     server.script(script);
     loops = null;

@@ -1,5 +1,8 @@
 package io.starwright.warehouse.sql;
 
+import java.util.function.Function;
+import java.util.Optional;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -15,6 +18,12 @@ public interface Catalog {
 
   /** Every table but the before-images, by {@linkplain TableName#folded folded} name. */
   Map<TableName, Entry> tables();
+
+/** For a load: the way to find one of those tables by its folded name, as they are now. */
+default Function<TableName, Optional<Entry>> finder() {
+Map<TableName, Entry> tables = tables();
+return name -> Optional.ofNullable(tables.get(name));
+}
 
   Map<TableName, Entry> beforeImages();
 

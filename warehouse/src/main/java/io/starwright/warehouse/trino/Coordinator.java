@@ -93,7 +93,7 @@ final class Coordinator implements AutoCloseable {
    * keep.
    */
   private static String withoutRows(String statement) {
-    return statement.replaceAll("\\(values (?:'[^']*+'|[^'v]++)*+v \\(", "(values ...) v (");
+    return statement.replaceAll("\\(values (?:'[^']*+'|[^'v]++)*+v \\(", "(values ...) v (").replaceAll("split\\('[-\\d,]++'", "split('...'");
   }
 
   private TrinoConnection connect() {

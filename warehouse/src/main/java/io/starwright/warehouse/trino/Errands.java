@@ -1,5 +1,8 @@
 package io.starwright.warehouse.trino;
 
+import java.util.ArrayList;
+import java.util.function.Function;
+
 import static java.util.Objects.requireNonNull;
 
 import io.starwright.warehouse.sql.LoadFailure;
@@ -35,7 +38,9 @@ final class Errands implements AutoCloseable {
   /** The last errand of each table, by the table's name in SQL. */
   private final Map<String, CompletableFuture<?>> last = new HashMap<>();
 
-  Errands(Supplier<Coordinator> sessions) {
+  private final List<CompletableFuture<?>> questions = new ArrayList<>();
+
+Errands(Supplier<Coordinator> sessions) {
     this.sessions = sessions;
   }
 
@@ -47,17 +52,31 @@ final class Errands implements AutoCloseable {
     last.put(
         table.toString(),
         before(name -> (table + reads).contains(name)).thenRunAsync(() -> run(errand), threads));
-  }
+}
+
+/** Starts a question that depends on no change under way. Its answer is waited for when it is first needed. */
+<T> Supplier<T> ask(Function<Coordinator, T> question) {
+CompletableFuture<T> answer = CompletableFuture.supplyAsync(() -> inSession(question), threads);
+questions.add(answer);
+return () -> join(answer);
+}
 
   private void run(Consumer<Coordinator> errand) {
+inSession(session -> {
+errand.accept(session);
+return session;
+});
+}
+
+private <T> T inSession(Function<Coordinator, T> work) {
     Coordinator session = idle.poll();
     if (session == null) {
       session = sessions.get();
       all.add(session);
     }
     try {
-      errand.accept(session);
-    } finally {
+return work.apply(session);
+} finally {
       idle.add(session);
     }
   }
@@ -81,8 +100,12 @@ final class Errands implements AutoCloseable {
   }
 
   private void await(Predicate<String> tables) {
-    try {
-      before(tables).join();
+join(before(tables));
+}
+
+private static <T> T join(CompletableFuture<T> errand) {
+try {
+return errand.join();
     } catch (CompletionException e) {
       // Not as a DatabaseFailure, which would be blamed on the statement that has waited.
       throw new LoadFailure(String.valueOf(requireNonNull(e.getCause()).getMessage()), e);
@@ -101,7 +124,8 @@ final class Errands implements AutoCloseable {
 
   @Override
   public void close() {
-    abandon();
+    questions.forEach(answer -> answer.exceptionally(moot -> null).join());
+abandon();
     threads.shutdown();
     all.forEach(Coordinator::close);
   }

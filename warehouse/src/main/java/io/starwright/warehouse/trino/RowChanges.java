@@ -137,18 +137,19 @@ final class RowChanges {
     LakeTable removed =
         known.equals(OptionalLong.of(0))
             ? lake.retireNothing(table)
-            : lake.retire(
-                table,
-                "(" + placement.ofChange("select * from " + removal.identities() + " i") + ")",
-                placement.ofChange(removal.match()),
-                known);
+            : retire(removal, known);
     if (image != null) {
       lake.put(removed.named(image));
     }
     return removed.rows();
   }
 
-  void empty(TableName name, TableName image) {
+  private LakeTable retire(Removal removal, OptionalLong known) {
+return placement.isAmong(removal.identities()).map(condition -> lake.retire(removal.table(), condition, known)).orElseGet(() ->
+lake.retire(removal.table(),"(" + placement.ofChange("select * from " + removal.identities() + " i") + ")",placement.ofChange(removal.match()),known));
+}
+
+void empty(TableName name, TableName image) {
     LakeTable table = lake.get(name);
     lake.put(table.named(image));
     lake.create(table.name(), table.columns());

@@ -1,5 +1,9 @@
 package io.starwright.warehouse.trino;
 
+import java.util.function.Function;
+import java.util.Optional;
+import java.util.function.Supplier;
+
 import static io.starwright.warehouse.sql.Sql.literal;
 import static java.util.stream.Collectors.toMap;
 
@@ -31,9 +35,11 @@ final class TrinoCatalog implements Catalog {
   private final Housekeeping housekeeping;
   private final Views views;
   private final String schema;
+private final Placement placement;
 
   TrinoCatalog(
-      Database database, Catalog ledger, Housekeeping housekeeping, Views views, String schema) {
+      Database database, Catalog ledger, Housekeeping housekeeping, Views views, String schema, Placement placement) {
+this.placement = placement;
     this.views = views;
     this.database = database;
     this.ledger = ledger;
@@ -49,24 +55,35 @@ final class TrinoCatalog implements Catalog {
    */
   @Override
   public Map<TableName, Entry> tables() {
-    Map<TableName, Entry> tables = new HashMap<>();
-    trino
-        .texts(
-            "select table_name from information_schema.tables where table_schema = "
-                + literal(schema.toLowerCase(Locale.ROOT)))
-        .stream()
-        .map(name -> new TableName(schema, name))
-        .forEach(table -> tables.put(table.folded(), new Entry(table, List.of())));
-    if (onIceberg(true).keySet().stream()
-        .anyMatch(table -> table.schema().equalsIgnoreCase(schema) && !tables.containsKey(table))) {
-      views.noteLoss();
-    }
-    ledger.tables().entrySet().stream()
-        .filter(table -> table.getKey().isInternal())
-        .forEach(table -> tables.put(table.getKey(), table.getValue()));
-    tables.putAll(onIceberg(true));
-    return tables;
-  }
+    Map<TableName, Entry> tables = new HashMap<>(inStarSchema(trino));
+tables.putAll(registered());
+return tables;
+}
+
+/** Trino takes long over its first answer, and a load whose tables are all there need not wait for that. */
+@Override
+public Function<TableName, Optional<Entry>> finder() {
+Map<TableName, Entry> registered = registered();
+Supplier<Map<TableName, Entry>> listed = trino.errands().ask(this::inStarSchema);
+views.checkLater(() -> registered.keySet().stream().filter(this::isInStarSchema).allMatch(listed.get()::containsKey));
+placement.expectCopies();
+return name -> Optional.ofNullable(registered.get(name)).or(() -> isInStarSchema(name) ? Optional.ofNullable(listed.get().get(name)) : Optional.empty());
+}
+
+private boolean isInStarSchema(TableName table) {
+return table.schema().equalsIgnoreCase(schema);
+}
+
+private Map<TableName, Entry> inStarSchema(Coordinator session) {
+return session.texts("select table_name from information_schema.tables where table_schema = "+ literal(schema.toLowerCase(Locale.ROOT))).stream().map(name -> new TableName(schema, name)).collect(toMap(TableName::folded, table -> new Entry(table, List.of())));
+}
+
+private Map<TableName, Entry> registered() {
+Map<TableName, Entry> tables = new HashMap<>(ledger.tables());
+tables.keySet().removeIf(table -> !table.isInternal());
+tables.putAll(onIceberg(true));
+return tables;
+}
 
   @Override
   public Map<TableName, Entry> beforeImages() {
@@ -146,6 +163,7 @@ final class TrinoCatalog implements Catalog {
 
   @Override
   public void expireSnapshots() {
-    housekeeping.roundIfDue();
+    placement.expectNoCopies();
+housekeeping.roundIfDue();
   }
 }

@@ -73,7 +73,7 @@ final class TrinoDatabase implements Database {
     this.snapshots = new TrinoSnapshots(trino, ferry);
     this.views = new Views(trino, register, lake);
     this.housekeeping = new Housekeeping(trino, register, lake, settings.keepSnapshots());
-    this.catalog = new TrinoCatalog(this, ledger.catalog(), housekeeping, views, schema);
+    this.catalog = new TrinoCatalog(this, ledger.catalog(), housekeeping, views, schema, placement);
   }
 
   Coordinator trino() {

@@ -1,5 +1,7 @@
 package io.starwright.warehouse.trino;
 
+import java.util.function.BooleanSupplier;
+
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.names;
@@ -34,7 +36,7 @@ final class Views {
   private final Register register;
   private final Lake lake;
   private boolean hasWritten;
-  private boolean areIncomplete;
+  private BooleanSupplier areComplete = () -> true;
 
   Views(Coordinator trino, Register register, Lake lake) {
     this.trino = trino;
@@ -75,10 +77,10 @@ final class Views {
     return hasWritten;
   }
 
-  /** Notes that somebody has dropped a view, which the next commit then brings back. */
-  void noteLoss() {
-    areIncomplete = true;
-  }
+  /** Takes the way to tell that nobody has dropped a view. If somebody has, the next commit brings it back. */
+void checkLater(BooleanSupplier complete) {
+areComplete = complete;
+}
 
   /**
    * Before a commit: has each view whose table moves or goes change over with that commit, in its
@@ -115,7 +117,7 @@ final class Views {
 
   /** After a commit: publishes it, and gives the views that have shifted their new shape. */
   void show(List<Lake.Shift> shifts, Horizon committed) {
-    if (areIncomplete || register.state().shownAttempt() < committed.newest() - 1) {
+    if (!areComplete.getAsBoolean() || register.state().shownAttempt() < committed.newest() - 1) {
       catchUp();
       return;
     }
