@@ -13,6 +13,8 @@
 
   <properties>
     <jte.version>3.2.5</jte.version>
+    <maven.build.timestamp.format>yyyyMMddHHmmss</maven.build.timestamp.format>
+    <build.time>${maven.build.timestamp}</build.time>
   </properties>
 
   <dependencies>
@@ -130,7 +132,7 @@
   </dependencies>
 
   <build>
-    <finalName>starwright</finalName>
+    <finalName>starwright-ops</finalName>
     <resources>
       <resource>
         <directory>src/main/resources</directory>
@@ -161,6 +163,24 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludedGroups>archive</excludedGroups>
+            </configuration>
+          </execution>
+          <execution>
+            <id>on-archive</id>
+            <phase>integration-test</phase>
+            <goals><goal>test</goal></goals>
+            <configuration>
+              <groups>archive</groups>
+              <forkCount>1</forkCount>
+              <systemPropertyVariables>
+                <archive>${project.build.directory}/starwright-${project.version}.tar.gz</archive>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
           <execution>
             <id>on-postgresql</id>
             <goals><goal>test</goal></goals>
@@ -194,6 +214,52 @@
 
   <profiles>
     <profile>
+      <id>archive</id>
+      <activation>
+        <property><name>!launcher</name></property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <version>2.9.0</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals><goal>add-third-party</goal></goals>
+                <configuration>
+                  <excludedScopes>test,provided</excludedScopes>
+                  <excludedGroups>io.starwright</excludedGroups>
+                  <failOnMissing>true</failOnMissing>
+                  <force>true</force>
+                  <fileTemplate>${project.basedir}/src/main/third-party.ftl</fileTemplate>
+                  <outputDirectory>${project.build.directory}/notices</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.8.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals><goal>single</goal></goals>
+                <configuration>
+                  <descriptors><descriptor>src/main/archive.xml</descriptor></descriptors>
+                  <finalName>starwright-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <id>launcher</id>
       <activation>
         <property><name>launcher</name></property>
@@ -203,7 +269,7 @@
           <plugin>
             <artifactId>maven-jar-plugin</artifactId>
             <configuration>
-              <outputDirectory>${project.build.directory}/app/lib</outputDirectory>
+              <outputDirectory>${project.build.directory}/lib</outputDirectory>
             </configuration>
           </plugin>
           <plugin>
@@ -214,7 +280,7 @@
                 <goals><goal>copy-dependencies</goal></goals>
                 <configuration>
                   <includeScope>runtime</includeScope>
-                  <outputDirectory>${project.build.directory}/app/lib</outputDirectory>
+                  <outputDirectory>${project.build.directory}/lib</outputDirectory>
                 </configuration>
               </execution>
             </executions>

@@ -1,5 +1,7 @@
 package io.starwright.ops;
 
+import io.starwright.ops.cli.CompletionCommand;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.starwright.ops.bench.BenchCommand;
@@ -30,7 +32,8 @@ public final class Main {
             writer(FileDescriptor.err),
             System.getenv(),
             Path.of(""),
-            Boolean.getBoolean("starwright.terminal"));
+            // Java knows only whether input and output are a terminal, so a launcher that can tell of errors does.
+Boolean.parseBoolean(System.getProperty("starwright.terminal", String.valueOf(System.console() != null))));
     CompletableFuture<Integer> status = new CompletableFuture<>();
     // On Ctrl-C or a stop request, a load gets to record its end, and its own status is the
     // program's.
@@ -50,6 +53,7 @@ public final class Main {
     Map<String, Supplier<Object>> commands = Cli.commands(terminal);
     commands.put("demo", () -> new DemoCommand(terminal, nested -> run(terminal, nested)));
     commands.put("bench", () -> new BenchCommand(terminal));
+commands.put("completion", () -> new CompletionCommand(terminal, commands));
     return Cli.execute(terminal, commands, arguments);
   }
 

@@ -202,16 +202,32 @@ class FormatTest {
   }
 
   @Test
+void passesOverASheetOfNotesButNotOneThatMayGoOnWithTheRows() throws IOException {
+Sandbox project = project("sales.xlsx").file("data/sales.xlsx", workbook(book -> book.newWorksheet("Notes").value(0, 0, "Prices are with tax.")));
+project.expect(0, "run");
+assertThat(sales(project)).isEqualTo(EXPECTED);
+project.file("data/sales.xlsx", workbook(book -> {
+Worksheet more = book.newWorksheet("More");
+IntStream.range(0, 4).forEach(column -> more.value(0, column, 5));
+}));
+assertThat(project.expect(1, "run")).contains("has several sheets");
+}
+
+@Test
   void guessesNothingAboutAWorkbook() throws IOException {
     Sandbox project =
         project("sales.xlsx")
             .file(
                 "data/sales.xlsx",
-                workbook(book -> book.newWorksheet("Sums").formula(0, 0, "1+1")));
+                workbook(book -> {
+Worksheet sums = book.newWorksheet("Sums");
+sums.value(0, 0, "Amount");
+sums.formula(1, 0, "1+1");
+}));
 
     assertThat(project.expect(1, "run")).contains("has several sheets", "Empty, Sales, Sums");
     assertThat(project("{ file: sales.xlsx, sheet: Sums }").expect(1, "run"))
-        .contains("the formula in A1 has no saved result");
+        .contains("the formula in A2 has no saved result");
     project("{ file: sales.xlsx, sheet: sales }").expect(0, "run");
     assertThat(project.file("data/sales.xlsx", CSV).expect(1, "run")).contains("Save it as .xlsx");
   }

@@ -53,6 +53,13 @@ record DuckDbHome(WarehouseSettings settings, Path file) implements Home {
   }
 
   @Override
+public void requireUsable(Path scratch) {
+try (Database database = openToRead(scratch).database()) {
+Ledger.format().versionOf(database);
+}
+}
+
+@Override
   public String stamp() {
     return file + " " + file.toFile().lastModified() + " " + file.toFile().length();
   }

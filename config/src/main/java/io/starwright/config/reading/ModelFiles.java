@@ -31,7 +31,10 @@ final class ModelFiles {
   /** Links between folders can go round in a circle. */
   private static final int DEEPEST = 10;
 
-  private ModelFiles() {}
+  /** The parser of YAML takes no more. */
+private static final int MOST_BYTES = 3 << 20;
+
+private ModelFiles() {}
 
   /**
    * Takes an absolute folder.
@@ -132,7 +135,10 @@ final class ModelFiles {
 
   private static String textOf(Path file) {
     try {
-      return Files.readString(file);
+      if (Files.size(file) > MOST_BYTES) {
+throw new InvalidProjectException(file + " has over 3 MB, which is the most for one file of a model. Split it with 'models'.");
+}
+return Files.readString(file);
     } catch (NoSuchFileException e) {
       throw new InvalidProjectException(
           "There is no "

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
-import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.composer.Composer;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
@@ -124,7 +124,7 @@ public final class YamlReader {
             .build();
     int first = firstLineOf(file.name());
     try {
-      Optional<Node> root = new Compose(settings).composeString(file.text());
+      Optional<Node> root = new Composer(settings, new BoundedParser(settings, file.text())).getSingleNode();
       if (root.isEmpty()) {
         problems.add(
             first,
@@ -134,7 +134,9 @@ public final class YamlReader {
                 + ": name, sources, dimensions and facts");
       }
       return root;
-    } catch (MarkedYamlEngineException e) {
+    } catch (BoundedParser.Excess e) {
+problems.add(e.getProblemMark().map(this::line).orElse(first), "the file cannot be read: " + e.getProblem(), "write that part more simply");
+} catch (MarkedYamlEngineException e) {
       String context =
           e.getContextMark()
               .map(mark -> " (" + e.getContext() + " from line " + (mark.getLine() + 1) + ")")
@@ -142,14 +144,28 @@ public final class YamlReader {
       problems.add(
           e.getProblemMark().map(this::line).orElse(first),
           "not valid YAML: " + e.getProblem() + context,
-          "indent with spaces, and put quotes around a value that holds any of : * { } [ ] #");
+          remedyFor(file));
     } catch (YamlEngineException e) {
       problems.add(first, "not valid YAML: " + e.getMessage(), "save the file as plain UTF-8 text");
     }
     return Optional.empty();
   }
 
-  private Optional<Node> environmentIn(Node root) {
+  /** Text that was copied from a page often has what only looks like a space, or the fence of its listing. */
+private static String remedyFor(ModelText.File file) {
+List<String> lines = file.text().lines().toList();
+for (int i = 0; i < lines.size(); i++) {
+if (lines.get(i).matches(" *(-|[\\w.]+:)?\u00A0.*")) {
+return "line " + (i + 1) + " has a no-break space; type a plain one in its place";
+}
+if (lines.get(i).startsWith("```")) {
+return "remove the ``` on line " + (i + 1);
+}
+}
+return "indent with spaces, and put quotes around a value that holds any of : * { } [ ] #";
+}
+
+private Optional<Node> environmentIn(Node root) {
     String chosen = Variables.environmentIn(variables.values());
     Optional<Node> all = Overlay.child(root, ENVIRONMENTS);
     Optional<Node> changes = all.flatMap(environments -> Overlay.child(environments, chosen));

@@ -84,7 +84,7 @@ record Trial(Track track, Path project) {
   static ProcessBuilder bareJava(Class<?> main, List<String> libraries, List<String> arguments) {
     Path app = requireNonNull(Path.of(System.getProperty("java.class.path")).getParent());
     List<Path> jars = new ArrayList<>(Disk.list(app.resolve("baseline")));
-    jars.add(app.resolve("lib/starwright.jar"));
+    jars.add(app.resolve("lib/starwright-ops.jar"));
     Disk.list(app.resolve("lib")).stream()
         .filter(jar -> libraries.stream().anyMatch(jar.getFileName().toString()::startsWith))
         .forEach(jars::add);

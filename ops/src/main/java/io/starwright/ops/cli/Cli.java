@@ -30,7 +30,8 @@ import picocli.CommandLine.Command;
       "  starwright profile data                  see what a folder's files hold",
       "  starwright init --from data              draft a model of them",
       "  starwright check                         find the mistakes in a model",
-      "  starwright run                           load what is new",
+      "  starwright doctor                        try connections, rights, mail and disk",
+"  starwright run                           load what is new",
       "  starwright run --as-of 2024-03-01        load a snapshot of that day",
       "  starwright serve                         follow schedules, open the console",
       "  starwright query \"from etl.missing_members\"",
@@ -55,7 +56,7 @@ public final class Cli {
     }
   }
 
-  private Cli() {}
+  Cli() {}
 
   /** The commands that work on a project, by name, in the order of the help. */
   public static Map<String, Supplier<Object>> commands(Terminal terminal) {
@@ -68,7 +69,8 @@ public final class Cli {
     commands.put("profile", () -> new ProfileCommand(context));
     commands.put("init", () -> new InitCommand(terminal));
     commands.put("check", () -> new CheckCommand(context));
-    commands.put("plan", () -> new PlanCommand(context));
+    commands.put("doctor", () -> new DoctorCommand(context));
+commands.put("plan", () -> new PlanCommand(context));
     commands.put("run", () -> new RunCommand(context));
     commands.put("serve", () -> new ServeCommand(context));
     commands.put("status", () -> new StatusCommand(context));
@@ -132,13 +134,15 @@ public final class Cli {
         return WRONG_CALL;
       }
       return line.execute(arguments.toArray(String[]::new));
-    } finally {
+} catch (OutOfMemoryError | StackOverflowError exhausted) {
+return report(terminal, exhausted, arguments.contains("--debug"));
+} finally {
       terminal.out().flush();
       terminal.err().flush();
     }
   }
 
-  private static int report(Terminal terminal, Exception failure, boolean debug) {
+  private static int report(Terminal terminal, Throwable failure, boolean debug) {
     if (debug) {
       failure.printStackTrace(terminal.err());
     }

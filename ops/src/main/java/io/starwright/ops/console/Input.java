@@ -3,6 +3,7 @@ package io.starwright.ops.console;
 import static java.util.Objects.requireNonNullElse;
 
 import io.javalin.http.Context;
+import io.starwright.routes.format.RowWriter;
 import io.javalin.http.HttpStatus;
 import io.starwright.config.model.Project;
 import io.starwright.warehouse.overview.Slice;
@@ -92,7 +93,7 @@ final class Input {
   private static String textOf(JsonNode value) {
     return value.isNull()
         ? ""
-        : value.isNumber() ? value.decimalValue().toPlainString() : value.asString();
+        : value.isNumber() ? RowWriter.plain(value.decimalValue()) : value.asString();
   }
 
   String text(String name) {

@@ -1,10 +1,16 @@
 package io.starwright.routes.csv;
 
+import io.starwright.warehouse.overview.Words;
+
 import static java.util.Objects.requireNonNullElse;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
+import de.siegmar.fastcsv.reader.CsvRecordHandler;
+import java.io.Reader;
+import io.starwright.routes.files.Limits;
+import io.starwright.warehouse.input.Accents;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import io.starwright.config.model.SourceTable;
 import io.starwright.warehouse.input.Part;
@@ -32,10 +38,7 @@ public record CsvFile(SourceTable table, String name, Path path) {
   /** A noncharacter, which stands for bytes that are not text in the file's encoding. */
   private static final char UNDECODABLE = '\uFDD0';
 
-  /**
-   * No character takes over four bytes in the decoded file, so a row this long still fits there.
-   */
-  private static final int LONGEST_RECORD = Part.Decoded.LONGEST_ROW / 8;
+  
 
   /** A UTF-8 file that belongs to no source. */
   static CsvFile standalone(String name, Path path, ZoneId zone) {
@@ -66,14 +69,9 @@ public record CsvFile(SourceTable table, String name, Path path) {
                 .replaceWith(String.valueOf(UNDECODABLE))));
   }
 
-  static CsvReader.CsvReaderBuilder parser(char separator) {
-    return CsvReader.builder()
-        .fieldSeparator(separator)
-        .trimWhitespacesAroundQuotes(true)
-        .allowUnclosedQuote(false)
-        .maxBufferSize(LONGEST_RECORD)
-        .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
-        .missingFieldStrategy(FieldMismatchStrategy.IGNORE);
+  static CsvReader<CsvRecord> parse(Reader text, char separator) {
+return CsvReader.builder().fieldSeparator(separator).trimWhitespacesAroundQuotes(true).allowUnclosedQuote(false).maxBufferSize(Limits.ROW_CHARACTERS).extraFieldStrategy(FieldMismatchStrategy.IGNORE).missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+.build(CsvRecordHandler.of(row -> row.maxFields(Limits.COLUMNS).maxFieldSize(Limits.ROW_CHARACTERS).maxRecordSize(Limits.ROW_CHARACTERS)), text);
   }
 
   /** Takes one row, and says whether more are wanted. */
@@ -94,7 +92,7 @@ public record CsvFile(SourceTable table, String name, Path path) {
       for (int skipped = 0; skipped < header.lastLine(); skipped++) {
         text.readLine();
       }
-      try (CsvReader<CsvRecord> records = parser(header.separator()).ofCsvRecord(text)) {
+      try (CsvReader<CsvRecord> records = parse(text, header.separator())) {
         for (CsvRecord record : records) {
           line = header.lastLine() + record.getStartingLineNumber();
           List<String> values = trimmed(record, line);
@@ -105,31 +103,31 @@ public record CsvFile(SourceTable table, String name, Path path) {
         }
       }
     } catch (CsvParseException e) {
-      Throwable cause = requireNonNullElse(e.getCause(), e);
-      String finding =
-          String.valueOf(cause.getMessage()).contains("buffer size")
-              ? "has a quote that is never closed, or is over "
-                  + LONGEST_RECORD
-                  + " characters long"
-              : "has a quote that is never closed, or text after a closing quote";
-      throw new LoadFailure(
-          name
-              + " is broken: the row after line "
-              + line
-              + " "
-              + finding
-              + ". A quote inside a quoted value must be doubled.",
-          e);
+      throw explain(e, line);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private List<String> trimmed(CsvRecord record, long line) {
+  private LoadFailure explain(CsvParseException failure, long lastGoodLine) {
+String cause = String.valueOf(requireNonNullElse(failure.getCause(), failure).getMessage());
+String row = "the row after line " + lastGoodLine;
+if (cause.contains("maximum limit of")) {
+return Limits.exceeded(name + ": " + row, Limits.COLUMNS, "fields");
+}
+if (cause.contains("exceeds the max")) {
+return Limits.exceeded(name + ": " + row, Limits.ROW_CHARACTERS, "characters");
+}
+return new LoadFailure(name + " is broken: " + row + " has a quote that is never closed, or "
++ (cause.contains("buffer size") ? "is over " + Words.number(Limits.ROW_CHARACTERS) + " characters long" : "text after a closing quote")
++ ". A quote inside a quoted value must be doubled.", failure);
+}
+
+private List<String> trimmed(CsvRecord record, long line) {
     List<String> values = new ArrayList<>(record.getFieldCount());
     for (int i = 0; i < record.getFieldCount(); i++) {
       requireDecoded(record.getField(i), line);
-      values.add(trim(record.getField(i)));
+      values.add(Accents.joined(trim(record.getField(i))));
     }
     return values;
   }

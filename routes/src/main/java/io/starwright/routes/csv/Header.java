@@ -1,5 +1,7 @@
 package io.starwright.routes.csv;
 
+import java.util.ArrayList;
+
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
@@ -7,6 +9,9 @@ import io.starwright.warehouse.input.ColumnNames;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.StringReader;
+import io.starwright.routes.files.Limits;
+import io.starwright.warehouse.input.Accents;
 import java.io.UncheckedIOException;
 import java.util.Comparator;
 import java.util.List;
@@ -133,15 +138,25 @@ public record Header(char separator, int lastLine, List<String> names) {
               + " text. If it is UTF-16, set encoding: UTF-16LE; save a workbook as CSV.");
     }
     file.requireDecoded(text, lastLine);
+if (width() > Limits.COLUMNS) {
+throw Limits.exceeded(file.name() + ": its header", Limits.COLUMNS, "columns");
+}
     return this;
   }
 
   private static List<String> leadingLines(CsvFile file) {
     try (BufferedReader text = file.open()) {
-      return new BufferedReader(new BoundedReader(text, 1 << 20))
-          .lines()
-          .limit(LINES_SEARCHED)
-          .toList();
+      List<String> lines = new ArrayList<>();
+BufferedReader start = new BufferedReader(new BoundedReader(text, Limits.ROW_CHARACTERS));
+start.lines().limit(LINES_SEARCHED).forEach(lines::add);
+// Only a part may have been read of the last line.
+if (lines.size() < LINES_SEARCHED ? text.read() >= 0 : start.read() < 0 && text.read() >= 0) {
+lines.removeLast();
+if (lines.isEmpty()) {
+throw Limits.exceeded(file.name() + ": line 1", Limits.ROW_CHARACTERS, "characters");
+}
+}
+return lines;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -160,7 +175,7 @@ public record Header(char separator, int lastLine, List<String> names) {
             separator,
             end);
       }
-      try (CsvReader<CsvRecord> records = CsvFile.parser(separator).ofCsvRecord(row.toString())) {
+      try (CsvReader<CsvRecord> records = CsvFile.parse(new StringReader(row.toString()), separator)) {
         int lastLine = end;
         return records.stream()
             .findFirst()
@@ -177,7 +192,7 @@ public record Header(char separator, int lastLine, List<String> names) {
   }
 
   private static Optional<Header> of(List<String> fields, char separator, int lastLine) {
-    return Optional.of(new Header(separator, lastLine, fields.stream().map(CsvFile::trim).toList()))
+    return Optional.of(new Header(separator, lastLine, fields.stream().map(CsvFile::trim).map(Accents::joined).toList()))
         .filter(header -> header.namedWidth() > 0);
   }
 

@@ -3,6 +3,7 @@ package io.starwright.routes.csv;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import io.starwright.warehouse.input.Accents;
 import java.io.UncheckedIOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -17,7 +18,7 @@ import java.util.stream.LongStream;
 
 /**
  * Tells whether DuckDB can read a large file where it lies and get exactly what {@link DecodedRows}
- * would give: UTF-8, the header on line 1, each row whole on one line, and nothing to trim.
+ * would give: UTF-8, the header on line 1, each row whole on one line, and nothing to trim or join.
  */
 public final class RegularityScan {
 
@@ -58,6 +59,7 @@ public final class RegularityScan {
             && header.lastLine() == 1
             && header.separator() < 0x80
             && header.separator() != ' '
+
             && file.table().nulls().stream()
                 .noneMatch(word -> word.contains("\"") || word.indexOf(header.separator()) >= 0);
     try (FileChannel channel = FileChannel.open(file.path())) {
@@ -158,7 +160,7 @@ public final class RegularityScan {
         return Optional.empty();
       }
     }
-    return lines.isAscii || isUtf8(bytes, first, end)
+    return lines.isAscii || isPlainUtf8(bytes, first, end)
         ? Optional.of(new Regular(rows, lines.hasQuotes))
         : Optional.empty();
   }
@@ -167,11 +169,9 @@ public final class RegularityScan {
     return headerLine.length > 1 && headerLine[headerLine.length - 2] == '\r' ? 2 : 1;
   }
 
-  private static boolean isUtf8(byte[] bytes, int from, int to) {
-    return !UTF_8
-        .newDecoder()
-        .decode(ByteBuffer.wrap(bytes, from, to - from), CharBuffer.allocate(to - from), true)
-        .isError();
+  private static boolean isPlainUtf8(byte[] bytes, int from, int to) {
+CharBuffer text = CharBuffer.allocate(to - from);
+return !UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes, from, to - from), text, true).isError() && !Accents.hasLoose(text.flip());
   }
 
   /** A cursor over bytes in which every line has its end, and eight bytes follow the last. */

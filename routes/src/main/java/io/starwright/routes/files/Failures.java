@@ -25,7 +25,13 @@ public final class Failures {
       }
       root = cause;
     }
-    if (root instanceof AccessDeniedException) {
+    if (root instanceof OutOfMemoryError) {
+return "Java has run out of memory. Give it more, such as with STARWRIGHT_OPTS=-Xmx4g.";
+}
+if (root instanceof StackOverflowError) {
+return "Something is nested too deep for Java's stack. Simplify it, or set STARWRIGHT_OPTS=-Xss16m.";
+}
+if (root instanceof AccessDeniedException) {
       return "no permission for " + root.getMessage();
     }
     if (root instanceof NoSuchFileException) {

@@ -12,43 +12,55 @@ import org.apache.commons.io.function.IOSupplier;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
+import io.starwright.routes.files.Limits;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.core.JsonToken;
 import tools.jackson.databind.json.JsonMapper;
 
 /** JSON or JSON Lines, read as a stream. An array inside a row stays JSON text. */
 public record JsonFile(String name, IOSupplier<InputStream> content, FileFormat.Json format)
     implements Records {
-  private static final JsonMapper JSON = new JsonMapper();
+  private static final JsonMapper JSON =
+// What is allowed here has one meaning, and Python writes NaN by default.
+JsonMapper.builder(JsonFactory.builder().enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS, JsonReadFeature.ALLOW_TRAILING_COMMA, JsonReadFeature.ALLOW_JAVA_COMMENTS)
+.streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(Limits.NESTING).maxStringLength(Limits.ROW_CHARACTERS).build()).build()).build();
 
   @Override
   public void forEach(Consumer<List<Value>> row) throws IOException {
-    try (InputStream in = content.get();
+    try (RowMeter in = new RowMeter(name, content.get());
         JsonParser parser = JSON.createParser(in)) {
       // Only JSON Lines has an empty file for no rows. Any other is what a failed export leaves.
       if (parser.nextToken() == null && !name.matches("(?is).*\\.(jsonl|ndjson)(\\.gz)?")) {
         throw new LoadFailure(name + " is empty. JSON with no rows is [].");
       }
       for (; parser.currentToken() != null; parser.nextToken()) {
-        descend(parser, format.rows(), row);
-      }
+        descend(parser, in, format.rows(), row);
+}
+} catch (StreamConstraintsException e) {
+throw new LoadFailure(name + " is beyond what Starwright reads: " + e.getOriginalMessage().replaceFirst(", from `.*`", ""), e);
     } catch (JacksonException e) {
       throw new LoadFailure(
           name
               + (e.getLocation() == null ? "" : " line " + e.getLocation().getLineNr())
               + " is not valid JSON: "
-              + e.getOriginalMessage().replaceFirst("(?s)\\s*\\(start marker.*", ""),
+              + e.getOriginalMessage().replaceFirst("(?s)\\s*\\(start marker.*|:? \\(?enable `.*", ""),
           e);
     }
   }
 
-  private void descend(JsonParser parser, List<String> names, Consumer<List<Value>> row) {
+  private void descend(JsonParser parser, RowMeter meter, List<String> names, Consumer<List<Value>> row) {
     if (names.isEmpty()) {
       if (parser.currentToken() != JsonToken.START_ARRAY) {
-        row.accept(readRow(parser));
-        return;
-      }
-      while (parser.nextToken() != JsonToken.END_ARRAY) {
-        row.accept(readRow(parser));
+        meter.restart();
+row.accept(readRow(parser));
+return;
+}
+while (parser.nextToken() != JsonToken.END_ARRAY) {
+meter.restart();
+row.accept(readRow(parser));
       }
       return;
     }
@@ -58,9 +70,10 @@ public record JsonFile(String name, IOSupplier<InputStream> content, FileFormat.
       boolean leadsOn = parser.currentName().equals(names.get(0));
       parser.nextToken();
       if (leadsOn) {
-        descend(parser, names.subList(1, names.size()), row);
-      } else {
-        parser.skipChildren();
+        descend(parser, meter, names.subList(1, names.size()), row);
+} else {
+meter.pause();
+parser.skipChildren();
       }
       found |= leadsOn;
     }
@@ -79,26 +92,26 @@ public record JsonFile(String name, IOSupplier<InputStream> content, FileFormat.
               + ": a row must be a JSON object. If the rows lie deeper, give their path under"
               + " 'rows'.");
     }
-    List<Value> values = new ArrayList<>();
-    readObject(parser, "", values);
-    return values;
-  }
+    RowValues values = new RowValues(name);
+readObject(parser, "", values);
+return values.all();
+}
 
-  private static void readObject(JsonParser parser, String prefix, List<Value> values) {
-    while (parser.nextName() != null) {
-      String column = prefix + parser.currentName();
-      switch (parser.nextToken()) {
-        case START_OBJECT -> readObject(parser, column + ".", values);
-        case START_ARRAY -> values.add(new Value(column, textOfArray(parser), false));
-        case VALUE_NULL -> values.add(new Value(column, null, false));
-        case VALUE_NUMBER_FLOAT ->
-            values.add(new Value(column, RowWriter.plain(parser.getDecimalValue()), true));
-        default -> values.add(new Value(column, parser.getString(), false));
-      }
-    }
-  }
+private static void readObject(JsonParser parser, String prefix, RowValues values) {
+while (parser.nextName() != null) {
+String column = prefix + parser.currentName();
+switch (parser.nextToken()) {
+case START_OBJECT -> readObject(parser, column + ".", values);
+case START_ARRAY -> values.add(column, textOfArray(parser), false);
+case VALUE_NULL -> values.add(column, null, false);
+// As text, NaN sends its row to quarantine.
+case VALUE_NUMBER_FLOAT -> values.add(column, parser.isNaN() ? parser.getString() : RowWriter.plain(parser.getDecimalValue()), !parser.isNaN());
+default -> values.add(column, parser.getString(), false);
+}
+}
+}
 
-  private static String textOfArray(JsonParser parser) {
+private static String textOfArray(JsonParser parser) {
     StringWriter text = new StringWriter();
     try (JsonGenerator json = JSON.createGenerator(text)) {
       json.copyCurrentStructureExact(parser);

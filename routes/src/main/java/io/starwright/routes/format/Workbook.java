@@ -1,5 +1,7 @@
 package io.starwright.routes.format;
 
+import static java.util.Objects.requireNonNull;
+
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -7,6 +9,13 @@ import io.starwright.config.model.FileFormat;
 import io.starwright.routes.files.Failures;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.IOException;
+import io.starwright.routes.files.Expansion;
+import io.starwright.routes.files.Limits;
+import java.io.InputStream;
+import java.util.Collections;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.commons.compress.archivers.zip.ZipFile;
+import org.apache.commons.io.IOUtils;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.nio.file.Path;
@@ -41,6 +50,7 @@ public final class Workbook {
   private static final Pattern LITERALS =
       Pattern.compile("\"[^\"]*\"|\\[[^]]*]|[\\\\_*].|(?i:general)");
   private static final int ROWS_SEARCHED = 200;
+private static final int MOST_ROWS = 1 << 20;
 
   private final String name;
   private final FileFormat.Excel format;
@@ -66,9 +76,21 @@ public final class Workbook {
     }
   }
 
-  void copy(Path path, Path to) {
-    try (ReadableWorkbook workbook =
-        new ReadableWorkbook(path.toFile(), new ReadingOptions(true, false))) {
+  /** A workbook is a zip archive, of which its reader keeps a part in memory. */
+private static ReadableWorkbook open(String name, Path path) throws IOException {
+Expansion expansion = new Expansion(name, path);
+try (ZipFile parts = ZipFile.builder().setPath(path).get()) {
+for (ZipArchiveEntry part : Collections.list(parts.getEntries())) {
+try (InputStream content = expansion.of(parts.getInputStream(part))) {
+IOUtils.consume(content);
+}
+}
+}
+return new ReadableWorkbook(path.toFile(), new ReadingOptions(true, false));
+}
+
+void copy(Path path, Path to) {
+try (ReadableWorkbook workbook = open(name, path)) {
       Sheet sheet = choose(workbook);
       Outline outline = outline(sheet);
       // The first rows mostly show how wide the sheet is, so that it is read once.
@@ -91,7 +113,10 @@ public final class Workbook {
     try (RowWriter rows = new RowWriter(to, appetite);
         Stream<Row> stream = sheet.openStream()) {
       stream.forEachOrdered(row -> {
-        while (written.incrementAndGet() < row.getRowNum()) {
+        if (row.getRowNum() > MOST_ROWS || row.getCellCount() > Limits.COLUMNS) {
+throw new LoadFailure(name + " is damaged: row " + row.getRowNum() + " has a cell beyond the edge of a sheet.");
+}
+while (written.incrementAndGet() < row.getRowNum()) {
           rows.blankLine();
         }
         outline.widen(row);
@@ -112,7 +137,7 @@ public final class Workbook {
 
   /** The sheets of a workbook that are visible and have content; none if it cannot be read. */
   public static List<String> sheetsOf(Path path) {
-    try (ReadableWorkbook workbook = new ReadableWorkbook(path.toFile())) {
+    try (ReadableWorkbook workbook = open(path.toString(), path)) {
       List<String> names = new ArrayList<>();
       for (Sheet sheet : workbook.getSheets().toList()) {
         if (isInUse(sheet)) {
@@ -120,7 +145,7 @@ public final class Workbook {
         }
       }
       return List.copyOf(names);
-    } catch (IOException | ExcelReaderException reportedWhenItIsRead) {
+    } catch (IOException | ExcelReaderException | LoadFailure reportedWhenItIsRead) {
       return List.of();
     }
   }
@@ -139,7 +164,10 @@ public final class Workbook {
         chosen.add(sheet);
       }
     }
-    if (chosen.size() != 1) {
+    if (format.sheet() == null && chosen.size() > 1) {
+chosen = withoutNotes(chosen);
+}
+if (chosen.size() != 1) {
       throw new LoadFailure(
           name
               + (format.sheet() != null
@@ -153,7 +181,20 @@ public final class Workbook {
     return chosen.get(0);
   }
 
-  private static boolean hasContent(Sheet sheet) throws IOException {
+  /**
+ * Leaves out the sheets that cannot hold the table's rows, such as a cover or notes: they name none of its columns, and are too
+ * narrow to go on with it under no header.
+ */
+private List<Sheet> withoutNotes(List<Sheet> sheets) throws IOException {
+Map<Sheet, Outline> outlines = new HashMap<>();
+for (Sheet sheet : sheets) {
+outlines.put(sheet, outline(sheet));
+}
+long columns = outlines.values().stream().mapToLong(outline -> outline.matches).max().orElseThrow();
+return sheets.stream().filter(sheet -> requireNonNull(outlines.get(sheet)).matches > 0 || requireNonNull(outlines.get(sheet)).width >= columns).toList();
+}
+
+private static boolean hasContent(Sheet sheet) throws IOException {
     try (Stream<Row> rows = sheet.openStream()) {
       return rows.anyMatch(row ->
           IntStream.range(0, row.getCellCount()).anyMatch(column -> cell(row, column).isPresent()));
@@ -167,10 +208,7 @@ public final class Workbook {
           .forEachOrdered(row -> {
             outline.widen(row);
             long matches =
-                texts(row, outline.width).stream()
-                    .map(String::strip)
-                    .filter(appetite::names)
-                    .count();
+                row.stream().filter(cell -> cell != null && cell.getValue() != null).map(this::textOf).filter(appetite::names).count();
             if (matches > outline.matches) {
               outline.matches = matches;
               outline.headerRow = row.getRowNum();

@@ -4,6 +4,7 @@ import io.starwright.config.model.FileFormat;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.BufferedInputStream;
 import java.io.IOException;
+import io.starwright.routes.files.Limits;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +24,7 @@ import javax.xml.stream.XMLStreamReader;
  * names.
  */
 record XmlFile(String name, Path path, FileFormat.Xml format) implements Records {
-  private static final int DEEPEST = 200;
+  
 
   @Override
   public void forEach(Consumer<List<Value>> row) throws IOException {
@@ -32,9 +33,17 @@ record XmlFile(String name, Path path, FileFormat.Xml format) implements Records
     factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
     factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
     factory.setProperty(XMLConstants.ACCESS_EXTERNAL_DTD, "");
-    try (InputStream in = new BufferedInputStream(Files.newInputStream(path))) {
-      readRows(factory.createXMLStreamReader(in), row);
+    // Java's own bound on depth is lower, and the one on entities counts each &amp; of a whole file.
+factory.setProperty("jdk.xml.maxElementDepth", Limits.NESTING);
+factory.setProperty("jdk.xml.totalEntitySizeLimit", 0);
+factory.setProperty("jdk.xml.maxGeneralEntitySizeLimit", 0);
+factory.setProperty("jdk.xml.elementAttributeLimit", Limits.COLUMNS);
+try (RowMeter in = new RowMeter(name, new BufferedInputStream(Files.newInputStream(path)))) {
+readRows(factory.createXMLStreamReader(in), in, row);
     } catch (XMLStreamException e) {
+if (String.valueOf(e.getMessage()).contains("maxElementDepth")) {
+throw Limits.exceeded(name, Limits.NESTING, "levels of elements");
+}
       throw new LoadFailure(
           name
               + (e.getLocation() == null ? "" : " line " + e.getLocation().getLineNumber())
@@ -44,18 +53,19 @@ record XmlFile(String name, Path path, FileFormat.Xml format) implements Records
     }
   }
 
-  private void readRows(XMLStreamReader xml, Consumer<List<Value>> row) throws XMLStreamException {
+  private void readRows(XMLStreamReader xml, RowMeter meter, Consumer<List<Value>> row) throws XMLStreamException {
     Set<String> others = new TreeSet<>();
     boolean inRoot = false;
     boolean found = false;
     while (xml.hasNext()) {
+meter.restart();
       if (xml.next() != XMLStreamConstants.START_ELEMENT) {
         continue;
       }
       if (format.rows() == null ? inRoot : xml.getLocalName().equals(format.rows())) {
-        List<Value> values = new ArrayList<>();
-        readElement(xml, "", values, 0);
-        row.accept(values);
+        RowValues values = new RowValues(name);
+readElement(xml, "", values);
+row.accept(values.all());
         found = true;
       } else if (inRoot
           && others.size() < 20
@@ -74,23 +84,18 @@ record XmlFile(String name, Path path, FileFormat.Xml format) implements Records
     }
   }
 
-  private void readElement(XMLStreamReader xml, String path, List<Value> values, int depth)
-      throws XMLStreamException {
-    if (depth > DEEPEST) {
-      throw new XMLStreamException(
-          "Elements are nested over " + DEEPEST + " deep.", xml.getLocation());
-    }
-    String column = path.isEmpty() ? xml.getLocalName() : path;
+  private void readElement(XMLStreamReader xml, String path, RowValues values) throws XMLStreamException {
+String column = path.isEmpty() ? xml.getLocalName() : path;
     String prefix = path.isEmpty() ? "" : path + ".";
     for (int i = 0; i < xml.getAttributeCount(); i++) {
-      values.add(new Value(prefix + xml.getAttributeLocalName(i), xml.getAttributeValue(i), false));
+      values.add(prefix + xml.getAttributeLocalName(i), xml.getAttributeValue(i), false);
     }
     StringBuilder text = new StringBuilder();
     boolean hasChildren = false;
     for (int event = xml.next(); event != XMLStreamConstants.END_ELEMENT; event = xml.next()) {
       if (event == XMLStreamConstants.START_ELEMENT) {
         hasChildren = true;
-        readElement(xml, prefix + xml.getLocalName(), values, depth + 1);
+        readElement(xml, prefix + xml.getLocalName(), values);
       } else if (event == XMLStreamConstants.ENTITY_REFERENCE) {
         throw new XMLStreamException(
             "The entity &" + xml.getLocalName() + "; is not read.", xml.getLocation());
@@ -99,7 +104,7 @@ record XmlFile(String name, Path path, FileFormat.Xml format) implements Records
       }
     }
     if (!text.toString().isBlank() || (!hasChildren && !path.isEmpty())) {
-      values.add(new Value(column, text.toString().strip(), false));
+      values.add(column, text.toString().strip(), false);
     }
   }
 }

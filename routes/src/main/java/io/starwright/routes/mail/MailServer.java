@@ -1,6 +1,12 @@
 package io.starwright.routes.mail;
 
+import io.starwright.warehouse.sql.LoadFailure;
+
 import io.starwright.config.model.MailSettings;
+import io.starwright.routes.files.Failures;
+import jakarta.mail.MessagingException;
+import jakarta.mail.Session;
+import jakarta.mail.Transport;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -20,15 +26,24 @@ import org.apache.camel.component.mail.MailEndpoint;
 
 /** The way to a project's SMTP server. */
 public final class MailServer {
-  private MailServer() {}
+  private static final int PATIENCE_MILLIS = 10_000;
 
-  /**
-   * Its endpoint. That is built from objects, as a password may hold anything that has a meaning in
-   * a URI.
-   */
-  public static Endpoint endpoint(CamelContext context, MailSettings settings)
-      throws IOException, GeneralSecurityException {
-    Properties options = new Properties();
+private MailServer() {}
+
+  /** Connects and signs in, and sends nothing. */
+public static void greet(MailSettings settings) throws IOException, GeneralSecurityException {
+MailSettings.Login login = settings.login();
+try (Transport server = Session.getInstance(options(settings)).getTransport("smtp")) {
+server.connect(settings.host(), settings.port(), login == null ? null : login.user(), login == null ? null : login.password());
+} catch (MessagingException e) {
+throw new LoadFailure(settings.host() + ":" + settings.port() + " cannot be used: " + (e.getCause() == null ? String.valueOf(e.getMessage()).strip() : Failures.describe(e)), e);
+}
+}
+
+private static Properties options(MailSettings settings) throws IOException, GeneralSecurityException {
+Properties options = new Properties();
+options.put("mail.smtp.connectiontimeout", String.valueOf(PATIENCE_MILLIS));
+options.put("mail.smtp.timeout", String.valueOf(PATIENCE_MILLIS));
     options.put("mail.smtp.writetimeout", "60000");
     options.put("mail.smtp.ssl.checkserveridentity", "true");
     options.put(
@@ -43,12 +58,17 @@ public final class MailServer {
           "mail.smtp.ssl.socketFactory", trusting(settings.certificate()).getSocketFactory());
       options.put("mail.smtp.socketFactory.fallback", "false");
     }
-    MailConfiguration configuration = new MailConfiguration(context);
+    return options;
+}
+
+/** Its endpoint. That is built from objects, as a password may hold anything that has a meaning in a URI. */
+public static Endpoint endpoint(CamelContext context, MailSettings settings) throws IOException, GeneralSecurityException {
+MailConfiguration configuration = new MailConfiguration(context);
     configuration.configureProtocol("smtp");
     configuration.setHost(settings.host());
     configuration.setPort(settings.port());
-    configuration.setConnectionTimeout(10_000);
-    configuration.setAdditionalJavaMailProperties(options);
+    configuration.setConnectionTimeout(PATIENCE_MILLIS);
+configuration.setAdditionalJavaMailProperties(options(settings));
     MailSettings.Login login = settings.login();
     if (login != null) {
       configuration.setUsername(login.user());

@@ -8,6 +8,7 @@ import io.starwright.routes.format.Conversion;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.EOFException;
 import java.io.IOException;
+import io.starwright.routes.files.Expansion;
 import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -37,7 +38,8 @@ record Unpacking(SourceTable table, Appetite appetite, Supplier<Path> scratchFil
       if (name.matches("(?is).*\\.zip")) {
         unzip(name, file, results);
       } else if (name.matches("(?is).*\\.gz")) {
-        try (InputStream in = new GZIPInputStream(Files.newInputStream(file), 1 << 16)) {
+        try (InputStream packed = Files.newInputStream(file);
+InputStream in = new Expansion(name, file).of(new GZIPInputStream(packed, 1 << 16))) {
           results.put(name, convert(name, in));
         }
       } else {
@@ -56,7 +58,8 @@ record Unpacking(SourceTable table, Appetite appetite, Supplier<Path> scratchFil
   private void unzip(String name, Path file, Map<String, Path> results) throws IOException {
     FilePattern wanted =
         new FilePattern("", table.entry().contains("/") ? table.entry() : "**/" + table.entry());
-    try (ZipFile zip = new ZipFile(file.toFile(), ZIP_NAMES)) {
+    Expansion expansion = new Expansion(name, file);
+try (ZipFile zip = new ZipFile(file.toFile(), ZIP_NAMES)) {
       for (ZipEntry entry : Collections.list(zip.entries())) {
         if (entry.isDirectory()
             || !wanted.matches(
@@ -65,7 +68,7 @@ record Unpacking(SourceTable table, Appetite appetite, Supplier<Path> scratchFil
         }
         String inner = name + "/" + entry.getName();
         try (CheckedInputStream in =
-            new CheckedInputStream(zip.getInputStream(entry), new CRC32())) {
+            new CheckedInputStream(expansion.of(zip.getInputStream(entry)), new CRC32())) {
           if (results.put(inner, convert(inner, in)) != null
               || in.getChecksum().getValue() != entry.getCrc()) {
             throw new ZipException(entry.getName() + " is there twice, or fails its checksum");

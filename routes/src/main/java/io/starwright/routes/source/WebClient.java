@@ -1,5 +1,7 @@
 package io.starwright.routes.source;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -75,7 +77,23 @@ final class WebClient implements AutoCloseable {
     });
   }
 
-  private <T> Optional<T> read(
+  /** Whether the server has something there. The rest of its answer is not waited for. */
+boolean has(HttpUriRequestBase request, String name) {
+AtomicBoolean found = new AtomicBoolean();
+try {
+call(request, name, _ -> {
+found.set(true);
+return request.cancel();
+});
+} catch (Outage cutOff) {
+if (!found.get()) {
+throw cutOff;
+}
+}
+return found.get();
+}
+
+private <T> Optional<T> read(
       ClassicHttpResponse response, String name, IOFunction<InputStream, T> reader)
       throws IOException {
     int status = response.getCode();

@@ -18,7 +18,14 @@ public interface Home extends AutoCloseable {
   /** Whether a load could open it now. */
   boolean isFree();
 
-  /** A text that changes whenever its content does. */
+  /**
+ * Fails with the reason if loads could not work there. It changes nothing, and waits for nobody.
+ *
+ * @throws WarehouseInUse if another program keeps it from looking
+ */
+void requireUsable(Path scratch);
+
+/** A text that changes whenever its content does. */
   String stamp();
 
   /**

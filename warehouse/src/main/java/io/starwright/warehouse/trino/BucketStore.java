@@ -2,6 +2,8 @@ package io.starwright.warehouse.trino;
 
 import io.minio.GetObjectArgs;
 import io.minio.MinioClient;
+import io.minio.PutObjectArgs;
+import io.minio.RemoveObjectArgs;
 import io.minio.UploadObjectArgs;
 import io.minio.errors.ErrorResponseException;
 import io.minio.errors.MinioException;
@@ -87,7 +89,18 @@ final class BucketStore implements Store {
     }
   }
 
-  private MinioClient client() {
+  @Override
+public void requireWritable() {
+String probe = bucket.prefix() + "probe-" + UUID.randomUUID();
+try {
+client().putObject(PutObjectArgs.builder().bucket(bucket.name()).object(probe).data(new byte[1], 1).build());
+client().removeObject(RemoveObjectArgs.builder().bucket(bucket.name()).object(probe).build());
+} catch (MinioException | IllegalArgumentException | IllegalStateException e) {
+throw failure("take", e);
+}
+}
+
+private MinioClient client() {
     Link link = bucket.link();
     return MinioClient.builder()
         .endpoint(link.url())

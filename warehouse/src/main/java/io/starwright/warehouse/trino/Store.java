@@ -33,7 +33,10 @@ public interface Store extends AutoCloseable {
    */
   Optional<Path> get(String location, Path scratch);
 
-  @Override
+  /** Fails unless files can be put there. It leaves none. */
+void requireWritable();
+
+@Override
   default void close() {}
 
   /** A folder that has the same path for Trino's nodes. */
@@ -54,6 +57,15 @@ public interface Store extends AutoCloseable {
     }
 
     @Override
+public void requireWritable() {
+try {
+Files.delete(Files.createTempFile(Files.createDirectories(root), "probe", null));
+} catch (IOException e) {
+throw new UncheckedIOException(e);
+}
+}
+
+@Override
     public void put(Path folder, String place) {
       try (Stream<Path> files = Files.list(folder)) {
         Path target = Files.createDirectories(root.resolve(place));

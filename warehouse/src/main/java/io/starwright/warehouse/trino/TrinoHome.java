@@ -1,5 +1,8 @@
 package io.starwright.warehouse.trino;
 
+import java.util.List;
+import static io.starwright.warehouse.sql.Sql.quote;
+
 import io.starwright.config.model.WarehouseSettings;
 import io.starwright.warehouse.ledger.OwnTables;
 import io.starwright.warehouse.postgres.PostgresDatabase;
@@ -16,7 +19,7 @@ public final class TrinoHome implements Home {
 
   private final WarehouseSettings settings;
   private final WarehouseSettings.Trino engine;
-  private final Home ledger;
+  private final PostgresHome ledger;
 
   public TrinoHome(
       WarehouseSettings settings, WarehouseSettings.Trino engine, PostgresHome ledger) {
@@ -40,7 +43,19 @@ public final class TrinoHome implements Home {
     return ledger.isFree();
   }
 
-  @Override
+  /** Whether Trino lets the account create tables shows only when one is made. */
+@Override
+public void requireUsable(Path scratch) {
+ledger.requireUsable(scratch, List.of("etl_trino"));
+try (Coordinator trino = new Coordinator(engine, settings.schema());
+Store storage = Store.of(engine.storage())) {
+trino.texts("show schemas");
+trino.texts("show schemas from " + quote(engine.ledgerCatalog()));
+storage.requireWritable();
+}
+}
+
+@Override
   public String stamp() {
     return ledger.stamp();
   }

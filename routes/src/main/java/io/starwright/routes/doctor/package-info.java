@@ -1,0 +1,2 @@
+/** Trying a project's surroundings before a load depends on them. */
+package io.starwright.routes.doctor;
