@@ -17,6 +17,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.28.0</version>
+    </dependency>
+    <dependency>
       <groupId>io.starwright</groupId>
       <artifactId>starwright-warehouse</artifactId>
       <version>${project.version}</version>
@@ -197,7 +202,6 @@
     <dependency>
       <groupId>org.apache.camel</groupId>
       <artifactId>camel-http</artifactId>
-      <scope>runtime</scope>
     </dependency>
   </dependencies>
 </project>

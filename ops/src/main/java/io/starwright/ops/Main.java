@@ -1,11 +1,10 @@
 package io.starwright.ops;
 
-import io.starwright.ops.cli.CompletionCommand;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.starwright.ops.bench.BenchCommand;
 import io.starwright.ops.cli.Cli;
+import io.starwright.ops.cli.CompletionCommand;
 import io.starwright.ops.cli.Terminal;
 import io.starwright.ops.demo.DemoCommand;
 import java.io.BufferedWriter;
@@ -32,8 +31,11 @@ public final class Main {
             writer(FileDescriptor.err),
             System.getenv(),
             Path.of(""),
-            // Java knows only whether input and output are a terminal, so a launcher that can tell of errors does.
-Boolean.parseBoolean(System.getProperty("starwright.terminal", String.valueOf(System.console() != null))));
+            // Java knows only whether input and output are a terminal, so a launcher that can tell
+            // of errors does.
+            Boolean.parseBoolean(
+                System.getProperty(
+                    "starwright.terminal", String.valueOf(System.console() != null))));
     CompletableFuture<Integer> status = new CompletableFuture<>();
     // On Ctrl-C or a stop request, a load gets to record its end, and its own status is the
     // program's.
@@ -53,12 +55,16 @@ Boolean.parseBoolean(System.getProperty("starwright.terminal", String.valueOf(Sy
     Map<String, Supplier<Object>> commands = Cli.commands(terminal);
     commands.put("demo", () -> new DemoCommand(terminal, nested -> run(terminal, nested)));
     commands.put("bench", () -> new BenchCommand(terminal));
-commands.put("completion", () -> new CompletionCommand(terminal, commands));
+    commands.put("completion", () -> new CompletionCommand(terminal, commands));
     return Cli.execute(terminal, commands, arguments);
   }
 
   private static PrintWriter writer(FileDescriptor stream) {
     return new PrintWriter(
-        new BufferedWriter(new OutputStreamWriter(new FileOutputStream(stream), UTF_8)));
+        new BufferedWriter(
+            new OutputStreamWriter(
+                new FileOutputStream(stream),
+                // A Windows console has a code page of its own.
+                System.console() == null ? UTF_8 : System.out.charset())));
   }
 }

@@ -3,10 +3,14 @@ package io.starwright.ops;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.util.UUID;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -283,6 +287,40 @@ class ApiTest {
             .noneSatisfy(
                 file -> assertThat(file).content(StandardCharsets.ISO_8859_1).contains("Zebulon"));
       }
+    }
+  }
+
+  @Test
+  void refusesWhatIsTooLargeOrTooFrequent(@TempDir Path own) throws IOException {
+    try (Server limited = new Server(Sandbox.retail(own, ""))) {
+      assertThat(limited.post(422, "/plans", "{\"as_of\": 1e999999999}").get("error").asString())
+          .contains("is not a time");
+      Function<String, HttpResponse<String>> signIn =
+          body ->
+              Server.send(
+                  limited
+                      .request("/sign-in")
+                      .header("Content-Type", "application/x-www-form-urlencoded")
+                      .header("X-Forwarded-For", UUID.randomUUID().toString())
+                      .POST(HttpRequest.BodyPublishers.ofString(body)));
+      assertThat(signIn.apply("name=" + "x".repeat(70_000)).statusCode()).isEqualTo(413);
+      // The count starts afresh each minute, which may be midway.
+      assertThat(
+              Stream.generate(() -> signIn.apply("name=anna&password=guess"))
+                  .limit(500)
+                  .filter(answer -> answer.statusCode() == 429)
+                  .findFirst())
+          .hasValueSatisfying(
+              answer -> assertThat(answer.headers().firstValue("Retry-After")).hasValue("60"));
+      assertThat(limited.get("/status").has("state")).isTrue();
+      assertThat(
+              Server.send(
+                      limited
+                          .request("/api/missing/customer/csv")
+                          .header("Authorization", "Bearer " + limited.token)
+                          .POST(HttpRequest.BodyPublishers.ofByteArray(new byte[(64 << 20) + 1])))
+                  .statusCode())
+          .isEqualTo(413);
     }
   }
 }

@@ -247,4 +247,12 @@ class ChangeLogTest {
     source("alter table sales drop constraint sales_pkey");
     assertThat(project.expect(1, "run")).contains("only if it has a primary key");
   }
+
+  @Test
+  void refusesWhatTheLogCannotShow() {
+    source("create table old_sales () inherits (sales)");
+    assertThat(project.expect(1, "run")).contains("other tables inherit from sales");
+    project.environment.put("URL", "jdbc:postgresql://127.0.0.1:1,127.0.0.1:2/erp");
+    assertThat(project.expect(2, "check")).contains("a url with one host");
+  }
 }

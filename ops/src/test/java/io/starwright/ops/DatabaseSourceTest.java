@@ -272,6 +272,15 @@ class DatabaseSourceTest {
     }
 
     @Test
+    void comparesIdsThatAreStoredAsTextAsNumbers() {
+      source("alter table sales add serial text", "update sales set serial = 9997 + id");
+      project.model(MODEL.replace("watermark: updated_at", "watermark: serial")).run("2024-01-02");
+      source("insert into sales (id, serial) values (3, '10000')");
+      project.run("2024-01-03");
+      assertThat(project.query("select id from fact_sales")).containsExactly("1", "2", "3");
+    }
+
+    @Test
     void takesAnyOtherDriverFromTheProject() throws Exception {
       String other = "jdbc:h2:" + project.folder.resolve("other");
       ThrowawayDatabase.execute(
@@ -327,6 +336,28 @@ class DatabaseSourceTest {
     }
 
     @Test
+    void losesNoDigitOfAFloatAndMakesUpNoDay() {
+      source(
+          "set sql_mode = ''",
+          "alter table sales add weight float, add marks bit(8)",
+          "update sales set weight = 12345.67, marks = 5",
+          "update sales set updated_at = '2024-02-00 10:00:00' where id = 2");
+      assertThat(
+              project
+                  .model(
+                      MODEL
+                          .replace("{ watermark: updated_at }", "")
+                          .replace(
+                              "id: integer,",
+                              "id: integer, weight: double, marks: integer, updated_at:"
+                                  + " timestamp,"))
+                  .run("2024-01-02"))
+          .contains("'2024-02-00 10:00:00' is not a timestamp");
+      assertThat(project.query("select weight, marks from fact_sales"))
+          .containsExactly("12345.67,5");
+    }
+
+    @Test
     void aTimestampIsAnInstantAndATinyIntegerANumber() {
       source(
           "set time_zone = '+02:00'",
@@ -352,6 +383,24 @@ class DatabaseSourceTest {
 
   @Nested
   class OnPostgreSql extends Suite {
+    @Test
+    void anotherSchemaStartsAfreshAndDoublesKeepAllTheirDigits() {
+      project
+          .model(
+              MODEL.replace("id: integer,", "id: integer, share: { type: double, from: amount },"))
+          .run("2024-01-02");
+      source(
+          "create schema old",
+          "create table old.customers as table customers",
+          "create table old.sales as select 9 as id, '007' as customer, 0.1::float8 + 0.2::float8"
+              + " as amount, timestamp '2020-01-01' as updated_at",
+          "alter database " + url.replaceFirst(".*/", "") + " set extra_float_digits = 0");
+      project.environment.put("URL", url + "?currentSchema=old");
+      project.run("2024-01-03");
+      assertThat(project.query("select share from fact_sales where id = 9"))
+          .containsExactly("0.30000000000000004");
+    }
+
     @Override
     ThrowawayDatabase.Kind kind() {
       return ThrowawayDatabase.Kind.POSTGRESQL;

@@ -202,28 +202,34 @@ class FormatTest {
   }
 
   @Test
-void passesOverASheetOfNotesButNotOneThatMayGoOnWithTheRows() throws IOException {
-Sandbox project = project("sales.xlsx").file("data/sales.xlsx", workbook(book -> book.newWorksheet("Notes").value(0, 0, "Prices are with tax.")));
-project.expect(0, "run");
-assertThat(sales(project)).isEqualTo(EXPECTED);
-project.file("data/sales.xlsx", workbook(book -> {
-Worksheet more = book.newWorksheet("More");
-IntStream.range(0, 4).forEach(column -> more.value(0, column, 5));
-}));
-assertThat(project.expect(1, "run")).contains("has several sheets");
-}
+  void passesOverASheetOfNotesButNotOneThatMayGoOnWithTheRows() throws IOException {
+    Sandbox project =
+        project("sales.xlsx")
+            .file(
+                "data/sales.xlsx",
+                workbook(book -> book.newWorksheet("Notes").value(0, 0, "Prices are with tax.")));
+    project.expect(0, "run");
+    assertThat(sales(project)).isEqualTo(EXPECTED);
+    project.file(
+        "data/sales.xlsx",
+        workbook(book -> {
+          Worksheet more = book.newWorksheet("More");
+          IntStream.range(0, 4).forEach(column -> more.value(0, column, 5));
+        }));
+    assertThat(project.expect(1, "run")).contains("has several sheets");
+  }
 
-@Test
+  @Test
   void guessesNothingAboutAWorkbook() throws IOException {
     Sandbox project =
         project("sales.xlsx")
             .file(
                 "data/sales.xlsx",
                 workbook(book -> {
-Worksheet sums = book.newWorksheet("Sums");
-sums.value(0, 0, "Amount");
-sums.formula(1, 0, "1+1");
-}));
+                  Worksheet sums = book.newWorksheet("Sums");
+                  sums.value(0, 0, "Amount");
+                  sums.formula(1, 0, "1+1");
+                }));
 
     assertThat(project.expect(1, "run")).contains("has several sheets", "Empty, Sales, Sums");
     assertThat(project("{ file: sales.xlsx, sheet: Sums }").expect(1, "run"))

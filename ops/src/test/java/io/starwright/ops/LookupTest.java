@@ -381,4 +381,29 @@ class LookupTest {
                 .expect(2, "check"))
         .contains("did you mean 'postcodes'?");
   }
+
+  @Test
+  void aCorrectedRowIsLookedUpAsAnyOther() throws IOException {
+    try (ThrowawayDatabase database = new ThrowawayDatabase(ThrowawayDatabase.Kind.POSTGRESQL)) {
+      String url = database.create();
+      project.environment.putAll(Map.of("URL", url, "TABLE", "postcodes"));
+      ThrowawayDatabase.execute(
+          url,
+          "create extension citext",
+          "create table postcodes as select 'hu'::citext as country, 9021 as zip, 'Győr' as town,"
+              + " '7,25' as tax_rate");
+      project
+          .file("data/customers.csv", "code,country,zip\nA,HU,9021\nB,HU,none\n")
+          .run("2024-01-01");
+      project.expect(
+          0,
+          "quarantine",
+          "customer",
+          "correct",
+          project.query("select entry from etl.quarantine").getFirst(),
+          "--set",
+          "zip=9021");
+      assertThat(project.query(TOWNS)).containsExactly("A,Győr!,7.250", "B,Győr!,7.250");
+    }
+  }
 }

@@ -92,6 +92,8 @@ class QueryReachTest {
                 "summarize '%s'",
                 "from query('select 1')",
                 "from duckdb_databases()",
+                "from duckdb_databases",
+                "with x as (copy (select 1) to '%s') select 1",
                 "copy (select 1) to '%s'",
                 "explain analyze copy (select 1) to '%s'",
                 "from main." + staged)

@@ -132,6 +132,13 @@ class RemoteFileTest {
           exchange.getResponseHeaders().add("Location", "/sales.csv");
           answer(exchange, 302, "moved", 0);
         });
+    server.createContext(
+        "/loop.csv",
+        exchange -> {
+          exchange.getResponseHeaders().add("Location", exchange.getRequestURI().toString());
+          answer(exchange, 302, "moved", 0);
+        });
+    server.createContext("/unpacked.csv.gz", exchange -> answer(exchange, 200, CSV, 0));
     server.start();
     try {
       String url = "url: 'http://127.0.0.1:" + server.getAddress().getPort() + "'";
@@ -152,8 +159,15 @@ class RemoteFileTest {
           .containsExactly("sales.csv,2");
 
       assertThat(project.model(FormatTest.model(url + ", user: dw", "moved.csv")).expect(1, "run"))
-          .contains("follows no redirect");
+          .contains("No redirect is followed");
       project.model(FormatTest.model(url, "moved.csv")).expect(0, "run");
+      project.model(FormatTest.model(url, "unpacked.csv.gz")).expect(0, "run");
+      assertThat(
+              project
+                  .model(FormatTest.model(url + ", retries: 0", "'loop.csv?sig=barley'"))
+                  .expect(1, "run"))
+          .contains("loop.csv")
+          .doesNotContain("barley");
       assertThat(project.model(FormatTest.model(url, "absent.csv")).expect(1, "run"))
           .contains("No file matches absent.csv in http://127.0.0.1");
       project.model(FormatTest.model(url, "{ file: absent.csv, optional: true }")).expect(0, "run");
@@ -183,5 +197,39 @@ class RemoteFileTest {
     project.run("2024-03-01");
 
     assertThat(FormatTest.sales(project)).containsExactly("1,Győr,2024-02-29 23:00:00,1.000");
+  }
+
+  @Test
+  void aRouteCanTryAgainAndGivesNoSecretAway() throws IOException {
+    List<String> headers = new CopyOnWriteArrayList<>();
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext(
+        "/",
+        exchange -> {
+          headers.add(exchange.getRequestHeaders().keySet().toString());
+          answer(exchange, 500, "down", 0);
+        });
+    server.start();
+    try {
+      Sandbox project =
+          new Sandbox(folder)
+              .model(
+                  FormatTest.model("settle: 0s", "{ route: 'direct:sales' }")
+                      + "workflow: { routes: routes.yaml }")
+              .file(
+                  "routes.yaml",
+"""
+- onException: { exception: [java.lang.Exception], redeliveryPolicy: { maximumRedeliveries: 2, redeliveryDelay: "1" } }
+- route: { from: { uri: "direct:sales", steps: [{ to: "http://127.0.0.1:%d/sales?sig=barley" }] } }
+"""
+                      .formatted(server.getAddress().getPort()));
+      assertThat(project.expect(1, "run")).contains("/sales", "500").doesNotContain("barley");
+      assertThat(headers)
+          .hasSize(3)
+          .allSatisfy(names -> assertThat(names).contains("Loadid").doesNotContain("folder"));
+    } finally {
+      server.stop(0);
+    }
   }
 }

@@ -1,13 +1,12 @@
 package io.starwright.ops;
 
-import io.starwright.workflows.BlankStore;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.starwright.ops.cli.Terminal;
 import io.starwright.routes.files.Disk;
 import io.starwright.routes.mail.Mailbox;
+import io.starwright.workflows.BlankStore;
 import jakarta.mail.Message;
 import jakarta.mail.MessagingException;
 import jakarta.mail.Multipart;
@@ -69,14 +68,14 @@ final class Sandbox {
           + " generate_series(1, 100000) c(i))\" } } }";
 
   // The launcher's build leaves a blank workflow store for new projects, and so does this.
-static {
-Path blank = Path.of("target", "blank-store-" + ProcessHandle.current().pid()).toAbsolutePath();
-BlankStore.write(blank);
-System.setProperty(BlankStore.PROPERTY, blank.toString());
-Runtime.getRuntime().addShutdownHook(new Thread(() -> Disk.delete(blank)));
-}
+  static {
+    Path blank = Path.of("target", "blank-store-" + ProcessHandle.current().pid()).toAbsolutePath();
+    BlankStore.write(blank);
+    System.setProperty(BlankStore.PROPERTY, blank.toString());
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> Disk.delete(blank)));
+  }
 
-final Path folder;
+  final Path folder;
   final Map<String, String> environment = new HashMap<>();
 
   private final Set<Path> mailRead = new HashSet<>();

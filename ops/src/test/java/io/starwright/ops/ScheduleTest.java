@@ -2,6 +2,7 @@ package io.starwright.ops;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.starwright.routes.files.Disk;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -169,5 +170,25 @@ class ScheduleTest {
       assertThat(awaitMail(project, "It is assigned to anna"))
           .noneMatch(letter -> letter.contains("escalation:") || letter.contains("to do:"));
     }
+  }
+
+  @Test
+  void aRouteOfTheProjectCanBringTheFileThatStartsALoad() throws IOException {
+    Sandbox project =
+        Sandbox.retail(
+                folder,
+                "workflow: { routes: routes.yaml }\n"
+                    + "schedules: { tills: { when: files_arrive, poll: 1s } }")
+            .file(
+                "routes.yaml",
+                "- route: { from: { uri: 'file:%s/inbox', steps: [{ to: 'file:%s/data' }] } }"
+                    .formatted(folder, folder));
+    Disk.move(
+        folder.resolve("data/sales.csv"),
+        Disk.createFolder(folder.resolve("inbox")).resolve("sales.csv"));
+    try (Server server = new Server(project)) {
+      server.awaitOutput("(Load 1 .*: published)");
+    }
+    assertThat(project.query("select amount from fact_sales")).containsExactly("10.00");
   }
 }

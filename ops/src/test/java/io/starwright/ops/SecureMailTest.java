@@ -3,6 +3,7 @@ package io.starwright.ops;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.InputStream;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.security.KeyStore;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.subethamail.smtp.auth.EasyAuthenticationHandlerFactory;
 import org.subethamail.smtp.auth.LoginFailedException;
+import org.subethamail.smtp.helper.SimpleMessageListener;
 import org.subethamail.smtp.server.SMTPServer;
 
 /** Mail through a server that demands STARTTLS and a password. */
@@ -136,5 +138,40 @@ class SecureMailTest {
 
     assertThat(load("host: localhost", PASSWORD)).contains("did not take", "STARTTLS");
     assertThat(received).isEmpty();
+  }
+
+  @Test
+  void anAddressThatHasGoneKeepsNobodyElseFromHearing() {
+    server =
+        SMTPServer.port(0)
+            .bindAddress(InetAddress.getLoopbackAddress())
+            .hostName("localhost")
+            .simpleMessageListener(
+                new SimpleMessageListener() {
+                  @Override
+                  public boolean accept(String from, String to) {
+                    return !to.startsWith("gone");
+                  }
+
+                  @Override
+                  public void deliver(String from, String to, InputStream data) {
+                    received.add(to);
+                  }
+                })
+            .build();
+    server.start();
+    Sandbox project =
+        Sandbox.retail(
+            folder,
+            "mail: { host: localhost, port: "
+                + server.getPortAllocated()
+                + ", from: dw@example.com, to: [gone@example.com, ops@example.com] }");
+    assertThat(
+            project
+                .file("data/sales.csv", "id,sold_at,customer,amount\n1,2024-01-01,C2,1\n")
+                .expect(0, "run"))
+        .contains("did not take a message for gone@example.com");
+    project.expect(0, "run");
+    assertThat(received).containsExactly("ops@example.com");
   }
 }

@@ -72,6 +72,7 @@ class WorkflowTest {
             calling("direct:quota"),
             """
             - route:
+                id: notify
                 from:
                   uri: direct:quota
                   steps:
@@ -100,8 +101,13 @@ class WorkflowTest {
   @Test
   void anAbortAtAnAddedUserTaskPublishesNothing() {
     Sandbox project =
-        project(withStepBeforePublish("<userTask id=\"added\" name=\"Sign the day off\"/>"), "[]");
-
+        project(
+            withStepBeforePublish("<userTask id=\"added\" name=\"Sign the day off\"/>")
+                .replace(
+                    "targetRef=\"added\"/>",
+                    "targetRef=\"first\"/><userTask id=\"first\"/><sequenceFlow"
+                        + " id=\"first_to_added\" sourceRef=\"first\" targetRef=\"added\"/>"),
+            "[]");
     project.expect(3, "run");
     project.expect(0, "tasks", "abort");
 
@@ -128,6 +134,25 @@ class WorkflowTest {
         .contains("load.bpmn is not a valid load process");
     assertThat(project(withStepBeforePublish("<receiveTask id=\"added\"/>"), "[]").expect(2, "run"))
         .contains("can wait only at a user task");
+    assertThat(
+            project(
+                    withStepBeforePublish(
+                        "<userTask id=\"added\"/><boundaryEvent id=\"late\""
+                            + " attachedToRef=\"added\"><timerEventDefinition><timeDuration>PT4H</timeDuration></timerEventDefinition></boundaryEvent>"),
+                    "[]")
+                .expect(2, "check"))
+        .contains("not at 'late'");
+    assertThat(
+            project(
+                    Flow.standardBpmn()
+                        .replace(
+                            "sourceRef=\"finish\" targetRef=\"notify\"/>",
+                            "sourceRef=\"finish\" targetRef=\"sign\"/><userTask"
+                                + " id=\"sign\"/><sequenceFlow id=\"signed\" sourceRef=\"sign\""
+                                + " targetRef=\"notify\"/>"),
+                    "[]")
+                .expect(2, "check"))
+        .contains("cannot wait at 'sign'");
     assertThat(project(Flow.standardBpmn(), "- rout: {}").expect(2, "check"))
         .contains("routes.yaml does not hold valid Camel routes");
     assertThat(

@@ -14,14 +14,14 @@ final class ExtractRoutes extends RouteBuilder {
   @Override
   public void configure() {
     from("direct:extract")
-        .routeId("extract")
+        .routeId("starwright-extract")
         .process(exchange -> Exchanges.body(exchange, ActiveLoad.class).requireNoFailure())
         .filter(exchange ->
             !Exchanges.body(exchange, ActiveLoad.class).hasReached(ActiveLoad.Stage.EXTRACTED))
         .to("direct:stage-sources");
 
     from("direct:stage-sources")
-        .routeId("stage-sources")
+        .routeId("starwright-stage-sources")
         .process(ExtractRoutes::begin)
         .doTry()
         .to("direct:read-sources")
@@ -31,7 +31,7 @@ final class ExtractRoutes extends RouteBuilder {
         .process(exchange -> load(exchange).reach(ActiveLoad.Stage.EXTRACTED, List.of()));
 
     from("direct:read-sources")
-        .routeId("read-sources")
+        .routeId("starwright-read-sources")
         .process(exchange -> extraction(exchange).discovery().startFetching())
         .split(Exchanges.expression(exchange -> extraction(exchange).discovery().tables()))
         .stopOnException()
@@ -44,14 +44,14 @@ final class ExtractRoutes extends RouteBuilder {
         .end();
 
     from("direct:find-files")
-        .routeId("find-files")
+        .routeId("starwright-find-files")
         .process(exchange ->
             extraction(exchange)
                 .discovery()
                 .findFiles(Exchanges.body(exchange, SourceTable.class)));
 
     from("direct:transfer")
-        .routeId("transfer")
+        .routeId("starwright-transfer")
         .split(Exchanges.expression(exchange -> Exchanges.body(exchange, Shipment.class).files()))
         .stopOnException()
         .to("direct:decode")
@@ -60,7 +60,7 @@ final class ExtractRoutes extends RouteBuilder {
             load(exchange).progress().detail(Exchanges.body(exchange, Shipment.class).deliver()));
 
     from("direct:decode")
-        .routeId("decode")
+        .routeId("starwright-decode")
         .process(exchange -> load(exchange).requireNotCancelled())
         .choice()
         .when(exchange -> file(exchange).isRegular())

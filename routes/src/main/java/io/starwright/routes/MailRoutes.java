@@ -1,5 +1,7 @@
 package io.starwright.routes;
 
+import static java.util.stream.Collectors.joining;
+
 import io.starwright.config.model.MailSettings;
 import io.starwright.config.model.Project;
 import io.starwright.routes.files.Disk;
@@ -13,16 +15,20 @@ import io.starwright.warehouse.ledger.Attention;
 import io.starwright.warehouse.ledger.Load;
 import io.starwright.warehouse.postgres.Lease;
 import io.starwright.warehouse.sql.DatabaseFailure;
+import jakarta.mail.Address;
+import jakarta.mail.SendFailedException;
 import java.net.SocketTimeoutException;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.Producer;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.util.ObjectHelper;
+import org.jspecify.annotations.Nullable;
 
 /** Tells people about a load. Mail can be late, but it never fails a load and is never lost. */
 final class MailRoutes extends RouteBuilder {
@@ -59,12 +65,12 @@ final class MailRoutes extends RouteBuilder {
   @Override
   public void configure() {
     from("direct:notify")
-        .routeId("notify")
+        .routeId("starwright-notify")
         .process(
             exchange -> exchange.getIn().setBody(write(Exchanges.body(exchange, ActiveLoad.class))))
         .to("direct:send-mail");
 
-    from("direct:send-mail").routeId("send-mail").process(MailRoutes::sendAll);
+    from("direct:send-mail").routeId("starwright-send-mail").process(MailRoutes::sendAll);
   }
 
   private static void sendAll(Exchange exchange) {
@@ -81,6 +87,21 @@ final class MailRoutes extends RouteBuilder {
         deliver(MailServer.endpoint(exchange.getContext(), settings), file);
         Disk.delete(file);
       } catch (Exception e) {
+        SendFailedException refusal = ObjectHelper.getException(SendFailedException.class, e);
+        if (refusal != null && !listOf(refusal.getValidSentAddresses()).isEmpty()) {
+          List<Address> later = listOf(refusal.getValidUnsentAddresses());
+          Mailbox.keepOnlyFor(file, later);
+          round
+              .remarks()
+              .accept(
+                  "The mail server did not take a message for "
+                      + Stream.concat(
+                              listOf(refusal.getInvalidAddresses()).stream(), later.stream())
+                          .map(Address::toString)
+                          .collect(joining(", "))
+                      + ". The others have it.");
+          continue;
+        }
         round
             .remarks()
             .accept(
@@ -95,6 +116,10 @@ final class MailRoutes extends RouteBuilder {
         }
       }
     }
+  }
+
+  private static List<Address> listOf(Address @Nullable [] addresses) {
+    return addresses == null ? List.of() : List.of(addresses);
   }
 
   private static void deliver(Endpoint server, Path file) throws Exception {

@@ -16,8 +16,8 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.camel.CamelContext;
 import org.apache.camel.ProducerTemplate;
-import org.apache.camel.RoutesBuilder;
 import org.apache.camel.builder.NoErrorHandlerBuilder;
+import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.impl.DefaultCamelContext;
 
 /** A running Camel context with Starwright's routes. */
@@ -68,15 +68,17 @@ public final class Routes implements AutoCloseable {
     return new Routes(contextWith(new ScheduleRoutes(schedules, onFiring), new MailRoutes()));
   }
 
-  private static CamelContext contextWith(RoutesBuilder... builders) {
+  private static CamelContext contextWith(RouteBuilder... builders) {
     CamelContext context = new DefaultCamelContext();
     context.setStreamCaching(false);
     context.setLoadTypeConverters(false);
     context.disableJMX();
-    // A failure goes back to the workflow, which decides what follows.
-    context.getCamelContextExtension().setErrorHandlerFactory(new NoErrorHandlerBuilder());
+
     try {
-      for (RoutesBuilder routes : builders) {
+      for (RouteBuilder routes : builders) {
+        // A failure goes back to the workflow, which decides what follows. A project's own routes
+        // may handle theirs.
+        routes.setErrorHandlerFactory(new NoErrorHandlerBuilder());
         context.addRoutes(routes);
       }
     } catch (Exception e) {

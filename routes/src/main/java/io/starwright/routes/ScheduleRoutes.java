@@ -46,7 +46,7 @@ final class ScheduleRoutes extends RouteBuilder {
                 + ")&trigger.timeZone=RAW("
                 + TimeZone.getTimeZone(schedule.zone()).getID()
                 + ")")
-            .routeId("schedule-" + schedule.name())
+            .routeId("starwright-schedule-" + schedule.name())
             .process(exchange -> onFiring.run());
       }
     }

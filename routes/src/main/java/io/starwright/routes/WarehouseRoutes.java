@@ -18,7 +18,7 @@ final class WarehouseRoutes extends RouteBuilder {
 
   @Override
   public void configure() {
-    from("direct:prepare").routeId("prepare").process(on(WarehouseRoutes::prepare));
+    from("direct:prepare").routeId("starwright-prepare").process(on(WarehouseRoutes::prepare));
 
     step("validate", Stage.EXTRACTED, "direct:extract")
         .process(on(load -> load.reach(Stage.VALIDATED, load.star().validate())));
@@ -43,9 +43,9 @@ final class WarehouseRoutes extends RouteBuilder {
     step("publish", Stage.RECONCILED, "direct:reconcile")
         .process(on(load -> load.star().publish()));
 
-    from("direct:finish").routeId("finish").process(on(WarehouseRoutes::finish));
+    from("direct:finish").routeId("starwright-finish").process(on(WarehouseRoutes::finish));
 
-    from("direct:discard").routeId("discard").process(on(WarehouseRoutes::discard));
+    from("direct:discard").routeId("starwright-discard").process(on(WarehouseRoutes::discard));
   }
 
   /**
@@ -54,7 +54,7 @@ final class WarehouseRoutes extends RouteBuilder {
    */
   private ProcessorDefinition<?> step(String name, Stage needed, String earlierStep) {
     return from("direct:" + name)
-        .routeId(name)
+        .routeId("starwright-" + name)
         .process(on(ActiveLoad::requireNoFailure))
         .filter(exchange -> !Exchanges.body(exchange, ActiveLoad.class).hasReached(needed))
         .to(earlierStep)

@@ -53,13 +53,13 @@ record DuckDbHome(WarehouseSettings settings, Path file) implements Home {
   }
 
   @Override
-public void requireUsable(Path scratch) {
-try (Database database = openToRead(scratch).database()) {
-Ledger.format().versionOf(database);
-}
-}
+  public void requireUsable(Path scratch) {
+    try (Database database = openToRead(scratch).database()) {
+      Ledger.format().versionOf(database);
+    }
+  }
 
-@Override
+  @Override
   public String stamp() {
     return file + " " + file.toFile().lastModified() + " " + file.toFile().length();
   }

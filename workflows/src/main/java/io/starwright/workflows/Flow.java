@@ -13,12 +13,27 @@ import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.flowable.bpmn.converter.BpmnXMLConverter;
 import org.flowable.bpmn.model.BpmnModel;
+import org.flowable.bpmn.model.Event;
+import org.flowable.bpmn.model.FlowElement;
+import org.flowable.bpmn.model.FlowNode;
+import org.flowable.bpmn.model.IntermediateCatchEvent;
+import org.flowable.bpmn.model.MessageEventDefinition;
+import org.flowable.bpmn.model.ReceiveTask;
+import org.flowable.bpmn.model.SequenceFlow;
+import org.flowable.bpmn.model.ServiceTask;
+import org.flowable.bpmn.model.TimerEventDefinition;
+import org.flowable.bpmn.model.UserTask;
 import org.flowable.common.engine.impl.util.io.BytesStreamSource;
 import org.flowable.validation.ProcessValidatorFactory;
 
@@ -98,14 +113,17 @@ public record Flow(String bpmn, Map<String, String> routes) {
         // A load lives in the memory of the command that runs it, so only a person's answer can
         // take it up again.
         model.getProcesses().stream()
-            .flatMap(process ->
-                process
-                    .findFlowElementsOfType(org.flowable.bpmn.model.FlowNode.class, true)
-                    .stream())
+            .flatMap(process -> process.findFlowElementsOfType(FlowNode.class, true).stream())
             .filter(node ->
                 node.isAsynchronous()
-                    || node instanceof org.flowable.bpmn.model.IntermediateCatchEvent
-                    || node instanceof org.flowable.bpmn.model.ReceiveTask)
+                    || node.isAsynchronousLeave()
+                    || (node instanceof Event event
+                        && event.getEventDefinitions().stream()
+                            .anyMatch(kind ->
+                                kind instanceof TimerEventDefinition
+                                    || kind instanceof MessageEventDefinition))
+                    || node instanceof IntermediateCatchEvent
+                    || node instanceof ReceiveTask)
             .forEach(node ->
                 problems.add(
                     "line "
@@ -113,6 +131,21 @@ public record Flow(String bpmn, Map<String, String> routes) {
                         + ": a load can wait only at a user task, not at '"
                         + node.getId()
                         + "'"));
+        model.getProcesses().stream()
+            .flatMap(process -> process.findFlowElementsOfType(ServiceTask.class, true).stream())
+            .filter(task ->
+                String.valueOf(task.getImplementation())
+                    .matches("(?s).*direct:(publish|discard)['\"].*"))
+            .flatMap(task -> after(task).stream())
+            .filter(UserTask.class::isInstance)
+            .distinct()
+            .forEach(task ->
+                problems.add(
+                    "line "
+                        + task.getXmlRowNumber()
+                        + ": a load cannot wait at '"
+                        + task.getId()
+                        + "', when it is already published or discarded"));
       } catch (RuntimeException e) {
         problems.add(String.valueOf(e.getMessage()));
       }
@@ -123,6 +156,24 @@ public record Flow(String bpmn, Map<String, String> routes) {
                 + String.join("\n  ", problems));
       }
       return bpmn;
+    }
+
+    /** All that can follow a step which has gone well. */
+    private static Set<FlowNode> after(FlowNode step) {
+      Set<FlowNode> reached = new LinkedHashSet<>();
+      for (Deque<FlowNode> open = new ArrayDeque<>(List.of(step)); !open.isEmpty(); ) {
+        FlowNode node = open.remove();
+        Stream.concat(
+                node.getOutgoingFlows().stream().map(SequenceFlow::getTargetFlowElement),
+                node.getOutgoingFlows().isEmpty()
+                    ? Stream.ofNullable(node.getSubProcess())
+                    : Stream.<FlowElement>empty())
+            .filter(FlowNode.class::isInstance)
+            .map(FlowNode.class::cast)
+            .filter(reached::add)
+            .forEach(open::add);
+      }
+      return reached;
     }
   }
 }

@@ -232,13 +232,14 @@ public final class LoadRunner {
               tracer,
               adoption,
               session::isCancelled);
+
       try {
         session.announce(load);
         if (load.status() != Load.Status.WAITING) {
           session.emit(RunEvents.State.START, model, load.id());
         }
         process.accept(active, tracer);
-        session.engine().taskName(load.id()).ifPresent(task -> hold(active, task));
+        session.engine().taskName(load.id()).ifPresent(task -> holdUnlessSettled(active, task));
         session.engine().pruneHistory(project.retention().workflowHistory());
         traces.prune(load.id(), project.retention().workflowHistory());
       } catch (RuntimeException e) {
@@ -249,6 +250,19 @@ public final class LoadRunner {
       LoadResult result = conclude(active);
       result.remarks().forEach(tracer::log);
       return result;
+    }
+  }
+
+  /**
+   * A process may go on to another user task after an abort, or after publishing. No answer there
+   * could change the outcome.
+   */
+  private void holdUnlessSettled(ActiveLoad active, String task) {
+    Load.Status status = active.warehouse().loads().get(active.load().id()).status();
+    if (active.isCalledOff() || (status != Load.Status.RUNNING && status != Load.Status.WAITING)) {
+      session.engine().retain(Set.of());
+    } else {
+      hold(active, task);
     }
   }
 
@@ -280,7 +294,9 @@ public final class LoadRunner {
           session.reopenWarehouse(id, Failures.describe(active.failure().orElse(invalidated)));
       load = warehouse.loads().get(id);
     }
-    if (load.status() == Load.Status.RUNNING) {
+    // If an answer has failed as a whole, its task is still there to be answered again.
+    if (load.status() == Load.Status.RUNNING
+        || (load.status() == Load.Status.WAITING && session.engine().taskId(id).isEmpty())) {
       active.fail(new LoadFailure("The workflow ended without publishing the load."));
       session.routes().call("direct:discard", active);
       session.routes().call("direct:notify", active);

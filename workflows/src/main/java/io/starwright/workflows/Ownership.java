@@ -95,9 +95,19 @@ public final class Ownership implements AutoCloseable {
     return routes;
   }
 
-  /** Starts both engines, so that the first load need not wait for them. */
+  /**
+   * The routes as they are, for work that needs none of the project's own and must not stop those.
+   */
+  synchronized CompletableFuture<Routes> anyRoutes() {
+    return routes(routes == null || routes.isCompletedExceptionally() ? Map.of() : ownRoutes);
+  }
+
+  /**
+   * Starts both engines, so that the first load need not wait for them. A route that brings files
+   * may be what starts that load.
+   */
   public void warmUp() {
-    await(CompletableFuture.allOf(engine(), routes(Map.of())));
+    await(CompletableFuture.allOf(engine(), routes(Flow.of(project).routes())));
   }
 
   synchronized boolean hasEngine() {

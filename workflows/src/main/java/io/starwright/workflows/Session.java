@@ -22,7 +22,6 @@ import io.starwright.warehouse.sql.LoadFailure;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -349,7 +348,7 @@ public final class Session implements AutoCloseable {
   }
 
   void send(Letter letter, Consumer<String> remarks) {
-    Ownership.await(ownership.routes(Map.of())).send(project(), List.of(letter), remarks);
+    Ownership.await(ownership.anyRoutes()).send(project(), List.of(letter), remarks);
   }
 
   @Override

@@ -15,7 +15,7 @@ public final class StorePool implements AutoCloseable {
         new PooledDataSource(
             LeasedDriver.class.getName(),
             LeasedDriver.urlFor(WorkflowSchema.prepare(link)),
-            link.account());
+            link.driverSettings());
     pool.setPoolPingEnabled(true);
     pool.setPoolPingQuery("select 1");
     // The pool would take a connection back from a load that has held it for 20 seconds.

@@ -22,6 +22,26 @@ import org.quartz.CronExpression;
 public record Cron(String text, ZoneId zone) {
   private static final List<String> WEEKDAYS =
       List.of("SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT", "SUN");
+  private static final Pattern FULL_NAME =
+      Pattern.compile(
+          "(?i)\\b((mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|june|july|august|(septem|octo|novem|decem)ber)\\b");
+  private static final String NUMBERS = "(\\*|\\d+(-\\d+)?)(/\\d+)?|/\\d+";
+  private static final String NAMES = "[A-Z]{3}(-[A-Z]{3})?";
+
+  /**
+   * What each of Quartz's fields may list. Quartz itself drops what it does not expect, such as all
+   * but Monday of MON;FRI.
+   */
+  private static final List<String> ITEMS =
+      List.of(
+          NUMBERS,
+          NUMBERS,
+          NUMBERS,
+          NUMBERS + "|\\?|L(-\\d+)?W?|\\d+W",
+          NUMBERS + "|" + NAMES,
+          NUMBERS + "|" + NAMES + "|[?L]|([A-Z]{3}|\\d)(L|#\\d)",
+          NUMBERS);
+
   private static final Pattern WEEKDAY_NUMBER = Pattern.compile("(?<![/#\\d])[0-7](?!\\d)");
 
   /**
@@ -30,7 +50,25 @@ public record Cron(String text, ZoneId zone) {
    * @throws IllegalArgumentException if the text is no cron expression
    */
   public String forQuartz() {
-    String[] fields = text.strip().split("\\s+", -1);
+    String[] fields =
+        inQuartzOrder(
+                FULL_NAME
+                    .matcher(text.strip())
+                    .replaceAll(name -> name.group().substring(0, 3))
+                    .split("\\s+", -1))
+            .split(" ", -1);
+    for (int i = 0; i < fields.length; i++) {
+      for (String item : fields[i].split(",", -1)) {
+        if (!item.matches("(?i)" + ITEMS.get(i))) {
+          throw new IllegalArgumentException(
+              "'" + item + "' is none of the forms 5, 1-5, */5, MON or MON-FRI");
+        }
+      }
+    }
+    return String.join(" ", fields);
+  }
+
+  private static String inQuartzOrder(String[] fields) {
     if (fields.length == 6 || fields.length == 7) {
       return String.join(" ", fields);
     }

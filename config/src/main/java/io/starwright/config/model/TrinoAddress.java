@@ -32,7 +32,7 @@ public record TrinoAddress(
         .flatMap(query -> Stream.of(query.split("&")))
         .map(option -> option.split("=", 2))
         .forEach(pair -> options.put(pair[0], pair[pair.length - 1]));
-    link.account().forEach((name, value) -> options.put(name.toString(), value.toString()));
+    link.driverSettings().forEach((name, value) -> options.put(name.toString(), value.toString()));
     return Optional.of(
         new TrinoAddress(
             parts.group(1).toLowerCase(Locale.ROOT), parts.group(2), parts.group(3), options));

@@ -1,7 +1,8 @@
 package io.starwright.config.model;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -22,13 +23,22 @@ public record ValueMap(
   /** The value of each spelling in an input. A query over several sources has the shared ones. */
   public Map<String, String> in(Input input) {
     Map<String, String> values = new TreeMap<>();
-    values().forEach(value -> values.put(value.toLowerCase(Locale.ROOT), value));
+    values().forEach(value -> values.put(inLowerCase(value), value));
     values.putAll(shared);
     List<String> sources = input.tables().stream().map(SourceTable::source).distinct().toList();
     if (sources.size() == 1) {
       values.putAll(bySource.getOrDefault(sources.get(0), Map.of()));
     }
     return values;
+  }
+
+  /** As DuckDB has it: letter by letter, where Java treats a dotted I and a last sigma apart. */
+  public static String inLowerCase(String spelling) {
+    return spelling
+        .codePoints()
+        .map(Character::toLowerCase)
+        .mapToObj(Character::toString)
+        .collect(joining());
   }
 
   public List<String> values() {

@@ -7,7 +7,6 @@ import io.starwright.config.model.ValueMap;
 import io.starwright.config.syntax.Entry;
 import io.starwright.config.syntax.Problems;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -67,7 +66,7 @@ final class CleansingReader {
     Map<String, String> meanings = new TreeMap<>();
     for (Entry value : section.children()) {
       for (String spelling : value.texts()) {
-        String other = meanings.put(spelling.strip().toLowerCase(Locale.ROOT), value.name());
+        String other = meanings.put(ValueMap.inLowerCase(spelling.strip()), value.name());
         if (other != null && !other.equals(value.name())) {
           problems.add(
               value.line(),
@@ -77,7 +76,7 @@ final class CleansingReader {
       }
     }
     ownSpellings.forEach(
-        value -> meanings.putIfAbsent(value.name().toLowerCase(Locale.ROOT), value.name()));
+        value -> meanings.putIfAbsent(ValueMap.inLowerCase(value.name()), value.name()));
     return meanings;
   }
 

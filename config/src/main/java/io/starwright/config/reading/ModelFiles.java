@@ -32,9 +32,9 @@ final class ModelFiles {
   private static final int DEEPEST = 10;
 
   /** The parser of YAML takes no more. */
-private static final int MOST_BYTES = 3 << 20;
+  private static final int MOST_BYTES = 3 << 20;
 
-private ModelFiles() {}
+  private ModelFiles() {}
 
   /**
    * Takes an absolute folder.
@@ -136,9 +136,12 @@ private ModelFiles() {}
   private static String textOf(Path file) {
     try {
       if (Files.size(file) > MOST_BYTES) {
-throw new InvalidProjectException(file + " has over 3 MB, which is the most for one file of a model. Split it with 'models'.");
-}
-return Files.readString(file);
+        throw new InvalidProjectException(
+            file
+                + " has over 3 MB, which is the most for one file of a model. Split it with"
+                + " 'models'.");
+      }
+      return Files.readString(file);
     } catch (NoSuchFileException e) {
       throw new InvalidProjectException(
           "There is no "

@@ -68,6 +68,11 @@ final class Places {
     return url.matches("https?://.*");
   }
 
+  private boolean isInTheClear() {
+    return url.startsWith("http://")
+        && hostOf(url).filter(name -> !ConsoleSettings.isLoopback(name)).isPresent();
+  }
+
   private void check() {
     Entry address = source.get("url");
     if (source.get("folder").isWritten() && address.isWritten()) {
@@ -96,8 +101,7 @@ final class Places {
           "start it with jdbc:, sftp://host, https://host or http://host, and give any account as"
               + " 'user' and 'password'");
     }
-    if (url.startsWith("http://")
-        && host.filter(name -> !ConsoleSettings.isLoopback(name)).isPresent()
+    if (isInTheClear()
         && (source.get("password").isWritten() || source.get("headers").isWritten())) {
       problems.add(
           address.line(),
@@ -190,6 +194,12 @@ final class Places {
             "the url and the file of '" + table.name() + "' make no address",
             "name one path under 'file', with any query after it; a web server lists no files");
       }
+      if (isInTheClear() && !Link.secretsIn(file).isEmpty()) {
+        problems.add(
+            table.line(),
+            "the secret in the file of '" + table.name() + "' would cross the network unencrypted",
+            "use the server's https address");
+      }
       // What follows the path may be a secret, and so is no part of the file's name.
       return new Located(
           new Place.Web(link(), address),
@@ -226,6 +236,11 @@ final class Places {
         table,
         List.of("look_back", "find_deletes_every"),
         "a table with a watermark");
+    refuseUnless(
+        !url.matches("[^?]*//[^/?]*,.*"),
+        table,
+        List.of("log"),
+        "a url with one host, since a slot is on one server");
     refuseUnless(
         url.startsWith("jdbc:postgresql:")
             && !table.get("query").isWritten()

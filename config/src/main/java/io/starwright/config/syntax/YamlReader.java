@@ -124,7 +124,8 @@ public final class YamlReader {
             .build();
     int first = firstLineOf(file.name());
     try {
-      Optional<Node> root = new Composer(settings, new BoundedParser(settings, file.text())).getSingleNode();
+      Optional<Node> root =
+          new Composer(settings, new BoundedParser(settings, file.text())).getSingleNode();
       if (root.isEmpty()) {
         problems.add(
             first,
@@ -135,8 +136,11 @@ public final class YamlReader {
       }
       return root;
     } catch (BoundedParser.Excess e) {
-problems.add(e.getProblemMark().map(this::line).orElse(first), "the file cannot be read: " + e.getProblem(), "write that part more simply");
-} catch (MarkedYamlEngineException e) {
+      problems.add(
+          e.getProblemMark().map(this::line).orElse(first),
+          "the file cannot be read: " + e.getProblem(),
+          "write that part more simply");
+    } catch (MarkedYamlEngineException e) {
       String context =
           e.getContextMark()
               .map(mark -> " (" + e.getContext() + " from line " + (mark.getLine() + 1) + ")")
@@ -151,21 +155,24 @@ problems.add(e.getProblemMark().map(this::line).orElse(first), "the file cannot 
     return Optional.empty();
   }
 
-  /** Text that was copied from a page often has what only looks like a space, or the fence of its listing. */
-private static String remedyFor(ModelText.File file) {
-List<String> lines = file.text().lines().toList();
-for (int i = 0; i < lines.size(); i++) {
-if (lines.get(i).matches(" *(-|[\\w.]+:)?\u00A0.*")) {
-return "line " + (i + 1) + " has a no-break space; type a plain one in its place";
-}
-if (lines.get(i).startsWith("```")) {
-return "remove the ``` on line " + (i + 1);
-}
-}
-return "indent with spaces, and put quotes around a value that holds any of : * { } [ ] #";
-}
+  /**
+   * Text that was copied from a page often has what only looks like a space, or the fence of its
+   * listing.
+   */
+  private static String remedyFor(ModelText.File file) {
+    List<String> lines = file.text().lines().toList();
+    for (int i = 0; i < lines.size(); i++) {
+      if (lines.get(i).matches(" *(-|[\\w.]+:)?\u00A0.*")) {
+        return "line " + (i + 1) + " has a no-break space; type a plain one in its place";
+      }
+      if (lines.get(i).startsWith("```")) {
+        return "remove the ``` on line " + (i + 1);
+      }
+    }
+    return "indent with spaces, and put quotes around a value that holds any of : * { } [ ] #";
+  }
 
-private Optional<Node> environmentIn(Node root) {
+  private Optional<Node> environmentIn(Node root) {
     String chosen = Variables.environmentIn(variables.values());
     Optional<Node> all = Overlay.child(root, ENVIRONMENTS);
     Optional<Node> changes = all.flatMap(environments -> Overlay.child(environments, chosen));

@@ -1,6 +1,7 @@
 package io.starwright.config.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -13,6 +14,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CronTest {
   private static final ZoneId BUDAPEST = ZoneId.of("Europe/Budapest");
@@ -30,6 +32,7 @@ class CronTest {
           hourly keeps its pace in autumn          | 15 * * * *    | 2024-10-26T23:30Z | 2024-10-27T00:15Z 2024-10-27T01:15Z 2024-10-27T02:15Z
           and in spring                            | 0 * * * *     | 2024-03-30T23:30Z | 2024-03-31T00:00Z 2024-03-31T01:00Z 2024-03-31T02:00Z
           weekdays count from Sunday as 0          | 0 6 * * 1-5   | 2024-01-05T00:00Z | 2024-01-05T05:00Z 2024-01-08T05:00Z
+          names can be written out                 | 0 6 * * Monday-Friday | 2024-01-05T00:00Z | 2024-01-05T05:00Z 2024-01-08T05:00Z
           Sunday is also 7                         | 0 6 * * 6-7   | 2024-01-05T00:00Z | 2024-01-06T05:00Z 2024-01-07T05:00Z 2024-01-13T05:00Z
           a step over the week starts on Sunday    | 0 6 * * */3   | 2024-01-07T00:00Z | 2024-01-07T05:00Z 2024-01-10T05:00Z 2024-01-13T05:00Z
           Quartz's own form has seconds and more   | 0 0 6 L * ?   | 2024-02-01T00:00Z | 2024-02-29T05:00Z 2024-03-31T04:00Z
@@ -66,5 +69,22 @@ class CronTest {
                     morning)
                 .deadlineAfter(lastLoad))
         .hasValue(Instant.parse("2024-01-02T06:00:00Z"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "0 6 * * MON–FRI",
+        "0 6 * * MON;FRI",
+        "0 6 * * TUES-THURS",
+        "0 6 * JAN/3 *",
+        "0 6 * * 1/2",
+        "0 9–17 * * *",
+        "0 2:30 * * *",
+        "0 0 2 ? * MON-FRI/2"
+      })
+  void refusesWhatQuartzWouldReadInPart(String text) {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> new Cron(text, BUDAPEST).next(Instant.EPOCH));
   }
 }

@@ -31,7 +31,7 @@ import picocli.CommandLine.Command;
       "  starwright init --from data              draft a model of them",
       "  starwright check                         find the mistakes in a model",
       "  starwright doctor                        try connections, rights, mail and disk",
-"  starwright run                           load what is new",
+      "  starwright run                           load what is new",
       "  starwright run --as-of 2024-03-01        load a snapshot of that day",
       "  starwright serve                         follow schedules, open the console",
       "  starwright query \"from etl.missing_members\"",
@@ -70,7 +70,7 @@ public final class Cli {
     commands.put("init", () -> new InitCommand(terminal));
     commands.put("check", () -> new CheckCommand(context));
     commands.put("doctor", () -> new DoctorCommand(context));
-commands.put("plan", () -> new PlanCommand(context));
+    commands.put("plan", () -> new PlanCommand(context));
     commands.put("run", () -> new RunCommand(context));
     commands.put("serve", () -> new ServeCommand(context));
     commands.put("status", () -> new StatusCommand(context));
@@ -134,9 +134,9 @@ commands.put("plan", () -> new PlanCommand(context));
         return WRONG_CALL;
       }
       return line.execute(arguments.toArray(String[]::new));
-} catch (OutOfMemoryError | StackOverflowError exhausted) {
-return report(terminal, exhausted, arguments.contains("--debug"));
-} finally {
+    } catch (OutOfMemoryError | StackOverflowError exhausted) {
+      return report(terminal, exhausted, arguments.contains("--debug"));
+    } finally {
       terminal.out().flush();
       terminal.err().flush();
     }

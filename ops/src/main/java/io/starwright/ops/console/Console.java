@@ -71,7 +71,7 @@ public final class Console implements AutoCloseable {
     config.startup.startupWatcherEnabled = false;
     config.http.maxRequestSize = LARGEST_UPLOAD_MB << 20;
     config.http.prefer405over404 = true;
-config.registerPlugin(RequestRate.counter());
+    config.registerPlugin(RequestRate.counter());
     config.jetty.multipartConfig.maxTotalRequestSize(LARGEST_UPLOAD_MB, SizeUnit.MB);
     config.jetty.multipartConfig.maxInMemoryFileSize((int) LARGEST_UPLOAD_MB, SizeUnit.MB);
     config.jetty.modifyHttpConfiguration(http -> http.setSendServerVersion(false));

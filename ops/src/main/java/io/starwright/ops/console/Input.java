@@ -3,9 +3,9 @@ package io.starwright.ops.console;
 import static java.util.Objects.requireNonNullElse;
 
 import io.javalin.http.Context;
-import io.starwright.routes.format.RowWriter;
 import io.javalin.http.HttpStatus;
 import io.starwright.config.model.Project;
+import io.starwright.routes.format.RowWriter;
 import io.starwright.warehouse.overview.Slice;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.time.Instant;

@@ -17,7 +17,7 @@ import tools.jackson.databind.JsonNode;
 final class Router {
   private static final int LONGEST_OPEN_FORM = 64 << 10;
 
-private final JavalinDefaultRoutingApi routes;
+  private final JavalinDefaultRoutingApi routes;
   private final Guard guard;
   private final Pages pages;
   private final Runnable preparation;
@@ -46,22 +46,28 @@ private final JavalinDefaultRoutingApi routes;
 
   /** A page that needs no sign-in. */
   void open(String path, Handler handler) {
-    routes.get(path, context -> {
-RequestRate.STRANGERS_PAGES.count(context, context.ip());
-handler.handle(context);
-});
+    routes.get(
+        path,
+        context -> {
+          RequestRate.STRANGERS_PAGES.count(context, context.ip());
+          handler.handle(context);
+        });
   }
 
   /** A form that needs no sign-in, and so has nobody's rights to abuse. */
   void openForm(String path, Handler handler) {
-    routes.post(path, context -> {
-RequestRate.STRANGERS_FORMS.count(context, context.ip());
-// Its body is read whole. Browsers always say how long a form is.
-if (context.contentLength() < 0 || context.contentLength() > LONGEST_OPEN_FORM) {
-throw new Refusal(HttpStatus.CONTENT_TOO_LARGE, "This form can have at most 64 kB, and must state its length.");
-}
-handler.handle(context);
-});
+    routes.post(
+        path,
+        context -> {
+          RequestRate.STRANGERS_FORMS.count(context, context.ip());
+          // Its body is read whole. Browsers always say how long a form is.
+          if (context.contentLength() < 0 || context.contentLength() > LONGEST_OPEN_FORM) {
+            throw new Refusal(
+                HttpStatus.CONTENT_TOO_LARGE,
+                "This form can have at most 64 kB, and must state its length.");
+          }
+          handler.handle(context);
+        });
   }
 
   void get(String path, Role role, Handler handler) {
@@ -72,7 +78,7 @@ handler.handle(context);
     return context -> {
       guard.admit(context, role);
       RequestRate.ACCOUNTS.count(context, Guard.admitted(context).orElseThrow().name());
-preparation.run();
+      preparation.run();
       handler.handle(context);
     };
   }

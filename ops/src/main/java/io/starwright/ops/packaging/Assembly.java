@@ -24,29 +24,29 @@ import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
 
 /**
- * Arranges jars so that Java starts soonest on this machine. Takes their folder, which it leaves alone, and an empty one for
- * the result.
+ * Arranges jars so that Java starts soonest on this machine. Takes their folder, which it leaves
+ * alone, and an empty one for the result.
  */
 public final class Assembly {
-private static final String NATIVE_PREFIX = "libduckdb_java.so_";
+  private static final String NATIVE_PREFIX = "libduckdb_java.so_";
 
-private Assembly() {}
+  private Assembly() {}
 
-public static void main(String[] arguments) throws IOException {
-Path app = Path.of(arguments[1]);
-Path lib = Disk.createFolder(app.resolve("lib"));
-for (Path jar : Disk.list(Path.of(arguments[0]).toAbsolutePath())) {
-String name = jar.getFileName().toString();
-if (name.startsWith("duckdb_jdbc")) {
-unpackNativeLibrary(jar, lib.resolve(name));
-Files.createSymbolicLink(Disk.createFolder(app.resolve("baseline")).resolve(name), jar);
-} else if (name.startsWith("picocli")) {
-modernize(Files.write(lib.resolve(name), Files.readAllBytes(jar)));
-} else {
-Files.createSymbolicLink(lib.resolve(name), jar);
-}
-}
-java.util.jar.Manifest manifest = new java.util.jar.Manifest();
+  public static void main(String[] arguments) throws IOException {
+    Path app = Path.of(arguments[1]);
+    Path lib = Disk.createFolder(app.resolve("lib"));
+    for (Path jar : Disk.list(Path.of(arguments[0]).toAbsolutePath())) {
+      String name = jar.getFileName().toString();
+      if (name.startsWith("duckdb_jdbc")) {
+        unpackNativeLibrary(jar, lib.resolve(name));
+        Files.createSymbolicLink(Disk.createFolder(app.resolve("baseline")).resolve(name), jar);
+      } else if (name.startsWith("picocli")) {
+        modernize(Files.write(lib.resolve(name), Files.readAllBytes(jar)));
+      } else {
+        Files.createSymbolicLink(lib.resolve(name), jar);
+      }
+    }
+    java.util.jar.Manifest manifest = new java.util.jar.Manifest();
     manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
     manifest
         .getMainAttributes()

@@ -1,23 +1,21 @@
 package io.starwright.routes.csv;
 
-import io.starwright.warehouse.overview.Words;
-
 import static java.util.Objects.requireNonNullElse;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.CsvRecordHandler;
-import java.io.Reader;
-import io.starwright.routes.files.Limits;
-import io.starwright.warehouse.input.Accents;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import io.starwright.config.model.SourceTable;
-import io.starwright.warehouse.input.Part;
+import io.starwright.routes.files.Limits;
+import io.starwright.warehouse.input.Accents;
+import io.starwright.warehouse.overview.Words;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
@@ -37,8 +35,6 @@ public record CsvFile(SourceTable table, String name, Path path) {
 
   /** A noncharacter, which stands for bytes that are not text in the file's encoding. */
   private static final char UNDECODABLE = '\uFDD0';
-
-  
 
   /** A UTF-8 file that belongs to no source. */
   static CsvFile standalone(String name, Path path, ZoneId zone) {
@@ -70,8 +66,19 @@ public record CsvFile(SourceTable table, String name, Path path) {
   }
 
   static CsvReader<CsvRecord> parse(Reader text, char separator) {
-return CsvReader.builder().fieldSeparator(separator).trimWhitespacesAroundQuotes(true).allowUnclosedQuote(false).maxBufferSize(Limits.ROW_CHARACTERS).extraFieldStrategy(FieldMismatchStrategy.IGNORE).missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-.build(CsvRecordHandler.of(row -> row.maxFields(Limits.COLUMNS).maxFieldSize(Limits.ROW_CHARACTERS).maxRecordSize(Limits.ROW_CHARACTERS)), text);
+    return CsvReader.builder()
+        .fieldSeparator(separator)
+        .trimWhitespacesAroundQuotes(true)
+        .allowUnclosedQuote(false)
+        .maxBufferSize(Limits.ROW_CHARACTERS)
+        .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+        .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+        .build(
+            CsvRecordHandler.of(row ->
+                row.maxFields(Limits.COLUMNS)
+                    .maxFieldSize(Limits.ROW_CHARACTERS)
+                    .maxRecordSize(Limits.ROW_CHARACTERS)),
+            text);
   }
 
   /** Takes one row, and says whether more are wanted. */
@@ -110,20 +117,27 @@ return CsvReader.builder().fieldSeparator(separator).trimWhitespacesAroundQuotes
   }
 
   private LoadFailure explain(CsvParseException failure, long lastGoodLine) {
-String cause = String.valueOf(requireNonNullElse(failure.getCause(), failure).getMessage());
-String row = "the row after line " + lastGoodLine;
-if (cause.contains("maximum limit of")) {
-return Limits.exceeded(name + ": " + row, Limits.COLUMNS, "fields");
-}
-if (cause.contains("exceeds the max")) {
-return Limits.exceeded(name + ": " + row, Limits.ROW_CHARACTERS, "characters");
-}
-return new LoadFailure(name + " is broken: " + row + " has a quote that is never closed, or "
-+ (cause.contains("buffer size") ? "is over " + Words.number(Limits.ROW_CHARACTERS) + " characters long" : "text after a closing quote")
-+ ". A quote inside a quoted value must be doubled.", failure);
-}
+    String cause = String.valueOf(requireNonNullElse(failure.getCause(), failure).getMessage());
+    String row = "the row after line " + lastGoodLine;
+    if (cause.contains("maximum limit of")) {
+      return Limits.exceeded(name + ": " + row, Limits.COLUMNS, "fields");
+    }
+    if (cause.contains("exceeds the max")) {
+      return Limits.exceeded(name + ": " + row, Limits.ROW_CHARACTERS, "characters");
+    }
+    return new LoadFailure(
+        name
+            + " is broken: "
+            + row
+            + " has a quote that is never closed, or "
+            + (cause.contains("buffer size")
+                ? "is over " + Words.number(Limits.ROW_CHARACTERS) + " characters long"
+                : "text after a closing quote")
+            + ". A quote inside a quoted value must be doubled.",
+        failure);
+  }
 
-private List<String> trimmed(CsvRecord record, long line) {
+  private List<String> trimmed(CsvRecord record, long line) {
     List<String> values = new ArrayList<>(record.getFieldCount());
     for (int i = 0; i < record.getFieldCount(); i++) {
       requireDecoded(record.getField(i), line);

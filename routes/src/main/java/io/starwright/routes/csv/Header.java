@@ -1,18 +1,17 @@
 package io.starwright.routes.csv;
 
-import java.util.ArrayList;
-
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
+import io.starwright.routes.files.Limits;
+import io.starwright.warehouse.input.Accents;
 import io.starwright.warehouse.input.ColumnNames;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.StringReader;
-import io.starwright.routes.files.Limits;
-import io.starwright.warehouse.input.Accents;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -138,25 +137,25 @@ public record Header(char separator, int lastLine, List<String> names) {
               + " text. If it is UTF-16, set encoding: UTF-16LE; save a workbook as CSV.");
     }
     file.requireDecoded(text, lastLine);
-if (width() > Limits.COLUMNS) {
-throw Limits.exceeded(file.name() + ": its header", Limits.COLUMNS, "columns");
-}
+    if (width() > Limits.COLUMNS) {
+      throw Limits.exceeded(file.name() + ": its header", Limits.COLUMNS, "columns");
+    }
     return this;
   }
 
   private static List<String> leadingLines(CsvFile file) {
     try (BufferedReader text = file.open()) {
       List<String> lines = new ArrayList<>();
-BufferedReader start = new BufferedReader(new BoundedReader(text, Limits.ROW_CHARACTERS));
-start.lines().limit(LINES_SEARCHED).forEach(lines::add);
-// Only a part may have been read of the last line.
-if (lines.size() < LINES_SEARCHED ? text.read() >= 0 : start.read() < 0 && text.read() >= 0) {
-lines.removeLast();
-if (lines.isEmpty()) {
-throw Limits.exceeded(file.name() + ": line 1", Limits.ROW_CHARACTERS, "characters");
-}
-}
-return lines;
+      BufferedReader start = new BufferedReader(new BoundedReader(text, Limits.ROW_CHARACTERS));
+      start.lines().limit(LINES_SEARCHED).forEach(lines::add);
+      // Only a part may have been read of the last line.
+      if (lines.size() < LINES_SEARCHED ? text.read() >= 0 : start.read() < 0 && text.read() >= 0) {
+        lines.removeLast();
+        if (lines.isEmpty()) {
+          throw Limits.exceeded(file.name() + ": line 1", Limits.ROW_CHARACTERS, "characters");
+        }
+      }
+      return lines;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -175,7 +174,8 @@ return lines;
             separator,
             end);
       }
-      try (CsvReader<CsvRecord> records = CsvFile.parse(new StringReader(row.toString()), separator)) {
+      try (CsvReader<CsvRecord> records =
+          CsvFile.parse(new StringReader(row.toString()), separator)) {
         int lastLine = end;
         return records.stream()
             .findFirst()
@@ -192,7 +192,11 @@ return lines;
   }
 
   private static Optional<Header> of(List<String> fields, char separator, int lastLine) {
-    return Optional.of(new Header(separator, lastLine, fields.stream().map(CsvFile::trim).map(Accents::joined).toList()))
+    return Optional.of(
+            new Header(
+                separator,
+                lastLine,
+                fields.stream().map(CsvFile::trim).map(Accents::joined).toList()))
         .filter(header -> header.namedWidth() > 0);
   }
 

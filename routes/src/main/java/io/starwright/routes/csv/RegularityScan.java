@@ -2,8 +2,8 @@ package io.starwright.routes.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.IOException;
 import io.starwright.warehouse.input.Accents;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -59,7 +59,6 @@ public final class RegularityScan {
             && header.lastLine() == 1
             && header.separator() < 0x80
             && header.separator() != ' '
-
             && file.table().nulls().stream()
                 .noneMatch(word -> word.contains("\"") || word.indexOf(header.separator()) >= 0);
     try (FileChannel channel = FileChannel.open(file.path())) {
@@ -170,8 +169,9 @@ public final class RegularityScan {
   }
 
   private static boolean isPlainUtf8(byte[] bytes, int from, int to) {
-CharBuffer text = CharBuffer.allocate(to - from);
-return !UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes, from, to - from), text, true).isError() && !Accents.hasLoose(text.flip());
+    CharBuffer text = CharBuffer.allocate(to - from);
+    return !UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes, from, to - from), text, true).isError()
+        && !Accents.hasLoose(text.flip());
   }
 
   /** A cursor over bytes in which every line has its end, and eight bytes follow the last. */

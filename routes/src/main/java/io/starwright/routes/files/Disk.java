@@ -52,6 +52,10 @@ public final class Disk {
     try {
       if (Files.size(from) < 4L * CHUNK || !copyPastCache(from, copy)) {
         Files.copy(from, copy, StandardCopyOption.REPLACE_EXISTING);
+        if (Windows.IS_HERE) {
+          // A copy of a read-only file is read-only too, and could not be deleted.
+          Files.setAttribute(copy, "dos:readonly", false);
+        }
       }
       if (!copy.equals(to)) {
         Files.move(copy, to, StandardCopyOption.ATOMIC_MOVE);
@@ -69,11 +73,7 @@ public final class Disk {
                 to,
                 StandardOpenOption.CREATE,
                 StandardOpenOption.WRITE,
-                // Java supports it, but the compiler warns of any mention of it.
-                (OpenOption)
-                    Class.forName("com.sun.nio.file.ExtendedOpenOption")
-                        .getField("DIRECT")
-                        .get(null))) {
+                extendedOption("DIRECT"))) {
       ByteBuffer chunk = ByteBuffer.allocateDirect(CHUNK + ALIGNMENT).alignedSlice(ALIGNMENT);
       long size = in.size();
       for (long position = 0; position < size; position += CHUNK) {
@@ -85,25 +85,36 @@ public final class Disk {
       }
       out.truncate(size);
       return true;
-    } catch (IOException
-        | UnsupportedOperationException
-        | ReflectiveOperationException notOnThisFileSystem) {
+    } catch (IOException | UnsupportedOperationException notOnThisFileSystem) {
       return false;
+    }
+  }
+
+  /** Java supports these, but the compiler warns of any mention of them. */
+  static OpenOption extendedOption(String name) {
+    try {
+      return (OpenOption)
+          Class.forName("com.sun.nio.file.ExtendedOpenOption").getField(name).get(null);
+    } catch (ReflectiveOperationException e) {
+      throw new UnsupportedOperationException(e);
     }
   }
 
   public static void move(Path from, Path to) {
     Optional<Path> passage = Fence.passageFor(to).or(() -> Fence.passageFor(from));
     try {
-      Files.move(
+      replace(
           passage.isEmpty()
               ? from
               : Files.move(from, passage.get(), StandardCopyOption.ATOMIC_MOVE),
-          to,
-          StandardCopyOption.ATOMIC_MOVE);
+          to);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private static void replace(Path from, Path to) throws IOException {
+    Windows.patiently(() -> Files.move(from, to, StandardCopyOption.ATOMIC_MOVE));
   }
 
   /** Writes a file under another name first, so that a kill leaves the old content or the new. */
@@ -121,7 +132,7 @@ public final class Disk {
       try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(partial))) {
         content.writeTo(out);
       }
-      Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+      replace(partial, file);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } finally {
@@ -133,7 +144,9 @@ public final class Disk {
     write(file, out -> out.write(text.getBytes(UTF_8)));
   }
 
-  /** Writes a file that only its owner can read, where the file system has owners. */
+  /**
+   * Writes a file that only its owner can read. On Windows that is so of all in a private folder.
+   */
   public static void writeSecret(Path file, String text) {
     Path partial = partialOf(file);
     write(
@@ -155,6 +168,9 @@ public final class Disk {
         Files.createDirectories(
             folder,
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+      }
+      if (!Files.exists(folder) && Windows.IS_HERE) {
+        Windows.keepToItself(Files.createDirectories(folder));
       }
       return Files.createDirectories(folder);
     } catch (IOException e) {
@@ -231,10 +247,11 @@ public final class Disk {
     try {
       if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
         Optional<Path> passage = Fence.passageFor(path);
-        PathUtils.delete(
+        Path doomed =
             passage.isEmpty()
                 ? path
-                : Files.move(path, passage.get(), StandardCopyOption.ATOMIC_MOVE));
+                : Files.move(path, passage.get(), StandardCopyOption.ATOMIC_MOVE);
+        Windows.patiently(() -> PathUtils.delete(doomed));
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -1,5 +1,6 @@
 package io.starwright.routes.files;
 
+import io.starwright.config.model.Link;
 import io.starwright.config.reading.InvalidProjectException;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.IOException;
@@ -26,19 +27,21 @@ public final class Failures {
       root = cause;
     }
     if (root instanceof OutOfMemoryError) {
-return "Java has run out of memory. Give it more, such as with STARWRIGHT_OPTS=-Xmx4g.";
-}
-if (root instanceof StackOverflowError) {
-return "Something is nested too deep for Java's stack. Simplify it, or set STARWRIGHT_OPTS=-Xss16m.";
-}
-if (root instanceof AccessDeniedException) {
+      return "Java has run out of memory. Give it more, such as with STARWRIGHT_OPTS=-Xmx4g.";
+    }
+    if (root instanceof StackOverflowError) {
+      return "Something is nested too deep for Java's stack. Simplify it, or set"
+          + " STARWRIGHT_OPTS=-Xss16m.";
+    }
+    if (root instanceof AccessDeniedException) {
       return "no permission for " + root.getMessage();
     }
     if (root instanceof NoSuchFileException) {
       return "there is no " + root.getMessage();
     }
-    return root instanceof IOException && root.getMessage() != null
-        ? root.getMessage()
-        : root.toString();
+    return Link.withBareAddresses(
+        root instanceof IOException && root.getMessage() != null
+            ? root.getMessage()
+            : root.toString());
   }
 }

@@ -128,7 +128,11 @@ public final class KeptFiles {
         String name =
             file.sourceTable().replace('/', '_')
                 + "/"
-                + file.name().replace("../", "__/").replaceFirst("^/", "")
+                + // Windows allows none of these in a name.
+                file.name()
+                    .replaceAll("[<>:\"|?*\\\\]", "_")
+                    .replace("../", "__/")
+                    .replaceFirst("^/", "")
                 + (persistent.get().isReadInPlace() ? "" : ".csv");
         Disk.write(folder.resolve(name), out -> Files.copy(shelf.pathOf(file), out));
         checksums.append(Checksums.of(folder.resolve(name))).append("  ").append(name).append('\n');

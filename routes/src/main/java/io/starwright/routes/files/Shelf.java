@@ -13,7 +13,6 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -126,7 +125,7 @@ public final class Shelf {
 
   private Optional<SourceFile> hash(SourceTable table, String name) throws IOException {
     Path path = FileFinder.resolve(table, name);
-    boolean isLasting = Stillness.isOlderThan(path, Duration.ZERO);
+    boolean isLasting = Stillness.isStampLasting(path);
     String stamp = Stillness.stamp(path);
     String checksum = checksumOf(path, Long.MAX_VALUE);
     if (!stamp.equals(Stillness.stamp(path))) {

@@ -42,7 +42,7 @@ public final class Stillness {
    * modification time can.
    */
   public static String stamp(Path file) throws IOException {
-    boolean unix = file.getFileSystem().supportedFileAttributeViews().contains("unix");
+    boolean unix = hasChangeTime(file);
     return new TreeMap<>(
             Files.readAttributes(
                 file,
@@ -53,10 +53,22 @@ public final class Stillness {
         .toString();
   }
 
-  /** A file's stamp, if the file is old enough for any later change to show in it. */
+  private static boolean hasChangeTime(Path file) {
+    return file.getFileSystem().supportedFileAttributeViews().contains("unix");
+  }
+
+  /**
+   * Whether any later change will show in a file's stamp. With no change time, a copy that keeps
+   * its size and time would not.
+   */
+  static boolean isStampLasting(Path file) throws IOException {
+    return hasChangeTime(file) && isOlderThan(file, Duration.ZERO);
+  }
+
+  /** A file's stamp, if that {@linkplain #isStampLasting lasts}. */
   public static Optional<String> lastingStamp(Path file) throws IOException {
     String stamp = stamp(file);
-    return isOlderThan(file, Duration.ZERO) ? Optional.of(stamp) : Optional.empty();
+    return isStampLasting(file) ? Optional.of(stamp) : Optional.empty();
   }
 
   static boolean isOlderThan(Path file, Duration age) throws IOException {
@@ -88,11 +100,17 @@ public final class Stillness {
     return true;
   }
 
-  /** Only Linux tells, and only of processes on this machine that the user may look at. */
+  /**
+   * Only Windows and Linux tell, the latter only of processes on this machine that the user may
+   * look at.
+   */
   boolean isOpenForWriting(Path file) throws IOException {
     Instant quietSince = Files.getLastModifiedTime(file).toInstant();
     if (quietSince.plus(LONGEST_STALL).isBefore(Instant.now())) {
       return false;
+    }
+    if (Windows.IS_HERE) {
+      return Windows.hasWriter(file);
     }
     Path real = file.toRealPath();
     if (surveyed == null || surveyed.isBefore(quietSince) || openForWriting.contains(real)) {

@@ -1,11 +1,11 @@
 package io.starwright.routes.format;
 
 import io.starwright.config.model.FileFormat;
+import io.starwright.routes.files.Limits;
+import io.starwright.warehouse.input.Accents;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.BufferedReader;
 import java.io.IOException;
-import io.starwright.routes.files.Limits;
-import io.starwright.warehouse.input.Accents;
 import java.io.InputStreamReader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
@@ -25,15 +25,16 @@ record FixedWidthFile(String name, FileFormat.FixedWidth format) {
   void copy(Path path, RowWriter rows) throws IOException {
     rows.header(format.fields().stream().map(FileFormat.FixedWidth.Span::name).toList());
     try (RowMeter meter = new RowMeter(name, BOMInputStream.builder().setPath(path).get());
-BufferedReader text = new BufferedReader(new InputStreamReader(meter, format.encoding().newDecoder()))) {
+        BufferedReader text =
+            new BufferedReader(new InputStreamReader(meter, format.encoding().newDecoder()))) {
       Lengths lengths = new Lengths();
       long number = 1;
       for (String line = text.readLine(); line != null; line = text.readLine(), number++) {
         meter.restart();
-if (line.length() > Limits.ROW_CHARACTERS) {
-throw Limits.exceeded(name + ": line " + number, Limits.ROW_CHARACTERS, "characters");
-}
-if (number <= format.skip() || line.isBlank()) {
+        if (line.length() > Limits.ROW_CHARACTERS) {
+          throw Limits.exceeded(name + ": line " + number, Limits.ROW_CHARACTERS, "characters");
+        }
+        if (number <= format.skip() || line.isBlank()) {
           rows.blankLine();
         } else if (line.indexOf('\t') >= 0 || line.indexOf('\0') >= 0) {
           throw new LoadFailure(
@@ -46,13 +47,16 @@ if (number <= format.skip() || line.isBlank()) {
                       : "tab, which leaves the positions of its values open."));
         } else {
           lengths.add(line, number);
-          rows.row(valuesOf(format.positions() == null ? Accents.joined(line) : line), position -> false);
+          rows.row(
+              valuesOf(format.positions() == null ? Accents.joined(line) : line),
+              position -> false);
         }
       }
       if (number <= format.skip()) {
-throw new LoadFailure(name + " ends within the " + format.skip() + " lines that 'skip' says it starts with.");
-}
-lengths.requireNoDoubt();
+        throw new LoadFailure(
+            name + " ends within the " + format.skip() + " lines that 'skip' says it starts with.");
+      }
+      lengths.requireNoDoubt();
     } catch (CharacterCodingException e) {
       throw new LoadFailure(
           name
@@ -99,15 +103,15 @@ lengths.requireNoDoubt();
     private final IntSummaryStatistics characters = new IntSummaryStatistics();
     private final IntSummaryStatistics bytes = new IntSummaryStatistics();
     private final IntSummaryStatistics letters = new IntSummaryStatistics();
-private long firstWithAccent;
+    private long firstWithAccent;
 
     void add(String line, long number) {
       if (format.positions() == null) {
         int length = line.codePointCount(0, line.length());
         int size = bytesOf(line);
         String joined = Accents.joined(line);
-letters.accept(joined.codePointCount(0, joined.length()));
-characters.accept(length);
+        letters.accept(joined.codePointCount(0, joined.length()));
+        characters.accept(length);
         bytes.accept(size);
         firstWithAccent = firstWithAccent == 0 && size != length ? number : firstWithAccent;
       }
@@ -115,9 +119,12 @@ characters.accept(length);
 
     void requireNoDoubt() {
       if (characters.getMin() == characters.getMax() && letters.getMin() != letters.getMax()) {
-throw new LoadFailure(name + " has accents that are characters of their own, and its lines are equally long only if those count. If they do, set positions: characters.");
-}
-if (bytes.getMin() == bytes.getMax() && letters.getMin() != letters.getMax()) {
+        throw new LoadFailure(
+            name
+                + " has accents that are characters of their own, and its lines are equally long"
+                + " only if those count. If they do, set positions: characters.");
+      }
+      if (bytes.getMin() == bytes.getMax() && letters.getMin() != letters.getMax()) {
         throw new LoadFailure(
             name
                 + " has lines of equally many bytes, but line "

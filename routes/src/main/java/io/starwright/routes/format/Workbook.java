@@ -1,21 +1,16 @@
 package io.starwright.routes.format;
 
 import static java.util.Objects.requireNonNull;
-
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.starwright.config.model.FileFormat;
+import io.starwright.routes.files.Expansion;
 import io.starwright.routes.files.Failures;
+import io.starwright.routes.files.Limits;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.IOException;
-import io.starwright.routes.files.Expansion;
-import io.starwright.routes.files.Limits;
 import java.io.InputStream;
-import java.util.Collections;
-import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
-import org.apache.commons.compress.archivers.zip.ZipFile;
-import org.apache.commons.io.IOUtils;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.nio.file.Path;
@@ -23,6 +18,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +27,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.commons.compress.archivers.zip.ZipFile;
+import org.apache.commons.io.IOUtils;
 import org.dhatim.fastexcel.reader.Cell;
 import org.dhatim.fastexcel.reader.CellType;
 import org.dhatim.fastexcel.reader.ExcelReaderException;
@@ -50,7 +49,7 @@ public final class Workbook {
   private static final Pattern LITERALS =
       Pattern.compile("\"[^\"]*\"|\\[[^]]*]|[\\\\_*].|(?i:general)");
   private static final int ROWS_SEARCHED = 200;
-private static final int MOST_ROWS = 1 << 20;
+  private static final int MOST_ROWS = 1 << 20;
 
   private final String name;
   private final FileFormat.Excel format;
@@ -77,20 +76,20 @@ private static final int MOST_ROWS = 1 << 20;
   }
 
   /** A workbook is a zip archive, of which its reader keeps a part in memory. */
-private static ReadableWorkbook open(String name, Path path) throws IOException {
-Expansion expansion = new Expansion(name, path);
-try (ZipFile parts = ZipFile.builder().setPath(path).get()) {
-for (ZipArchiveEntry part : Collections.list(parts.getEntries())) {
-try (InputStream content = expansion.of(parts.getInputStream(part))) {
-IOUtils.consume(content);
-}
-}
-}
-return new ReadableWorkbook(path.toFile(), new ReadingOptions(true, false));
-}
+  private static ReadableWorkbook open(String name, Path path) throws IOException {
+    Expansion expansion = new Expansion(name, path);
+    try (ZipFile parts = ZipFile.builder().setPath(path).get()) {
+      for (ZipArchiveEntry part : Collections.list(parts.getEntries())) {
+        try (InputStream content = expansion.of(parts.getInputStream(part))) {
+          IOUtils.consume(content);
+        }
+      }
+    }
+    return new ReadableWorkbook(path.toFile(), new ReadingOptions(true, false));
+  }
 
-void copy(Path path, Path to) {
-try (ReadableWorkbook workbook = open(name, path)) {
+  void copy(Path path, Path to) {
+    try (ReadableWorkbook workbook = open(name, path)) {
       Sheet sheet = choose(workbook);
       Outline outline = outline(sheet);
       // The first rows mostly show how wide the sheet is, so that it is read once.
@@ -114,9 +113,13 @@ try (ReadableWorkbook workbook = open(name, path)) {
         Stream<Row> stream = sheet.openStream()) {
       stream.forEachOrdered(row -> {
         if (row.getRowNum() > MOST_ROWS || row.getCellCount() > Limits.COLUMNS) {
-throw new LoadFailure(name + " is damaged: row " + row.getRowNum() + " has a cell beyond the edge of a sheet.");
-}
-while (written.incrementAndGet() < row.getRowNum()) {
+          throw new LoadFailure(
+              name
+                  + " is damaged: row "
+                  + row.getRowNum()
+                  + " has a cell beyond the edge of a sheet.");
+        }
+        while (written.incrementAndGet() < row.getRowNum()) {
           rows.blankLine();
         }
         outline.widen(row);
@@ -165,9 +168,9 @@ while (written.incrementAndGet() < row.getRowNum()) {
       }
     }
     if (format.sheet() == null && chosen.size() > 1) {
-chosen = withoutNotes(chosen);
-}
-if (chosen.size() != 1) {
+      chosen = withoutNotes(chosen);
+    }
+    if (chosen.size() != 1) {
       throw new LoadFailure(
           name
               + (format.sheet() != null
@@ -182,19 +185,24 @@ if (chosen.size() != 1) {
   }
 
   /**
- * Leaves out the sheets that cannot hold the table's rows, such as a cover or notes: they name none of its columns, and are too
- * narrow to go on with it under no header.
- */
-private List<Sheet> withoutNotes(List<Sheet> sheets) throws IOException {
-Map<Sheet, Outline> outlines = new HashMap<>();
-for (Sheet sheet : sheets) {
-outlines.put(sheet, outline(sheet));
-}
-long columns = outlines.values().stream().mapToLong(outline -> outline.matches).max().orElseThrow();
-return sheets.stream().filter(sheet -> requireNonNull(outlines.get(sheet)).matches > 0 || requireNonNull(outlines.get(sheet)).width >= columns).toList();
-}
+   * Leaves out the sheets that cannot hold the table's rows, such as a cover or notes: they name
+   * none of its columns, and are too narrow to go on with it under no header.
+   */
+  private List<Sheet> withoutNotes(List<Sheet> sheets) throws IOException {
+    Map<Sheet, Outline> outlines = new HashMap<>();
+    for (Sheet sheet : sheets) {
+      outlines.put(sheet, outline(sheet));
+    }
+    long columns =
+        outlines.values().stream().mapToLong(outline -> outline.matches).max().orElseThrow();
+    return sheets.stream()
+        .filter(sheet ->
+            requireNonNull(outlines.get(sheet)).matches > 0
+                || requireNonNull(outlines.get(sheet)).width >= columns)
+        .toList();
+  }
 
-private static boolean hasContent(Sheet sheet) throws IOException {
+  private static boolean hasContent(Sheet sheet) throws IOException {
     try (Stream<Row> rows = sheet.openStream()) {
       return rows.anyMatch(row ->
           IntStream.range(0, row.getCellCount()).anyMatch(column -> cell(row, column).isPresent()));
@@ -208,7 +216,11 @@ private static boolean hasContent(Sheet sheet) throws IOException {
           .forEachOrdered(row -> {
             outline.widen(row);
             long matches =
-                row.stream().filter(cell -> cell != null && cell.getValue() != null).map(this::textOf).filter(appetite::names).count();
+                row.stream()
+                    .filter(cell -> cell != null && cell.getValue() != null)
+                    .map(this::textOf)
+                    .filter(appetite::names)
+                    .count();
             if (matches > outline.matches) {
               outline.matches = matches;
               outline.headerRow = row.getRowNum();

@@ -1,14 +1,12 @@
 package io.starwright.routes.format;
 
 import io.starwright.config.model.FileFormat;
+import io.starwright.routes.files.Limits;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.BufferedInputStream;
 import java.io.IOException;
-import io.starwright.routes.files.Limits;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -24,7 +22,6 @@ import javax.xml.stream.XMLStreamReader;
  * names.
  */
 record XmlFile(String name, Path path, FileFormat.Xml format) implements Records {
-  
 
   @Override
   public void forEach(Consumer<List<Value>> row) throws IOException {
@@ -33,17 +30,18 @@ record XmlFile(String name, Path path, FileFormat.Xml format) implements Records
     factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
     factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
     factory.setProperty(XMLConstants.ACCESS_EXTERNAL_DTD, "");
-    // Java's own bound on depth is lower, and the one on entities counts each &amp; of a whole file.
-factory.setProperty("jdk.xml.maxElementDepth", Limits.NESTING);
-factory.setProperty("jdk.xml.totalEntitySizeLimit", 0);
-factory.setProperty("jdk.xml.maxGeneralEntitySizeLimit", 0);
-factory.setProperty("jdk.xml.elementAttributeLimit", Limits.COLUMNS);
-try (RowMeter in = new RowMeter(name, new BufferedInputStream(Files.newInputStream(path)))) {
-readRows(factory.createXMLStreamReader(in), in, row);
+    // Java's own bound on depth is lower, and the one on entities counts each &amp; of a whole
+    // file.
+    factory.setProperty("jdk.xml.maxElementDepth", Limits.NESTING);
+    factory.setProperty("jdk.xml.totalEntitySizeLimit", 0);
+    factory.setProperty("jdk.xml.maxGeneralEntitySizeLimit", 0);
+    factory.setProperty("jdk.xml.elementAttributeLimit", Limits.COLUMNS);
+    try (RowMeter in = new RowMeter(name, new BufferedInputStream(Files.newInputStream(path)))) {
+      readRows(factory.createXMLStreamReader(in), in, row);
     } catch (XMLStreamException e) {
-if (String.valueOf(e.getMessage()).contains("maxElementDepth")) {
-throw Limits.exceeded(name, Limits.NESTING, "levels of elements");
-}
+      if (String.valueOf(e.getMessage()).contains("maxElementDepth")) {
+        throw Limits.exceeded(name, Limits.NESTING, "levels of elements");
+      }
       throw new LoadFailure(
           name
               + (e.getLocation() == null ? "" : " line " + e.getLocation().getLineNumber())
@@ -53,19 +51,20 @@ throw Limits.exceeded(name, Limits.NESTING, "levels of elements");
     }
   }
 
-  private void readRows(XMLStreamReader xml, RowMeter meter, Consumer<List<Value>> row) throws XMLStreamException {
+  private void readRows(XMLStreamReader xml, RowMeter meter, Consumer<List<Value>> row)
+      throws XMLStreamException {
     Set<String> others = new TreeSet<>();
     boolean inRoot = false;
     boolean found = false;
     while (xml.hasNext()) {
-meter.restart();
+      meter.restart();
       if (xml.next() != XMLStreamConstants.START_ELEMENT) {
         continue;
       }
       if (format.rows() == null ? inRoot : xml.getLocalName().equals(format.rows())) {
         RowValues values = new RowValues(name);
-readElement(xml, "", values);
-row.accept(values.all());
+        readElement(xml, "", values);
+        row.accept(values.all());
         found = true;
       } else if (inRoot
           && others.size() < 20
@@ -84,8 +83,9 @@ row.accept(values.all());
     }
   }
 
-  private void readElement(XMLStreamReader xml, String path, RowValues values) throws XMLStreamException {
-String column = path.isEmpty() ? xml.getLocalName() : path;
+  private void readElement(XMLStreamReader xml, String path, RowValues values)
+      throws XMLStreamException {
+    String column = path.isEmpty() ? xml.getLocalName() : path;
     String prefix = path.isEmpty() ? "" : path + ".";
     for (int i = 0; i < xml.getAttributeCount(); i++) {
       values.add(prefix + xml.getAttributeLocalName(i), xml.getAttributeValue(i), false);

@@ -1,9 +1,8 @@
 package io.starwright.routes.mail;
 
-import io.starwright.warehouse.sql.LoadFailure;
-
 import io.starwright.config.model.MailSettings;
 import io.starwright.routes.files.Failures;
+import io.starwright.warehouse.sql.LoadFailure;
 import jakarta.mail.MessagingException;
 import jakarta.mail.Session;
 import jakarta.mail.Transport;
@@ -28,22 +27,40 @@ import org.apache.camel.component.mail.MailEndpoint;
 public final class MailServer {
   private static final int PATIENCE_MILLIS = 10_000;
 
-private MailServer() {}
+  private MailServer() {}
 
   /** Connects and signs in, and sends nothing. */
-public static void greet(MailSettings settings) throws IOException, GeneralSecurityException {
-MailSettings.Login login = settings.login();
-try (Transport server = Session.getInstance(options(settings)).getTransport("smtp")) {
-server.connect(settings.host(), settings.port(), login == null ? null : login.user(), login == null ? null : login.password());
-} catch (MessagingException e) {
-throw new LoadFailure(settings.host() + ":" + settings.port() + " cannot be used: " + (e.getCause() == null ? String.valueOf(e.getMessage()).strip() : Failures.describe(e)), e);
-}
-}
+  public static void greet(MailSettings settings) throws IOException, GeneralSecurityException {
+    MailSettings.Login login = settings.login();
+    Properties options = options(settings);
+    options.put("mail.smtp.timeout", String.valueOf(PATIENCE_MILLIS));
+    try (Transport server = Session.getInstance(options).getTransport("smtp")) {
+      server.connect(
+          settings.host(),
+          settings.port(),
+          login == null ? null : login.user(),
+          login == null ? null : login.password());
+    } catch (MessagingException e) {
+      throw new LoadFailure(
+          settings.host()
+              + ":"
+              + settings.port()
+              + " cannot be used: "
+              + (e.getCause() == null
+                  ? String.valueOf(e.getMessage()).strip()
+                  : Failures.describe(e)),
+          e);
+    }
+  }
 
-private static Properties options(MailSettings settings) throws IOException, GeneralSecurityException {
-Properties options = new Properties();
-options.put("mail.smtp.connectiontimeout", String.valueOf(PATIENCE_MILLIS));
-options.put("mail.smtp.timeout", String.valueOf(PATIENCE_MILLIS));
+  private static Properties options(MailSettings settings)
+      throws IOException, GeneralSecurityException {
+    Properties options = new Properties();
+    options.put("mail.smtp.connectiontimeout", String.valueOf(PATIENCE_MILLIS));
+    // A server may scan a message before it confirms, and one that is not confirmed is sent again.
+    options.put("mail.smtp.timeout", "120000");
+    // One address that has gone must not keep the others from hearing.
+    options.put("mail.smtp.sendpartial", "true");
     options.put("mail.smtp.writetimeout", "60000");
     options.put("mail.smtp.ssl.checkserveridentity", "true");
     options.put(
@@ -59,16 +76,20 @@ options.put("mail.smtp.timeout", String.valueOf(PATIENCE_MILLIS));
       options.put("mail.smtp.socketFactory.fallback", "false");
     }
     return options;
-}
+  }
 
-/** Its endpoint. That is built from objects, as a password may hold anything that has a meaning in a URI. */
-public static Endpoint endpoint(CamelContext context, MailSettings settings) throws IOException, GeneralSecurityException {
-MailConfiguration configuration = new MailConfiguration(context);
+  /**
+   * Its endpoint. That is built from objects, as a password may hold anything that has a meaning in
+   * a URI.
+   */
+  public static Endpoint endpoint(CamelContext context, MailSettings settings)
+      throws IOException, GeneralSecurityException {
+    MailConfiguration configuration = new MailConfiguration(context);
     configuration.configureProtocol("smtp");
     configuration.setHost(settings.host());
     configuration.setPort(settings.port());
     configuration.setConnectionTimeout(PATIENCE_MILLIS);
-configuration.setAdditionalJavaMailProperties(options(settings));
+    configuration.setAdditionalJavaMailProperties(options(settings));
     MailSettings.Login login = settings.login();
     if (login != null) {
       configuration.setUsername(login.user());

@@ -6,6 +6,7 @@ import io.starwright.config.model.Project;
 import io.starwright.routes.files.Disk;
 import io.starwright.warehouse.sql.LoadFailure;
 import jakarta.activation.DataHandler;
+import jakarta.mail.Address;
 import jakarta.mail.BodyPart;
 import jakarta.mail.MessagingException;
 import jakarta.mail.Multipart;
@@ -74,6 +75,27 @@ public final class Mailbox {
     } catch (IOException | MessagingException e) {
       throw new LoadFailure(file + " cannot be read as a message: " + e.getMessage(), e);
     }
+  }
+
+  /**
+   * After some of its readers have got a message: keeps it for those who may yet, if there are any.
+   */
+  public static void keepOnlyFor(Path file, List<Address> readers) {
+    if (readers.isEmpty()) {
+      Disk.delete(file);
+      return;
+    }
+    MimeMessage message = read(file);
+    Disk.write(
+        file,
+        out -> {
+          try {
+            message.setRecipients(MimeMessage.RecipientType.TO, readers.toArray(Address[]::new));
+            message.writeTo(out);
+          } catch (MessagingException e) {
+            throw new IOException(e);
+          }
+        });
   }
 
   /** Blots some texts out of every message on disk. */

@@ -93,7 +93,11 @@ final class ChangeLog implements LogReader.Listener {
             LoggedTable.find(
                 slot.connection(), ((Place.Database) table.place()).relation(), retries);
         followed.put(
-            table, new Followed(logged, Checksums.of(List.of(table.place(), logged).toString())));
+            table,
+            new Followed(
+                logged,
+                Checksums.of(
+                    List.of(table.place(), retries.link().identity(), logged).toString())));
       }
     }
     if (slot.start().isEmpty()) {

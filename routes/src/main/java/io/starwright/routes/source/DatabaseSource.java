@@ -1,5 +1,7 @@
 package io.starwright.routes.source;
 
+import static java.util.stream.Collectors.joining;
+
 import io.starwright.config.model.Place;
 import io.starwright.config.model.SourceTable;
 import io.starwright.routes.format.Appetite;
@@ -16,12 +18,14 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,9 +71,20 @@ record DatabaseSource(Landing.Context context, Retries retries, Supplier<Path> s
       throws SQLException {
     Place.Database place = (Place.Database) table.place();
     Appetite appetite = context.appetites().apply(table);
+    Map<String, SourceDialect.Detour> detours = new HashMap<>();
     List<String> columns =
         snapshot.query(
-            "select * from " + place.relation() + " where 1 = 0", DatabaseSource::namesOf);
+            "select * from " + place.relation() + " where 1 = 0",
+            none -> {
+              List<String> names = namesOf(none);
+              for (int i = 0; i < names.size(); i++) {
+                String name = names.get(i);
+                dialect()
+                    .detourFor(snapshot.quote(name), none.getMetaData().getColumnTypeName(i + 1))
+                    .ifPresent(detour -> detours.put(name, detour));
+              }
+              return names;
+            });
     Window window =
         place.capture() instanceof Place.Watermark watermark
             ? window(snapshot, table, place, watermark, columns)
@@ -78,20 +93,26 @@ record DatabaseSource(Landing.Context context, Retries retries, Supplier<Path> s
                 : Window.all(null);
     // What the model does not read is not fetched. If it names nothing that is there, its message
     // will want the whole header.
-    List<String> wanted = new ArrayList<>();
-    for (String column : columns.stream().filter(appetite::names).toList()) {
-      wanted.add(snapshot.quote(column));
-    }
+    List<String> named = columns.stream().filter(appetite::names).toList();
+    boolean takesAll = appetite.readsAll() || named.size() < appetite.words().size();
+    UnaryOperator<String> quoting = snapshot.quoting();
     String select =
-        appetite.readsAll() || wanted.size() < appetite.words().size()
+        takesAll && detours.isEmpty()
             ? "*"
-            : String.join(", ", wanted);
+            : (takesAll ? columns : named)
+                .stream()
+                    .map(column ->
+                        Optional.ofNullable(detours.get(column))
+                                .map(detour -> detour.selected() + " as ")
+                                .orElse("")
+                            + quoting.apply(column))
+                    .collect(joining(", "));
     long count;
     try (RowWriter rows = new RowWriter(file, appetite)) {
       count =
           snapshot.query(
               "select " + select + " from " + place.relation() + window.where(),
-              result -> copy(result, window.deleted(), rows));
+              result -> copy(result, detours, window.deleted(), rows));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -113,13 +134,22 @@ record DatabaseSource(Landing.Context context, Retries retries, Supplier<Path> s
     return names;
   }
 
-  private long copy(ResultSet result, List<Map<String, String>> deleted, RowWriter rows)
+  private long copy(
+      ResultSet result,
+      Map<String, SourceDialect.Detour> detours,
+      List<Map<String, String>> deleted,
+      RowWriter rows)
       throws SQLException {
     ResultSetMetaData columns = result.getMetaData();
     SourceDialect.Cell[] cells = new SourceDialect.Cell[columns.getColumnCount()];
     boolean[] numbers = new boolean[cells.length];
     for (int i = 0; i < cells.length; i++) {
-      cells[i] = dialect().cell(columns, i + 1);
+      int index = i + 1;
+      SourceDialect.Detour detour = detours.get(columns.getColumnLabel(index));
+      cells[i] =
+          detour == null
+              ? dialect().cell(columns, index)
+              : row -> Optional.ofNullable(row.getString(index)).map(detour.text()).orElse(null);
       numbers[i] =
           Set.of(Types.DECIMAL, Types.NUMERIC, Types.DOUBLE, Types.FLOAT, Types.REAL)
               .contains(columns.getColumnType(i + 1));

@@ -149,7 +149,7 @@ record LogReader(Retries retries, String slot, Collection<LoggedTable> tables) {
     Properties settings = new Properties();
     Map<String, String> renamed =
         Map.of("PGHOST", "hostname", "PGPORT", "port", "PGDBNAME", "dbname");
-    requireNonNull(Driver.parseURL(link.url(), link.account()))
+    requireNonNull(Driver.parseURL(link.url(), link.driverSettings()))
         .forEach((name, value) ->
             settings.put(
                 "database." + renamed.getOrDefault(String.valueOf(name), String.valueOf(name)),

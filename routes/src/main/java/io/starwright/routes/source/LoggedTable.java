@@ -20,6 +20,7 @@ record LoggedTable(String schema, String name, Map<String, String> key, String i
   /** Looks a table up, and refuses it unless the log will have the key of every change. */
   static LoggedTable find(Connection connection, String relation, Retries retries)
       throws SQLException {
+    requireNoHeirs(connection, relation, retries);
     String query =
         """
         select n.nspname, c.relname, c.relreplident in ('d', 'f'),
@@ -67,6 +68,28 @@ record LoggedTable(String schema, String name, Map<String, String> key, String i
           table.key.put(rows.getString(6), rows.getString(7));
         } while (rows.next());
         return table;
+      }
+    }
+  }
+
+  /**
+   * A table shows the rows of those that inherit from it, but the log has their changes under their
+   * own names.
+   */
+  private static void requireNoHeirs(Connection connection, String relation, Retries retries)
+      throws SQLException {
+    try (PreparedStatement statement =
+        connection.prepareStatement(
+            "select 1 from pg_inherits i join pg_class c on c.oid = i.inhparent where c.relkind ="
+                + " 'r' and c.oid = ?::regclass")) {
+      statement.setString(1, relation);
+      try (ResultSet heirs = statement.executeQuery()) {
+        if (heirs.next()) {
+          throw retries.refusal(
+              "other tables inherit from "
+                  + relation
+                  + ", and its log lacks their changes. Give it a watermark in place of 'log'");
+        }
       }
     }
   }

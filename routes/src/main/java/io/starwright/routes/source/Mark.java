@@ -71,7 +71,7 @@ sealed interface Mark {
     @Override
     public String window(
         String column, Place.Watermark settings, SourceDialect dialect, ZoneId zone) {
-      return column
+      return dialect.asNumber(column)
           + " >= "
           + rank.subtract(
                   BigDecimal.valueOf(

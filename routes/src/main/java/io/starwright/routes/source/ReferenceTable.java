@@ -162,7 +162,13 @@ record ReferenceTable(
     List<String> columns = found.stream().map(Found::quotedName).toList();
     int parts = question.keyTypes().size();
     String parameters =
-        IntStream.range(0, parts).mapToObj(i -> ", ? as asked_" + i).collect(joining());
+        IntStream.range(0, parts)
+            .mapToObj( // Beside a text, such a column would mind letter case.
+                i ->
+                    (found.get(i).typeName().equals("citext") ? ", cast(? as citext)" : ", ?")
+                        + " as asked_"
+                        + i)
+            .collect(joining());
     String query =
         "select asked_n, "
             + String.join(", ", columns.subList(parts, columns.size()))

@@ -59,11 +59,6 @@ record Retries(String source, Link link, Progress progress, Runnable requireNotC
   }
 
   private String describe(String finding) {
-    return "The source "
-        + source
-        + " ("
-        + link
-        + ") cannot be read: "
-        + link.scrub(finding).strip().replaceFirst("\\.?$", ".");
+    return "The source " + source + " (" + link + ") cannot be read: " + link.explain(finding);
   }
 }

@@ -53,6 +53,9 @@ final class SftpFolder implements AutoCloseable {
 
   private static final int DEEPEST = 32;
 
+  /** A server that takes its zone's time for UTC is out by up to 14 hours. */
+  private static final Duration CLOCK_DOUBT = Duration.ofHours(15);
+
   private interface Call<T> {
     T on(ChannelSftp channel) throws SftpException, IOException;
   }
@@ -76,9 +79,10 @@ final class SftpFolder implements AutoCloseable {
         file ->
             !table.delivery().settle().isZero()
                 && ageOf(file).compareTo(table.delivery().settle()) < 0;
-    // The server's clock may be wrong, so a file that seems new is watched for a while.
+    // The server's clock may be wrong, so a file that may be new is watched for a while.
     Map<String, SftpATTRS> later = files;
-    if (files.values().stream().anyMatch(isNew)
+    if (files.values().stream().anyMatch(file -> ageOf(file).compareTo(CLOCK_DOUBT) < 0)
+        && !table.delivery().settle().isZero()
         && table.delivery().settle().compareTo(LONGEST_SETTLE) <= 0) {
       LockSupport.parkNanos(table.delivery().settle().toNanos());
       later = retries.run(() -> call(sftp -> list(sftp, pattern)));
@@ -125,12 +129,14 @@ final class SftpFolder implements AutoCloseable {
   private Map<String, SftpATTRS> list(ChannelSftp sftp, FilePattern pattern) throws SftpException {
     Map<String, SftpATTRS> files = new TreeMap<>();
     try {
-      list(sftp, pattern, "", Math.min(pattern.depth(), DEEPEST), files);
+      sftp.stat(pathOf(pattern.prefix()));
     } catch (SftpException e) {
-      if (e.id != ChannelSftp.SSH_FX_NO_SUCH_FILE || !files.isEmpty()) {
-        throw e;
+      if (e.id == ChannelSftp.SSH_FX_NO_SUCH_FILE) {
+        return files;
       }
+      throw e;
     }
+    list(sftp, pattern, "", Math.min(pattern.depth(), DEEPEST), files);
     return files;
   }
 

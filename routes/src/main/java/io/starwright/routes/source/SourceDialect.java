@@ -7,6 +7,7 @@ import io.starwright.routes.format.RowWriter;
 import io.starwright.warehouse.postgres.DriverLog;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -32,6 +33,7 @@ import java.util.GregorianCalendar;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -64,6 +66,8 @@ enum SourceDialect {
       // With this on, a scan starts wherever another has got to, and an unchanged table looks
       // changed.
       session.execute("set synchronize_seqscans = off");
+      // A database may be set to round doubles to 15 digits.
+      session.execute("set extra_float_digits = 3");
     }
 
     // It sees other roles' transactions only with the right pg_read_all_stats.
@@ -112,10 +116,38 @@ enum SourceDialect {
       session.execute("set time_zone = '+00:00'");
     }
 
+    // The server's text of a FLOAT has only six digits, and the driver takes the day 0 for the last
+    // of the month before.
+    @Override
+    Optional<Detour> detourFor(String column, String typeName) {
+      return switch (typeName.toUpperCase(Locale.ROOT).replace(" UNSIGNED", "")) {
+        case "FLOAT" ->
+            Optional.of(
+                new Detour(
+                    column + " + 0e0",
+                    text ->
+                        plain(String.valueOf((float) Double.parseDouble(text)))
+                            .replaceFirst("\\.0$", "")));
+        case "DATETIME" ->
+            Optional.of(
+                new Detour(
+                    "cast(" + column + " as char)",
+                    text -> text.startsWith("0000-00-00") ? "" : withoutTrailingZeros(text)));
+        default -> Optional.empty();
+      };
+    }
+
     // A TIMESTAMP is an instant, which the session shows in UTC. A DATETIME has no zone. The
     // driver's own text of either passes through the machine's zone, which may lack the hour.
     @Override
     Cell cell(ResultSetMetaData columns, int index) throws SQLException {
+      if (columns.getColumnTypeName(index).equalsIgnoreCase("BIT")
+          && columns.getPrecision(index) > 1) {
+        return row ->
+            Optional.ofNullable(row.getBytes(index))
+                .map(bits -> new BigInteger(1, bits).toString())
+                .orElse(null);
+      }
       if (columns.getColumnType(index) != Types.TIMESTAMP) {
         return super.cell(columns, index);
       }
@@ -159,6 +191,12 @@ enum SourceDialect {
       };
     }
 
+    // In a column of text, 10000 comes before 9999.
+    @Override
+    String asNumber(String column) {
+      return "cast(" + column + " as numeric)";
+    }
+
     // A time is text, in any of several spellings. One that SQLite cannot read is always brought.
     @Override
     String notBefore(String column, LocalDateTime time) {
@@ -179,7 +217,7 @@ enum SourceDialect {
         case Types.TIMESTAMP ->
             row ->
                 Optional.ofNullable(row.getString(index))
-                    .map(time -> time.replaceFirst("(\\.\\d*[1-9])0+$|\\.0+$", "$1"))
+                    .map(SourceDialect::withoutTrailingZeros)
                     .orElse(null);
         case Types.TIMESTAMP_WITH_TIMEZONE ->
             row ->
@@ -236,6 +274,12 @@ enum SourceDialect {
   interface Cell {
     @Nullable String of(ResultSet row) throws SQLException;
   }
+
+  /**
+   * The way to a column whose values would change if they were simply selected: an expression, and
+   * what to do with its text.
+   */
+  record Detour(String selected, UnaryOperator<String> text) {}
 
   /** A loader keeps its jars open, so a server makes only one for each set of them. */
   private static final Map<List<Path>, ClassLoader> LOADERS = new ConcurrentHashMap<>();
@@ -362,6 +406,19 @@ enum SourceDialect {
     };
   }
 
+  Optional<Detour> detourFor(String column, String typeName) {
+    return Optional.empty();
+  }
+
+  private static String withoutTrailingZeros(String time) {
+    return time.indexOf('.') < 0 ? time : time.replaceFirst("(\\.\\d*[1-9])0+$|\\.0+$", "$1");
+  }
+
+  /** A column of ids, as it is compared with one. */
+  String asNumber(String column) {
+    return column;
+  }
+
   /** A number's text without an exponent. What is no number, such as NaN, stays as it is. */
   static String plain(String number) {
     return (number.indexOf('e') >= 0 || number.indexOf('E') >= 0)
@@ -391,7 +448,7 @@ enum SourceDialect {
   Connection connect(Link link, Path projectFolder) throws SQLException {
     Properties settings = new Properties();
     settings.putAll(options(link));
-    settings.putAll(link.account());
+    settings.putAll(link.driverSettings());
     List<Path> jars =
         Disk.list(projectFolder.resolve("drivers")).stream()
             .filter(file -> file.toString().endsWith(".jar"))

@@ -1,14 +1,15 @@
 package io.starwright.routes.source;
 
 import io.starwright.config.model.FileFormat;
+import io.starwright.config.model.Place;
 import io.starwright.config.model.SourceTable;
+import io.starwright.routes.files.Expansion;
 import io.starwright.routes.files.FilePattern;
 import io.starwright.routes.format.Appetite;
 import io.starwright.routes.format.Conversion;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.EOFException;
 import java.io.IOException;
-import io.starwright.routes.files.Expansion;
 import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -23,6 +24,7 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 
 /**
  * Turns a fetched file into delimited text: one file of it, or one for each entry of a zip archive.
@@ -37,9 +39,9 @@ record Unpacking(SourceTable table, Appetite appetite, Supplier<Path> scratchFil
     try {
       if (name.matches("(?is).*\\.zip")) {
         unzip(name, file, results);
-      } else if (name.matches("(?is).*\\.gz")) {
+      } else if (name.matches("(?is).*\\.gz") && !wasUnpackedOnTheWay(file)) {
         try (InputStream packed = Files.newInputStream(file);
-InputStream in = new Expansion(name, file).of(new GZIPInputStream(packed, 1 << 16))) {
+            InputStream in = new Expansion(name, file).of(new GZIPInputStream(packed, 1 << 16))) {
           results.put(name, convert(name, in));
         }
       } else {
@@ -55,11 +57,24 @@ InputStream in = new Expansion(name, file).of(new GZIPInputStream(packed, 1 << 1
     return results;
   }
 
+  /**
+   * A web server may declare such a file's packing as that of its answer, which the client then
+   * undoes.
+   */
+  private boolean wasUnpackedOnTheWay(Path file) throws IOException {
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] start = in.readNBytes(2);
+      return table.place() instanceof Place.Web
+          && start.length == 2
+          && !GzipCompressorInputStream.matches(start, start.length);
+    }
+  }
+
   private void unzip(String name, Path file, Map<String, Path> results) throws IOException {
     FilePattern wanted =
         new FilePattern("", table.entry().contains("/") ? table.entry() : "**/" + table.entry());
     Expansion expansion = new Expansion(name, file);
-try (ZipFile zip = new ZipFile(file.toFile(), ZIP_NAMES)) {
+    try (ZipFile zip = new ZipFile(file.toFile(), ZIP_NAMES)) {
       for (ZipEntry entry : Collections.list(zip.entries())) {
         if (entry.isDirectory()
             || !wanted.matches(

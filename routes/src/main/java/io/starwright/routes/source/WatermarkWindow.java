@@ -52,7 +52,8 @@ final class WatermarkWindow {
     Place.Database place = (Place.Database) table.place();
     this.reading =
         Checksums.of(
-            List.of(place.link(), place.relation(), quotedColumn, table.timezone()).toString());
+            List.of(place.link().identity(), place.relation(), quotedColumn, table.timezone())
+                .toString());
     List<Optional<Position>> readers = context.positions().apply(table);
     List<Position> known =
         readers.stream()

@@ -130,7 +130,8 @@ class RegularityScanTest {
         "1,2,3\r",
         "1,5\" disk,3",
         "1,\"2\"x,3",
-        "1,2\0,3", "1,Gyo\u030Br,3",
+        "1,2\0,3",
+        "1,Gyo\u030Br,3",
         "id,a,b"
       })
   void noticesOneIrregularRowAnywhere(String row) throws IOException {

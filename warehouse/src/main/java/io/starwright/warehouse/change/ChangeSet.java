@@ -1,8 +1,5 @@
 package io.starwright.warehouse.change;
 
-import java.util.function.Function;
-import java.util.Optional;
-
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.quote;
@@ -19,7 +16,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** All that one load does to the warehouse. */
 public final class ChangeSet {

@@ -54,8 +54,11 @@ record FactTable(Fact fact, Feed feed) {
                 ? List.of()
                 : List.of(SqlColumn.of(StoredRows.FLAGS_ID, ColumnType.INTEGER)),
             isDated() ? SqlColumn.parse("_changed_at timestamp") : List.of(),
-            // Those that are the same in all rows of a first load come last, where a server need not store them.
-SqlColumn.parse("_line bigint, _as_of timestamp, _read integer, _file integer, _last_file integer")),
+            // Those that are the same in all rows of a first load come last, where a server need
+            // not store them.
+            SqlColumn.parse(
+                "_line bigint, _as_of timestamp, _read integer, _file integer, _last_file"
+                    + " integer")),
         Batch.ROW);
   }
 

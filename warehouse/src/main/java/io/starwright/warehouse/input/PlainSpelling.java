@@ -38,7 +38,10 @@ public record PlainSpelling(ZoneId sourceZone, ZoneId projectZone) {
           case INTEGER ->
               "case when cast({cast} as varchar) = {text} then {cast} when"
                   + " regexp_full_match({text}, '[+-]?\\d+(\\.0)?') then {cast} end";
-          case DECIMAL -> "case when not contains({text}, '_') then {cast} end";
+          // With an exponent, the cast to a narrow decimal can lose digits.
+          case DECIMAL ->
+              "case when not (contains({text}, '_') or contains({text}, 'e') or contains({text},"
+                  + " 'E')) then {cast} end";
           case DOUBLE -> "case when isfinite({cast}) and not contains({text}, '_') then {cast} end";
           case DATE, TIMESTAMP ->
               """

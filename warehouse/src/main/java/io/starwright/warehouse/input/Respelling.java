@@ -115,8 +115,9 @@ final class Respelling {
     Rows spellings =
         database.work(
             "spellings",
-            sql("select distinct {column} as spelling from {rows} d where {column} is not null and"
-                    + " {doubtful}")
+            sql( // Inside a transaction, row ids do not start at zero.
+                "select *, row_number() over () - 1 as place from (select distinct {column} as"
+                    + " spelling from {rows} d where {column} is not null and {doubtful})")
                 .with("column", text.column())
                 .with("rows", rows)
                 .with("doubtful", text.isDoubtful())
@@ -129,9 +130,9 @@ final class Respelling {
           database.texts(
               "select spelling from "
                   + spellings
-                  + " where rowid >= "
+                  + " where place >= "
                   + start
-                  + " and rowid < "
+                  + " and place < "
                   + (start + PAGE));
       Rows read =
           database.upload(

@@ -54,7 +54,9 @@ record SnapshotValue(
    */
   String inputs() {
     String raw = quote(column.name());
-    String trimmed = TrinoValues.trimmed(column.type().equals("VARCHAR") ? Accents.joinedOnTrino(raw) : raw, column.type());
+    String trimmed =
+        TrinoValues.trimmed(
+            column.type().equals("VARCHAR") ? Accents.joinedOnTrino(raw) : raw, column.type());
     return each(
         List.of(text, given()),
         name -> {

@@ -1,7 +1,5 @@
 package io.starwright.warehouse.postgres;
 
-import java.util.HashMap;
-
 import static io.starwright.warehouse.sql.Sql.concat;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.quote;
@@ -18,6 +16,7 @@ import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.SqlColumn;
 import io.starwright.warehouse.sql.TableName;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -42,8 +41,10 @@ public final class PostgresCatalog implements Catalog {
   private final Chores chores;
   private final Set<TableName> unseen = new HashSet<>();
 
-/** Those of the unseen tables without partitions that were made since anything was last written. */
-private final Map<TableName, Layout> blank = new HashMap<>();
+  /**
+   * Those of the unseen tables without partitions that were made since anything was last written.
+   */
+  private final Map<TableName, Layout> blank = new HashMap<>();
 
   PostgresCatalog(
       PostgresDatabase database,
@@ -166,42 +167,58 @@ private final Map<TableName, Layout> blank = new HashMap<>();
     requireShortNames(table, columns);
     createSchema(table.schema());
     server.later(creation(table, columns, layout));
-replicas.lose(table.toString());
-unseen.add(table);
-if (layout.partitioning() == null) {
-blank.put(table, layout);
-}
-}
+    replicas.lose(table.toString());
+    unseen.add(table);
+    if (layout.partitioning() == null) {
+      blank.put(table, layout);
+    }
+  }
 
-private static String creation(TableName table, List<SqlColumn> columns, Layout layout) {
-return "create table "+ table+ " ("+ each(columns,column ->
-column.definition()+ (Indexes.primaryKey(layout).contains(column.name()) ? " not null" : ""))+ ")"+ Partitions.clause(layout);
-}
+  private static String creation(TableName table, List<SqlColumn> columns, Layout layout) {
+    return "create table "
+        + table
+        + " ("
+        + each(
+            columns,
+            column ->
+                column.definition()
+                    + (Indexes.primaryKey(layout).contains(column.name()) ? " not null" : ""))
+        + ")"
+        + Partitions.clause(layout);
+  }
 
-/**
-* Takes some last columns off a table that has just been made, so that they can be added after its rows. The server
-* then keeps their one value in its catalog, and not in each row.
-*
-* @return those that it has taken off
-*/
-List<SqlColumn> shorten(TableName table, List<SqlColumn> columns, Set<SqlColumn> constant) {
-Layout layout = blank.get(table);
-if (layout == null) {
-return List.of();
-}
-// Whoever follows the server's log would not see the value, so a user's column is never one.
-int kept = columns.size() - (int) columns.reversed().stream().takeWhile(column -> constant.contains(column) && column.name().startsWith("_")
-&& !layout.primaryKey().contains(column.name())).count();
-if (kept < columns.size()) {
-server.later("drop table " + table + "; " + creation(table, columns.subList(0, kept), layout));
-}
-return columns.subList(kept, columns.size());
-}
+  /**
+   * Takes some last columns off a table that has just been made, so that they can be added after
+   * its rows. The server then keeps their one value in its catalog, and not in each row.
+   *
+   * @return those that it has taken off
+   */
+  List<SqlColumn> shorten(TableName table, List<SqlColumn> columns, Set<SqlColumn> constant) {
+    Layout layout = blank.get(table);
+    if (layout == null) {
+      return List.of();
+    }
+    // Whoever follows the server's log would not see the value, so a user's column is never one.
+    int kept =
+        columns.size()
+            - (int)
+                columns.reversed().stream()
+                    .takeWhile(column ->
+                        constant.contains(column)
+                            && column.name().startsWith("_")
+                            && !layout.primaryKey().contains(column.name()))
+                    .count();
+    if (kept < columns.size()) {
+      server.later(
+          "drop table " + table + "; " + creation(table, columns.subList(0, kept), layout));
+    }
+    return columns.subList(kept, columns.size());
+  }
 
-/** After this, no table is taken to be as it was made. */
-void noteWriting() {
-blank.clear();
-}
+  /** After this, no table is taken to be as it was made. */
+  void noteWriting() {
+    blank.clear();
+  }
 
   /** Whether the present transaction has made a table, so that no reader can be using it. */
   boolean isUnseen(TableName table) {
@@ -210,7 +227,7 @@ blank.clear();
 
   void endTransaction() {
     unseen.clear();
-blank.clear();
+    blank.clear();
   }
 
   @Override
@@ -256,7 +273,7 @@ blank.clear();
 
   @Override
   public void index(TableName table, TableName finalName, Layout layout) {
-noteWriting();
+    noteWriting();
 
     if (!table.isInternal()) {
       (isUnseen(table) ? Indexes.none(server, table) : Indexes.of(server, table))

@@ -200,7 +200,7 @@ public final class PostgresDatabase implements Database {
 
   private long change(Outline outline, String statement, @Nullable Object[] parameters) {
     catalog.noteWriting();
-List<String> stored = outline.whole().stored();
+    List<String> stored = outline.whole().stored();
     long count = server.execute(forServer(outline), parameters);
     if (stored.size() > 1 || !statement.startsWith("delete from ")) {
       replicas.lose(stored.get(0));
@@ -218,7 +218,7 @@ List<String> stored = outline.whole().stored();
             ? copyIn(table, columns, forWorkArea(rows))
             : server.execute("insert into " + table + "\n" + forServer(rows));
     catalog.noteWriting();
-if (!rows.whole().stored().isEmpty()) {
+    if (!rows.whole().stored().isEmpty()) {
       replicas.lose(table.toString());
     }
     replicas
@@ -240,20 +240,33 @@ if (!rows.whole().stored().isEmpty()) {
     Map<SqlColumn, String> constants =
         catalog.isUnseen(table) ? Constants.of(workArea, query, columns) : Map.of();
     return inTransaction(() -> {
-List<SqlColumn> late = catalog.shorten(table, columns, constants.keySet());
-List<SqlColumn> early = constants.keySet().stream().filter(column -> !late.contains(column)).toList();
-alter(table, early, column -> "alter " + quote(column.name()) + " set default " + constants.get(column));
-long rows =server.copyIn(table.toString(),columns.stream().filter(column -> !constants.containsKey(column)).toList(),workArea,query);
-alter(table, late, column -> "add " + column.definition() + " default " + constants.get(column));
-alter(table, constants.keySet(), column -> "alter " + quote(column.name()) + " drop default");
-return rows;
-});
-}
+      List<SqlColumn> late = catalog.shorten(table, columns, constants.keySet());
+      List<SqlColumn> early =
+          constants.keySet().stream().filter(column -> !late.contains(column)).toList();
+      alter(
+          table,
+          early,
+          column -> "alter " + quote(column.name()) + " set default " + constants.get(column));
+      long rows =
+          server.copyIn(
+              table.toString(),
+              columns.stream().filter(column -> !constants.containsKey(column)).toList(),
+              workArea,
+              query);
+      alter(
+          table,
+          late,
+          column -> "add " + column.definition() + " default " + constants.get(column));
+      alter(table, constants.keySet(), column -> "alter " + quote(column.name()) + " drop default");
+      return rows;
+    });
+  }
 
-private void alter(TableName table, Collection<SqlColumn> columns, Function<SqlColumn, String> change) {
-if (!columns.isEmpty()) {
-server.later("alter table " + table + " " + each(columns, change));
-}
+  private void alter(
+      TableName table, Collection<SqlColumn> columns, Function<SqlColumn, String> change) {
+    if (!columns.isEmpty()) {
+      server.later("alter table " + table + " " + each(columns, change));
+    }
   }
 
   /** Runs a statement with a result, whose effect stays whatever becomes of the transaction. */
@@ -263,7 +276,7 @@ server.later("alter table " + table + " " + each(columns, change));
 
   @Override
   public void runScript(String script) {
-catalog.noteWriting();
+    catalog.noteWriting();
     allowLoops(true);
     server.script(script);
     loops = null;

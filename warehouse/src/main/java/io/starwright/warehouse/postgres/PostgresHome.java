@@ -90,19 +90,21 @@ public final class PostgresHome implements Home {
   }
 
   @Override
-public void requireUsable(Path scratch) {
-requireUsable(scratch, List.of(settings.schema()));
-}
+  public void requireUsable(Path scratch) {
+    requireUsable(scratch, List.of(settings.schema()));
+  }
 
-/** The same for a database that needs some schemas beside the ledger's. */
-public void requireUsable(Path scratch, List<String> schemas) {
-try (PostgresDatabase database = open(scratch, null, Lease.Use.READING, this::requireUtf8).database()) {
-Rights.requireForLoads(database.server(), engine, concat(schemas, List.of("etl", "etl_undo")));
-Ledger.format().versionOf(database);
-}
-}
+  /** The same for a database that needs some schemas beside the ledger's. */
+  public void requireUsable(Path scratch, List<String> schemas) {
+    try (PostgresDatabase database =
+        open(scratch, null, Lease.Use.READING, this::requireUtf8).database()) {
+      Rights.requireForLoads(
+          database.server(), engine, concat(schemas, List.of("etl", "etl_undo")));
+      Ledger.format().versionOf(database);
+    }
+  }
 
-@Override
+  @Override
   public String stamp() {
     try {
       return this
@@ -149,14 +151,17 @@ Ledger.format().versionOf(database);
         select set_config(name, '1000', false) from pg_settings where name = 'client_connection_check_interval' and version() ~* 'linux'
         """);
     requireUtf8(server);
-new Readers(server, engine.readers()).requireKnown();
-}
+    new Readers(server, engine.readers()).requireKnown();
+  }
 
-private void requireUtf8(Server server) {
-if (!server.texts("show server_encoding").equals(List.of("UTF8"))) {
-throw new LoadFailure("The warehouse "+ this+ " cannot hold every text. Use a database with the encoding UTF8.");
-}
-}
+  private void requireUtf8(Server server) {
+    if (!server.texts("show server_encoding").equals(List.of("UTF8"))) {
+      throw new LoadFailure(
+          "The warehouse "
+              + this
+              + " cannot hold every text. Use a database with the encoding UTF8.");
+    }
+  }
 
   @Override
   public Opened openToRead(Path scratch) {

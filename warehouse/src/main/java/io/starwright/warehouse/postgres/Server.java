@@ -64,7 +64,7 @@ final class Server implements AutoCloseable {
     set timezone = 'UTC'; set standard_conforming_strings = on; set search_path = {schema}, public;
     set statement_timeout = 0; set idle_in_transaction_session_timeout = 0; set lock_timeout = {patience};
     set default_transaction_isolation = 'read committed'; set jit = off; set work_mem = '128MB';
-    set maintenance_work_mem = '256MB'; set temp_buffers = '128MB'
+    set maintenance_work_mem = '256MB'; set temp_buffers = '128MB'; set extra_float_digits = 3
     """)
         .with("schema", quote(schema))
         .with("patience", Math.min(Integer.MAX_VALUE, Math.max(1000, patience.toMillis())))
@@ -76,7 +76,7 @@ final class Server implements AutoCloseable {
   }
 
   static Server connect(Link link, String schema, Lease.Use use) {
-    Properties options = link.account();
+    Properties options = link.driverSettings();
     options.putAll(
         Map.of(
             "ApplicationName", "Starwright",
@@ -98,7 +98,7 @@ final class Server implements AutoCloseable {
           "The warehouse "
               + link
               + " cannot be opened: "
-              + link.scrub(String.valueOf(e.getMessage()).replace(link.url(), "its url")));
+              + link.explain(String.valueOf(e.getMessage()).replace(link.url(), "its url")));
     }
     try {
       server.configure(usualSettings(schema, link.timeout()));

@@ -1,14 +1,13 @@
 package io.starwright.warehouse.sql;
 
-import java.util.function.Function;
-import java.util.Optional;
-
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** The stored tables themselves, as opposed to their rows. Here warehouses differ most. */
 public interface Catalog {
@@ -19,11 +18,11 @@ public interface Catalog {
   /** Every table but the before-images, by {@linkplain TableName#folded folded} name. */
   Map<TableName, Entry> tables();
 
-/** For a load: the way to find one of those tables by its folded name, as they are now. */
-default Function<TableName, Optional<Entry>> finder() {
-Map<TableName, Entry> tables = tables();
-return name -> Optional.ofNullable(tables.get(name));
-}
+  /** For a load: the way to find one of those tables by its folded name, as they are now. */
+  default Function<TableName, Optional<Entry>> finder() {
+    Map<TableName, Entry> tables = tables();
+    return name -> Optional.ofNullable(tables.get(name));
+  }
 
   Map<TableName, Entry> beforeImages();
 

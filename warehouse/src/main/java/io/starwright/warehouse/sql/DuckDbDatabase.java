@@ -100,6 +100,25 @@ public final class DuckDbDatabase implements Database {
 
   /** Hands over a query's result as vectors, which is many times quicker than by rows. */
   public void stream(String query, ChunkReader reader) {
+    // The driver ends a result that fails midway as if it were complete. Only its transaction
+    // tells.
+    channel.inTransaction(() -> {
+      streamUnchecked(query, reader);
+      try {
+        return number("select 1");
+      } catch (DatabaseFailure aborted) {
+        channel.execute("rollback");
+        channel.execute("begin");
+        // Read by rows, it fails with its cause. The transaction is lost either way.
+        query(query, Database.each(_ -> true));
+        throw new LoadFailure(
+            "A query of the work area failed midway, perhaps for lack of memory or disk space.",
+            aborted);
+      }
+    });
+  }
+
+  private void streamUnchecked(String query, ChunkReader reader) {
     channel.prepared(
         query,
         new Object[0],

@@ -41,7 +41,9 @@ public final class DuckDbQueries implements UserQueries {
   private int selectsIn(String query) {
     return database
         .list(
-            "select json_array_length(json_serialize_sql(cast(? as varchar)), 'statements')",
+            "select case when not contains(tree, '\"COPY_QUERY_NODE\"') then"
+                + " json_array_length(tree, 'statements') end from (select"
+                + " json_serialize_sql(cast(? as varchar)) as tree)",
             row -> row.getInt(1),
             query)
         .get(0);
@@ -91,6 +93,11 @@ public final class DuckDbQueries implements UserQueries {
       return allowed.contains(own)
           || !(name.name().contains(".")
               || exists(own)
+              || database.hasRows(
+                  "duckdb_views()",
+                  "internal and lower(view_name) = "
+                      + literal(name.name())
+                      + " and schema_name <> 'information_schema'")
               || exists(new TableName("main", name.name())));
     }
     return allowed.contains(name) || (name.isInternal() && exists(name));

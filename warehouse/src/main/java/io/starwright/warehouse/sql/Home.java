@@ -19,13 +19,13 @@ public interface Home extends AutoCloseable {
   boolean isFree();
 
   /**
- * Fails with the reason if loads could not work there. It changes nothing, and waits for nobody.
- *
- * @throws WarehouseInUse if another program keeps it from looking
- */
-void requireUsable(Path scratch);
+   * Fails with the reason if loads could not work there. It changes nothing, and waits for nobody.
+   *
+   * @throws WarehouseInUse if another program keeps it from looking
+   */
+  void requireUsable(Path scratch);
 
-/** A text that changes whenever its content does. */
+  /** A text that changes whenever its content does. */
   String stamp();
 
   /**

@@ -3,9 +3,9 @@ package io.starwright.warehouse.sql;
 /**
  * The rows of a stored table that have a match in a relation.
  *
- * @param match the condition that {@code x}, a row of the table, has the same values as {@code y}, one of the identities, in
-*     all of that one's columns
-*/
+ * @param match the condition that {@code x}, a row of the table, has the same values as {@code y},
+ *     one of the identities, in all of that one's columns
+ */
 public record Removal(TableName table, String identities, String match) {
 
   private String source() {

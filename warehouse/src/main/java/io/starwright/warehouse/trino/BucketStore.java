@@ -90,17 +90,23 @@ final class BucketStore implements Store {
   }
 
   @Override
-public void requireWritable() {
-String probe = bucket.prefix() + "probe-" + UUID.randomUUID();
-try {
-client().putObject(PutObjectArgs.builder().bucket(bucket.name()).object(probe).data(new byte[1], 1).build());
-client().removeObject(RemoveObjectArgs.builder().bucket(bucket.name()).object(probe).build());
-} catch (MinioException | IllegalArgumentException | IllegalStateException e) {
-throw failure("take", e);
-}
-}
+  public void requireWritable() {
+    String probe = bucket.prefix() + "probe-" + UUID.randomUUID();
+    try {
+      client()
+          .putObject(
+              PutObjectArgs.builder()
+                  .bucket(bucket.name())
+                  .object(probe)
+                  .data(new byte[1], 1)
+                  .build());
+      client().removeObject(RemoveObjectArgs.builder().bucket(bucket.name()).object(probe).build());
+    } catch (MinioException | IllegalArgumentException | IllegalStateException e) {
+      throw failure("take", e);
+    }
+  }
 
-private MinioClient client() {
+  private MinioClient client() {
     Link link = bucket.link();
     return MinioClient.builder()
         .endpoint(link.url())

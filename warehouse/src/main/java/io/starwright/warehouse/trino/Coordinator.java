@@ -93,14 +93,16 @@ final class Coordinator implements AutoCloseable {
    * keep.
    */
   private static String withoutRows(String statement) {
-    return statement.replaceAll("\\(values (?:'[^']*+'|[^'v]++)*+v \\(", "(values ...) v (").replaceAll("split\\('[-\\d,]++'", "split('...'");
+    return statement
+        .replaceAll("\\(values (?:'[^']*+'|[^'v]++)*+v \\(", "(values ...) v (")
+        .replaceAll("split\\('[-\\d,]++'", "split('...'");
   }
 
   private TrinoConnection connect() {
     Link link = settings.link();
     try {
       TrinoConnection connection =
-          requireNonNull(new TrinoDriver().connect(link.url(), link.account()))
+          requireNonNull(new TrinoDriver().connect(link.url(), link.driverSettings()))
               .unwrap(TrinoConnection.class);
       connection.setSchema(schema.toLowerCase(Locale.ROOT));
       connection.setTimeZoneId("UTC");

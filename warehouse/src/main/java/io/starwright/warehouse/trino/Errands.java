@@ -1,12 +1,10 @@
 package io.starwright.warehouse.trino;
 
-import java.util.ArrayList;
-import java.util.function.Function;
-
 import static java.util.Objects.requireNonNull;
 
 import io.starwright.warehouse.sql.LoadFailure;
 import io.starwright.warehouse.sql.TableName;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +16,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -40,7 +39,7 @@ final class Errands implements AutoCloseable {
 
   private final List<CompletableFuture<?>> questions = new ArrayList<>();
 
-Errands(Supplier<Coordinator> sessions) {
+  Errands(Supplier<Coordinator> sessions) {
     this.sessions = sessions;
   }
 
@@ -52,31 +51,34 @@ Errands(Supplier<Coordinator> sessions) {
     last.put(
         table.toString(),
         before(name -> (table + reads).contains(name)).thenRunAsync(() -> run(errand), threads));
-}
+  }
 
-/** Starts a question that depends on no change under way. Its answer is waited for when it is first needed. */
-<T> Supplier<T> ask(Function<Coordinator, T> question) {
-CompletableFuture<T> answer = CompletableFuture.supplyAsync(() -> inSession(question), threads);
-questions.add(answer);
-return () -> join(answer);
-}
+  /**
+   * Starts a question that depends on no change under way. Its answer is waited for when it is
+   * first needed.
+   */
+  <T> Supplier<T> ask(Function<Coordinator, T> question) {
+    CompletableFuture<T> answer = CompletableFuture.supplyAsync(() -> inSession(question), threads);
+    questions.add(answer);
+    return () -> join(answer);
+  }
 
   private void run(Consumer<Coordinator> errand) {
-inSession(session -> {
-errand.accept(session);
-return session;
-});
-}
+    inSession(session -> {
+      errand.accept(session);
+      return session;
+    });
+  }
 
-private <T> T inSession(Function<Coordinator, T> work) {
+  private <T> T inSession(Function<Coordinator, T> work) {
     Coordinator session = idle.poll();
     if (session == null) {
       session = sessions.get();
       all.add(session);
     }
     try {
-return work.apply(session);
-} finally {
+      return work.apply(session);
+    } finally {
       idle.add(session);
     }
   }
@@ -100,12 +102,12 @@ return work.apply(session);
   }
 
   private void await(Predicate<String> tables) {
-join(before(tables));
-}
+    join(before(tables));
+  }
 
-private static <T> T join(CompletableFuture<T> errand) {
-try {
-return errand.join();
+  private static <T> T join(CompletableFuture<T> errand) {
+    try {
+      return errand.join();
     } catch (CompletionException e) {
       // Not as a DatabaseFailure, which would be blamed on the statement that has waited.
       throw new LoadFailure(String.valueOf(requireNonNull(e.getCause()).getMessage()), e);
@@ -125,7 +127,7 @@ return errand.join();
   @Override
   public void close() {
     questions.forEach(answer -> answer.exceptionally(moot -> null).join());
-abandon();
+    abandon();
     threads.shutdown();
     all.forEach(Coordinator::close);
   }

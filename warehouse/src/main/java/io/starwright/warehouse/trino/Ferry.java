@@ -1,10 +1,9 @@
 package io.starwright.warehouse.trino;
 
-import static io.starwright.warehouse.sql.Sql.quote;
-
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.numbered;
+import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
 import static java.util.stream.Collectors.joining;
 
@@ -40,10 +39,13 @@ final class Ferry {
 
   private static final int MOST_CHARACTERS_IN_TEXT = 30_000;
 
-  /** With 21 characters for each at most, these are within the million that Trino allows a statement. */
-private static final int MOST_KEYS_IN_TEXT = 40_000;
+  /**
+   * With 21 characters for each at most, these are within the million that Trino allows a
+   * statement.
+   */
+  private static final int MOST_KEYS_IN_TEXT = 40_000;
 
-/** DuckDB's spellings of values that Trino spells otherwise. */
+  /** DuckDB's spellings of values that Trino spells otherwise. */
   private static final Pattern UNUSUAL = Pattern.compile(".*\\(BC\\).*|-?(inf|infinity|nan)");
 
   private final Coordinator trino;
@@ -51,7 +53,7 @@ private static final int MOST_KEYS_IN_TEXT = 40_000;
   private final Store storage;
   private final Supplier<String> warehouse;
   private final Path scratch;
-private final DataFiles files;
+  private final DataFiles files;
 
   /** Takes the way to get the name of the warehouse's own place in the storage. */
   Ferry(
@@ -65,7 +67,7 @@ private final DataFiles files;
     this.storage = storage;
     this.warehouse = warehouse;
     this.scratch = scratch;
-this.files = new DataFiles(trino, workArea, storage, scratch);
+    this.files = new DataFiles(trino, workArea, storage, scratch);
   }
 
   private String placeOf(TableName table) {
@@ -181,22 +183,35 @@ this.files = new DataFiles(trino, workArea, storage, scratch);
   }
 
   /**
-* The condition for Trino that a column has one of the values of a relation in the work area, if that has only this
-* column, of integers, and they fit in a statement. Trino plans one long text as quickly as a short one.
-*/
-Optional<String> isAmong(String relation) {
-List<SqlColumn> columns = workArea.describe("select * from " + relation + " r");
-if (columns.size() != 1 || !columns.getFirst().type().equals("BIGINT")) {
-return Optional.empty();
-}
-return workArea.texts(sql("""
+   * The condition for Trino that a column has one of the values of a relation in the work area, if
+   * that has only this column, of integers, and they fit in a statement. Trino plans one long text
+   * as quickly as a short one.
+   */
+  Optional<String> isAmong(String relation) {
+    List<SqlColumn> columns = workArea.describe("select * from " + relation + " r");
+    if (columns.size() != 1 || !columns.getFirst().type().equals("BIGINT")) {
+      return Optional.empty();
+    }
+    return workArea
+        .texts(
+            sql(
+"""
 select string_agg(k, ',') from (select distinct * from {relation} r (k) limit {most} + 1)
 having count(*) between 1 and {most} and count(k) = count(*)
-""").with("relation", relation).with("most", MOST_KEYS_IN_TEXT).text()).stream()
-.map(keys -> quote(columns.getFirst().name()) + " in (select cast(k as bigint) from unnest(split('" + keys + "', ',')) keys (k))").findAny();
-}
+""")
+                .with("relation", relation)
+                .with("most", MOST_KEYS_IN_TEXT)
+                .text())
+        .stream()
+        .map(keys ->
+            quote(columns.getFirst().name())
+                + " in (select cast(k as bigint) from unnest(split('"
+                + keys
+                + "', ',')) keys (k))")
+        .findAny();
+  }
 
-/** A select list that gives each column the value of an expression. */
+  /** A select list that gives each column the value of an expression. */
   static String typed(List<SqlColumn> columns, List<String> expressions) {
     return IntStream.range(0, columns.size())
         .mapToObj(i -> columns.get(i).holding(expressions.get(i)))
@@ -204,10 +219,10 @@ having count(*) between 1 and {most} and count(k) = count(*)
   }
 
   void expectCopies(List<LakeTable> tables) {
-files.listAhead(tables);
-}
+    files.listAhead(tables);
+  }
 
-/** Makes a work table of a quoted name with all of a stored table's rows. */
+  /** Makes a work table of a quoted name with all of a stored table's rows. */
   void copy(String name, LakeTable table, Horizon horizon) {
     if (!files.copy(name, table, horizon)) {
       download(name, "select * from " + table.relation(horizon) + " r");

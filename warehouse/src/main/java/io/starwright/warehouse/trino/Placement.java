@@ -33,9 +33,9 @@ import org.jspecify.annotations.Nullable;
 final class Placement implements AutoCloseable {
 
   /** A load with nothing new needs none of the lists, and still waits for them. */
-private static final int MOST_LISTED_AHEAD = 24;
+  private static final int MOST_LISTED_AHEAD = 24;
 
-private final PostgresDatabase ledger;
+  private final PostgresDatabase ledger;
   private final DuckDbDatabase workArea;
   private final Coordinator trino;
   private final Lake lake;
@@ -244,21 +244,31 @@ private final PostgresDatabase ledger;
   }
 
   /** At the start of a load, which will want most small tables here. */
-void expectCopies() {
-ferry.expectCopies(lake.tables().stream().filter(table -> table.isShown() && table.rows() > 0 && table.rows() <= localRows && !lake.isChanged(table)).limit(MOST_LISTED_AHEAD).toList());
-}
+  void expectCopies() {
+    ferry.expectCopies(
+        lake.tables().stream()
+            .filter(table ->
+                table.isShown()
+                    && table.rows() > 0
+                    && table.rows() <= localRows
+                    && !lake.isChanged(table))
+            .limit(MOST_LISTED_AHEAD)
+            .toList());
+  }
 
-/** Before tables get other files for the same rows. */
-void expectNoCopies() {
-ferry.expectCopies(List.of());
-}
+  /** Before tables get other files for the same rows. */
+  void expectNoCopies() {
+    ferry.expectCopies(List.of());
+  }
 
-/** See {@link Ferry#isAmong}. */
-Optional<String> isAmong(String relation) {
-return touchesTrino(new Outline("from " + relation).whole()) ? Optional.empty() : ferry.isAmong(ledger.fetch(relation));
-}
+  /** See {@link Ferry#isAmong}. */
+  Optional<String> isAmong(String relation) {
+    return touchesTrino(new Outline("from " + relation).whole())
+        ? Optional.empty()
+        : ferry.isAmong(ledger.fetch(relation));
+  }
 
-private String copyOf(LakeTable table) {
+  private String copyOf(LakeTable table) {
     String copy = copies.get(table);
     if (copy == null) {
       copy = quote(workArea.nextName("copy"));

@@ -135,9 +135,7 @@ final class RowChanges {
     TableName table = removal.table();
     OptionalLong known = countHere(lake.get(table), removal.rows());
     LakeTable removed =
-        known.equals(OptionalLong.of(0))
-            ? lake.retireNothing(table)
-            : retire(removal, known);
+        known.equals(OptionalLong.of(0)) ? lake.retireNothing(table) : retire(removal, known);
     if (image != null) {
       lake.put(removed.named(image));
     }
@@ -145,11 +143,18 @@ final class RowChanges {
   }
 
   private LakeTable retire(Removal removal, OptionalLong known) {
-return placement.isAmong(removal.identities()).map(condition -> lake.retire(removal.table(), condition, known)).orElseGet(() ->
-lake.retire(removal.table(),"(" + placement.ofChange("select * from " + removal.identities() + " i") + ")",placement.ofChange(removal.match()),known));
-}
+    return placement
+        .isAmong(removal.identities())
+        .map(condition -> lake.retire(removal.table(), condition, known))
+        .orElseGet(() ->
+            lake.retire(
+                removal.table(),
+                "(" + placement.ofChange("select * from " + removal.identities() + " i") + ")",
+                placement.ofChange(removal.match()),
+                known));
+  }
 
-void empty(TableName name, TableName image) {
+  void empty(TableName name, TableName image) {
     LakeTable table = lake.get(name);
     lake.put(table.named(image));
     lake.create(table.name(), table.columns());

@@ -34,9 +34,9 @@ public interface Store extends AutoCloseable {
   Optional<Path> get(String location, Path scratch);
 
   /** Fails unless files can be put there. It leaves none. */
-void requireWritable();
+  void requireWritable();
 
-@Override
+  @Override
   default void close() {}
 
   /** A folder that has the same path for Trino's nodes. */
@@ -57,15 +57,15 @@ void requireWritable();
     }
 
     @Override
-public void requireWritable() {
-try {
-Files.delete(Files.createTempFile(Files.createDirectories(root), "probe", null));
-} catch (IOException e) {
-throw new UncheckedIOException(e);
-}
-}
+    public void requireWritable() {
+      try {
+        Files.delete(Files.createTempFile(Files.createDirectories(root), "probe", null));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
 
-@Override
+    @Override
     public void put(Path folder, String place) {
       try (Stream<Path> files = Files.list(folder)) {
         Path target = Files.createDirectories(root.resolve(place));

@@ -1,9 +1,5 @@
 package io.starwright.warehouse.trino;
 
-import java.util.function.Function;
-import java.util.Optional;
-import java.util.function.Supplier;
-
 import static io.starwright.warehouse.sql.Sql.literal;
 import static java.util.stream.Collectors.toMap;
 
@@ -20,6 +16,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -35,11 +34,16 @@ final class TrinoCatalog implements Catalog {
   private final Housekeeping housekeeping;
   private final Views views;
   private final String schema;
-private final Placement placement;
+  private final Placement placement;
 
   TrinoCatalog(
-      Database database, Catalog ledger, Housekeeping housekeeping, Views views, String schema, Placement placement) {
-this.placement = placement;
+      Database database,
+      Catalog ledger,
+      Housekeeping housekeeping,
+      Views views,
+      String schema,
+      Placement placement) {
+    this.placement = placement;
     this.views = views;
     this.database = database;
     this.ledger = ledger;
@@ -56,34 +60,51 @@ this.placement = placement;
   @Override
   public Map<TableName, Entry> tables() {
     Map<TableName, Entry> tables = new HashMap<>(inStarSchema(trino));
-tables.putAll(registered());
-return tables;
-}
+    tables.putAll(registered());
+    return tables;
+  }
 
-/** Trino takes long over its first answer, and a load whose tables are all there need not wait for that. */
-@Override
-public Function<TableName, Optional<Entry>> finder() {
-Map<TableName, Entry> registered = registered();
-Supplier<Map<TableName, Entry>> listed = trino.errands().ask(this::inStarSchema);
-views.checkLater(() -> registered.keySet().stream().filter(this::isInStarSchema).allMatch(listed.get()::containsKey));
-placement.expectCopies();
-return name -> Optional.ofNullable(registered.get(name)).or(() -> isInStarSchema(name) ? Optional.ofNullable(listed.get().get(name)) : Optional.empty());
-}
+  /**
+   * Trino takes long over its first answer, and a load whose tables are all there need not wait for
+   * that.
+   */
+  @Override
+  public Function<TableName, Optional<Entry>> finder() {
+    Map<TableName, Entry> registered = registered();
+    Supplier<Map<TableName, Entry>> listed = trino.errands().ask(this::inStarSchema);
+    views.checkLater(() ->
+        registered.keySet().stream()
+            .filter(this::isInStarSchema)
+            .allMatch(listed.get()::containsKey));
+    placement.expectCopies();
+    return name ->
+        Optional.ofNullable(registered.get(name))
+            .or(() ->
+                isInStarSchema(name)
+                    ? Optional.ofNullable(listed.get().get(name))
+                    : Optional.empty());
+  }
 
-private boolean isInStarSchema(TableName table) {
-return table.schema().equalsIgnoreCase(schema);
-}
+  private boolean isInStarSchema(TableName table) {
+    return table.schema().equalsIgnoreCase(schema);
+  }
 
-private Map<TableName, Entry> inStarSchema(Coordinator session) {
-return session.texts("select table_name from information_schema.tables where table_schema = "+ literal(schema.toLowerCase(Locale.ROOT))).stream().map(name -> new TableName(schema, name)).collect(toMap(TableName::folded, table -> new Entry(table, List.of())));
-}
+  private Map<TableName, Entry> inStarSchema(Coordinator session) {
+    return session
+        .texts(
+            "select table_name from information_schema.tables where table_schema = "
+                + literal(schema.toLowerCase(Locale.ROOT)))
+        .stream()
+        .map(name -> new TableName(schema, name))
+        .collect(toMap(TableName::folded, table -> new Entry(table, List.of())));
+  }
 
-private Map<TableName, Entry> registered() {
-Map<TableName, Entry> tables = new HashMap<>(ledger.tables());
-tables.keySet().removeIf(table -> !table.isInternal());
-tables.putAll(onIceberg(true));
-return tables;
-}
+  private Map<TableName, Entry> registered() {
+    Map<TableName, Entry> tables = new HashMap<>(ledger.tables());
+    tables.keySet().removeIf(table -> !table.isInternal());
+    tables.putAll(onIceberg(true));
+    return tables;
+  }
 
   @Override
   public Map<TableName, Entry> beforeImages() {
@@ -164,6 +185,6 @@ return tables;
   @Override
   public void expireSnapshots() {
     placement.expectNoCopies();
-housekeeping.roundIfDue();
+    housekeeping.roundIfDue();
   }
 }

@@ -1,6 +1,5 @@
 package io.starwright.warehouse.trino;
 
-import java.util.List;
 import static io.starwright.warehouse.sql.Sql.quote;
 
 import io.starwright.config.model.WarehouseSettings;
@@ -12,6 +11,7 @@ import io.starwright.warehouse.sql.KeyMapCache;
 import io.starwright.warehouse.sql.UserQueries;
 import io.starwright.warehouse.sql.WarehouseInUse;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A catalog of Trino. Its one writer is the one that its ledger admits. */
@@ -44,18 +44,18 @@ public final class TrinoHome implements Home {
   }
 
   /** Whether Trino lets the account create tables shows only when one is made. */
-@Override
-public void requireUsable(Path scratch) {
-ledger.requireUsable(scratch, List.of("etl_trino"));
-try (Coordinator trino = new Coordinator(engine, settings.schema());
-Store storage = Store.of(engine.storage())) {
-trino.texts("show schemas");
-trino.texts("show schemas from " + quote(engine.ledgerCatalog()));
-storage.requireWritable();
-}
-}
+  @Override
+  public void requireUsable(Path scratch) {
+    ledger.requireUsable(scratch, List.of("etl_trino"));
+    try (Coordinator trino = new Coordinator(engine, settings.schema());
+        Store storage = Store.of(engine.storage())) {
+      trino.texts("show schemas");
+      trino.texts("show schemas from " + quote(engine.ledgerCatalog()));
+      storage.requireWritable();
+    }
+  }
 
-@Override
+  @Override
   public String stamp() {
     return ledger.stamp();
   }

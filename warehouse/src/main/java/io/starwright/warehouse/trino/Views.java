@@ -1,7 +1,5 @@
 package io.starwright.warehouse.trino;
 
-import java.util.function.BooleanSupplier;
-
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.names;
@@ -14,6 +12,7 @@ import io.starwright.warehouse.sql.TableName;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 
 /**
  * What readers see on Trino: a view of each table that admits only committed attempts, and one of
@@ -77,10 +76,13 @@ final class Views {
     return hasWritten;
   }
 
-  /** Takes the way to tell that nobody has dropped a view. If somebody has, the next commit brings it back. */
-void checkLater(BooleanSupplier complete) {
-areComplete = complete;
-}
+  /**
+   * Takes the way to tell that nobody has dropped a view. If somebody has, the next commit brings
+   * it back.
+   */
+  void checkLater(BooleanSupplier complete) {
+    areComplete = complete;
+  }
 
   /**
    * Before a commit: has each view whose table moves or goes change over with that commit, in its

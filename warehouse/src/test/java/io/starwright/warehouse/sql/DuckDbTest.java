@@ -1,6 +1,7 @@
 package io.starwright.warehouse.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import java.time.LocalDateTime;
@@ -65,6 +66,20 @@ class DuckDbTest {
         assertThat(database.number("select count(*) from t where i % 2 = 0")).isEqualTo(150_000);
       });
       assertThat(database.number("select count(*) from t where i % 2 = 0")).isEqualTo(150_000);
+    }
+  }
+
+  @Test
+  void aStreamThatFailsMidwayDoesNotPassForComplete() {
+    try (DuckDbDatabase database = DuckDb.inMemory()) {
+      Rows rows =
+          database.work(
+              "rows",
+              "select case when i = 2900000 then 1e18 else i end::bigint as i from range(3000000)"
+                  + " r(i)");
+      assertThatThrownBy(() -> database.stream("select cast(i as integer) from " + rows, _ -> {}))
+          .hasMessageContaining("out of range");
+      assertThat(database.count(rows)).isEqualTo(3_000_000);
     }
   }
 }

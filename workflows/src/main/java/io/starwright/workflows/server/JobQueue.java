@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 /** Does a server's jobs one at a time, in the order in which they came. */
 final class JobQueue implements AutoCloseable {
   private static final int REMEMBERED = 100;
-private static final int MOST_QUEUED = 1000;
+  private static final int MOST_QUEUED = 1000;
 
   private final ExecutorService worker =
       Executors.newSingleThreadExecutor(task -> new Thread(task, "jobs"));
@@ -47,9 +47,10 @@ private static final int MOST_QUEUED = 1000;
       throw new LoadFailure("The server is stopping.");
     }
     if (jobs.stream().filter(other -> !other.isOver()).count() >= MOST_QUEUED) {
-throw new LoadFailure(MOST_QUEUED + " jobs are waiting already. Try again when some are done.");
-}
-if (jobs.size() >= REMEMBERED) {
+      throw new LoadFailure(
+          MOST_QUEUED + " jobs are waiting already. Try again when some are done.");
+    }
+    if (jobs.size() >= REMEMBERED) {
       jobs.stream().filter(Job::isOver).findFirst().ifPresent(jobs::remove);
     }
     jobs.add(job);
