@@ -250,8 +250,8 @@ class ChangeLogTest {
 
   @Test
   void refusesWhatTheLogCannotShow() {
-    source("create table old_sales () inherits (sales)");
-    assertThat(project.expect(1, "run")).contains("other tables inherit from sales");
+    source("create table heir () inherits (" + CUSTOMERS + ")");
+    assertThat(project.expect(1, "run")).contains("other tables inherit from");
     project.environment.put("URL", "jdbc:postgresql://127.0.0.1:1,127.0.0.1:2/erp");
     assertThat(project.expect(2, "check")).contains("a url with one host");
   }

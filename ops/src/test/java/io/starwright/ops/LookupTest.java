@@ -391,7 +391,7 @@ class LookupTest {
           url,
           "create extension citext",
           "create table postcodes as select 'hu'::citext as country, 9021 as zip, 'Győr' as town,"
-              + " '7,25' as tax_rate");
+              + " '(7.25)' as tax_rate");
       project
           .file("data/customers.csv", "code,country,zip\nA,HU,9021\nB,HU,none\n")
           .run("2024-01-01");
@@ -403,7 +403,7 @@ class LookupTest {
           project.query("select entry from etl.quarantine").getFirst(),
           "--set",
           "zip=9021");
-      assertThat(project.query(TOWNS)).containsExactly("A,Győr!,7.250", "B,Győr!,7.250");
+      assertThat(project.query(TOWNS)).containsExactly("A,Győr!,-7.250", "B,Győr!,-7.250");
     }
   }
 }

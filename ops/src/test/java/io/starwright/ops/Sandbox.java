@@ -1,6 +1,7 @@
 package io.starwright.ops;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.starwright.ops.cli.Terminal;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A project folder in which a test does what a user would. Commands run in this JVM. */
@@ -130,6 +132,15 @@ final class Sandbox {
             new Terminal(new PrintWriter(out), new PrintWriter(err), environment, folder, false),
             List.of(arguments));
     return new Result(status, out.toString(), err.toString());
+  }
+
+  /** The words of a command line, where double quotes hold one together. */
+  static String[] wordsOf(String line) {
+    return Pattern.compile("\"([^\"]*)\"|(\\S+)")
+        .matcher(line)
+        .results()
+        .map(word -> requireNonNullElse(word.group(1), word.group(2)))
+        .toArray(String[]::new);
   }
 
   List<String> inProject(String... arguments) {

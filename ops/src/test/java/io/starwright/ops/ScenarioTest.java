@@ -1,6 +1,5 @@
 package io.starwright.ops;
 
-import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -11,7 +10,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,7 +26,6 @@ import org.opentest4j.TestAbortedException;
 class ScenarioTest {
 
   private static final Path SCENARIOS = Path.of("src/test/resources/scenarios");
-  private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|(\\S+)");
 
   private final Map<String, List<String>> remembered = new HashMap<>();
 
@@ -93,11 +90,7 @@ class ScenarioTest {
       case "sql" -> project.sql(text);
       case "starwright" -> {
         String[] call = (argument + "=>0").split("=>", -1);
-        String[] words =
-            WORD.matcher(call[0])
-                .results()
-                .map(word -> requireNonNullElse(word.group(1), word.group(2)))
-                .toArray(String[]::new);
+        String[] words = Sandbox.wordsOf(call[0]);
         assertHolds(project.expect(Integer.parseInt(call[1].strip()), words), body);
       }
       case "query" ->

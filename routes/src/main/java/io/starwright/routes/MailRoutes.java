@@ -87,8 +87,8 @@ final class MailRoutes extends RouteBuilder {
         deliver(MailServer.endpoint(exchange.getContext(), settings), file);
         Disk.delete(file);
       } catch (Exception e) {
-        SendFailedException refusal = ObjectHelper.getException(SendFailedException.class, e);
-        if (refusal != null && !listOf(refusal.getValidSentAddresses()).isEmpty()) {
+        if (e instanceof SendFailedException refusal
+            && !listOf(refusal.getValidSentAddresses()).isEmpty()) {
           List<Address> later = listOf(refusal.getValidUnsentAddresses());
           Mailbox.keepOnlyFor(file, later);
           round

@@ -427,6 +427,10 @@ final class FactReader {
       return Optional.empty();
     }
     List<Origin.Source> parts = input.get().idParts();
+    if (parts.isEmpty()) {
+      // That the system has no key is reported where it is declared.
+      return Optional.empty();
+    }
     List<Origin> given =
         by.stream()
             .map(part -> cleansed(entry, part, ColumnType.TEXT, parts.get(0).cleansing()))
