@@ -35,7 +35,7 @@ public final class Main {
             // of errors does.
             Boolean.parseBoolean(
                 System.getProperty(
-                    "starwright.terminal", String.valueOf(System.console() != null))));
+                    "starwright.terminal", String.valueOf(Terminal.isInteractive()))));
     CompletableFuture<Integer> status = new CompletableFuture<>();
     // On Ctrl-C or a stop request, a load gets to record its end, and its own status is the
     // program's.
@@ -65,6 +65,6 @@ public final class Main {
             new OutputStreamWriter(
                 new FileOutputStream(stream),
                 // A Windows console has a code page of its own.
-                System.console() == null ? UTF_8 : System.out.charset())));
+                Terminal.isInteractive() ? System.out.charset() : UTF_8)));
   }
 }

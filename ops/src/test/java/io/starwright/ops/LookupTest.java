@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -405,5 +406,19 @@ class LookupTest {
           "zip=9021");
       assertThat(project.query(TOWNS)).containsExactly("A,Győr!,-7.250", "B,Győr!,-7.250");
     }
+  }
+
+  @Test
+  void warnsWhenAServiceKnowsNoneOfManyKeys() {
+    project.environment.put("TABLE", "{country}/{zip}.json");
+    project
+        .file(
+            "data/customers.csv",
+            "code,country,zip\n"
+                + IntStream.range(0, 20)
+                    .mapToObj(i -> "C" + i + ",HU," + i + "\n")
+                    .collect(joining()))
+        .run("2024-01-01");
+    assertThat(project.newMail()).singleElement().asString().contains("knows none of 20 keys");
   }
 }

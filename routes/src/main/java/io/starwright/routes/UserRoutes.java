@@ -1,6 +1,7 @@
 package io.starwright.routes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.starwright.config.reading.InvalidProjectException;
 import java.util.List;
@@ -34,7 +35,7 @@ final class UserRoutes {
     headers.getOutFilter().add("projectfolder");
     Stream.of("http", "https")
         .forEach(scheme ->
-            ((HeaderFilterStrategyAware) context.getComponent(scheme))
+            ((HeaderFilterStrategyAware) requireNonNull(context.getComponent(scheme)))
                 .setHeaderFilterStrategy(headers));
     files.forEach((name, yaml) -> {
       try (YamlRoutesBuilderLoader loader = new YamlRoutesBuilderLoader()) {

@@ -32,12 +32,12 @@ final class BridgeReader {
   private static final Cleansing ALWAYS = new Cleansing(List.of(), null, "1900-01-01 00:00:00");
 
   private final TableReader tables;
-  private final FactReader references;
+  private final ReferenceReader references;
   private final Problems problems;
 
   BridgeReader(TableReader tables, Catalog<Dimension> dimensions, Problems problems) {
     this.tables = tables;
-    this.references = new FactReader(tables, dimensions, problems);
+    this.references = new ReferenceReader(tables, dimensions, problems);
     this.problems = problems;
   }
 

@@ -33,7 +33,7 @@ final class RelationsReader {
 
   /** The references that could be read. */
   List<Outrigger> outriggers(Entry dimension, Columns columns, Catalog<Dimension> dimensions) {
-    FactReader references = new FactReader(tables, dimensions, problems);
+    ReferenceReader references = new ReferenceReader(tables, dimensions, problems);
     List<Outrigger> outriggers = new ArrayList<>();
     for (Entry entry : dimension.get("references").children()) {
       references

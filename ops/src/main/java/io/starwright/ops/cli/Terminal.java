@@ -52,6 +52,13 @@ public final class Terminal {
     err.flush();
   }
 
+  /** Whether this process's input and output are both a terminal. */
+  @SuppressWarnings("SystemConsoleNull") // Java 25 gives null again where there is none.
+  public static boolean isInteractive() {
+    java.io.Console console = System.console();
+    return console != null && console.isTerminal();
+  }
+
   private static String printable(String text) {
     return text.replaceAll("[\\p{Cc}&&[^\\n\\t]]", "\uFFFD");
   }

@@ -129,7 +129,7 @@ public final class DemoCommand implements Callable<Integer> {
             + Stream.of("explain customer loyalty " + Shop.BRIDE, "tasks", "undo", "plan", "serve")
                 .map(command -> "  starwright " + command + " --project " + folder)
                 .collect(joining("\n")));
-    if (!requireNonNullElse(serve, System.console() != null)) {
+    if (!requireNonNullElse(serve, Terminal.isInteractive())) {
       return 0;
     }
     terminal.print(

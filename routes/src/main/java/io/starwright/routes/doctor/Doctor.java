@@ -1,5 +1,7 @@
 package io.starwright.routes.doctor;
 
+import static java.util.Objects.requireNonNull;
+
 import io.starwright.config.model.Downstream;
 import io.starwright.config.model.MailSettings;
 import io.starwright.config.model.Place;
@@ -54,7 +56,7 @@ public record Doctor(Project project, Consumer<Diagnosis> report) {
 
   private String warehouse() throws IOException {
     if (project.warehouse().engine() instanceof WarehouseSettings.DuckDbFile(Path file)) {
-      requireWritable(file.getParent());
+      requireWritable(requireNonNull(file.getParent()));
       requireWritable(file);
     }
     Path scratch = Files.createTempDirectory("starwright-doctor");

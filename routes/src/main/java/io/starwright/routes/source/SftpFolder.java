@@ -1,11 +1,8 @@
 package io.starwright.routes.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
 
 import com.jcraft.jsch.ChannelSftp;
-import com.jcraft.jsch.HostKey;
 import com.jcraft.jsch.JSch;
 import com.jcraft.jsch.JSchException;
 import com.jcraft.jsch.JSchHostKeyException;
@@ -27,15 +24,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -206,7 +200,7 @@ final class SftpFolder implements AutoCloseable {
       int port = address.getPort() < 0 ? 22 : address.getPort();
       Session opening = ssh.getSession(link.user(), address.getHost(), port);
       session = opening;
-      trust(ssh, opening, port == 22 ? address.getHost() : "[" + address.getHost() + "]:" + port);
+      trust(ssh, port == 22 ? address.getHost() : "[" + address.getHost() + "]:" + port);
       byte[] password = link.password() == null ? null : link.password().getBytes(UTF_8);
       if (place.privateKey() != null) {
         ssh.addIdentity(place.privateKey().toString(), password);
@@ -226,27 +220,12 @@ final class SftpFolder implements AutoCloseable {
     return channel;
   }
 
-  /**
-   * A server has several keys, and shows the one of the first kind that it is asked for. So the
-   * known kinds go first.
-   */
-  private void trust(JSch ssh, Session opening, String host) throws JSchException {
+  private void trust(JSch ssh, String host) throws JSchException {
     if (place.hostKey() != null) {
       ssh.setKnownHosts(new ByteArrayInputStream((host + " " + place.hostKey()).getBytes(UTF_8)));
     } else if (Files.exists(place.knownHosts())) {
       ssh.setKnownHosts(place.knownHosts().toString());
     }
-    Set<String> known =
-        Stream.of(ssh.getHostKeyRepository().getHostKey(host, null))
-            .map(HostKey::getType)
-            .collect(toSet());
-    opening.setConfig(
-        "server_host_key",
-        Stream.of(opening.getConfig("server_host_key").split(",", -1))
-            .sorted(
-                Comparator.comparing(
-                    kind -> !known.contains(kind.replaceFirst("^rsa-sha2-\\d+$", "ssh-rsa"))))
-            .collect(joining(",")));
   }
 
   @Override

@@ -2,18 +2,12 @@ package io.starwright.routes.source;
 
 import io.starwright.config.model.ConsoleSettings;
 import io.starwright.config.model.Link;
-import io.starwright.routes.files.Disk;
 import io.starwright.routes.format.RowWriter;
 import io.starwright.warehouse.postgres.DriverLog;
-import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.net.MalformedURLException;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.Driver;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -28,7 +22,6 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
-import java.util.ArrayList;
 import java.util.GregorianCalendar;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -38,8 +31,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.ServiceLoader;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -281,9 +272,6 @@ enum SourceDialect {
    */
   record Detour(String selected, UnaryOperator<String> text) {}
 
-  /** A loader keeps its jars open, so a server makes only one for each set of them. */
-  private static final Map<List<Path>, ClassLoader> LOADERS = new ConcurrentHashMap<>();
-
   static {
     DriverLog.silence();
   }
@@ -441,38 +429,11 @@ enum SourceDialect {
     return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time).replace('T', ' ');
   }
 
-  /**
-   * Connects through a driver in the project's {@code drivers} folder, or else through one of
-   * Starwright's own.
-   */
   Connection connect(Link link, Path projectFolder) throws SQLException {
     Properties settings = new Properties();
     settings.putAll(options(link));
     settings.putAll(link.driverSettings());
-    List<Path> jars =
-        Disk.list(projectFolder.resolve("drivers")).stream()
-            .filter(file -> file.toString().endsWith(".jar"))
-            .toList();
-    for (Driver driver :
-        ServiceLoader.load(Driver.class, LOADERS.computeIfAbsent(jars, SourceDialect::loaderOf))) {
-      if (driver.acceptsURL(link.url())) {
-        return driver.connect(address(link.url(), projectFolder), settings);
-      }
-    }
-    throw new SQLException(
-        "the url is malformed, or no driver knows it. Put its jar in the project's folder"
-            + " 'drivers'");
-  }
-
-  private static ClassLoader loaderOf(List<Path> jars) {
-    try {
-      List<URL> urls = new ArrayList<>();
-      for (Path jar : jars) {
-        urls.add(jar.toUri().toURL());
-      }
-      return new URLClassLoader(urls.toArray(URL[]::new), SourceDialect.class.getClassLoader());
-    } catch (MalformedURLException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Drivers.forUrl(link.url(), projectFolder)
+        .connect(address(link.url(), projectFolder), settings);
   }
 }

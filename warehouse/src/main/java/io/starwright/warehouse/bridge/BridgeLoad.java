@@ -113,7 +113,7 @@ public final class BridgeLoad {
             "select distinct _key_id as "
                 + idOf(bridge.member())
                 + " from "
-                + members.unsettledKeys(members.naturalKeys())
+                + members.directory().unsettledKeys(members.naturalKeys())
                 + " u");
     if (!unsettled.isEmpty()) {
       changed.add(within(draft.stored(), unsettled, List.of(FactLoad.idColumn(bridge.member()))));
@@ -139,7 +139,7 @@ public final class BridgeLoad {
      left join (select _member_id from {versions} d where valid_to = {last} and {counts}) v on v._member_id = k._member_id)
     """)
         .with("keys", dimension.naturalKeys().owners())
-        .with("versions", dimension.versionKeys())
+        .with("versions", dimension.directory().versionKeys())
         .with("last", LAST_MOMENT)
         .with("counts", end.missing() == Reference.Missing.INFER ? "true" : "not is_inferred")
         .text();
@@ -223,7 +223,7 @@ public final class BridgeLoad {
                     + " _since limit {most}")
                 .with("edges", Spans.EDGES)
                 .with("spans", unbalanced)
-                .with("names", database.fetch(owners.namesOf(unbalanced)))
+                .with("names", database.fetch(owners.directory().namesOf(unbalanced)))
                 .with("most", NAMED)
                 .text(),
             row ->

@@ -77,7 +77,7 @@ public final class HierarchyLoad {
     Ascent ascent = new Ascent(database, links);
     Rows cycles = ascent.cycles();
     if (!cycles.isEmpty()) {
-      report(ascent.describe(cycles, dimension::namesOf, workspace.project()));
+      report(ascent.describe(cycles, dimension.directory()::namesOf, workspace.project()));
       links = ascent.without(cycles);
       ascent = new Ascent(database, links);
     }

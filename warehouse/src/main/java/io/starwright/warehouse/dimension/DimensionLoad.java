@@ -1,9 +1,6 @@
 package io.starwright.warehouse.dimension;
 
-import static io.starwright.warehouse.sql.Sql.FIRST_MOMENT;
 import static io.starwright.warehouse.sql.Sql.concat;
-import static io.starwright.warehouse.sql.Sql.joined;
-import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.sql;
 import static io.starwright.warehouse.sql.Sql.unionAll;
@@ -53,6 +50,7 @@ public final class DimensionLoad {
   private final List<Observations> inputs;
   private final NaturalKeys naturalKeys;
   private final Map<List<Column>, AlternateKeys> alternateKeys = new LinkedHashMap<>();
+  private final Directory directory;
   private final KnownKeys knownKeys;
 
   private final @Nullable FirstFacts firstFacts;
@@ -104,6 +102,7 @@ public final class DimensionLoad {
             : Optional.empty();
     this.aliases = new AliasList(workspace, target, dimension);
     this.naturalKeys = new NaturalKeys(database, keys, this::realMembers);
+    this.directory = new Directory(workspace, target, dimension, versions, keys, naturalKeys);
     this.knownKeys = new KnownKeys(workspace, target, dimension, mains, versions.draft());
 
     this.firstFacts =
@@ -129,6 +128,10 @@ public final class DimensionLoad {
     return dimension;
   }
 
+  public Directory directory() {
+    return directory;
+  }
+
   public Observer observer() {
     return observer;
   }
@@ -140,27 +143,6 @@ public final class DimensionLoad {
   /** The changes to the dimension's table. */
   public Draft draft() {
     return versions.draft();
-  }
-
-  /**
-   * The relation of {@code _key}, {@code _member_id}, {@code valid_from}, {@code valid_to} and
-   * {@code is_inferred}, after the load.
-   */
-  public String versionKeys() {
-    return versions.keysByStart().future();
-  }
-
-  /**
-   * Says that some facts will look up their keys, and returns whether they are few beside the
-   * members.
-   */
-  public boolean expectFacts(long rows) {
-    boolean areFew = keys.table().outnumbers(rows);
-    if (!areFew) {
-      workspace.keepNear(keys.table().draft());
-      workspace.keepNear(versions.keysByStart());
-    }
-    return areFew;
   }
 
   public List<Intake> intakes() {
@@ -185,53 +167,6 @@ public final class DimensionLoad {
 
   public MemberKeys naturalKeys() {
     return naturalKeys;
-  }
-
-  /**
-   * The query of the {@code _surrogate} that each of some {@linkplain MemberKeys#owners owners}
-   * stands for, from {@code _from} until {@code _to}.
-   */
-  public String spans(MemberKeys memberKeys, String owners, Reference.Missing missing) {
-    // A placeholder counts only for the references that would make one.
-    return sql("""
-    select o._key_id, {parts}, coalesce(v._key, {unknown}) as _surrogate,
-      greatest(o._since, coalesce(v.valid_from, o._since)) as _from, least(o._until, coalesce(v.valid_to, o._until)) as _to
-    from {owners} o
-    left join (select * from {versions} d where {counts}) v
-      on v._member_id = o._member_id and {overlaps}
-    """)
-        .with("parts", names("o", memberKeys.parts()))
-        .with("unknown", SpecialMembers.UNKNOWN)
-        .with("owners", owners)
-        .with("versions", versionKeys())
-        .with("counts", missing == Reference.Missing.INFER ? "true" : "not is_inferred")
-        .with(
-            "overlaps",
-            memberKeys.changesHands()
-                ? "v.valid_from < o._until and o._since < v.valid_to"
-                : "true")
-        .text();
-  }
-
-  /** The expression of why a row waits in quarantine, over the parts of the key that it names. */
-  public String waitsFor(MemberKeys memberKeys) {
-    return literal("waits for " + dimension.name() + " '")
-        + " || "
-        + joined(memberKeys.parts(), ", ")
-        + " || "
-        + literal("', which " + dimension.table() + " does not have");
-  }
-
-  /** The relation of the {@code _name} that people know each of some {@code _member_id} by. */
-  public String namesOf(Rows memberIds) {
-    return within(
-        "(select _key_id as _member_id, "
-            + joined(naturalKeys.parts(), ", ")
-            + " as _name from "
-            + naturalKeys.all()
-            + " k)",
-        memberIds,
-        MEMBER);
   }
 
   private String realMembers() {
@@ -454,51 +389,6 @@ public final class DimensionLoad {
       touched.add("select _member_id from " + firstFacts.update(demands) + " f");
     }
     return touched;
-  }
-
-  /**
-   * The relation of each stored {@code _key_id} whose facts may need another surrogate key, from
-   * {@code _since} on.
-   */
-  public String unsettledKeys(MemberKeys memberKeys) {
-    return sql("""
-    (select o._key_id, r._since from {owners} o join {reversioned} r on r._member_id = o._member_id
-     where o._key_id in (select _key_id from {stored} k)
-     union all select _key_id, {first} from {reassigned} a)
-    """)
-        .with("owners", memberKeys.owners())
-        .with("reversioned", versions.reversioned())
-        .with("stored", memberKeys.stored())
-        .with("first", FIRST_MOMENT)
-        .with("reassigned", memberKeys.settle())
-        .text();
-  }
-
-  /**
-   * Whether each of some keys that is absent now was so, and under the same id, for as long as
-   * stored rows have named it.
-   */
-  public boolean hasLostNoMember(MemberKeys memberKeys) {
-    return memberKeys == naturalKeys
-        && keys.hasNoRedirects()
-        && !target.isRedefined()
-        && !database.hasRows(
-            within(
-                versionsOfRealMembers(),
-                "(select _key_id as _member_id from " + naturalKeys.absent() + " a)",
-                MEMBER),
-            "true");
-  }
-
-  private String versionsOfRealMembers() {
-    return "(select _member_id from "
-        + versions.keysByStart().stored()
-        + " v where not is_inferred)";
-  }
-
-  /** Whether a surrogate key that stored facts may have used is gone. */
-  public boolean hasLostKeys() {
-    return versions.hasLostKeys() || target.isLost();
   }
 
   /** What must agree once the load's rows are written. */

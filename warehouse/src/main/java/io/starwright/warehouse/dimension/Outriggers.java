@@ -85,7 +85,7 @@ final class Outriggers {
           database.work(
               "unsettled",
               "select distinct _key_id from "
-                  + referral.target().unsettledKeys(referral.keys())
+                  + referral.target().directory().unsettledKeys(referral.keys())
                   + " u");
       if (!keys.isEmpty()) {
         queries.add("select * from " + referral.naming(stored, "r._member_id", keys) + " m");
@@ -151,6 +151,7 @@ final class Outriggers {
                     "spans",
                     referral
                         .target()
+                        .directory()
                         .spans(keys, within(keys.owners(), named, keys.parts()), referral.policy()))
                 .with("parts", names(keys.parts()))
                 .with("first", FIRST_MOMENT)
@@ -216,7 +217,7 @@ final class Outriggers {
     List<Balance> balances = new ArrayList<>();
     for (Outrigger outrigger : dimension.outriggers()) {
       Referral referral = referrals.get(outrigger);
-      if (own.hasChanges() || (referral != null && referral.target().hasLostKeys())) {
+      if (own.hasChanges() || (referral != null && referral.target().directory().hasLostKeys())) {
         balances.add(
             Balance.of(
                 dimension.table(),

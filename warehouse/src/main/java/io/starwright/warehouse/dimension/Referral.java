@@ -124,7 +124,7 @@ final class Referral {
                 + " o");
     held.add("select _read, _file, _line, _listed_id from " + orphans + " o");
     return sql("select _read, _file, _line, {reason} as _reason from {orphans} o")
-        .with("reason", target.waitsFor(keys))
+        .with("reason", target.directory().waitsFor(keys))
         .with("orphans", orphans)
         .text();
   }

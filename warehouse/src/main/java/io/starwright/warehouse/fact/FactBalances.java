@@ -81,7 +81,7 @@ final class FactBalances {
     }
     Map<Reference, Draft> dimensions = new LinkedHashMap<>();
     for (Role role : roles) {
-      if (role.dimension().hasLostKeys()) {
+      if (role.dimension().directory().hasLostKeys()) {
         balances.add(
             dangling(role.reference(), role.dimension().draft(), draft.place().toString()));
       } else if (draft.hasChanges()) {

@@ -246,7 +246,7 @@ final class FactMerge {
                     .orphans()
                     .map(rows ->
                         sql("select _read, _file, _line, {reason} as _reason from {rows} o")
-                            .with("reason", role.dimension().waitsFor(role.keys()))
+                            .with("reason", role.dimension().directory().waitsFor(role.keys()))
                             .with("rows", rows)
                             .text())
                     .stream())

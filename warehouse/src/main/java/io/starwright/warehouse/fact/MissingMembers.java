@@ -42,7 +42,7 @@ final class MissingMembers {
     List<String> rows =
         new ArrayList<>(
             List.of(
-                isSettled && role.dimension().hasLostNoMember(role.keys())
+                isSettled && role.dimension().directory().hasLostNoMember(role.keys())
                     ? list.counted(role.dimension(), role.keys())
                     : sql("select f._read, f._file, f._line, a._listed_id, {amount} as _amount, 1"
                             + " as _rows from {facts} f join {absent} a on a._key_id = f.{id}")

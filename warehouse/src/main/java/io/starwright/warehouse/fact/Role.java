@@ -80,7 +80,7 @@ final class Role {
 
   /** Finds the rows that name no known member, and gives their keys ids. */
   void meet(String rows, long count) {
-    areFew = dimension.expectFacts(count);
+    areFew = dimension.directory().expectFacts(count);
     List<String> parts = table.parts("s", reference);
     strangers =
         database.work(
@@ -194,7 +194,7 @@ final class Role {
   }
 
   private Rows spans(String owners) {
-    return database.work("spans", dimension.spans(keys, owners, reference.missing()));
+    return database.work("spans", dimension.directory().spans(keys, owners, reference.missing()));
   }
 
   /**
@@ -208,7 +208,8 @@ final class Role {
       spans = spans(keys.owners());
     } else {
       Rows unsettled =
-          database.work("unsettled", "select * from " + dimension.unsettledKeys(keys) + " u");
+          database.work(
+              "unsettled", "select * from " + dimension.directory().unsettledKeys(keys) + " u");
       if (unsettled.isEmpty()) {
         return Optional.empty();
       }

@@ -34,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  * Adds to rows the columns that one lookup gives by one key. Each distinct key is asked about once.
  */
 final class Enrichment {
+  private static final int MANY_KEYS = 20;
   private static final int KEYS_IN_MEMORY = 50_000;
 
   private final Workspace workspace;
@@ -198,6 +199,17 @@ final class Enrichment {
   private void report(long keys, Rows answers, Lookups.Inquiry inquiry) {
     if (keys == 0) {
       return;
+    }
+    // A web service answers a mistyped address as it does an unknown key.
+    if (unknown == keys && keys >= MANY_KEYS) {
+      workspace
+          .findings()
+          .warn(
+              "the lookup "
+                  + lookup.name()
+                  + " knows none of "
+                  + keys
+                  + " keys. See whether its address and its key are right");
     }
     String subject = feed.table() + ": the lookup " + lookup.name();
     // A service leaves out what is null, so a mistyped column can only be pointed at.

@@ -63,7 +63,7 @@ final class Rounds implements AutoCloseable {
       }
     });
     if (ticks++ % TICKS_IN_A_ROUND == 0) {
-      guarded(station::catchUp);
+      guarded(station.board()::catchUp);
       guarded(() -> station.node().ifPresent(Node::emptyCacheAfterErasure));
       guarded(() -> {
         if (station.isSenior()) {

@@ -19,7 +19,6 @@ import io.starwright.warehouse.overview.Backlog;
 import io.starwright.warehouse.overview.LoadSummary;
 import io.starwright.warehouse.overview.Mirror;
 import io.starwright.warehouse.overview.Overview;
-import io.starwright.warehouse.postgres.Lease;
 import io.starwright.warehouse.postgres.Turn;
 import io.starwright.warehouse.query.Queries;
 import io.starwright.warehouse.sql.LoadFailure;
@@ -60,10 +59,7 @@ public final class Station implements Office, AutoCloseable {
   private final WarehouseGate gate;
   private final SpareDuckDb spare = new SpareDuckDb();
   private final JobQueue queue = new JobQueue();
-  private final Object synchronizing = new Object();
-
-  /** Meanwhile the mirror may be of another warehouse than the tasks are, as during a restore. */
-  private boolean isInSession;
+  private final Noticeboard board;
 
   /**
    * Takes a project over, or joins its cluster.
@@ -95,7 +91,7 @@ public final class Station implements Office, AutoCloseable {
       throw e;
     }
     try {
-      station.catchUp();
+      station.board.catchUp();
       return station;
     } catch (RuntimeException e) {
       station.close();
@@ -122,6 +118,7 @@ public final class Station implements Office, AutoCloseable {
         };
     this.model = new ModelWatch(project, reader);
     this.mirrored = new MirrorWatch(new Mirror(ownership.ownFolder()), this::stamp);
+    this.board = new Noticeboard(this, mirrored);
     this.schedules = new ScheduleLog(project);
     this.rounds = new Rounds(this, schedules, this.notices);
   }
@@ -378,7 +375,7 @@ public final class Station implements Office, AutoCloseable {
 
   <T> T host(Job<?> job, Session.Request request, Function<Session, T> work) {
     Visit visit = new Visit(job);
-    setInSession(true);
+    board.setInSession(true);
     try {
       return claimed(() -> {
         try (Session session = Session.hosted(request, ownership, visit)) {
@@ -392,18 +389,12 @@ public final class Station implements Office, AutoCloseable {
         }
       });
     } finally {
-      setInSession(false);
+      board.setInSession(false);
       try {
-        synchronizeTasks();
+        board.synchronizeTasks();
       } catch (RuntimeException e) {
         notices.accept("The tasks could not be brought up to date: " + Failures.describe(e));
       }
-    }
-  }
-
-  private void setInSession(boolean value) {
-    synchronized (synchronizing) {
-      isInSession = value;
     }
   }
 
@@ -445,69 +436,13 @@ public final class Station implements Office, AutoCloseable {
     return mirrored.token();
   }
 
-  /**
-   * Brings the mirror up to date if the warehouse has changed behind the server's back, and the
-   * tasks with the passing of time.
-   */
-  void catchUp() {
-    if (node.isPresent()) {
-      refresh();
-      if (isSenior()) {
-        synchronizeTasks();
-      }
-      return;
-    }
-    if (token().isEmpty() && jobs().stream().allMatch(Job::isOver)) {
-      retakeMirror();
-    }
-    synchronizeTasks();
+  Noticeboard board() {
+    return board;
   }
 
   /** Before a page is made: catches up with what other nodes of a cluster have done. */
   public void refresh() {
-    if (node.isPresent()) {
-      synchronized (synchronizing) {
-        if (!isInSession && token().isEmpty()) {
-          retakeMirror();
-        }
-        tasks().show(overview(Overview::backlog));
-      }
-    }
-  }
-
-  private void retakeMirror() {
-    mirrored.takeThrough(copy -> {
-      boolean hasKilledLoad =
-          read(warehouse -> {
-            copy.accept(warehouse);
-            return warehouse.hasKilledLoad();
-          });
-      // A load whose turn still stands is to be finished, not failed.
-      if (hasKilledLoad && node.flatMap(Node::turn).isEmpty()) {
-        submit(
-            "Clearing up after a load that was cut short",
-            "the server",
-            session -> session.warehouse().loads().nextId());
-      }
-    });
-  }
-
-  private void synchronizeTasks() {
-    Lease.runExclusively(project(), Lease.Duty.TASKS, this::synchronizeTasksAlone);
-  }
-
-  private void synchronizeTasksAlone() {
-    // An older backlog must not overtake a newer one, be it this server's or another's.
-    synchronized (synchronizing) {
-      if (!isInSession && mirrored.mirror().taken().isPresent()) {
-        List<Backlog> backlog = overview(Overview::backlog);
-        if (mirrored.warning(project()).isEmpty() && (node.isEmpty() || token().isPresent())) {
-          tasks().synchronize(project(), backlog, letter -> send(List.of(letter)));
-        } else {
-          tasks().show(backlog);
-        }
-      }
-    }
+    board.refresh();
   }
 
   boolean hasWaitingLoad() {
