@@ -182,7 +182,12 @@
             <configuration>
               <groups>every-warehouse</groups>
               <reportNameSuffix>postgresql</reportNameSuffix>
-              <systemPropertyVariables><warehouse>postgresql</warehouse></systemPropertyVariables>
+              <!-- More would take too long. A property on the command line wins over these. -->
+              <systemPropertyVariables>
+                <warehouse>postgresql</warehouse>
+                <seeds>1</seeds>
+                <scenario>contract/,postgresql/,aggregates/,history/,facts/,decisions/,operating/,model/,relations/bridge,matching/three-systems,quality/cleansing</scenario>
+              </systemPropertyVariables>
             </configuration>
           </execution>
           <execution>

@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154
-# What the launchers of the archive and of a checkout share. Each sets these first:
+# What the launchers of the archive and of a checkout share. Each sets these:
 #   launcher  its own path
 #   libexec   this folder
 #   lib       the folder of jars
@@ -19,9 +19,10 @@ require_java() {
   fi
 }
 
-# Java's caches hold for only one Java and one set of jars. Links to those say which, and start no process.
+# Java's caches hold for only one Java and one set of jars. Links to those, and Java's own time, say which.
 is_prepared() {
-  [ -f "$app/prepared" ] && [ "$app/java" -ef "$java" ] && ! [ "$java" -nt "$app/prepared" ] &&
+  [ -f "$app/prepared" ] && [ "$app/java" -ef "$java" ] &&
+    ! [ "$java" -nt "$app/prepared" ] && ! [ "$java" -ot "$app/prepared" ] &&
     [ "$app/lib/starwright-ops.jar" -ef "$lib/starwright-ops.jar" ]
 }
 
@@ -42,8 +43,8 @@ prepare() {
   rehearse load &
   rehearse brief
   wait
-  ln -s "$java" "$app/java"
-  touch "$app/prepared"
+  ln -s "$(readlink -f "$java")" "$app/java"
+  touch -r "$java" "$app/prepared"
 }
 
 # Runs a function in one process at a time, where the system has flock.

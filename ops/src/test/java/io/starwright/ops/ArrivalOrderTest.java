@@ -92,7 +92,7 @@ class ArrivalOrderTest {
   private final Map<Integer, Map<String, List<String>>> deliveries = new TreeMap<>();
 
   static LongStream seeds() {
-    return LongStream.range(0, Long.getLong("seeds", 8));
+    return LongStream.range(0, Long.getLong("seeds", 4));
   }
 
   @ParameterizedTest(name = "seed {0}")

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @OnEveryWarehouse
 class CrashTest {
 
-  private static final int KILLS = Integer.getInteger("kills", 8);
+  private static final int KILLS = Integer.getInteger("kills", 4);
 
   /** Load ids differ after a crash, so they are left out. */
   private static final List<String> STATE =

@@ -391,10 +391,10 @@ class LookupTest {
       ThrowawayDatabase.execute(
           url,
           "create extension citext",
-          "create table postcodes as select 'hu'::citext as country, 9021 as zip, 'Győr' as town,"
-              + " '(7.25)' as tax_rate");
+          "create table postcodes as select 'hu\u0308'::citext as country, 9021 as zip, 'Győr' as"
+              + " town, '(7.25)' as tax_rate");
       project
-          .file("data/customers.csv", "code,country,zip\nA,HU,9021\nB,HU,none\n")
+          .file("data/customers.csv", "code,country,zip\nA,HÜ,9021\nB,HÜ,none\n")
           .run("2024-01-01");
       project.expect(
           0,

@@ -42,8 +42,9 @@ final class Server implements AutoCloseable {
         Launcher.start(
             List.of(
                 "env",
-                "STARWRIGHT_OPTS=-Duser.timezone=Pacific/Chatham -Duser.language=tr"
-                    + " -Duser.country=TR"),
+                // It does too little for the optimizing compiler to pay.
+                "STARWRIGHT_OPTS=-XX:TieredStopAtLevel=1 -Duser.timezone=Pacific/Chatham"
+                    + " -Duser.language=tr -Duser.country=TR"),
             project,
             Stream.concat(Stream.of("serve", "--port", "0"), Stream.of(options))
                 .toArray(String[]::new));

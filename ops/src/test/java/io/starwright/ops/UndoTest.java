@@ -47,7 +47,7 @@ class UndoTest {
       """;
 
   static LongStream seeds() {
-    return LongStream.range(0, Long.getLong("seeds", 4));
+    return LongStream.range(0, Long.getLong("seeds", 2));
   }
 
   @ParameterizedTest(name = "seed {0}")

@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.flowable.bpmn.converter.BpmnXMLConverter;
 import org.flowable.bpmn.model.BpmnModel;
+import org.flowable.bpmn.model.ErrorEventDefinition;
 import org.flowable.bpmn.model.Event;
 import org.flowable.bpmn.model.FlowElement;
 import org.flowable.bpmn.model.FlowNode;
@@ -166,6 +167,9 @@ public record Flow(String bpmn, Map<String, String> routes) {
         Stream.concat(
                 node.getOutgoingFlows().stream().map(SequenceFlow::getTargetFlowElement),
                 node.getOutgoingFlows().isEmpty()
+                        && !(node instanceof Event end
+                            && end.getEventDefinitions().stream()
+                                .anyMatch(ErrorEventDefinition.class::isInstance))
                     ? Stream.ofNullable(node.getSubProcess())
                     : Stream.<FlowElement>empty())
             .filter(FlowNode.class::isInstance)

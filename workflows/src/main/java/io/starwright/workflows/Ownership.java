@@ -2,6 +2,7 @@ package io.starwright.workflows;
 
 import io.starwright.config.model.ClusterSettings;
 import io.starwright.config.model.Project;
+import io.starwright.config.reading.InvalidProjectException;
 import io.starwright.routes.Routes;
 import io.starwright.warehouse.ledger.Load;
 import io.starwright.warehouse.postgres.Lease;
@@ -106,8 +107,15 @@ public final class Ownership implements AutoCloseable {
    * Starts both engines, so that the first load need not wait for them. A route that brings files
    * may be what starts that load.
    */
-  public void warmUp() {
-    await(CompletableFuture.allOf(engine(), routes(Flow.of(project).routes())));
+  public void warmUp(Consumer<String> notices) {
+    CompletableFuture<WorkflowEngine> starting = engine();
+    try {
+      await(routes(Flow.of(project).routes()));
+    } catch (InvalidProjectException e) {
+      // The console and the deadlines must be there to tell of it.
+      notices.accept("No load can run until this is mended. " + e.getMessage());
+    }
+    await(starting);
   }
 
   synchronized boolean hasEngine() {

@@ -2,6 +2,7 @@ package io.starwright.config.syntax;
 
 import static java.util.Objects.requireNonNull;
 
+import io.starwright.config.model.Accents;
 import io.starwright.config.model.ModelText;
 import io.starwright.config.model.Project;
 import java.math.BigDecimal;
@@ -35,6 +36,18 @@ public final class YamlReader {
   private static final String ENVIRONMENTS = "environments";
 
   private static final String SOURCES = "sources";
+  private static final Set<String> ABOUT_THE_OUTSIDE =
+      Set.of(
+          SOURCES,
+          ENVIRONMENTS,
+          "warehouse",
+          "mail",
+          "console",
+          "hooks",
+          "marts",
+          "lineage",
+          "workflow",
+          "models");
 
   private final ModelText text;
   private final Map<String, Integer> firstLines = new HashMap<>();
@@ -42,6 +55,12 @@ public final class YamlReader {
 
   /** Whether the values being read are only checked, and their variables need not be set. */
   private boolean isDormant;
+
+  /**
+   * Whether they name things outside the project, such as files, and so must keep their very
+   * characters.
+   */
+  private boolean isVerbatim = true;
 
   private final Problems problems;
 
@@ -224,6 +243,7 @@ public final class YamlReader {
     return variables
         .expand(scalar.getValue(), line, problems)
         .filter(text -> fits(name, line, text, shape))
+        .map(text -> isVerbatim ? text : Accents.joined(text))
         .map(text -> Entry.value(name, line, text).expandedFrom(scalar.getValue()))
         .orElseGet(() -> Entry.malformed(name, line));
   }
@@ -244,8 +264,14 @@ public final class YamlReader {
       if (setting != null) {
         boolean wasDormant = isDormant;
         isDormant |= pair.key().equals(ENVIRONMENTS);
+        boolean wasVerbatim = isVerbatim;
+        isVerbatim =
+            name.equals("the model")
+                ? ABOUT_THE_OUTSIDE.contains(pair.key())
+                : isVerbatim && !pair.key().equals("nulls");
         entries.add(read(pair.key(), pair.line(), pair.value(), setting.shape()));
         isDormant = wasDormant;
+        isVerbatim = wasVerbatim;
       } else if (section.title().equals("model")
           && Grammar.PROJECT.settings().stream()
               .anyMatch(other -> other.name().equals(pair.key()))) {
@@ -298,7 +324,7 @@ public final class YamlReader {
         problems.add(keyLine, "a name must be a single value", "put quotes around it");
         continue;
       }
-      Pair pair = new Pair(key.getValue(), keyLine, tuple.getValueNode());
+      Pair pair = new Pair(Accents.joined(key.getValue()), keyLine, tuple.getValueNode());
       if (previous != null
           && previous.line() == keyLine
           && isBlank(pair.value())

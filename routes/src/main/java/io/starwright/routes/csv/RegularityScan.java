@@ -2,7 +2,7 @@ package io.starwright.routes.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.starwright.warehouse.input.Accents;
+import io.starwright.config.model.Accents;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.invoke.MethodHandles;

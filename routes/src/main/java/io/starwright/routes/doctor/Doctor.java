@@ -13,6 +13,7 @@ import io.starwright.routes.files.Failures;
 import io.starwright.routes.mail.MailServer;
 import io.starwright.routes.source.SourceProbe;
 import io.starwright.warehouse.Warehouse;
+import io.starwright.warehouse.input.Feeds;
 import io.starwright.warehouse.postgres.Rights;
 import io.starwright.warehouse.sql.Home;
 import io.starwright.warehouse.sql.LoadFailure;
@@ -72,8 +73,13 @@ public record Doctor(Project project, Consumer<Diagnosis> report) {
     String subject = "source " + table.qualifiedName();
     if (table.place() instanceof Place.Route) {
       untried(subject, "its route is called only by a load");
-    } else if (table.place() instanceof Place.Web web && web.address().contains("{")) {
-      untried(subject, "its address needs a key");
+    } else if (table.place() instanceof Place.Web
+        && Feeds.allOf(project).stream()
+            .flatMap(feed -> feed.lookups().stream())
+            .anyMatch(lookup ->
+                !lookup.isFuzzy()
+                    && lookup.table().qualifiedName().equals(table.qualifiedName()))) {
+      untried(subject, "its service answers only about keys");
     } else {
       attempt(subject, () -> SourceProbe.describe(project, table));
     }

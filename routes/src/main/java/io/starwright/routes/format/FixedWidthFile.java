@@ -1,8 +1,8 @@
 package io.starwright.routes.format;
 
+import io.starwright.config.model.Accents;
 import io.starwright.config.model.FileFormat;
 import io.starwright.routes.files.Limits;
-import io.starwright.warehouse.input.Accents;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -118,11 +118,13 @@ record FixedWidthFile(String name, FileFormat.FixedWidth format) {
     }
 
     void requireNoDoubt() {
-      if (characters.getMin() == characters.getMax() && letters.getMin() != letters.getMax()) {
+      boolean countsLetters =
+          letters.getMin() == letters.getMax() && characters.getMin() != characters.getMax();
+      if (letters.getSum() != characters.getSum() && !countsLetters) {
         throw new LoadFailure(
             name
-                + " has accents that are characters of their own, and its lines are equally long"
-                + " only if those count. If they do, set positions: characters.");
+                + " has accents that are characters of their own. If its positions count them, set"
+                + " positions: characters. If not, save it in Unicode's NFC.");
       }
       if (bytes.getMin() == bytes.getMax() && letters.getMin() != letters.getMax()) {
         throw new LoadFailure(

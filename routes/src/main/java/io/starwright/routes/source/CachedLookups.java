@@ -2,6 +2,7 @@ package io.starwright.routes.source;
 
 import static java.util.Objects.requireNonNull;
 
+import io.starwright.config.model.Accents;
 import io.starwright.config.model.Link;
 import io.starwright.config.model.Lookup;
 import io.starwright.config.model.Place;
@@ -150,10 +151,12 @@ public record CachedLookups(Project project, Progress progress, Runnable require
       Map<List<String>, List<@Nullable String>> given = new HashMap<>();
       try {
         if (outage == null && !keys.isEmpty()) {
-          reference.ask(
-              keys,
+          Map<List<String>, List<String>> asked = new HashMap<>();
+          Reference.Replies replies =
               (key, values) -> {
-                if (!given.computeIfAbsent(key, _ -> values).equals(values)) {
+                if (!given
+                    .computeIfAbsent(asked.getOrDefault(key, key), _ -> values)
+                    .equals(values)) {
                   throw new LoadFailure(
                       "The lookup "
                           + lookup.name()
@@ -163,7 +166,16 @@ public record CachedLookups(Project project, Progress progress, Runnable require
                           + lookup.table().qualifiedName()
                           + ".");
                 }
-              });
+              };
+          reference.ask(keys, replies);
+          // A database finds a key only in the spelling of its accents that it holds.
+          keys.stream()
+              .filter(key -> !given.containsKey(key))
+              .forEach(key -> asked.put(key.stream().map(Accents::loosened).toList(), key));
+          asked.entrySet().removeIf(spellings -> spellings.getKey().equals(spellings.getValue()));
+          if (!asked.isEmpty()) {
+            reference.ask(List.copyOf(asked.keySet()), replies);
+          }
         }
       } catch (Outage e) {
         outage = e.getMessage();

@@ -184,9 +184,9 @@ record DatabaseSource(Landing.Context context, Retries retries, Supplier<Path> s
         new WatermarkWindow(context, retries, table, watermark, columns, snapshot.quoting());
     Optional<String> highest =
         snapshot.query(
-            "select max("
-                + snapshot.quote(window.column())
-                + ") from "
+            "select "
+                + dialect().highest(snapshot.quote(window.column()))
+                + " from "
                 + place.relation()
                 + window.where(),
             row ->

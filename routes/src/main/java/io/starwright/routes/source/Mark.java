@@ -71,12 +71,12 @@ sealed interface Mark {
     @Override
     public String window(
         String column, Place.Watermark settings, SourceDialect dialect, ZoneId zone) {
-      return dialect.asNumber(column)
-          + " >= "
-          + rank.subtract(
+      return dialect.notBelow(
+          column,
+          rank.subtract(
                   BigDecimal.valueOf(
                       requireNonNullElse(settings.lookBackIds(), USUAL_LOOK_BACK_IDS)))
-              .toPlainString();
+              .toPlainString());
     }
 
     @Override

@@ -182,10 +182,18 @@ enum SourceDialect {
       };
     }
 
-    // In a column of text, 10000 comes before 9999.
+    // In a column of text, 10000 comes before 9999. Only texts are at or after the empty one, which
+    // an index can tell.
     @Override
-    String asNumber(String column) {
-      return "cast(" + column + " as numeric)";
+    String notBelow(String column, String id) {
+      return "(%1$s >= %2$s or (%1$s >= '' and cast(%1$s as numeric) >= %2$s))"
+          .formatted(column, id);
+    }
+
+    @Override
+    String highest(String column) {
+      return "max(case when %1$s glob '[0-9]*' and %1$s not glob '*[^0-9]*' then cast(%1$s as numeric) else %1$s end)"
+          .formatted(column);
     }
 
     // A time is text, in any of several spellings. One that SQLite cannot read is always brought.
@@ -402,9 +410,13 @@ enum SourceDialect {
     return time.indexOf('.') < 0 ? time : time.replaceFirst("(\\.\\d*[1-9])0+$|\\.0+$", "$1");
   }
 
-  /** A column of ids, as it is compared with one. */
-  String asNumber(String column) {
-    return column;
+  /** The condition that a column's id is at or above another. */
+  String notBelow(String column, String id) {
+    return column + " >= " + id;
+  }
+
+  String highest(String column) {
+    return "max(" + column + ")";
   }
 
   /** A number's text without an exponent. What is no number, such as NaN, stays as it is. */

@@ -7,6 +7,7 @@ import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.numbered;
 import static io.starwright.warehouse.sql.Sql.sql;
 
+import io.starwright.config.model.Accents;
 import io.starwright.config.model.Column;
 import io.starwright.config.model.Dimension;
 import io.starwright.warehouse.input.Feed;
@@ -83,7 +84,7 @@ public record StoredTarget(Database database, String id, TableName table) {
               database.texts(
                   sql("select text from (select cast(try_cast({text} as {type}) as varchar) as"
                           + " text) t where not contains(text, chr(0)) or {nul}")
-                      .with("text", literal(values.get(i).strip()))
+                      .with("text", literal(Accents.joined(values.get(i).strip())))
                       .with("type", type)
                       .with("nul", database.catalog().holdsNul())
                       .text());

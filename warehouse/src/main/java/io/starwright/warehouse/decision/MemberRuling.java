@@ -1,5 +1,6 @@
 package io.starwright.warehouse.decision;
 
+import io.starwright.config.model.Accents;
 import io.starwright.warehouse.ledger.Action;
 import io.starwright.warehouse.sql.LoadFailure;
 import java.time.Duration;
@@ -19,6 +20,10 @@ import java.util.Map;
  */
 public record MemberRuling(String key, Choice choice, String place, String reason) {
 
+  public MemberRuling {
+    key = Accents.joined(key);
+  }
+
   public MemberRuling(String key, Choice choice) {
     this(key, choice, "", "");
   }
@@ -37,6 +42,10 @@ public record MemberRuling(String key, Choice choice, String place, String reaso
 
     /** The key means the member with this other key. */
     record MapTo(String member) implements Choice {
+      public MapTo {
+        member = Accents.joined(member);
+      }
+
       @Override
       public Action action() {
         return Action.MAP;

@@ -6,11 +6,14 @@ import static io.starwright.warehouse.sql.Sql.allOf;
 import static io.starwright.warehouse.sql.Sql.anyOf;
 import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.joined;
+import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.names;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
 
+import io.starwright.config.model.Accents;
 import io.starwright.config.model.Column;
+import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.Dimension;
 import io.starwright.config.model.Scd;
 import io.starwright.warehouse.ledger.Workspace;
@@ -197,7 +200,19 @@ public record Adoption(
         column -> find.apply(renamed.getOrDefault(column.name(), column.name()));
     Function<Column, String> value =
         column ->
-            "try_cast(" + source.apply(column) + " as " + SqlColumn.typeName(column.type()) + ")";
+            sql(column.type().equals(ColumnType.TEXT)
+                    ? "case when regexp_matches({value}, {loose}) then nfc_normalize({value}) else"
+                        + " {value} end"
+                    : "{value}")
+                .with(
+                    "value",
+                    "try_cast("
+                        + source.apply(column)
+                        + " as "
+                        + SqlColumn.typeName(column.type())
+                        + ")")
+                .with("loose", literal(Accents.LOOSE))
+                .text();
     return sql("""
     (select cast({key} as bigint) as _key, greatest(coalesce(cast({from} as timestamp), {first}), {first}) as _from,
        coalesce(cast({to} as timestamp), {last}) as _to, {misfit} as _misfit, {values}

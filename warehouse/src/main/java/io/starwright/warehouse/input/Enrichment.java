@@ -9,6 +9,7 @@ import static io.starwright.warehouse.sql.Sql.numbered;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
 
+import io.starwright.config.model.Accents;
 import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.Input;
 import io.starwright.config.model.Lookup;
@@ -155,6 +156,7 @@ final class Enrichment {
             i + 2,
             Optional.ofNullable(values.values().get(i))
                 .map(String::strip)
+                .map(Accents::joined)
                 .filter(text -> !text.isEmpty() && !lookup.table().nulls().contains(text))
                 .orElse(null));
       }

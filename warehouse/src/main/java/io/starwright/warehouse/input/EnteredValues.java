@@ -4,6 +4,7 @@ import static io.starwright.warehouse.sql.Sql.each;
 import static io.starwright.warehouse.sql.Sql.numbered;
 import static io.starwright.warehouse.sql.Sql.quote;
 
+import io.starwright.config.model.Accents;
 import io.starwright.config.model.ColumnType;
 import io.starwright.config.model.Project;
 import io.starwright.warehouse.sql.Database;
@@ -90,6 +91,6 @@ public final class EnteredValues {
 
   private static @Nullable String textOf(Map<String, String> row, Field field) {
     String text = row.getOrDefault(field.label(), "").strip();
-    return text.isEmpty() ? null : text;
+    return text.isEmpty() ? null : Accents.joined(text);
   }
 }

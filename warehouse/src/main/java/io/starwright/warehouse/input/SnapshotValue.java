@@ -5,6 +5,7 @@ import static io.starwright.warehouse.sql.Sql.literal;
 import static io.starwright.warehouse.sql.Sql.quote;
 import static io.starwright.warehouse.sql.Sql.sql;
 
+import io.starwright.config.model.Accents;
 import io.starwright.config.model.DecimalMark;
 import io.starwright.config.model.SourceTable;
 import io.starwright.warehouse.sql.Sql;
@@ -56,7 +57,13 @@ record SnapshotValue(
     String raw = quote(column.name());
     String trimmed =
         TrinoValues.trimmed(
-            column.type().equals("VARCHAR") ? Accents.joinedOnTrino(raw) : raw, column.type());
+            column.type().equals("VARCHAR")
+                ? sql("if(regexp_like({text}, {loose}), normalize({text}, NFC), {text})")
+                    .with("text", raw)
+                    .with("loose", literal(Accents.LOOSE))
+                    .text()
+                : raw,
+            column.type());
     return each(
         List.of(text, given()),
         name -> {

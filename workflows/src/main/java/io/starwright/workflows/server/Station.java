@@ -76,7 +76,7 @@ public final class Station implements Office, AutoCloseable {
     Ownership ownership = new Ownership(project, "serve", self);
     Station station;
     try {
-      ownership.warmUp();
+      ownership.warmUp(notices);
       station =
           new Station(
               ownership,

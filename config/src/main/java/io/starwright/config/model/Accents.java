@@ -1,4 +1,4 @@
-package io.starwright.warehouse.input;
+package io.starwright.config.model;
 
 import java.text.Normalizer;
 
@@ -10,9 +10,9 @@ import java.text.Normalizer;
 public final class Accents {
   /**
    * The accents of Latin, Greek and Cyrillic letters, the later parts of Korean syllables, and
-   * Japanese voicing marks.
+   * Japanese voicing marks, as a regular expression.
    */
-  private static final String LOOSE = "[\\x{300}-\\x{36F}\\x{1160}-\\x{11FF}\\x{3099}\\x{309A}]";
+  public static final String LOOSE = "[\\x{300}-\\x{36F}\\x{1160}-\\x{11FF}\\x{3099}\\x{309A}]";
 
   private Accents() {}
 
@@ -34,16 +34,8 @@ public final class Accents {
     return hasLoose(text) ? Normalizer.normalize(text, Normalizer.Form.NFC) : text;
   }
 
-  /** The same in Trino's SQL. */
-  static String joinedOnTrino(String text) {
-    return "if(regexp_like("
-        + text
-        + ", '"
-        + LOOSE
-        + "'), normalize("
-        + text
-        + ", NFC), "
-        + text
-        + ")";
+  /** The other spelling, as a system may have it that Starwright only asks. */
+  public static String loosened(String text) {
+    return Normalizer.normalize(text, Normalizer.Form.NFD);
   }
 }
